@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "cli/cli.h"
+#include "util/alloc.h"
+
+const struct command *cli_command;
+
+static void PRINTF_LIKE(1, 0) complain(const char *fmt, va_list args)
+{
+	fputs("fncost: ", stderr);
+	vfprintf(stderr, fmt, args);
+	fputc('\n', stderr);
+}
+
+void cli_warn(const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	complain(fmt, args);
+	va_end(args);
+}
+
+int cli_fail(const struct error *err)
+{
+	cli_warn("%s", err->msg);
+	return cli_command->error_status;
+}
+
+int cli_usage(const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	complain(fmt, args);
+	va_end(args);
+	fprintf(stderr, "See 'fncost %s --help'.\n", cli_command->name);
+	return cli_command->error_status;
+}
+
+int cli_other_option(int opt, char **argv)
+{
+	if (opt == 'h') {
+		fputs(cli_command->help, stdout);
+		return STATUS_OK;
+	}
+	if (opt == ':')
+		return cli_usage("%s needs a value", argv[optind - 1]);
+	if (optopt > ' ' && optopt <= '~')
+		return cli_usage("unknown option -%c", optopt);
+	return cli_usage("unknown option %s", argv[optind - 1]);
+}
+
+int cli_parse_double(const char *option, const char *text, double min, double max,
+		     double *value, struct error *err)
+{
+	char *end;
+
+	*value = strtod(text, &end);
+	if (end == text || *end || !(*value >= min && *value <= max))
+		return error_set(err, -EINVAL, "%s takes a number from %g to %g, not '%s'",
+				 option, min, max, text);
+	return 0;
+}
+
+int cli_parse_uint(const char *option, const char *text, unsigned int min, unsigned int max,
+		   unsigned int *value, struct error *err)
+{
+	char *end;
+	long long n = strtoll(text, &end, 10);
+
+	if (end == text || *end || n < min || n > max)
+		return error_set(err, -EINVAL, "%s takes a whole number from %u to %u, not '%s'",
+				 option, min, max, text);
+	*value = (unsigned int)n;
+	return 0;
+}
+
+int cli_parse_seconds(const char *option, const char *text, double *seconds, struct error *err)
+{
+	static const struct {
+		const char *suffix;
+		double seconds;
+	} units[] = { { "", 1 }, { "ms", 1e-3 }, { "s", 1 }, { "m", 60 }, { "h", 3600 } };
+	char *end;
+	double n = strtod(text, &end);
+
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
+		if (n > 0 && n < 1e9 && !strcmp(end, units[i].suffix)) {
+			*seconds = n * units[i].seconds;
+			return 0;
+		}
+	}
+	return error_set(err, -EINVAL, "%s takes a time such as 90, 500ms, 10m or 2h, not '%s'",
+			 option, text);
+}
+
+static bool is_database(const char *path)
+{
+	static const char magic[] = "SQLite format 3";
+	char head[sizeof(magic)];
+	struct stat st;
+	bool found;
+	FILE *file;
+
+	if (stat(path, &st) || !S_ISREG(st.st_mode))
+		return false;
+	file = fopen(path, "re");
+	if (!file)
+		return false;
+	found = fread(head, sizeof(head), 1, file) == 1 && !memcmp(head, magic, sizeof(head));
+	fclose(file);
+	return found;
+}
+
+int cli_output_open(const char *path, FILE **out, struct error *err)
+{
+	*out = stdout;
+	if (!path)
+		return 0;
+	if (is_database(path))
+		return error_set(err, -EEXIST,
+				 "%s is a recording; give -o another name for the report", path);
+	*out = fopen(path, "we");
+	if (!*out)
+		return error_set(err, -errno, "cannot write %s: %m", path);
+	return 0;
+}
+
+int cli_output_close(FILE *out, struct error *err)
+{
+	bool failed = fflush(out) || ferror(out);
+
+	if (out != stdout && fclose(out))
+		failed = true;
+	return failed ? error_set(err, -EIO, "cannot write the report: %m") : 0;
+}

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef FNCOST_CLI_COMMANDS_H
+#define FNCOST_CLI_COMMANDS_H
+
+#include "cli/cli.h"
+
+extern const struct command compare_command;
+extern const struct command doctor_command;
+extern const struct command list_command;
+extern const struct command model_command;
+extern const struct command record_command;
+extern const struct command report_command;
+extern const struct command stat_command;
+
+#endif

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
+#include "cli/commands.h"
+#include "util/alloc.h"
+
+static const struct command *const commands[] = {
+	NULL,
+};
+
+static void print_commands(FILE *out)
+{
+	fputs("Usage: fncost COMMAND [OPTION]...\n\n"
+	      "Tell whether a kernel got slower, and which function is to blame.\n\n", out);
+	for (const struct command *const *cmd = commands; *cmd; cmd++)
+		fprintf(out, "  %-9s %s\n", (*cmd)->name, (*cmd)->summary);
+	fputs("\n'fncost COMMAND --help' describes a command.\n", out);
+}
+
+int main(int argc, char **argv)
+{
+	if (argc < 2) {
+		print_commands(stderr);
+		return STATUS_ERROR;
+	}
+	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
+		print_commands(stdout);
+		return STATUS_OK;
+	}
+	for (const struct command *const *cmd = commands; *cmd; cmd++) {
+		if (!strcmp(argv[1], (*cmd)->name)) {
+			cli_command = *cmd;
+			alloc_exit_status = cli_command->error_status;
+			return cli_command->run(argc - 1, argv + 1);
+		}
+	}
+	cli_warn("'%s' is not a command; see 'fncost --help'", argv[1]);
+	return STATUS_ERROR;
+}

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef FNCOST_RECORDING_LOAD_H
+#define FNCOST_RECORDING_LOAD_H
+
+#include "recording/recording.h"
+#include "util/error.h"
+
+/* Read a recording or a Runs CSV, told apart by content. */
+int recording_load(const char *path, struct recording **rec, struct error *err);
+
+#endif

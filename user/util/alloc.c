@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/alloc.h"
+
+int alloc_exit_status = 2;
+
+static void *checked(void *ptr)
+{
+	if (!ptr) {
+		fputs("fncost: out of memory\n", stderr);
+		exit(alloc_exit_status);
+	}
+	return ptr;
+}
+
+void *xcalloc(size_t n, size_t size)
+{
+	return checked(calloc(n ?: 1, size));
+}
+
+void *xreallocarray(void *ptr, size_t n, size_t size)
+{
+	return checked(reallocarray(ptr, n ?: 1, size));
+}
+
+char *xstrdup(const char *s)
+{
+	return checked(strdup(s));
+}
+
+char *xasprintf(const char *fmt, ...)
+{
+	va_list args;
+	char *s;
+
+	va_start(args, fmt);
+	if (vasprintf(&s, fmt, args) < 0)
+		s = NULL;
+	va_end(args);
+	return checked(s);
+}
+
+void *array_grow(void *array, size_t len, size_t size)
+{
+	if (!(len & (len - 1)))
+		array = xreallocarray(array, len ? 2 * len : 1, size);
+	memset((char *)array + len * size, 0, size);
+	return array;
+}

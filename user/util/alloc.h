@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef FNCOST_UTIL_ALLOC_H
+#define FNCOST_UTIL_ALLOC_H
+
+#include <stddef.h>
+
+#include "util/error.h"
+
+#define ARRAY_SIZE(a) (sizeof(a) / sizeof(*(a)))
+
+/* These end the process with alloc_exit_status rather than return NULL. */
+extern int alloc_exit_status;
+
+void *xcalloc(size_t n, size_t size) __attribute__((returns_nonnull));
+void *xreallocarray(void *ptr, size_t n, size_t size) __attribute__((returns_nonnull));
+char *xstrdup(const char *s) __attribute__((returns_nonnull));
+char *xasprintf(const char *fmt, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
+void *array_grow(void *array, size_t len, size_t size) __attribute__((returns_nonnull));
+
+/*
+ * Add a zeroed element to an array and yield its address. The capacity is
+ * implied by the length, so the array must have grown only in this way.
+ */
+#define array_push(array, len) ({					\
+	__typeof__(&(array)) array__ = &(array);			\
+	size_t at__ = (len)++;						\
+									\
+	*array__ = array_grow(*array__, at__, sizeof(**array__));	\
+	*array__ + at__;						\
+})
+
+#endif

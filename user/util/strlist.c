@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/alloc.h"
+#include "util/strlist.h"
+
+size_t strlist_add(struct strlist *list, const char *s)
+{
+	*array_push(list->items, list->nr) = xstrdup(s);
+	return list->nr - 1;
+}
+
+size_t strlist_addf(struct strlist *list, const char *fmt, ...)
+{
+	va_list args;
+	size_t size;
+	char *s;
+
+	va_start(args, fmt);
+	size = (size_t)vsnprintf(NULL, 0, fmt, args) + 1;
+	va_end(args);
+
+	s = xcalloc(size, 1);
+	va_start(args, fmt);
+	vsnprintf(s, size, fmt, args);
+	va_end(args);
+
+	*array_push(list->items, list->nr) = s;
+	return list->nr - 1;
+}
+
+void strlist_split(struct strlist *list, const char *s, char separator)
+{
+	for (;;) {
+		const char *end = strchrnul(s, separator);
+
+		strlist_addf(list, "%.*s", (int)(end - s), s);
+		if (!*end)
+			return;
+		s = end + 1;
+	}
+}
+
+void strlist_extend(struct strlist *list, const struct strlist *more)
+{
+	for (size_t i = 0; i < more->nr; i++)
+		strlist_add(list, more->items[i]);
+}
+
+int strlist_find(const struct strlist *list, const char *s)
+{
+	for (size_t i = 0; i < list->nr; i++)
+		if (!strcmp(list->items[i], s))
+			return (int)i;
+	return -1;
+}
+
+char *strlist_join(const struct strlist *list, const char *separator)
+{
+	size_t size = 1;
+	char *s, *end;
+
+	for (size_t i = 0; i < list->nr; i++)
+		size += strlen(list->items[i]) + strlen(separator);
+	s = xcalloc(size, 1);
+	end = s;
+	for (size_t i = 0; i < list->nr; i++)
+		end = stpcpy(stpcpy(end, i ? separator : ""), list->items[i]);
+	return s;
+}
+
+void strlist_clear(struct strlist *list)
+{
+	for (size_t i = 0; i < list->nr; i++)
+		free(list->items[i]);
+	free(list->items);
+	*list = (struct strlist){};
+}
