@@ -114,7 +114,7 @@ struct recording {
 	size_t nr_probe_sets;
 	struct run *runs;		/* in the order in which they ran */
 	size_t nr_runs;
-	struct name_index *index;	/* private to recording.c */
+	struct name_index *index;	/* private to function.c */
 };
 
 const char *phase_name(enum phase phase);

@@ -32,16 +32,22 @@ char *xstrdup(const char *s)
 	return checked(strdup(s));
 }
 
+char *xvasprintf(const char *fmt, va_list args)
+{
+	char *s;
+
+	return checked(vasprintf(&s, fmt, args) < 0 ? NULL : s);
+}
+
 char *xasprintf(const char *fmt, ...)
 {
 	va_list args;
 	char *s;
 
 	va_start(args, fmt);
-	if (vasprintf(&s, fmt, args) < 0)
-		s = NULL;
+	s = xvasprintf(fmt, args);
 	va_end(args);
-	return checked(s);
+	return s;
 }
 
 void *array_grow(void *array, size_t len, size_t size)

@@ -2,6 +2,7 @@
 #ifndef FNCOST_UTIL_ALLOC_H
 #define FNCOST_UTIL_ALLOC_H
 
+#include <stdarg.h>
 #include <stddef.h>
 
 #include "util/error.h"
@@ -15,6 +16,7 @@ void *xcalloc(size_t n, size_t size) __attribute__((returns_nonnull));
 void *xreallocarray(void *ptr, size_t n, size_t size) __attribute__((returns_nonnull));
 char *xstrdup(const char *s) __attribute__((returns_nonnull));
 char *xasprintf(const char *fmt, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
+char *xvasprintf(const char *fmt, va_list args) PRINTF_LIKE(1, 0) __attribute__((returns_nonnull));
 void *array_grow(void *array, size_t len, size_t size) __attribute__((returns_nonnull));
 
 /*

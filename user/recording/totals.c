@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+
+#include "recording/totals.h"
+
+const char *loss_name(enum loss loss)
+{
+	static const char *const names[NR_LOSSES] = {
+		[LOSS_UNSAFE_CONTEXT] = "unsafe_context",
+		[LOSS_NO_FRAME] = "no_frame",
+		[LOSS_NO_MEMORY] = "no_memory",
+		[LOSS_TASK_EXITED] = "task_exited",
+		[LOSS_SPANNED] = "spanned",
+		[LOSS_LEFT_SCOPE] = "left_scope",
+		[LOSS_PMU] = "pmu",
+		[LOSS_UNBALANCED] = "unbalanced",
+	};
+
+	return names[loss];
+}
+
+/* Counts, samples and edges all start with the function that they are sorted by. */
+static int compare_functions(const void *a, const void *b)
+{
+	uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
+
+	return (x > y) - (x < y);
+}
+
+static int compare_edges(const void *a, const void *b)
+{
+	const struct edge *x = a, *y = b;
+
+	return compare_functions(&x->caller, &y->caller) ?:
+	       compare_functions(&x->callee, &y->callee);
+}
+
+void totals_sort(struct totals *totals)
+{
+	if (totals->nr_counts)
+		qsort(totals->counts, totals->nr_counts, sizeof(struct count), compare_functions);
+	if (totals->nr_samples)
+		qsort(totals->samples, totals->nr_samples, sizeof(struct sample),
+		      compare_functions);
+	if (totals->nr_edges)
+		qsort(totals->edges, totals->nr_edges, sizeof(struct edge), compare_edges);
+}
+
+void totals_clear(struct totals *totals)
+{
+	for (size_t i = 0; i < totals->nr_samples; i++)
+		free(totals->samples[i].buckets);
+	free(totals->counts);
+	free(totals->samples);
+	free(totals->edges);
+	*totals = (struct totals){ .cpu = totals->cpu };
+}
+
+double totals_calls(const struct totals *totals, uint32_t function)
+{
+	const struct count *count;
+
+	if (!totals->nr_counts)
+		return 0;
+	count = bsearch(&function, totals->counts, totals->nr_counts, sizeof(*count),
+			compare_functions);
+	return count ? count->calls : 0;
+}
+
+const struct sample *totals_sample(const struct totals *totals, uint32_t function)
+{
+	if (!totals->nr_samples)
+		return NULL;
+	return bsearch(&function, totals->samples, totals->nr_samples, sizeof(struct sample),
+		       compare_functions);
+}
+
+const struct edge *totals_edges(const struct totals *totals, uint32_t caller, size_t *nr)
+{
+	size_t low = 0, high = totals->nr_edges;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (totals->edges[middle].caller < caller)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	while (high < totals->nr_edges && totals->edges[high].caller == caller)
+		high++;
+	*nr = high - low;
+	return *nr ? &totals->edges[low] : NULL;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Lists of CPUs, spelt as the kernel does: "0-11,16-27". */
+#ifndef FNCOST_UTIL_CPULIST_H
+#define FNCOST_UTIL_CPULIST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "util/error.h"
+
+/* Ascending, with no CPU twice. */
+struct cpulist {
+	unsigned int *cpus;
+	size_t nr;
+};
+
+/* Overwrites @list, which is empty after an error. Empty text is an error. */
+int cpulist_parse(struct cpulist *list, const char *text, struct error *err);
+/* The caller frees the result. */
+char *cpulist_format(const struct cpulist *list);
+bool cpulist_has(const struct cpulist *list, unsigned int cpu);
+void cpulist_clear(struct cpulist *list);
+
+#endif

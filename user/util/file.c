@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "util/alloc.h"
+#include "util/file.h"
+
+int file_read_all(int fd, size_t max_bytes, char **data, size_t *size)
+{
+	size_t capacity = 4096;
+	char *buffer = xreallocarray(NULL, capacity + 1, 1);
+	int ret = -EFBIG;
+
+	*data = NULL;
+	for (*size = 0; *size <= max_bytes;) {
+		ssize_t got;
+
+		if (*size == capacity) {
+			capacity *= 2;
+			buffer = xreallocarray(buffer, capacity + 1, 1);
+		}
+		got = read(fd, buffer + *size, capacity - *size);
+		if (got > 0) {
+			*size += (size_t)got;
+		} else if (!got) {
+			buffer[*size] = '\0';
+			*data = xreallocarray(buffer, *size + 1, 1);
+			return 0;
+		} else if (errno != EINTR) {
+			ret = -errno;
+			break;
+		}
+	}
+	free(buffer);
+	return ret;
+}

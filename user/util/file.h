@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef FNCOST_UTIL_FILE_H
+#define FNCOST_UTIL_FILE_H
+
+#include <stddef.h>
+
+/*
+ * Read @fd, which may be a pipe, to its end. The caller frees @data, which has
+ * a NUL after it, and is NULL on error. More than @max_bytes is -EFBIG.
+ */
+int file_read_all(int fd, size_t max_bytes, char **data, size_t *size);
+
+#endif
