@@ -3,13 +3,8 @@
 
 O ?= ../build/user
 BIN ?= fncost
-PKG_CONFIG ?= pkg-config
-CFLAGS ?= -O2 -g
 
-PACKAGES := libnl-genl-3.0 sqlite3 jansson smartcols lapacke
-ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -I. -I.. \
-	$(shell $(PKG_CONFIG) --cflags $(PACKAGES)) $(CPPFLAGS) $(CFLAGS)
-LIBS := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lcsv -lpfm -lm
+include flags.mk
 
 CLI := $(patsubst %.c,$(O)/%.o,$(wildcard cli/*.c))
 LIB := $(patsubst %.c,$(O)/%.o,$(filter-out cli/%,$(wildcard */*.c)))

@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+# The guests, and everything in which they differ.
+
+CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/fncost
+
+# name, Debian architecture, and what follows linux-image- in the meta-package's name
+KERNELS='
+6.1		amd64	amd64
+6.12		amd64	6.12-amd64
+arm64-6.12	arm64	6.12-arm64
+'
+
+arch_amd64() {
+	triplet=x86_64-linux-gnu
+	kbuild_arch=x86
+	qemu='qemu-system-x86_64'
+	machine=pc
+	emulated_cpu=qemu64,+rdrand
+	virtio_serial=virtio-serial-pci
+	virtio_bus=virtio_pci
+	# A busy host must not make the guest give up its TSC or its timer.
+	arch_cmdline='console=ttyS0 tsc=reliable no_timer_check'
+}
+
+arch_arm64() {
+	triplet=aarch64-linux-gnu
+	kbuild_arch=arm64
+	qemu='qemu-system-aarch64'
+	machine=virt,gic-version=3
+	# Has LSE atomics and a PMU, but no pointer authentication or SVE, which emulate slowly.
+	emulated_cpu=neoverse-n1
+	virtio_serial=virtio-serial-device
+	virtio_bus=virtio_mmio
+	arch_cmdline='console=ttyAMA0'
+}
+
+kernel_names() {
+	awk 'NF { print $1 }' <<<"$KERNELS"
+}
+
+# Sets the variables above for kernel $1, and where its unpacked packages belong.
+kernel_select() {
+	read -r kernel arch flavour < <(awk -v name="$1" '$1 "" == name' <<<"$KERNELS") || return
+	"arch_$arch"
+	host_arch=$(dpkg --print-architecture)
+	kernel_dir=$CACHE/kernel-$kernel
+	sysroot=
+	[ "$arch" = "$host_arch" ] || sysroot=$CACHE/sysroot-$arch
+}
