@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+
+#include "math/distribution.h"
+#include "math/estimate.h"
+
+struct estimate estimate_point(double value)
+{
+	return (struct estimate){ value, NAN, NAN, NAN, NAN, NAN };
+}
+
+struct estimate estimate_t(double value, double se, double df)
+{
+	double half;
+
+	if (!(df > 0) || !isfinite(se) || !isfinite(value))
+		return estimate_point(value);
+	/* Data without noise must not make a finding of a rounding error. */
+	se = fmax(se, 1e-9);
+	half = se * t_quantile(0.975, df);
+	return (struct estimate){ value, value - half, value + half, se, df,
+				  2 * t_tail(fabs(value) / se, df) };
+}
+
+struct estimate estimate_pool(struct estimate a, struct estimate b)
+{
+	double wa = 1 / (a.se * a.se), wb = 1 / (b.se * b.se);
+
+	if (isnan(wa) || isnan(wb))
+		return isnan(wb) ? a : b;
+	return estimate_t((wa * a.value + wb * b.value) / (wa + wb), sqrt(1 / (wa + wb)),
+			  (wa + wb) * (wa + wb) / (wa * wa / a.df + wb * wb / b.df));
+}
+
+struct estimate estimate_percent(struct estimate log_ratio)
+{
+	struct estimate e = log_ratio;
+
+	e.se *= 100 * exp(e.value);
+	e.value = 100 * expm1(e.value);
+	e.low = 100 * expm1(e.low);
+	e.high = 100 * expm1(e.high);
+	return e;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A figure with its uncertainty. What cannot be known is NAN. */
+#ifndef FNCOST_MATH_ESTIMATE_H
+#define FNCOST_MATH_ESTIMATE_H
+
+struct estimate {
+	double value;
+	double low;	/* the 95% interval */
+	double high;
+	double se;	/* standard error */
+	double df;	/* degrees of freedom of @se */
+	double p;	/* two-sided, against a value of 0 */
+};
+
+/* With no interval. */
+struct estimate estimate_point(double value);
+/* By Student's t. There is no interval unless @df is positive. */
+struct estimate estimate_t(double value, double se, double df);
+/* The weighted mean of two independent estimates of one thing. */
+struct estimate estimate_pool(struct estimate a, struct estimate b);
+/* A log ratio as a change in percent. */
+struct estimate estimate_percent(struct estimate log_ratio);
+
+#endif

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <lapacke.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "math/lsq.h"
+#include "util/alloc.h"
+
+int lsq_residuals(const struct matrix *x, double *y)
+{
+	size_t longest = x->rows > x->cols ? x->rows : x->cols;
+	struct matrix copy = matrix_create(x->rows, x->cols);
+	lapack_int *pivots = xcalloc(x->cols + 1, sizeof(*pivots));
+	double *w = vector_create(longest);
+	lapack_int rank = 0;
+
+	vector_add(copy.data, 1, x->data, x->rows * x->cols);
+	vector_add(w, 1, y, x->rows);
+	if (x->rows && x->cols &&
+	    LAPACKE_dgelsy(LAPACK_COL_MAJOR, (int)x->rows, (int)x->cols, 1, copy.data,
+			   (int)x->rows, w, (int)longest, pivots, 1e-10, &rank))
+		rank = -EDOM;
+	for (size_t j = 0; j < x->cols && rank > 0; j++)
+		vector_add(y, -w[j], matrix_col(x, j), x->rows);
+	free(w);
+	free(pivots);
+	matrix_destroy(&copy);
+	return rank;
+}
+
+/* Frisch and Waugh: take @others out of both, and regress what is left. */
+struct estimate lsq_coefficient(const struct matrix *others, const double *term, const double *y)
+{
+	size_t n = others->rows;
+	double *t = vector_create(2 * n), *r = t + n;
+	struct estimate e = estimate_point(NAN);
+	double spread;
+	int rank;
+
+	vector_add(t, 1, term, n);
+	vector_add(r, 1, y, n);
+	rank = lsq_residuals(others, t);
+	spread = vector_dot(t, t, n);
+	if (rank >= 0 && lsq_residuals(others, r) >= 0 &&
+	    spread > 1e-9 * vector_dot(term, term, n)) {
+		double value = vector_dot(t, r, n) / spread, df = (double)n - rank - 1;
+
+		vector_add(r, -value, t, n);
+		e = estimate_t(value, sqrt(vector_dot(r, r, n) / df / spread), df);
+	}
+	free(t);
+	return e;
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef FNCOST_MATH_MATRIX_H
+#define FNCOST_MATH_MATRIX_H
+
+#include <stddef.h>
+
+/* Stored by column, as LAPACK wants it. */
+struct matrix {
+	size_t rows;
+	size_t cols;
+	double *data;
+};
+
+/* Filled with zeros. */
+struct matrix matrix_create(size_t rows, size_t cols);
+void matrix_destroy(struct matrix *m);
+
+static inline double *matrix_col(const struct matrix *m, size_t col)
+{
+	return m->data + col * m->rows;
+}
+
+/* @n zeros, for free(). */
+double *vector_create(size_t n);
+double vector_dot(const double *a, const double *b, size_t n);
+/* to += factor * from */
+void vector_add(double *to, double factor, const double *from, size_t n);
+
+#endif

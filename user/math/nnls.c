@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <lapacke.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "math/nnls.h"
+#include "util/alloc.h"
+
+/* A column this near to orthogonal to the residual has nothing to add. */
+#define TOLERANCE 1e-11
+
+struct solver {
+	const struct matrix *x;
+	const double *y;
+	const double *ridge;
+	double *w;
+	double *norm;		/* of each column, with its ridge */
+	bool *tried;		/* in use, or refused since the last step */
+	size_t *used;		/* the columns whose weight is free to move */
+	size_t nr_used;
+	struct matrix gram;	/* of the used columns, scaled to unit norm */
+	double *factor;
+	double *solution;
+	double *residual;
+};
+
+static size_t steepest_column(struct solver *s)
+{
+	const struct matrix *x = s->x;
+	double best = TOLERANCE * sqrt(vector_dot(s->y, s->y, x->rows));
+	size_t found = x->cols;
+
+	memcpy(s->residual, s->y, x->rows * sizeof(double));
+	for (size_t k = 0; k < s->nr_used; k++)
+		vector_add(s->residual, -s->w[s->used[k]], matrix_col(x, s->used[k]), x->rows);
+	for (size_t j = 0; j < x->cols; j++) {
+		double slope;
+
+		if (s->tried[j] || !s->norm[j])
+			continue;
+		slope = vector_dot(matrix_col(x, j), s->residual, x->rows) / s->norm[j];
+		if (slope > best) {
+			best = slope;
+			found = j;
+		}
+	}
+	return found;
+}
+
+static void use_column(struct solver *s, size_t col)
+{
+	size_t last = s->nr_used++;
+
+	s->used[last] = col;
+	s->tried[col] = true;
+	for (size_t k = 0; k < last; k++) {
+		size_t j = s->used[k];
+		double dot = vector_dot(matrix_col(s->x, j), matrix_col(s->x, col), s->x->rows);
+
+		matrix_col(&s->gram, last)[k] = dot / s->norm[j] / s->norm[col];
+		matrix_col(&s->gram, k)[last] = matrix_col(&s->gram, last)[k];
+	}
+	matrix_col(&s->gram, last)[last] = 1;
+}
+
+static void drop_slot(struct solver *s, size_t slot)
+{
+	size_t last = --s->nr_used;
+
+	s->w[s->used[slot]] = 0;
+	s->used[slot] = s->used[last];
+	for (size_t k = 0; k < last; k++) {
+		double value = k == slot ? 1 : matrix_col(&s->gram, last)[k];
+
+		matrix_col(&s->gram, slot)[k] = value;
+		matrix_col(&s->gram, k)[slot] = value;
+	}
+}
+
+/* Least squares on the used columns. Fails if they are not independent. */
+static bool solve_used(struct solver *s)
+{
+	size_t n = s->nr_used;
+
+	for (size_t k = 0; k < n; k++) {
+		size_t j = s->used[k];
+
+		memcpy(s->factor + k * n, matrix_col(&s->gram, k), n * sizeof(double));
+		s->solution[k] = vector_dot(matrix_col(s->x, j), s->y, s->x->rows) / s->norm[j];
+	}
+	if (!n || LAPACKE_dposv(LAPACK_COL_MAJOR, 'L', (int)n, 1, s->factor, (int)n,
+				s->solution, (int)n))
+		return false;
+	for (size_t k = 0; k < n; k++)
+		s->solution[k] /= s->norm[s->used[k]];
+	return true;
+}
+
+/* Move towards the solution. Returns whether a weight hit zero on the way. */
+static bool advance(struct solver *s)
+{
+	size_t blocker = s->nr_used;
+	double step = 1;
+
+	for (size_t k = 0; k < s->nr_used; k++) {
+		double w = s->w[s->used[k]];
+
+		if (s->solution[k] < 0 && w / (w - s->solution[k]) <= step) {
+			step = w / (w - s->solution[k]);
+			blocker = k;
+		}
+	}
+	for (size_t k = 0; k < s->nr_used; k++) {
+		double *w = &s->w[s->used[k]];
+
+		*w = fmax(0, *w + step * (s->solution[k] - *w));
+	}
+	if (blocker == s->nr_used)
+		return false;
+	drop_slot(s, blocker);
+	return true;
+}
+
+static int iterate(struct solver *s)
+{
+	for (size_t round = 0; round < 10 * s->x->cols + 30; round++) {
+		size_t col = steepest_column(s);
+
+		if (col == s->x->cols || s->nr_used == s->gram.cols)
+			return 0;
+		use_column(s, col);
+		if (!solve_used(s) || !(s->solution[s->nr_used - 1] > 0)) {
+			s->nr_used--;
+			continue;
+		}
+		while (advance(s) && solve_used(s))
+			;
+		memset(s->tried, 0, s->x->cols * sizeof(bool));
+		for (size_t k = 0; k < s->nr_used; k++)
+			s->tried[s->used[k]] = true;
+	}
+	return -ERANGE;
+}
+
+int nnls_fit(const struct matrix *x, const double *y, const double *ridge, double *w)
+{
+	size_t most = ridge || x->cols <= x->rows ? x->cols : x->rows + 1;
+	struct solver s = {
+		.x = x, .y = y, .ridge = ridge, .w = w,
+		.norm = vector_create(x->cols),
+		.tried = xcalloc(x->cols + 1, sizeof(bool)),
+		.used = xcalloc(most + 1, sizeof(size_t)),
+		.gram = matrix_create(most, most),
+		.factor = vector_create(most * most),
+		.solution = vector_create(most),
+		.residual = vector_create(x->rows),
+	};
+	bool finite = isfinite(vector_dot(y, y, x->rows));
+	int ret;
+
+	for (size_t j = 0; j < x->cols; j++) {
+		const double *col = matrix_col(x, j);
+
+		w[j] = 0;
+		s.norm[j] = sqrt(vector_dot(col, col, x->rows) + (ridge ? ridge[j] : 0));
+		finite = finite && isfinite(s.norm[j]);
+	}
+	ret = finite ? iterate(&s) : -EDOM;
+
+	free(s.residual);
+	free(s.solution);
+	free(s.factor);
+	matrix_destroy(&s.gram);
+	free(s.used);
+	free(s.tried);
+	free(s.norm);
+	return ret;
+}
