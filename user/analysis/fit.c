@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/fit.h"
+#include "math/nnls.h"
+#include "math/summary.h"
+#include "util/alloc.h"
+
+/*
+ * A count of c is trusted as if it could be off by sqrt(COUNT_NOISE * c) in one
+ * run. Among functions that fit equally well, this spreads the time evenly over
+ * their calls, rather than resting it on one that is called a dozen times.
+ */
+#define COUNT_NOISE 0.3
+/* The constant competes as a function with this many calls, so real work wins ties. */
+#define CONSTANT_CALLS 300
+/* With more columns than this the ridge makes the fit dense, and too slow. */
+#define MAX_RIDGE_COLUMNS 128
+
+void columns_add(struct columns *columns, size_t col)
+{
+	columns->items = xreallocarray(columns->items, columns->nr + 1, sizeof(size_t));
+	columns->items[columns->nr++] = col;
+}
+
+bool columns_have(const struct columns *columns, size_t col)
+{
+	for (size_t k = 0; k < columns->nr; k++)
+		if (columns->items[k] == col)
+			return true;
+	return false;
+}
+
+double columns_overhead_pct(const struct columns *columns, const struct dataset *data)
+{
+	double sum = 0;
+
+	for (size_t k = 0; k < columns->nr; k++)
+		sum += data->overhead_pct[columns->items[k]];
+	return sum;
+}
+
+struct columns columns_all(const struct dataset *data)
+{
+	struct columns all = { xcalloc(data->calls.cols + 1, sizeof(size_t)), data->calls.cols };
+
+	for (size_t j = 0; j < all.nr; j++)
+		all.items[j] = j;
+	return all;
+}
+
+void problem_init(struct problem *problem, const struct dataset *data,
+		  const struct columns *columns)
+{
+	size_t rows = data->calls.rows, nr = columns->nr;
+
+	problem->x = matrix_create(rows, nr + 1);
+	problem->ones = vector_create(rows);
+	problem->ridge = vector_create(nr + 1);
+	for (size_t i = 0; i < rows; i++)
+		problem->ones[i] = 1;
+	for (size_t k = 0; k <= nr; k++) {
+		const double *calls = k < nr ? matrix_col(&data->calls, columns->items[k]) : NULL;
+		double *x = matrix_col(&problem->x, k);
+
+		for (size_t i = 0; i < rows; i++) {
+			x[i] = (calls ? calls[i] : CONSTANT_CALLS) / data->time_s[i];
+			problem->ridge[k] += COUNT_NOISE * x[i] / data->time_s[i] / (double)rows;
+		}
+	}
+}
+
+void problem_clear(struct problem *problem)
+{
+	matrix_destroy(&problem->x);
+	free(problem->ones);
+	free(problem->ridge);
+}
+
+/* Relative errors and the ridge both pull predictions down: make them right on average. */
+static void remove_bias(struct fit *fit, const struct dataset *data)
+{
+	double *ratio = vector_create(data->calls.rows);
+	double scale;
+
+	for (size_t i = 0; i < data->calls.rows; i++)
+		ratio[i] = log(data->time_s[i] / fit_predict(fit, data, i));
+	scale = exp(summary_trimmed_mean(ratio, data->calls.rows, 0.1));
+	fit->constant_s *= scale;
+	for (size_t k = 0; k < fit->columns.nr; k++)
+		fit->call_s[k] *= scale;
+	free(ratio);
+}
+
+void fit_init(struct fit *fit, const struct dataset *data, struct columns columns)
+{
+	struct problem problem;
+
+	fit->columns = columns;
+	fit->call_s = vector_create(columns.nr + 1);
+	problem_init(&problem, data, &columns);
+	/* A failure leaves weights that are usable, and held-out errors show how good. */
+	nnls_fit(&problem.x, problem.ones, columns.nr <= MAX_RIDGE_COLUMNS ? problem.ridge : NULL,
+		 fit->call_s);
+	problem_clear(&problem);
+	fit->constant_s = fit->call_s[columns.nr] * CONSTANT_CALLS;
+	remove_bias(fit, data);
+}
+
+void fit_clear(struct fit *fit)
+{
+	free(fit->columns.items);
+	free(fit->call_s);
+	*fit = (struct fit){};
+}
+
+double fit_predict(const struct fit *fit, const struct dataset *data, size_t row)
+{
+	double time_s = fit->constant_s;
+
+	for (size_t k = 0; k < fit->columns.nr; k++)
+		time_s += fit->call_s[k] * matrix_col(&data->calls, fit->columns.items[k])[row];
+	return fmax(time_s, 1e-9);
+}

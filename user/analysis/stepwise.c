@@ -1,0 +1,209 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Forward selection for a non-negative fit, with exchanges to undo early greed. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/stepwise.h"
+#include "math/nnls.h"
+
+#define MAX_CHOSEN 8
+#define MAX_EXCHANGE_ROUNDS 2
+/* Errors below this share of a run are not worth a probe. */
+#define GOOD_ENOUGH 0.001
+/* Nor is a function that takes less than this off the log of the squared error. */
+#define MIN_GAIN 0.05
+/* What the log of the squared error must fall by to earn an overhead of PRICE_UNIT_PCT. */
+#define PRICE 0.15
+#define PRICE_UNIT_PCT 0.5
+#define NONE ((size_t)-1)
+
+struct search {
+	const struct dataset *data;
+	struct problem problem;		/* of all the columns */
+	double budget_pct;
+};
+
+/* A set of columns, with its fit. Slot 0 of @w is the constant's. */
+struct state {
+	size_t cols[MAX_CHOSEN + 1];
+	double w[MAX_CHOSEN + 1];
+	size_t nr;
+	double error;
+	double overhead_pct;
+};
+
+static double score(const struct search *s, double error, double overhead_pct)
+{
+	double least = (double)s->problem.x.rows * GOOD_ENOUGH * GOOD_ENOUGH;
+
+	return log(fmax(error, 0) + least) + PRICE * log2(1 + overhead_pct / PRICE_UNIT_PCT);
+}
+
+static double state_score(const struct search *s, const struct state *state)
+{
+	return score(s, state->error, state->overhead_pct);
+}
+
+static void refit(const struct search *s, struct state *state)
+{
+	size_t rows = s->problem.x.rows, kept = 1;
+	struct matrix x = matrix_create(rows, state->nr);
+	double ridge[MAX_CHOSEN + 1] = {};
+
+	for (size_t k = 0; k < state->nr; k++) {
+		vector_add(matrix_col(&x, k), 1, matrix_col(&s->problem.x, state->cols[k]), rows);
+		ridge[k] = s->problem.ridge[state->cols[k]];
+	}
+	nnls_fit(&x, s->problem.ones, ridge, state->w);
+	state->error = (double)rows;
+	state->overhead_pct = 0;
+	for (size_t k = 0; k < state->nr; k++) {
+		state->error -= state->w[k] * vector_dot(matrix_col(&x, k), s->problem.ones, rows);
+		if (!k || !state->w[k])
+			continue;
+		state->overhead_pct += s->data->overhead_pct[state->cols[k]];
+		state->cols[kept] = state->cols[k];
+		state->w[kept++] = state->w[k];
+	}
+	state->nr = kept;
+	matrix_destroy(&x);
+}
+
+/* The Cholesky factor of the columns in use, a row at a time. */
+struct basis {
+	size_t cols[MAX_CHOSEN + 1];
+	double factor[MAX_CHOSEN + 2][MAX_CHOSEN + 2];
+	double target[MAX_CHOSEN + 2];
+	size_t nr;
+};
+
+/*
+ * Work out the row that @col would add. Returns its part of the target, whose
+ * square is the fall in the error and whose sign is that of its weight.
+ */
+static double try_column(const struct problem *p, struct basis *b, size_t col)
+{
+	const double *x = matrix_col(&p->x, col);
+	double norm = vector_dot(x, x, p->x.rows) + p->ridge[col], left;
+	double *row = b->factor[b->nr];
+
+	for (size_t k = 0; k < b->nr; k++)
+		row[k] = (vector_dot(x, matrix_col(&p->x, b->cols[k]), p->x.rows) -
+			  vector_dot(row, b->factor[k], k)) / b->factor[k][k];
+	left = norm - vector_dot(row, row, b->nr);
+	if (!(left > 1e-12 * norm))
+		return 0;
+	row[b->nr] = sqrt(left);
+	return (vector_dot(x, p->ones, p->x.rows) - vector_dot(row, b->target, b->nr)) / row[b->nr];
+}
+
+static bool state_has(const struct state *state, size_t col)
+{
+	for (size_t k = 0; k < state->nr; k++)
+		if (state->cols[k] == col)
+			return true;
+	return false;
+}
+
+/* The best column to add, supposing that the weights in use stay positive. */
+static size_t best_column(const struct search *s, const struct state *state, bool constant)
+{
+	struct basis basis = {};
+	double best = INFINITY, error = (double)s->problem.x.rows;
+	size_t found = NONE;
+
+	for (size_t k = !constant; k < state->nr; k++) {
+		double part = try_column(&s->problem, &basis, state->cols[k]);
+
+		if (!part)
+			continue;
+		error -= part * part;
+		basis.target[basis.nr] = part;
+		basis.cols[basis.nr++] = state->cols[k];
+	}
+	for (size_t j = 0; j < s->data->calls.cols; j++) {
+		double overhead_pct = state->overhead_pct + s->data->overhead_pct[j], part, value;
+
+		if (overhead_pct > s->budget_pct || state_has(state, j))
+			continue;
+		part = try_column(&s->problem, &basis, j);
+		value = part > 0 ? score(s, error - part * part, overhead_pct) : INFINITY;
+		if (value < best) {
+			best = value;
+			found = j;
+		}
+	}
+	return found;
+}
+
+/* The constant may or may not survive the step, so look both ways. */
+static struct state grown(const struct search *s, const struct state *state)
+{
+	struct state best = *state;
+
+	for (int constant = 0; constant < 2; constant++) {
+		struct state next = *state;
+
+		next.cols[next.nr] = best_column(s, state, constant);
+		if (next.cols[next.nr++] == NONE)
+			continue;
+		refit(s, &next);
+		if (state_score(s, &next) < state_score(s, &best))
+			best = next;
+	}
+	return best;
+}
+
+static bool exchange(const struct search *s, struct state *state)
+{
+	bool changed = false;
+
+	for (size_t k = 1; k < state->nr; k++) {
+		struct state next = *state;
+
+		next.cols[k] = next.cols[--next.nr];
+		refit(s, &next);
+		next = grown(s, &next);
+		if (state_score(s, &next) < state_score(s, state) - 1e-3) {
+			*state = next;
+			changed = true;
+		}
+	}
+	return changed;
+}
+
+/* The best of p useless columns takes about 2 log(p) / df off the log of the error. */
+static double chance_gain(const struct search *s, const struct state *state)
+{
+	double df = (double)s->problem.x.rows - (double)state->nr - 1;
+
+	if (df < 1)
+		return INFINITY;
+	return fmax(MIN_GAIN, (2 * log((double)s->data->calls.cols + 1) + 1) / df);
+}
+
+struct columns stepwise_choose(const struct dataset *data, double budget_pct)
+{
+	struct search s = { .data = data, .budget_pct = budget_pct };
+	struct state state = { .cols = { data->calls.cols }, .nr = 1 };
+	struct columns all = columns_all(data), chosen = {};
+
+	problem_init(&s.problem, data, &all);
+	/* The constant is free here: a function has to explain how the times vary. */
+	s.problem.ridge[all.nr] = 0;
+	refit(&s, &state);
+	for (int step = 0; step < 2 * MAX_CHOSEN && state.nr <= MAX_CHOSEN; step++) {
+		struct state next = grown(&s, &state);
+
+		if (state_score(&s, &state) - state_score(&s, &next) < chance_gain(&s, &state))
+			break;
+		state = next;
+		for (int round = 0; round < MAX_EXCHANGE_ROUNDS && exchange(&s, &state); round++)
+			;
+	}
+	for (size_t k = 1; k < state.nr; k++)
+		columns_add(&chosen, state.cols[k]);
+	problem_clear(&s.problem);
+	free(all.items);
+	return chosen;
+}

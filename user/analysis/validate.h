@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Choosing a model's functions, and judging the choice on runs that it never saw. */
+#ifndef FNCOST_ANALYSIS_VALIDATE_H
+#define FNCOST_ANALYSIS_VALIDATE_H
+
+#include "analysis/fit.h"
+
+/* With fewer runs nothing is held out. */
+#define MIN_VALIDATION_RUNS 5
+
+enum method {
+	METHOD_ALL,		/* every column */
+	METHOD_STEPWISE,	/* the few that the times call for */
+	METHOD_DIVERSE,		/* those, and others for runs that are yet to come */
+};
+
+struct strategy {
+	enum method method;
+	double budget_pct;
+};
+
+enum quality {
+	QUALITY_UNKNOWN,	/* too few runs */
+	QUALITY_EXPLAINS,
+	QUALITY_STEADY,		/* the times hardly vary: there is nothing to explain */
+	QUALITY_NOTHING,	/* they vary, and the counts do not tell how */
+};
+
+struct validation {
+	double *predicted_s;	/* each run by a model that never saw it; NULL if too few */
+	double r2;
+	double residual_pct;	/* the sd of log(time / predicted) */
+	double spread_pct;	/* the sd of log(time) */
+	enum quality quality;
+};
+
+const char *quality_name(enum quality quality);
+struct columns strategy_choose(const struct strategy *strategy, const struct dataset *data);
+/* Cross-validate, choosing the functions afresh in each fold. */
+void validation_init(struct validation *v, const struct dataset *data,
+		     const struct strategy *strategy);
+void validation_clear(struct validation *v);
+
+#endif
