@@ -10,13 +10,16 @@ LIBRARY := $(O)/user/libfncost.a
 programs = $(patsubst $(1)/%.c,$(O)/bin/%,$(wildcard $(1)/*.c))
 KERNEL_LIB := $(patsubst %.c,$(O)/%.o,$(wildcard kernel/lib/*.c))
 
-.PHONY: guest unit tool
+.PHONY: guest unit tool cflags
 guest: tool $(call programs,kernel) $(call programs,bench)
 unit: tool $(call programs,unit)
 
 tool:
 	@mkdir -p $(O)/bin
 	@$(MAKE) -C ../user O=$(abspath $(O))/user BIN=$(abspath $(O))/bin/fncost
+
+cflags:
+	@echo $(TEST_CFLAGS)
 
 $(LIBRARY): tool ;
 

@@ -3,43 +3,42 @@
 # Builds the modules and programs for the selected kernel, under $root/build.
 
 # Every directory with a Kbuild file of its own.
-MODULE_DIRS=(. selftests/fixtures selftests/bench/module)
+MODULE_DIRS=(kmod selftests/fixtures selftests/bench/module selftests/vm/module)
 
 # Before 6.13 kbuild writes beside the sources, so give it a tree of links to them in $1.
 link_module_sources() {
-	local file
+	local file dir
 
 	mkdir -p "$1"
 	find "$1" -xtype l -delete
-	(cd "$root" && find Kbuild kmod uapi "${MODULE_DIRS[@]:1}" \
+	(cd "$root" || exit; find Kbuild uapi "${MODULE_DIRS[@]}" \
 		\( -name Kbuild -o -name Makefile -o -name '*.[chS]' \) ! -name '*.mod.c' \
 		2>/dev/null || true) |
 	while read -r file; do
-		[ ! -L "$1/$file" ] || continue
-		mkdir -p "$1/$(dirname "$file")"
-		ln -s "$root/$file" "$1/$file"
+		[ ! -L "$1/src/$file" ] || continue
+		mkdir -p "$1/src/$(dirname "$file")"
+		ln -s "$root/$file" "$1/src/$file"
 	done
+	for dir in "" "${MODULE_DIRS[@]:1}"; do
+		[ ! -e "$root/$dir/Kbuild" ] || echo "obj-m += src/${dir:+$dir/}"
+	done >"$1/Kbuild"
 }
 
 # Runs kbuild in the linked tree $1, with any further arguments.
 kbuild() {
-	local tree=$1 dir
-
-	for dir in "${MODULE_DIRS[@]}"; do
-		[ -e "$tree/$dir/Kbuild" ] || continue
-		make -s -j"$(nproc)" -C "$kernel_dir/build" M="$(realpath "$tree/$dir")" \
-			ARCH="$kbuild_arch" CROSS_COMPILE="$triplet-" CONFIG_DEBUG_INFO_BTF_MODULES= \
-			${WERROR:+KCFLAGS=-Werror} "${@:2}" modules || return
-	done
+	make -s -j"$(nproc)" -C "$kernel_dir/build" M="$1" ARCH="$kbuild_arch" \
+		CROSS_COMPILE="$triplet-" CONFIG_DEBUG_INFO_BTF_MODULES= \
+		${WERROR:+KCFLAGS=-Werror} "${@:2}" modules
 }
 
 # kbuild takes seconds to find that it has nothing to do, so ask it only after a change.
 build_modules() {
 	local state
 
-	modules_dir=$root/build/$kernel
+	modules_dir=$root/build/linux-$kernel
 	link_module_sources "$modules_dir"
 	state=$(cat "$kernel_dir/release"
+		echo "${WERROR:-}"
 		find "$modules_dir" -type l -print0 | sort -z | xargs -0r cksum)
 	[ "$state" != "$(cat "$modules_dir/built" 2>/dev/null)" ] || return 0
 	rm -f "$modules_dir/built"

@@ -3,6 +3,9 @@
 # The guests, and everything in which they differ.
 
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/fncost
+# The release whose checkpatch and kselftest runner we use.
+SCRIPTS_FROM=6.12
+SCRIPTS=$CACHE/scripts-$SCRIPTS_FROM
 
 # name, Debian architecture, and what follows linux-image- in the meta-package's name
 KERNELS='
