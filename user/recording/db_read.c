@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <stdlib.h>
+
+#include "recording/db_read.h"
+#include "recording/db_rows.h"
+#include "recording/schema.h"
+#include "util/alloc.h"
+
+static int damaged(const char *path, const char *how, struct error *err)
+{
+	return error_set(err, -EBADMSG, "%s is damaged (%s); copy or record it again", path, how);
+}
+
+static int sqlite_failed(sqlite3 *db, const char *path, struct error *err)
+{
+	int code = sqlite3_errcode(db);
+
+	if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
+		return damaged(path, "cut short or overwritten", err);
+	if (code == SQLITE_ERROR)
+		return damaged(path, sqlite3_errmsg(db), err);
+	return error_set(err, code == SQLITE_READONLY ? -EROFS : -EIO, "cannot read %s: %s", path,
+			 sqlite3_errmsg(db));
+}
+
+static int read_pragma(sqlite3 *db, const char *sql, int64_t *value)
+{
+	sqlite3_stmt *stmt;
+	int ret = sqlite3_prepare_v2(db, sql, -1, &stmt, NULL);
+
+	if (ret)
+		return ret;
+	*value = sqlite3_step(stmt) == SQLITE_ROW ? sqlite3_column_int64(stmt, 0) : 0;
+	return sqlite3_finalize(stmt);
+}
+
+/* SQLite notices missing pages, but reads the missing end of the last one as zeros. */
+static bool ends_within_page(sqlite3 *db, int64_t page_size)
+{
+	sqlite3_file *file = NULL;
+	sqlite3_int64 size;
+
+	sqlite3_file_control(db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+	return file && file->pMethods && !file->pMethods->xFileSize(file, &size) &&
+	       page_size > 0 && size % page_size;
+}
+
+static int check_format(sqlite3 *db, const char *path, struct error *err)
+{
+	int64_t id, version, page_size;
+
+	if (read_pragma(db, "PRAGMA application_id", &id) ||
+	    read_pragma(db, "PRAGMA user_version", &version) ||
+	    read_pragma(db, "PRAGMA page_size", &page_size))
+		return sqlite_failed(db, path, err);
+	if (ends_within_page(db, page_size))
+		return damaged(path, "cut short", err);
+	if (id != SCHEMA_APPLICATION_ID)
+		return error_set(err, -EINVAL,
+				 "%s is an SQLite file, but not a recording; 'fncost record -o FILE' makes one",
+				 path);
+	if (version > SCHEMA_VERSION)
+		return error_set(err, -ENOTSUP,
+				 "%s has format %lld, and this fncost reads up to %d; use a newer fncost",
+				 path, (long long)version, SCHEMA_VERSION);
+	return version < 1 ? damaged(path, "no format version", err) : 0;
+}
+
+static int bad_row(const struct db_row *row, const char *table, size_t number, struct error *err)
+{
+	error_format(err, "%s %s in row %zu of table %s", row->unknown_word ? "an unknown" : "bad",
+		     row->bad_column, number, table);
+	if (row->unknown_word)
+		return error_set(err, -ENOTSUP, "%s has %s; it is damaged, or needs a newer fncost",
+				 row->rec->path, err->msg);
+	return damaged(row->rec->path, err->msg, err);
+}
+
+static int read_table(sqlite3 *db, const struct db_table *table, struct recording *rec,
+		      struct error *err)
+{
+	char *sql = xasprintf("SELECT %s FROM %s ORDER BY %s", table->columns, table->name,
+			      table->order);
+	struct db_row row = { .rec = rec };
+	int ret = sqlite3_prepare_v2(db, sql, -1, &row.stmt, NULL);
+
+	free(sql);
+	if (ret)
+		return sqlite_failed(db, rec->path, err);
+	for (size_t number = 1; !ret && sqlite3_step(row.stmt) == SQLITE_ROW; number++) {
+		row.column = 0;
+		table->read(&row);
+		if (row.bad_column)
+			ret = bad_row(&row, table->name, number, err);
+	}
+	if (sqlite3_finalize(row.stmt) && !ret)
+		ret = sqlite_failed(db, rec->path, err);
+	return ret;
+}
+
+int db_read(sqlite3 *db, struct recording *rec, struct error *err)
+{
+	int ret;
+
+	/* One transaction, since a recorder may be adding runs. */
+	if (sqlite3_exec(db, "PRAGMA cell_size_check = ON; BEGIN", NULL, NULL, NULL))
+		return sqlite_failed(db, rec->path, err);
+	ret = check_format(db, rec->path, err);
+	for (const struct db_table *table = db_tables; !ret && table->name; table++)
+		ret = read_table(db, table, rec, err);
+	sqlite3_exec(db, "ROLLBACK", NULL, NULL, NULL);
+	return ret;
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* How the rows of each table become part of a recording. */
+#ifndef FNCOST_RECORDING_DB_ROWS_H
+#define FNCOST_RECORDING_DB_ROWS_H
+
+#include <sqlite3.h>
+
+#include "recording/recording.h"
+
+/* Columns are taken in turn. After a bad one, the recording is only fit to destroy. */
+struct db_row {
+	struct recording *rec;
+	sqlite3_stmt *stmt;
+	int column;
+	const char *bad_column;
+	bool unknown_word;	/* it is bad for a name that a later version may know */
+	size_t nr_probed;	/* over all probe sets */
+};
+
+struct db_table {
+	const char *name;
+	const char *columns;
+	const char *order;
+	void (*read)(struct db_row *row);
+};
+
+/* In the order in which to read them, and ended by one with no name. */
+extern const struct db_table db_tables[];
+
+#endif

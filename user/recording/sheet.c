@@ -1,0 +1,303 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <csv.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "recording/numeral.h"
+#include "recording/sheet.h"
+#include "util/alloc.h"
+
+#define MAX_TITLE_LINES 100
+#define MAX_ROWS 100000
+#define MAX_COLUMNS 500000
+
+struct splitter {
+	struct sheet *sheet;
+	struct sheet_row row;	/* the one being read */
+	char *next_string;
+};
+
+static char *trim(char *s)
+{
+	static const char no_break[] = "\u00a0";
+	size_t length;
+
+	while (*s == ' ' || *s == '\t' || *s == '\n' || !strncmp(s, no_break, 2))
+		s += *s == *no_break ? 2 : 1;
+	for (length = strlen(s); length; s[length] = '\0') {
+		if (strchr(" \t\n", s[length - 1]))
+			length--;
+		else if (length >= 2 && !strcmp(s + length - 2, no_break))
+			length -= 2;
+		else
+			break;
+	}
+	return s;
+}
+
+static void on_cell(void *cell, size_t length, void *data)
+{
+	struct splitter *splitter = data;
+	char *copy = splitter->next_string;
+
+	if (splitter->row.nr > MAX_COLUMNS)
+		return;
+	if (length)
+		memcpy(copy, cell, length);
+	splitter->next_string += length + 1;
+	*array_push(splitter->row.cells, splitter->row.nr) = trim(copy);
+}
+
+/* The number of cells, without the empty ones at the end. */
+static size_t row_width(const struct sheet_row *row)
+{
+	size_t width = row->nr;
+
+	while (width && !*row->cells[width - 1])
+		width--;
+	return width;
+}
+
+static void on_row(int terminator __attribute__((unused)), void *data)
+{
+	struct splitter *splitter = data;
+
+	if (row_width(&splitter->row))
+		*array_push(splitter->sheet->rows, splitter->sheet->nr_rows) = splitter->row;
+	else
+		free(splitter->row.cells);
+	splitter->row = (struct sheet_row){ .line = splitter->row.line };
+}
+
+/* libcsv's own idea of a space takes in the tab, even where that is the delimiter. */
+static int is_space(unsigned char c)
+{
+	return c == ' ';
+}
+
+/* A comment has no delimiter straight after its first word, as "#1," or "#N/A," has. */
+static bool is_comment(const char *line, char delimiter)
+{
+	const char ends[] = { delimiter, ' ', '\n', '\0' };
+
+	return *line == '#' && line[strcspn(line, ends)] != delimiter;
+}
+
+/* Split the @size bytes of @text, whose first line is the header and number @line. */
+static int split(struct sheet *sheet, const char *text, size_t size, size_t line, char delimiter,
+		 struct error *err)
+{
+	struct splitter splitter = { .sheet = sheet };
+	struct csv_parser parser;
+	bool in_row = false;
+	int ret = 0;
+
+	*sheet = (struct sheet){ .strings = xcalloc(size + 2, 1) };
+	splitter.next_string = sheet->strings;
+	csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+	csv_set_delim(&parser, (unsigned char)delimiter);
+	csv_set_space_func(&parser, is_space);
+	for (size_t at = 0, length; at < size && !ret; at += length, line++) {
+		size_t quotes = 0;
+
+		length = strcspn(text + at, "\n");
+		length += at + length < size;
+		if (!in_row && at && is_comment(text + at, delimiter))
+			continue;
+		if (!in_row)
+			splitter.row.line = line;
+		for (size_t i = 0; i < length; i++)
+			quotes += text[at + i] == '"';
+		in_row ^= quotes & 1;
+		if (csv_parse(&parser, text + at, length, on_cell, on_row, &splitter) != length)
+			ret = -EINVAL;
+		else if (sheet->nr_rows > MAX_ROWS + 1)
+			ret = -EFBIG;
+	}
+	if (!ret && csv_fini(&parser, on_cell, on_row, &splitter))
+		ret = -EINVAL;
+	csv_free(&parser);
+	free(splitter.row.cells);
+	if (ret == -EFBIG)
+		return error_set(err, ret, "line %zu: more than %d rows; split the file",
+				 splitter.row.line, MAX_ROWS);
+	if (ret)
+		return error_set(err, ret, "line %zu: a quote (\") is out of place or never closed",
+				 splitter.row.line);
+	return 0;
+}
+
+struct header {
+	const char *text;
+	size_t line;
+	size_t width;
+	char delimiter;
+};
+
+/* How many cells @line has if it is a header with that delimiter, or else 0. */
+static size_t header_width(const char *line, char delimiter, bool (*is_key)(const char *cell))
+{
+	struct error ignored;
+	struct sheet sheet;
+	size_t width = 0;
+
+	if (!split(&sheet, line, strcspn(line, "\n"), 1, delimiter, &ignored) && sheet.nr_rows)
+		for (size_t i = 0; !width && i < sheet.rows[0].nr; i++)
+			if (is_key(sheet.rows[0].cells[i]))
+				width = row_width(&sheet.rows[0]);
+	sheet_clear(&sheet);
+	return width;
+}
+
+/* The widest candidate wins, since a title can have a "Time" of its own. */
+static struct header find_header(const char *text, bool (*is_key)(const char *cell))
+{
+	struct header best = {};
+
+	for (size_t line = 1; *text && line <= MAX_TITLE_LINES; line++) {
+		/* numpy writes its header as a comment. */
+		const char *start = strncmp(text, "# ", 2) ? text : text + 2;
+
+		for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
+			size_t width = header_width(start, *delimiter, is_key);
+
+			if (width > best.width)
+				best = (struct header){ start, line, width, *delimiter };
+		}
+		text += strcspn(text, "\n");
+		text += *text == '\n';
+	}
+	return best;
+}
+
+static bool rows_equal(const struct sheet_row *a, const struct sheet_row *b)
+{
+	size_t width = row_width(a);
+
+	for (size_t i = 0; i < width && i < b->nr; i++)
+		if (strcmp(a->cells[i], b->cells[i]) != 0)
+			return false;
+	return width == row_width(b);
+}
+
+static void drop_repeated_headers(struct sheet *sheet)
+{
+	size_t kept = 1;
+
+	for (size_t i = 1; i < sheet->nr_rows; i++) {
+		if (rows_equal(&sheet->rows[0], &sheet->rows[i]))
+			free(sheet->rows[i].cells);
+		else
+			sheet->rows[kept++] = sheet->rows[i];
+	}
+	sheet->nr_rows = kept;
+}
+
+static int check_widths(struct sheet *sheet, struct error *err)
+{
+	struct sheet_row *header = &sheet->rows[0];
+
+	if (header->nr > MAX_COLUMNS)
+		return error_set(err, -EFBIG, "line %zu: more than %d columns", header->line,
+				 MAX_COLUMNS);
+	header->nr = row_width(header);
+	for (size_t i = 1; i < sheet->nr_rows; i++) {
+		const struct sheet_row *row = &sheet->rows[i];
+
+		if (row->nr < header->nr)
+			return error_set(err, -EINVAL,
+					 "line %zu: has only %zu of the header's %zu cells; complete or delete it",
+					 row->line, row->nr, header->nr);
+		if (row_width(row) > header->nr)
+			return error_set(err, -EINVAL,
+					 "line %zu: has %zu cells, and the header %zu; quote any cell that holds the separator",
+					 row->line, row_width(row), header->nr);
+	}
+	return 0;
+}
+
+static char find_decimal_mark(const struct sheet *sheet, char delimiter)
+{
+	bool point = false, comma = false, any_comma = false;
+
+	for (size_t i = 1; i < sheet->nr_rows; i++) {
+		for (size_t k = 0; k < sheet->rows[0].nr; k++) {
+			const char *cell = sheet->rows[i].cells[k];
+			char mark = numeral_mark(cell);
+			double value;
+
+			point |= mark == '.';
+			comma |= mark == ',';
+			any_comma |= strchr(cell, ',') && numeral_parse(cell, 0, &value) == -EDOM;
+		}
+	}
+	if (point != comma)
+		return point ? '.' : ',';
+	/* Semicolons are the sign of a locale in which 1.234 may be a whole number. */
+	return any_comma || delimiter == ';' ? 0 : '.';
+}
+
+int sheet_parse(struct sheet *sheet, const char *text, bool (*is_key)(const char *cell),
+		struct error *err)
+{
+	struct header header = find_header(text, is_key);
+	int ret;
+
+	*sheet = (struct sheet){};
+	if (!header.width)
+		return error_set(err, -ENOMSG, "line 1: no header");
+	ret = split(sheet, header.text, strlen(header.text), header.line, header.delimiter, err);
+	if (!ret) {
+		drop_repeated_headers(sheet);
+		ret = check_widths(sheet, err);
+	}
+	if (ret)
+		sheet_clear(sheet);
+	else
+		sheet->decimal_mark = find_decimal_mark(sheet, header.delimiter);
+	return ret;
+}
+
+void sheet_clear(struct sheet *sheet)
+{
+	for (size_t i = 0; i < sheet->nr_rows; i++)
+		free(sheet->rows[i].cells);
+	free(sheet->rows);
+	free(sheet->strings);
+	*sheet = (struct sheet){};
+}
+
+bool sheet_is_blank(const char *cell)
+{
+	static const char *const blanks[] = { "", "NA", "N/A", "#N/A", "null" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(blanks); i++)
+		if (!strcasecmp(cell, blanks[i]))
+			return true;
+	return false;
+}
+
+int sheet_complain(const struct sheet *sheet, const struct sheet_row *row, size_t column,
+		   const char *complaint, struct error *err)
+{
+	return error_set(err, -EINVAL, "line %zu, column %.80s: '%.40s' %s", row->line,
+			 sheet->rows[0].cells[column], row->cells[column], complaint);
+}
+
+int sheet_number(const struct sheet *sheet, const struct sheet_row *row, size_t column,
+		 double *value, struct error *err)
+{
+	int ret = numeral_parse(row->cells[column], sheet->decimal_mark, value);
+
+	if (ret == -EDOM)
+		return sheet_complain(sheet, row, column,
+				      "may have a decimal mark or a thousands separator; save the file with commas between cells and numbers like 1234.5",
+				      err);
+	if (ret && !sheet_is_blank(row->cells[column]))
+		return sheet_complain(sheet, row, column,
+				      "is not a number; leave a cell empty if it was not measured",
+				      err);
+	return 0;
+}

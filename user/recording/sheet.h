@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The cells of a CSV file, however it was saved. */
+#ifndef FNCOST_RECORDING_SHEET_H
+#define FNCOST_RECORDING_SHEET_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "util/error.h"
+
+struct sheet_row {
+	size_t line;		/* in the file, from 1 */
+	char **cells;		/* trimmed */
+	size_t nr;
+};
+
+/*
+ * rows[0] is the header, and every row has at least as many cells. Titles,
+ * comments, blank rows and repeats of the header are left out.
+ */
+struct sheet {
+	struct sheet_row *rows;
+	size_t nr_rows;
+	char decimal_mark;	/* '.' or ','; 0 if the file does not tell */
+	char *strings;
+};
+
+/*
+ * Split UTF-8 @text. The header is the first row with a cell that @is_key
+ * accepts; with none, the result is -ENOMSG. Messages start with "line N".
+ */
+int sheet_parse(struct sheet *sheet, const char *text, bool (*is_key)(const char *cell),
+		struct error *err);
+void sheet_clear(struct sheet *sheet);
+
+/* Whether @cell is empty, or says "NA" or the like. */
+bool sheet_is_blank(const char *cell);
+/* A finite number, or NAN for a blank cell. */
+int sheet_number(const struct sheet *sheet, const struct sheet_row *row, size_t column,
+		 double *value, struct error *err);
+/* Say that a cell is wrong, and where. Returns -EINVAL. */
+int sheet_complain(const struct sheet *sheet, const struct sheet_row *row, size_t column,
+		   const char *complaint, struct error *err);
+
+#endif
