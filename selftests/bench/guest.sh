@@ -1,0 +1,65 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# guest.sh FUNCTION CALLS: times the loop under each probe, leaving out/NAME.ns for each.
+# A probe that fails leaves no file, and the others still run.
+
+function=$1 calls=$2
+tracing=/sys/kernel/tracing
+
+loop() {
+	getppid_loop "$calls" "out/$1.ns"
+}
+
+# with_baseline NAME [PARAMETER]...
+with_baseline() {
+	name=$1
+	shift
+	modprobe fncost_baseline "$@" || return
+	loop "$name"
+	rmmod fncost_baseline
+}
+
+with_function_tracer() {
+	echo "$function" >$tracing/set_ftrace_filter && echo function >$tracing/current_tracer &&
+		loop tracer
+	echo nop >$tracing/current_tracer
+	echo >$tracing/set_ftrace_filter
+}
+
+# with_bpftrace PROBE_TYPE
+with_bpftrace() {
+	bpftrace -e "$1:$function { @calls = count(); }" \
+		-c "/bin/getppid_loop $calls out/$1.ns" >/tmp/bpftrace
+	awk -v calls="$calls" '$1 == "@calls:" && $2 >= calls { ok = 1 } END { exit !ok }' \
+		/tmp/bpftrace || rm -f "out/$1.ns"
+}
+
+# with_fncost NAME [OPTION]...
+with_fncost() {
+	name=$1
+	shift
+	fncost stat --json "$@" -- getppid_loop "$calls" "out/$name.ns" >"out/$name.json" ||
+		rm -f "out/$name.ns"
+}
+
+loop bare
+with_baseline empty function="$function"
+with_baseline empty-all
+with_baseline kretprobe function="$function" timed=1
+with_function_tracer
+if command -v bpftrace >/dev/null; then
+	with_bpftrace kfunc
+	with_bpftrace kprobe
+fi
+
+modprobe fncost
+with_fncost count --count-only -f "$function"
+with_fncost count-all --count-only -f '*'
+with_fncost sample -f "$function"
+with_fncost cpus --count-only -f "$function" --cpus 0
+with_fncost tree --count-only -f "$function" --tree
+mkdir /sys/fs/cgroup/bench
+echo $$ >/sys/fs/cgroup/bench/cgroup.procs
+with_fncost cgroup --count-only -f "$function" --cgroup /sys/fs/cgroup/bench
+
+loop bare-again
