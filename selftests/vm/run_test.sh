@@ -28,8 +28,18 @@ counts_instructions() {
 		sh -c 'sleep 250; ls /sys/bus/event_source/devices/*/events'
 }
 
+falls_back_from_kvm() {
+	[ -w /dev/kvm ] || { echo "KVM would not be tried here"; return 4; }
+	mkdir "$tmp/mock"
+	printf '#!/bin/sh\ncase "$*" in *"-accel kvm"*) exit 1 ;; esac\nexec %s "$@"\n' \
+		"$(command -v qemu-system-x86_64)" >"$tmp/mock/qemu-system-x86_64"
+	chmod +x "$tmp/mock/qemu-system-x86_64"
+	expect 0 'emulating instead' env FNCOST_VM_ACCEL= PATH="$tmp/mock:$PATH" "$run" -- true
+}
+
 ktap_run passes_everything_on
 ktap_run counts_instructions
+ktap_run falls_back_from_kvm
 ktap_run warning expect 123 'vm: the kernel complained.*WARNING' \
 	$run -- modprobe fncost_fault warn=1
 ktap_run silent_warning expect 123 'vm: the kernel is tainted' \
