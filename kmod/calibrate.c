@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The targets do nothing, so whatever they measure is the cost of the probes.
+ * They go through the very code that every other function does. Each cost is
+ * found with those before it already subtracted.
+ */
+#include <linux/cpu.h>
+#include <linux/sched/clock.h>
+#include <linux/slab.h>
+#include <linux/sort.h>
+
+#include "calibrate.h"
+#include "count.h"
+#include "sample.h"
+#include "session.h"
+#include "target.h"
+
+/* The median of the batches; a batch is short, since interrupts are off. */
+#define BATCHES		9
+#define BATCH_CALLS	32
+#define SPIN_LOOPS	4096
+
+struct calibration {
+	struct fncost_session *session;
+	struct fncost_sampler_cpu *cpu;		/* NULL if the session only counts */
+	unsigned int nr_quantities;
+	s64 batch[FNCOST_NR_QUANTITIES][BATCHES];
+	struct fncost_summary before, after;
+};
+
+/* An experiment that exposes one overhead. */
+struct trial {
+	enum fncost_overhead overhead;
+	enum fncost_target target;	/* is called, and sampled */
+	bool sample_jumper;		/* as well */
+	bool in_callees;		/* the overhead shows there, and not in its self cost */
+};
+
+static const struct trial trials[] = {
+	{ FNCOST_OVERHEAD_FRAME, FNCOST_TARGET_LEAF },
+	{ FNCOST_OVERHEAD_CALLEE, FNCOST_TARGET_CALLER },
+	{ FNCOST_OVERHEAD_JUMP, FNCOST_TARGET_JUMPER },
+	{ FNCOST_OVERHEAD_JUMPED_TO, FNCOST_TARGET_JUMPER, .in_callees = true },
+	{ FNCOST_OVERHEAD_CALLEE_JUMP, FNCOST_TARGET_JUMPER_CALLER, .sample_jumper = true },
+};
+
+static u32 site_of(const struct calibration *cal, enum fncost_target target)
+{
+	return cal->session->sites.nr_requested + target;
+}
+
+static struct fncost_counter *counter_of(const struct calibration *cal, enum fncost_target target)
+{
+	return raw_cpu_ptr(fncost_sites_counter(&cal->session->sites, site_of(cal, target)));
+}
+
+/* Sample every call of the targets in the bitmap @targets, and none of the others. */
+static void sample_only(struct calibration *cal, unsigned int targets)
+{
+	for (int i = 0; i < FNCOST_NR_TARGETS; i++)
+		counter_of(cal, i)->next = targets & BIT(i) ? 0 : U64_MAX;
+}
+
+static int compare_s64(const void *a, const void *b)
+{
+	s64 x = *(const s64 *)a, y = *(const s64 *)b;
+
+	return (x > y) - (x < y);
+}
+
+/* The cost of one call, in fixed point. */
+static s64 median(s64 *batch)
+{
+	sort(batch, BATCHES, sizeof(*batch), compare_s64, NULL);
+	return batch[BATCHES / 2] * (1 << FNCOST_COST_SHIFT) / BATCH_CALLS;
+}
+
+static u64 to_ps(s64 ns)
+{
+	return max_t(s64, ns, 0) * 1000 >> FNCOST_COST_SHIFT;
+}
+
+/* While this is set, any other probed function that runs is the return path. */
+static void set_calibrating(struct calibration *cal, bool on)
+{
+	barrier();
+	if (cal->cpu)
+		cal->cpu->calibrating = on;
+	barrier();
+}
+
+/* Fill in the batches with what LEAF costs more than its bare twin. */
+static int time_leaf(struct calibration *cal, bool sampled)
+{
+	const struct fncost_sampler *sampler = &cal->session->sampler;
+	u64 calls = counter_of(cal, FNCOST_TARGET_LEAF)->calls;
+
+	sample_only(cal, sampled ? BIT(FNCOST_TARGET_LEAF) : 0);
+	for (int b = 0; b < BATCHES; b++) {
+		struct fncost_stamp stamp[3] = {};
+		unsigned long flags;
+
+		local_irq_save(flags);
+		fncost_sample_stamp(sampler, &stamp[0]);
+		set_calibrating(cal, true);
+		fncost_target_repeat(BATCH_CALLS);
+		set_calibrating(cal, false);
+		fncost_sample_stamp(sampler, &stamp[1]);
+		set_calibrating(cal, true);
+		fncost_target_repeat_bare(BATCH_CALLS);
+		set_calibrating(cal, false);
+		fncost_sample_stamp(sampler, &stamp[2]);
+		local_irq_restore(flags);
+
+		for (unsigned int q = 0; q < cal->nr_quantities; q++)
+			cal->batch[q][b] = (stamp[1].value[q] - stamp[0].value[q]) -
+					   (stamp[2].value[q] - stamp[1].value[q]);
+	}
+	calls = counter_of(cal, FNCOST_TARGET_LEAF)->calls - calls;
+	return calls == BATCHES * BATCH_CALLS ? 0 : -EIO;
+}
+
+static s64 trial_sum(const struct trial *trial, const struct fncost_sums *sums)
+{
+	return trial->in_callees ? sums->inclusive - sums->self : sums->self;
+}
+
+static int run_trial(struct calibration *cal, const struct trial *trial)
+{
+	const struct fncost_tally *tally = &cal->cpu->tally;
+	u32 site = site_of(cal, trial->target);
+
+	sample_only(cal, BIT(trial->target) |
+			 (trial->sample_jumper ? BIT(FNCOST_TARGET_JUMPER) : 0));
+	memset(&cal->after, 0, sizeof(cal->after));
+	fncost_tally_read(tally, site, &cal->after);
+
+	for (int b = 0; b < BATCHES; b++) {
+		unsigned long flags;
+
+		cal->before = cal->after;
+		local_irq_save(flags);
+		set_calibrating(cal, true);
+		for (int i = 0; i < BATCH_CALLS; i++)
+			fncost_targets[trial->target]();
+		set_calibrating(cal, false);
+		local_irq_restore(flags);
+
+		fncost_tally_read(tally, site, &cal->after);
+		if (cal->after.samples - cal->before.samples != BATCH_CALLS || cal->cpu->top)
+			return -EPROTO;
+		for (unsigned int q = 0; q < cal->nr_quantities; q++)
+			cal->batch[q][b] = trial_sum(trial, &cal->after.sums[q]) -
+					   trial_sum(trial, &cal->before.sums[q]);
+	}
+	return 0;
+}
+
+static void set_overhead(struct calibration *cal, enum fncost_overhead overhead)
+{
+	for (unsigned int q = 0; q < cal->nr_quantities; q++)
+		cal->session->sampler.overhead[overhead][q] = median(cal->batch[q]);
+}
+
+static int price_sampling(struct calibration *cal)
+{
+	struct fncost_session *session = cal->session;
+	int err;
+
+	set_overhead(cal, FNCOST_OVERHEAD_HIT);
+	for (size_t i = 0; i < ARRAY_SIZE(trials); i++) {
+		err = run_trial(cal, &trials[i]);
+		if (err)
+			return err;
+		set_overhead(cal, trials[i].overhead);
+	}
+
+	err = time_leaf(cal, true);
+	session->sample_ps = to_ps(median(cal->batch[FNCOST_QUANTITY_CPU_NS]) -
+				   session->sampler.overhead[FNCOST_OVERHEAD_HIT][0]);
+	return err;
+}
+
+static unsigned int loops_for(unsigned int ns)
+{
+	u64 fastest = U64_MAX;
+
+	for (int b = 0; b < BATCHES; b++) {
+		u64 start = sched_clock();
+
+		fncost_spin(SPIN_LOOPS);
+		fastest = min(fastest, sched_clock() - start);
+	}
+	/* A coarse clock reads 0; no CPU makes more than ten turns in a nanosecond. */
+	return (u64)ns * SPIN_LOOPS / max_t(u64, fastest, SPIN_LOOPS / 10);
+}
+
+/* Runs in a worker that is bound to one CPU. */
+static long calibrate_here(void *data)
+{
+	struct calibration *cal = data;
+	struct fncost_session *session = cal->session;
+	int err;
+
+	cal->nr_quantities = FNCOST_NR_TIMES;
+	if (session->sampling) {
+		cal->cpu = raw_cpu_ptr(session->sampler.cpu);
+		cal->nr_quantities = session->sampler.nr_quantities;
+		if (!cal->cpu->tally.functions)
+			return -ENODEV;
+	}
+	if (session->dilate_ns)
+		WRITE_ONCE(session->dilate_loops, loops_for(session->dilate_ns));
+
+	WRITE_ONCE(session->scope.guest, current);
+	fncost_table_open(&session->table);
+	err = time_leaf(cal, false);
+	session->count_ps = to_ps(median(cal->batch[FNCOST_QUANTITY_CPU_NS]));
+	if (!err && session->sampling)
+		err = price_sampling(cal);
+	fncost_table_close(&session->table);
+	WRITE_ONCE(session->scope.guest, NULL);
+	return err;
+}
+
+int fncost_calibrate(struct fncost_session *session)
+{
+	struct calibration *cal = kvzalloc(sizeof(*cal), GFP_KERNEL);
+	unsigned int cpu;
+	int err = -ENODEV;
+
+	if (!cal)
+		return -ENOMEM;
+	cal->session = session;
+
+	cpus_read_lock();
+	cpu = cpumask_first_and(session->scope.cpus, cpu_online_mask);
+	if (cpu < nr_cpu_ids)
+		err = work_on_cpu(cpu, calibrate_here, cal);
+	cpus_read_unlock();
+
+	kvfree(cal);
+	return err;
+}

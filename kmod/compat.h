@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What differs between kernel versions and configurations. */
+#ifndef FNCOST_COMPAT_H
+#define FNCOST_COMPAT_H
+
+#include <linux/ftrace.h>
+#include <linux/sched.h>
+
+#ifndef CONFIG_DYNAMIC_FTRACE
+#error "fncost needs CONFIG_FUNCTION_TRACER and CONFIG_DYNAMIC_FTRACE"
+#endif
+
+#if defined(CONFIG_KRETPROBES) && defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS)
+#define FNCOST_CAN_HOOK 1
+#endif
+
+/* 6.13 made struct ftrace_regs opaque, and added this accessor. */
+#ifndef arch_ftrace_regs
+#define arch_ftrace_regs(fregs) (fregs)
+#endif
+
+/* Added in 6.10, and backported to some stable kernels. */
+#ifndef __uninitialized
+#define __uninitialized
+#endif
+
+/* Suspend and resume set this around code that does not return as it was called. */
+static inline bool fncost_returns_paused(void)
+{
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
+	return atomic_read(&current->tracing_graph_pause);
+#else
+	return false;
+#endif
+}
+
+/* The time that @task has spent on run queues up to @now, by the scheduler's clock. */
+static inline u64 fncost_run_delay(const struct task_struct *task, u64 now)
+{
+#ifdef CONFIG_SCHED_INFO
+	u64 queued = task->sched_info.last_queued;
+
+	return task->sched_info.run_delay + (queued && now > queued ? now - queued : 0);
+#else
+	return 0;
+#endif
+}
+
+#endif

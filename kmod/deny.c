@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Functions that are counted but never sampled. Unsafe contexts are refused
+ * in sample.c, and the kernel's return path is learnt in calibrate.c.
+ */
+#include <linux/kallsyms.h>
+#include <linux/sched.h>
+#include <linux/string.h>
+
+#include "deny.h"
+#include "sites.h"
+
+static const struct {
+	const char *name;
+	enum fncost_role role;
+} denied[] = {
+	/* The sampler uses these to take interrupts out of a sample. */
+	{ "irq_enter_rcu", FNCOST_ROLE_IRQ_ENTER },
+	{ "irq_exit_rcu", FNCOST_ROLE_IRQ_EXIT },
+	/* Is called by one task, and returns to another. */
+	{ "__switch_to" },
+	/* Is open when the sampler moves on to the next task's frames. */
+	{ "__traceiter_sched_switch" },
+	/* Return a second time, or in another kernel, with the hook long gone. */
+	{ "swsusp_arch_suspend" },
+	{ "swsusp_arch_resume" },
+	{ "machine_kexec" },
+};
+
+static void mark(struct fncost_site *site, const char *symbol)
+{
+	/* Clones such as "name.constprop.0" are as unsafe, but bound no interrupt. */
+	size_t len = strcspn(symbol, ". ");
+
+	for (size_t i = 0; i < ARRAY_SIZE(denied); i++) {
+		if (strncmp(symbol, denied[i].name, len) || denied[i].name[len])
+			continue;
+		site->state = FNCOST_SITE_STATE_UNSAMPLED;
+		if (!symbol[len])
+			site->role = denied[i].role;
+	}
+}
+
+void fncost_deny_mark(struct fncost_sites *sites)
+{
+	char symbol[KSYM_SYMBOL_LEN];
+
+	for (u32 i = 0; i < sites->nr_requested; i++) {
+		struct fncost_site *site = &sites->site[i];
+
+		if (!fncost_site_counted(site))
+			continue;
+		sprint_symbol_no_offset(symbol, site->ip);
+		mark(site, symbol);
+		cond_resched();
+	}
+}

@@ -1,0 +1,279 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Dumps of a session's totals. Nothing is held between two messages but a
+ * position, so a reader that stalls keeps no session alive.
+ */
+#include <linux/sizes.h>
+#include <linux/slab.h>
+
+#include "dump.h"
+#include "netlink.h"
+#include "registry.h"
+
+#define LO(wide) ((u64)(wide))
+#define HI(wide) ((u64)((wide) >> 64))
+
+struct position {
+	u32 site;
+	u32 cpu;
+	u16 callee;	/* 0 for the head of the list */
+};
+
+struct dump {
+	struct sk_buff *skb;
+	struct fncost_session *session;
+	struct position *at;
+	cpumask_var_t cpus;
+	struct fncost_summary *scratch;	/* two */
+};
+
+/* Adds what there is on one site. Returns -EMSGSIZE to be called again. */
+typedef int put_site_fn(struct dump *dump, u32 site);
+
+static int put_status(struct dump *dump, u32 site)
+{
+	struct fncost_site_status status = {
+		.site = site,
+		.state = READ_ONCE(dump->session->sites.site[site].state),
+	};
+
+	if (status.state == FNCOST_SITE_STATE_ATTACHED)
+		return 0;
+	return nla_put(dump->skb, FNCOST_A_SITE_STATUS, sizeof(status), &status);
+}
+
+static int put_count(struct dump *dump, u32 site)
+{
+	struct fncost_count count = {
+		.site = site,
+		.calls = fncost_sites_calls(&dump->session->sites, site, dump->cpus),
+	};
+
+	return count.calls ? nla_put(dump->skb, FNCOST_A_COUNT, sizeof(count), &count) : 0;
+}
+
+static const struct fncost_tally *tally_of(const struct dump *dump, int cpu)
+{
+	return &per_cpu_ptr(dump->session->sampler.cpu, cpu)->tally;
+}
+
+static int put_moments(struct sk_buff *skb, u32 quantity, const struct fncost_sums *sums)
+{
+	struct fncost_moments moments = {
+		.quantity = quantity,
+		.inclusive_lo = LO(sums->inclusive),
+		.inclusive_hi = HI(sums->inclusive),
+		.inclusive_sq_lo = LO(sums->inclusive_sq),
+		.inclusive_sq_hi = HI(sums->inclusive_sq),
+		.self_lo = LO(sums->self),
+		.self_hi = HI(sums->self),
+		.self_sq_lo = LO(sums->self_sq),
+		.self_sq_hi = HI(sums->self_sq),
+	};
+
+	if (!sums->inclusive_sq && !sums->self_sq)
+		return 0;
+	return nla_put(skb, FNCOST_A_SAMPLE_MOMENTS, sizeof(moments), &moments);
+}
+
+static int put_buckets(struct sk_buff *skb, const struct fncost_summary *summary)
+{
+	for (u64 used = summary->octaves_used; used; used &= used - 1) {
+		u32 octave = __ffs64(used);
+
+		for (u32 i = 0; i < FNCOST_OCTAVE_BUCKETS; i++) {
+			struct fncost_bucket bucket = {
+				.index = octave * FNCOST_OCTAVE_BUCKETS + i,
+				.weight = summary->buckets[octave][i],
+			};
+
+			if (bucket.weight &&
+			    nla_put(skb, FNCOST_A_SAMPLE_BUCKET, sizeof(bucket), &bucket))
+				return -EMSGSIZE;
+		}
+	}
+	return 0;
+}
+
+static int put_summary(struct sk_buff *skb, u32 site, const struct fncost_summary *summary)
+{
+	const int pad = FNCOST_A_SAMPLE_PAD;
+	struct nlattr *nest = nla_nest_start(skb, FNCOST_A_SAMPLE);
+	int err;
+
+	if (!nest)
+		return -EMSGSIZE;
+	err = nla_put_u32(skb, FNCOST_A_SAMPLE_SITE, site) ?:
+	      nla_put_u64_64bit(skb, FNCOST_A_SAMPLE_SAMPLES, summary->samples, pad) ?:
+	      nla_put_u64_64bit(skb, FNCOST_A_SAMPLE_WEIGHT, summary->weight, pad) ?:
+	      nla_put_u64_64bit(skb, FNCOST_A_SAMPLE_WEIGHT_SQ, summary->weight_sq, pad) ?:
+	      put_buckets(skb, summary);
+	for (u32 q = 0; q < FNCOST_NR_QUANTITIES && !err; q++)
+		err = put_moments(skb, q, &summary->sums[q]);
+
+	if (err)
+		nla_nest_cancel(skb, nest);
+	else
+		nla_nest_end(skb, nest);
+	return err;
+}
+
+static int put_sample(struct dump *dump, u32 site)
+{
+	struct fncost_summary *total = &dump->scratch[0], *part = &dump->scratch[1];
+	bool found = false;
+	int cpu;
+
+	if (!dump->session->sampling)
+		return 0;
+	for_each_cpu(cpu, dump->cpus) {
+		if (!fncost_tally_read(tally_of(dump, cpu), site, found ? part : total))
+			continue;
+		if (found)
+			fncost_summary_add(total, part);
+		found = true;
+	}
+	return found ? put_summary(dump->skb, site, total) : 0;
+}
+
+static int put_edge(struct sk_buff *skb, u32 caller, const struct fncost_callee *callee)
+{
+	struct fncost_edge edge = {
+		.caller = caller,
+		.callee = callee->site,
+		.calls = callee->calls,
+		.cpu_ns_lo = LO(callee->ns[FNCOST_QUANTITY_CPU_NS]),
+		.cpu_ns_hi = HI(callee->ns[FNCOST_QUANTITY_CPU_NS]),
+		.sleep_ns_lo = LO(callee->ns[FNCOST_QUANTITY_SLEEP_NS]),
+		.sleep_ns_hi = HI(callee->ns[FNCOST_QUANTITY_SLEEP_NS]),
+		.wait_ns_lo = LO(callee->ns[FNCOST_QUANTITY_WAIT_NS]),
+		.wait_ns_hi = HI(callee->ns[FNCOST_QUANTITY_WAIT_NS]),
+	};
+
+	return edge.calls ? nla_put(skb, FNCOST_A_EDGE, sizeof(edge), &edge) : 0;
+}
+
+/* An edge is sent once for each CPU that saw it. */
+static int put_edges(struct dump *dump, u32 site)
+{
+	struct position *at = dump->at;
+
+	if (!dump->session->sampling)
+		return 0;
+	for_each_set_bit_from(at->cpu, cpumask_bits(dump->cpus), nr_cpu_ids) {
+		const struct fncost_tally *tally = tally_of(dump, at->cpu);
+
+		if (!at->callee)
+			at->callee = fncost_tally_first_callee(tally, site);
+		while (at->callee) {
+			struct fncost_callee callee;
+
+			fncost_tally_read_callee(tally, site, at->callee, &callee);
+			if (callee.site < dump->session->sites.nr_requested &&
+			    put_edge(dump->skb, site, &callee))
+				return -EMSGSIZE;
+			at->callee = callee.next;
+		}
+	}
+	at->cpu = 0;
+	return 0;
+}
+
+/* Fill one message. Returns its length, or 0 when there is no more. */
+static int fill(struct dump *dump, struct netlink_callback *cb, put_site_fn *put_site)
+{
+	const struct genlmsghdr *request = nlmsg_data(cb->nlh);
+	struct sk_buff *skb = dump->skb;
+	unsigned int empty_len;
+	void *header;
+	int err = 0;
+
+	header = genlmsg_put(skb, NETLINK_CB(cb->skb).portid, cb->nlh->nlmsg_seq, &fncost_family,
+			     NLM_F_MULTI, request->cmd);
+	if (!header)
+		return -EMSGSIZE;
+	empty_len = skb->len;
+
+	for (; dump->at->site < dump->session->sites.nr_requested; dump->at->site++) {
+		err = put_site(dump, dump->at->site);
+		if (err)
+			break;
+		if (!(dump->at->site % 1024))
+			cond_resched();
+	}
+
+	if (skb->len == empty_len) {
+		genlmsg_cancel(skb, header);
+		return fncost_netlink_explain(err, cb->extack);
+	}
+	genlmsg_end(skb, header);
+	return skb->len;
+}
+
+static int dump_session(struct sk_buff *skb, struct netlink_callback *cb, put_site_fn *put_site,
+			struct fncost_summary *scratch)
+{
+	struct dump dump = { .skb = skb, .at = (struct position *)cb->ctx, .scratch = scratch };
+	struct nlattr *attrs[FNCOST_A_CPUS + 1];
+	int err;
+
+	BUILD_BUG_ON(sizeof(struct position) > sizeof(cb->ctx));
+	err = fncost_netlink_permit(cb->skb, cb->extack) ?:
+	      nlmsg_parse(cb->nlh, GENL_HDRLEN, attrs, FNCOST_A_CPUS, fncost_read_policy,
+			  cb->extack);
+	if (err)
+		return err;
+
+	if (!zalloc_cpumask_var(&dump.cpus, GFP_KERNEL))
+		return fncost_netlink_explain(-ENOMEM, cb->extack);
+	err = fncost_netlink_cpus(attrs[FNCOST_A_CPUS], dump.cpus, cb->extack);
+	if (err)
+		goto free_cpus;
+
+	dump.session = fncost_netlink_session(cb->skb, attrs, FNCOST_STAGE_ATTACHED, false,
+					      cb->extack);
+	err = PTR_ERR_OR_ZERO(dump.session);
+	if (err)
+		goto free_cpus;
+	cpumask_and(dump.cpus, dump.cpus, dump.session->scope.cpus);
+	err = fill(&dump, cb, put_site);
+	fncost_registry_unlock(dump.session, false);
+
+free_cpus:
+	free_cpumask_var(dump.cpus);
+	return err;
+}
+
+int fncost_dump_sites(struct sk_buff *skb, struct netlink_callback *cb)
+{
+	return dump_session(skb, cb, put_status, NULL);
+}
+
+int fncost_dump_counts(struct sk_buff *skb, struct netlink_callback *cb)
+{
+	return dump_session(skb, cb, put_count, NULL);
+}
+
+int fncost_dump_edges(struct sk_buff *skb, struct netlink_callback *cb)
+{
+	return dump_session(skb, cb, put_edges, NULL);
+}
+
+/* The largest sample outgrows the page that netlink starts a dump with. */
+int fncost_dump_samples_start(struct netlink_callback *cb)
+{
+	cb->min_dump_alloc = SZ_16K - SZ_1K;
+	return 0;
+}
+
+int fncost_dump_samples(struct sk_buff *skb, struct netlink_callback *cb)
+{
+	struct fncost_summary *scratch = kvmalloc_array(2, sizeof(*scratch), GFP_KERNEL);
+	int err;
+
+	if (!scratch)
+		return fncost_netlink_explain(-ENOMEM, cb->extack);
+	err = dump_session(skb, cb, put_sample, scratch);
+	kvfree(scratch);
+	return err;
+}

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A kretprobe on a function makes every call of it pay. So we register one,
+ * disabled, on a function that is never called, and run its entry half by hand
+ * for the calls that we want. The kernel's trampoline does the rest, and knows
+ * how to unwind through such a call and to outlive the probe.
+ *
+ * This is all that we know of kprobes' internals. Each session proves that it
+ * still holds before it samples anything: see calibrate.c.
+ */
+#include "compat.h"
+#include "hook.h"
+#include "sample.h"
+
+#ifdef FNCOST_CAN_HOOK
+
+#ifdef CONFIG_KRETPROBE_ON_RETHOOK
+#define hooks_of(task)		((task)->rethooks.first)
+#define instance_of(entry)	container_of(entry, struct kretprobe_instance, node.llist)
+#define is_ours(ri, rp)		((ri)->node.rethook == (rp)->rh)
+#else
+#define hooks_of(task)		((task)->kretprobe_instances.first)
+#define instance_of(entry)	container_of(entry, struct kretprobe_instance, llist)
+#define is_ours(ri, rp)		((ri)->rph == (rp)->rph)
+#endif
+
+static noinline int fncost_hook_anchor(void)
+{
+	return -ENOEXEC;
+}
+
+static int on_return(struct kretprobe_instance *ri, struct pt_regs *regs)
+{
+	fncost_sample_return((struct fncost_frame *)ri->data);
+	return 0;
+}
+
+int fncost_hook_register(struct fncost_hook *hook, size_t frame_bytes, unsigned int nr_frames)
+{
+	struct kretprobe *rp = &hook->kretprobe;
+	int err;
+
+	rp->kp.addr = (kprobe_opcode_t *)fncost_hook_anchor;
+	rp->kp.flags = KPROBE_FLAG_DISABLED;
+	rp->handler = on_return;
+	rp->data_size = frame_bytes;
+	rp->maxactive = nr_frames;
+	err = register_kretprobe(rp);
+	hook->registered = !err;
+	return err;
+}
+
+void fncost_hook_unregister(struct fncost_hook *hook)
+{
+	if (hook->registered)
+		unregister_kretprobe(&hook->kretprobe);
+	hook->registered = false;
+}
+
+/* Give the kretprobe the registers that hold and identify the return address. */
+static unsigned long divert_return(struct kprobe *kp, struct ftrace_regs *fregs)
+{
+#if defined(CONFIG_X86_64)
+	struct pt_regs *regs = &arch_ftrace_regs(fregs)->regs;
+
+	kp->pre_handler(kp, regs);
+	return regs->sp;
+#elif defined(CONFIG_ARM64)
+	struct pt_regs regs __uninitialized;
+
+	regs.regs[29] = arch_ftrace_regs(fregs)->fp;
+	regs.regs[30] = arch_ftrace_regs(fregs)->lr;
+	kp->pre_handler(kp, &regs);
+	arch_ftrace_regs(fregs)->lr = regs.regs[30];
+	return regs.regs[29];
+#endif
+}
+
+struct fncost_frame *fncost_hook_call(struct fncost_hook *hook, struct ftrace_regs *fregs,
+				      unsigned long *stack)
+{
+	struct llist_node *before = hooks_of(current);
+
+	*stack = divert_return(&hook->kretprobe.kp, fregs);
+	if (hooks_of(current) == before)
+		return NULL;
+	return (struct fncost_frame *)instance_of(hooks_of(current))->data;
+}
+
+struct fncost_frame *fncost_hook_innermost(struct fncost_hook *hook, struct task_struct *task)
+{
+	for (struct llist_node *entry = hooks_of(task); entry; entry = entry->next) {
+		struct kretprobe_instance *ri = instance_of(entry);
+
+		if (is_ours(ri, &hook->kretprobe))
+			return (struct fncost_frame *)ri->data;
+	}
+	return NULL;
+}
+
+#else /* !FNCOST_CAN_HOOK */
+
+int fncost_hook_register(struct fncost_hook *hook, size_t frame_bytes, unsigned int nr_frames)
+{
+	return -EOPNOTSUPP;
+}
+
+void fncost_hook_unregister(struct fncost_hook *hook)
+{
+}
+
+struct fncost_frame *fncost_hook_call(struct fncost_hook *hook, struct ftrace_regs *fregs,
+				      unsigned long *stack)
+{
+	return NULL;
+}
+
+struct fncost_frame *fncost_hook_innermost(struct fncost_hook *hook, struct task_struct *task)
+{
+	return NULL;
+}
+
+#endif

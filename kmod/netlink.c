@@ -1,0 +1,445 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The generic netlink family, and its commands other than dumps. */
+#include <linux/module.h>
+#include <linux/security.h>
+#include <linux/tick.h>
+
+#include "dump.h"
+#include "netlink.h"
+#include "registry.h"
+
+#define CPUS_POLICY { .type = NLA_NUL_STRING, .len = FNCOST_MAX_CPUS_LEN }
+
+static struct netlink_range_validation sample_every_range = {
+	.min = 1,
+	.max = FNCOST_MAX_SAMPLE_EVERY,
+};
+
+static const struct nla_policy event_policy[FNCOST_A_EVENT_MAX + 1] = {
+	[FNCOST_A_EVENT_SLOT]		= NLA_POLICY_MAX(NLA_U32, FNCOST_MAX_EVENTS - 1),
+	[FNCOST_A_EVENT_CPUS]		= CPUS_POLICY,
+	[FNCOST_A_EVENT_TYPE]		= { .type = NLA_U32 },
+	[FNCOST_A_EVENT_CONFIG]		= { .type = NLA_U64 },
+	[FNCOST_A_EVENT_CONFIG1]	= { .type = NLA_U64 },
+	[FNCOST_A_EVENT_CONFIG2]	= { .type = NLA_U64 },
+};
+
+static const struct nla_policy new_policy[FNCOST_A_EVENT + 1] = {
+	[FNCOST_A_CPUS]		= CPUS_POLICY,
+	[FNCOST_A_PID]		= NLA_POLICY_MIN(NLA_S32, 1),
+	[FNCOST_A_NEW_CHILDREN]	= { .type = NLA_FLAG },
+	[FNCOST_A_CGROUP_FD]	= NLA_POLICY_MIN(NLA_S32, 0),
+	[FNCOST_A_SAMPLING]	= { .type = NLA_FLAG },
+	[FNCOST_A_SAMPLE_EVERY]	= NLA_POLICY_FULL_RANGE(NLA_U32, &sample_every_range),
+	[FNCOST_A_DILATE_NS]	= NLA_POLICY_RANGE(NLA_U32, 1, FNCOST_MAX_DILATE_NS),
+	[FNCOST_A_EVENT]	= NLA_POLICY_NESTED(event_policy),
+};
+
+static const struct nla_policy session_policy[FNCOST_A_SESSION + 1] = {
+	[FNCOST_A_SESSION]	= { .type = NLA_U32 },
+};
+
+static const struct nla_policy sites_policy[FNCOST_A_ADDRESSES + 1] = {
+	[FNCOST_A_SESSION]	= { .type = NLA_U32 },
+	[FNCOST_A_ADDRESSES]	= NLA_POLICY_MIN_LEN(sizeof(u64)),
+};
+
+static const struct nla_policy cpus_policy[FNCOST_A_CPUS + 1] = {
+	[FNCOST_A_CPUS]		= CPUS_POLICY,
+};
+
+const struct nla_policy fncost_read_policy[FNCOST_A_CPUS + 1] = {
+	[FNCOST_A_SESSION]	= { .type = NLA_U32 },
+	[FNCOST_A_CPUS]		= CPUS_POLICY,
+};
+
+/* Of both the sender and whoever opened the socket, in the initial user namespace. */
+int fncost_netlink_permit(const struct sk_buff *request, struct netlink_ext_ack *extack)
+{
+	if (!netlink_capable(request, CAP_PERFMON) && !netlink_capable(request, CAP_SYS_ADMIN)) {
+		NL_SET_ERR_MSG(extack, "this needs CAP_PERFMON or CAP_SYS_ADMIN: run it as root");
+		return -EPERM;
+	}
+	if (security_locked_down(LOCKDOWN_KPROBES)) {
+		NL_SET_ERR_MSG(extack, "the kernel is locked down: boot without lockdown=confidentiality");
+		return -EPERM;
+	}
+	return 0;
+}
+
+int fncost_netlink_explain(int err, struct netlink_ext_ack *extack)
+{
+	if (err >= 0 || !extack || extack->_msg)
+		return err;
+	if (err == -ENOMEM)
+		NL_SET_ERR_MSG(extack, "the kernel is out of memory: select fewer functions or CPUs");
+	else
+		NL_SET_ERR_MSG(extack, "the kernel could not carry out the request");
+	return err;
+}
+
+int fncost_netlink_cpus(const struct nlattr *attr, struct cpumask *cpus,
+			struct netlink_ext_ack *extack)
+{
+	if (!attr) {
+		cpumask_copy(cpus, cpu_possible_mask);
+		return 0;
+	}
+	if (cpulist_parse(nla_data(attr), cpus) || cpumask_empty(cpus) ||
+	    !cpumask_subset(cpus, cpu_possible_mask)) {
+		NL_SET_ERR_MSG_ATTR(extack, attr, "list CPUs that this machine has, as in 0-3,8");
+		return -EINVAL;
+	}
+	return 0;
+}
+
+static int get_session_id(struct nlattr **attrs, u32 *id, struct netlink_ext_ack *extack)
+{
+	if (!attrs[FNCOST_A_SESSION]) {
+		NL_SET_ERR_MSG(extack, "name a session");
+		return -EINVAL;
+	}
+	*id = nla_get_u32(attrs[FNCOST_A_SESSION]);
+	return 0;
+}
+
+struct fncost_session *fncost_netlink_session(const struct sk_buff *request, struct nlattr **attrs,
+					      enum fncost_stage stage, bool write,
+					      struct netlink_ext_ack *extack)
+{
+	struct fncost_session *session;
+	u32 id;
+
+	if (get_session_id(attrs, &id, extack))
+		return ERR_PTR(-EINVAL);
+	session = fncost_registry_lock(request, id, write, extack);
+	if (IS_ERR(session) || session->stage == stage)
+		return session;
+
+	if (session->stage == FNCOST_STAGE_NEW)
+		NL_SET_ERR_MSG(extack, "attach the session first");
+	else if (session->stage == FNCOST_STAGE_ATTACHED)
+		NL_SET_ERR_MSG(extack, "the session is attached already");
+	else
+		NL_SET_ERR_MSG(extack, "the session failed to attach: delete it");
+	fncost_registry_unlock(session, write);
+	return ERR_PTR(-EBUSY);
+}
+
+static int put_u64(struct sk_buff *reply, int type, u64 value)
+{
+	return nla_put_u64_64bit(reply, type, value, FNCOST_A_PAD);
+}
+
+static int put_probes(struct sk_buff *reply, const struct fncost_session *session)
+{
+	if (put_u64(reply, FNCOST_A_COUNT_PS, session->count_ps))
+		return -EMSGSIZE;
+	if (session->no_sampling)
+		return nla_put_string(reply, FNCOST_A_NO_SAMPLING, session->no_sampling);
+	if (!session->sampling)
+		return 0;
+	if (!IS_ENABLED(CONFIG_SCHED_INFO) && nla_put_flag(reply, FNCOST_A_NO_WAIT_TIME))
+		return -EMSGSIZE;
+	return put_u64(reply, FNCOST_A_SAMPLE_PS, session->sample_ps);
+}
+
+static int self_test(struct sk_buff *request, struct genl_info *info, struct sk_buff *reply)
+{
+	struct fncost_session *session = fncost_session_create();
+	int err;
+
+	if (!session)
+		return -ENOMEM;
+	session->sampling = true;
+	down_write(&session->lock);
+	err = fncost_session_attach(session, info->extack) ?: put_probes(reply, session);
+	up_write(&session->lock);
+	fncost_session_destroy(session);
+	return err;
+}
+
+/* Finer than /proc/stat. Without NOHZ the kernel does not know, and the reply is empty. */
+static int busy_get(struct sk_buff *request, struct genl_info *info, struct sk_buff *reply)
+{
+	cpumask_var_t cpus;
+	u64 busy_ns = 0;
+	int cpu, err;
+
+	if (!zalloc_cpumask_var(&cpus, GFP_KERNEL))
+		return -ENOMEM;
+	err = fncost_netlink_cpus(info->attrs[FNCOST_A_CPUS], cpus, info->extack);
+	if (err)
+		goto free_cpus;
+
+	for_each_cpu_and(cpu, cpus, cpu_online_mask) {
+		u64 idle_us = get_cpu_idle_time_us(cpu, NULL);
+
+		if (idle_us == U64_MAX)
+			goto free_cpus;
+		idle_us += get_cpu_iowait_time_us(cpu, NULL);
+		busy_ns += ktime_get_ns() - idle_us * NSEC_PER_USEC;
+	}
+	err = put_u64(reply, FNCOST_A_BUSY_NS, busy_ns);
+
+free_cpus:
+	free_cpumask_var(cpus);
+	return err;
+}
+
+static u64 u64_or_zero(const struct nlattr *attr)
+{
+	return attr ? nla_get_u64(attr) : 0;
+}
+
+static int add_event(struct fncost_pmu *pmu, const struct nlattr *nest,
+		     struct netlink_ext_ack *extack)
+{
+	struct nlattr *attrs[FNCOST_A_EVENT_MAX + 1];
+	struct fncost_event_code *code;
+	int err;
+
+	err = nla_parse_nested(attrs, FNCOST_A_EVENT_MAX, nest, event_policy, extack);
+	if (err)
+		return err;
+	if (!attrs[FNCOST_A_EVENT_SLOT] || !attrs[FNCOST_A_EVENT_TYPE]) {
+		NL_SET_ERR_MSG_ATTR(extack, nest, "an event needs a slot and a type");
+		return -EINVAL;
+	}
+	code = fncost_pmu_add_code(pmu, nla_get_u32(attrs[FNCOST_A_EVENT_SLOT]));
+	if (code == ERR_PTR(-E2BIG))
+		NL_SET_ERR_MSG_ATTR(extack, nest, "there are too many event codes");
+	if (IS_ERR(code))
+		return PTR_ERR(code);
+
+	code->type = nla_get_u32(attrs[FNCOST_A_EVENT_TYPE]);
+	code->config = u64_or_zero(attrs[FNCOST_A_EVENT_CONFIG]);
+	code->config1 = u64_or_zero(attrs[FNCOST_A_EVENT_CONFIG1]);
+	code->config2 = u64_or_zero(attrs[FNCOST_A_EVENT_CONFIG2]);
+	return fncost_netlink_cpus(attrs[FNCOST_A_EVENT_CPUS], code->cpus, extack);
+}
+
+static int configure_probes(struct fncost_session *session, struct genl_info *info)
+{
+	struct nlattr **attrs = info->attrs, *attr;
+	int left, err;
+
+	session->sampling = nla_get_flag(attrs[FNCOST_A_SAMPLING]);
+	if (!session->sampling && (attrs[FNCOST_A_SAMPLE_EVERY] || attrs[FNCOST_A_EVENT])) {
+		NL_SET_ERR_MSG(info->extack, "events and a sampling rate need the sampling flag");
+		return -EINVAL;
+	}
+	if (session->sampling && attrs[FNCOST_A_DILATE_NS]) {
+		NL_SET_ERR_MSG(info->extack, "a dilated session cannot sample");
+		return -EINVAL;
+	}
+	if (attrs[FNCOST_A_SAMPLE_EVERY])
+		session->sampler.every = nla_get_u32(attrs[FNCOST_A_SAMPLE_EVERY]);
+	if (attrs[FNCOST_A_DILATE_NS])
+		session->dilate_ns = nla_get_u32(attrs[FNCOST_A_DILATE_NS]);
+
+	nlmsg_for_each_attr(attr, info->nlhdr, GENL_HDRLEN, left) {
+		if (nla_type(attr) != FNCOST_A_EVENT)
+			continue;
+		err = add_event(&session->sampler.pmu, attr, info->extack);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+static int configure_scope(struct fncost_scope *scope, struct genl_info *info)
+{
+	struct nlattr *pid = info->attrs[FNCOST_A_PID], *cgroup = info->attrs[FNCOST_A_CGROUP_FD];
+	bool new_children = nla_get_flag(info->attrs[FNCOST_A_NEW_CHILDREN]);
+	int err;
+
+	if ((pid && cgroup) || (new_children && !pid)) {
+		NL_SET_ERR_MSG(info->extack, "name one process or one cgroup");
+		return -EINVAL;
+	}
+	err = fncost_netlink_cpus(info->attrs[FNCOST_A_CPUS], scope->cpus, info->extack);
+	if (!err && pid)
+		err = fncost_scope_set_tree(scope, nla_get_s32(pid), new_children, info->extack);
+	if (!err && cgroup)
+		err = fncost_scope_set_cgroup(scope, nla_get_s32(cgroup), info->extack);
+	return err;
+}
+
+static int session_new(struct sk_buff *request, struct genl_info *info, struct sk_buff *reply)
+{
+	struct fncost_session *session = fncost_session_create();
+	u32 id;
+	int err;
+
+	if (!session)
+		return -ENOMEM;
+	err = configure_probes(session, info) ?:
+	      configure_scope(&session->scope, info) ?:
+	      fncost_registry_add(session, request, &id, info->extack);
+	if (err) {
+		fncost_session_destroy(session);
+		return err;
+	}
+	return nla_put_u32(reply, FNCOST_A_SESSION, id);
+}
+
+static int session_del(struct sk_buff *request, struct genl_info *info, struct sk_buff *reply)
+{
+	u32 id;
+
+	return get_session_id(info->attrs, &id, info->extack) ?:
+	       fncost_registry_delete(request, id, info->extack);
+}
+
+static int sites_add(struct fncost_session *session, struct genl_info *info, struct sk_buff *reply)
+{
+	const struct nlattr *addresses = info->attrs[FNCOST_A_ADDRESSES];
+	u32 nr;
+
+	if (!addresses || nla_len(addresses) % sizeof(u64)) {
+		NL_SET_ERR_MSG(info->extack, "give an array of 64-bit addresses");
+		return -EINVAL;
+	}
+	nr = nla_len(addresses) / sizeof(u64);
+	if (session->sites.nr + nr > FNCOST_MAX_SITES) {
+		NL_SET_ERR_MSG(info->extack,
+			       "a session takes at most " __stringify(FNCOST_MAX_SITES) " functions");
+		return -E2BIG;
+	}
+	return fncost_sites_add(&session->sites, nla_data(addresses), nr);
+}
+
+static int attach(struct fncost_session *session, struct genl_info *info, struct sk_buff *reply)
+{
+	if (!session->sites.nr) {
+		NL_SET_ERR_MSG(info->extack, "select at least one function");
+		return -EINVAL;
+	}
+	return fncost_session_attach(session, info->extack) ?: put_probes(reply, session);
+}
+
+static int set_gate(struct fncost_session *session, struct genl_info *info, struct sk_buff *reply)
+{
+	fncost_session_enable(session, info->genlhdr->cmd == FNCOST_CMD_ENABLE);
+	return 0;
+}
+
+static int ledger_get(struct fncost_session *session, struct genl_info *info, struct sk_buff *reply)
+{
+	struct fncost_ledger ledger = {};
+	cpumask_var_t cpus;
+	int err;
+
+	if (!zalloc_cpumask_var(&cpus, GFP_KERNEL))
+		return -ENOMEM;
+	err = fncost_netlink_cpus(info->attrs[FNCOST_A_CPUS], cpus, info->extack);
+	if (!err && session->sampling)
+		fncost_sampler_read_ledger(&session->sampler, cpus, &ledger);
+	free_cpumask_var(cpus);
+
+	err = err ?: put_u64(reply, FNCOST_A_ENTRIES, ledger.entries) ?:
+	      put_u64(reply, FNCOST_A_EXITS, ledger.exits) ?:
+	      nla_put_s64(reply, FNCOST_A_IN_FLIGHT, ledger.in_flight, FNCOST_A_PAD);
+	for (u32 reason = 0; reason < FNCOST_NR_LOSSES && !err; reason++) {
+		struct fncost_lost lost = { .reason = reason, .calls = ledger.lost[reason] };
+
+		if (lost.calls)
+			err = nla_put(reply, FNCOST_A_LOST, sizeof(lost), &lost);
+	}
+	return err;
+}
+
+/* A command has @run, or else @run_locked and the stage that its session must be at. */
+static const struct command {
+	int (*run)(struct sk_buff *request, struct genl_info *info, struct sk_buff *reply);
+	int (*run_locked)(struct fncost_session *session, struct genl_info *info,
+			  struct sk_buff *reply);
+	enum fncost_stage stage;
+	bool read_only;
+	bool replies;
+} commands[FNCOST_CMD_MAX + 1] = {
+	[FNCOST_CMD_SELF_TEST]	 = { self_test, .replies = true },
+	[FNCOST_CMD_BUSY_GET]	 = { busy_get, .replies = true },
+	[FNCOST_CMD_SESSION_NEW] = { session_new, .replies = true },
+	[FNCOST_CMD_SESSION_DEL] = { session_del },
+	[FNCOST_CMD_SITES_ADD]	 = { NULL, sites_add, FNCOST_STAGE_NEW },
+	[FNCOST_CMD_ATTACH]	 = { NULL, attach, FNCOST_STAGE_NEW, .replies = true },
+	[FNCOST_CMD_ENABLE]	 = { NULL, set_gate, FNCOST_STAGE_ATTACHED },
+	[FNCOST_CMD_DISABLE]	 = { NULL, set_gate, FNCOST_STAGE_ATTACHED },
+	[FNCOST_CMD_LEDGER_GET]	 = { NULL, ledger_get, FNCOST_STAGE_ATTACHED,
+				     .read_only = true, .replies = true },
+};
+
+static int run_command(const struct command *command, struct sk_buff *request,
+		       struct genl_info *info, struct sk_buff *reply)
+{
+	struct fncost_session *session;
+	int err;
+
+	if (command->run)
+		return command->run(request, info, reply);
+	session = fncost_netlink_session(request, info->attrs, command->stage, !command->read_only,
+					 info->extack);
+	if (IS_ERR(session))
+		return PTR_ERR(session);
+	err = command->run_locked(session, info, reply);
+	fncost_registry_unlock(session, !command->read_only);
+	return err;
+}
+
+static int fncost_doit(struct sk_buff *request, struct genl_info *info)
+{
+	const struct command *command = &commands[info->genlhdr->cmd];
+	struct sk_buff *reply;
+	void *header;
+	int err;
+
+	err = fncost_netlink_permit(request, info->extack);
+	if (err)
+		return err;
+	if (!command->replies)
+		return fncost_netlink_explain(run_command(command, request, info, NULL),
+					      info->extack);
+
+	reply = genlmsg_new(NLMSG_DEFAULT_SIZE, GFP_KERNEL);
+	if (!reply)
+		return fncost_netlink_explain(-ENOMEM, info->extack);
+	header = genlmsg_put_reply(reply, info, &fncost_family, 0, info->genlhdr->cmd);
+	err = header ? run_command(command, request, info, reply) : -EMSGSIZE;
+	if (err) {
+		nlmsg_free(reply);
+		return fncost_netlink_explain(err, info->extack);
+	}
+	genlmsg_end(reply, header);
+	return genlmsg_reply(reply, info);
+}
+
+#define POLICY(attrs) .policy = (attrs), .maxattr = ARRAY_SIZE(attrs) - 1
+
+static const struct genl_ops ops[] = {
+	{ .cmd = FNCOST_CMD_SELF_TEST, .doit = fncost_doit },
+	{ .cmd = FNCOST_CMD_BUSY_GET, .doit = fncost_doit, POLICY(cpus_policy) },
+	{ .cmd = FNCOST_CMD_SESSION_NEW, .doit = fncost_doit, POLICY(new_policy) },
+	{ .cmd = FNCOST_CMD_SESSION_DEL, .doit = fncost_doit, POLICY(session_policy) },
+	{ .cmd = FNCOST_CMD_SITES_ADD, .doit = fncost_doit, POLICY(sites_policy) },
+	{ .cmd = FNCOST_CMD_ATTACH, .doit = fncost_doit, POLICY(session_policy) },
+	{ .cmd = FNCOST_CMD_ENABLE, .doit = fncost_doit, POLICY(session_policy) },
+	{ .cmd = FNCOST_CMD_DISABLE, .doit = fncost_doit, POLICY(session_policy) },
+	{ .cmd = FNCOST_CMD_SITES_GET, .dumpit = fncost_dump_sites, POLICY(session_policy) },
+	{ .cmd = FNCOST_CMD_COUNTS_GET, .dumpit = fncost_dump_counts, POLICY(fncost_read_policy) },
+	{ .cmd = FNCOST_CMD_SAMPLES_GET, .dumpit = fncost_dump_samples, POLICY(fncost_read_policy),
+	  .start = fncost_dump_samples_start },
+	{ .cmd = FNCOST_CMD_EDGES_GET, .dumpit = fncost_dump_edges, POLICY(fncost_read_policy) },
+	{ .cmd = FNCOST_CMD_LEDGER_GET, .doit = fncost_doit, POLICY(fncost_read_policy) },
+};
+
+struct genl_family fncost_family __ro_after_init = {
+	.name = FNCOST_FAMILY_NAME,
+	.version = FNCOST_FAMILY_VERSION,
+	.netnsok = true,
+	.parallel_ops = true,
+	.module = THIS_MODULE,
+	.ops = ops,
+	.n_ops = ARRAY_SIZE(ops),
+};

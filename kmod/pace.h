@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Which calls of a function to sample. Gaps are random, since a fixed one
+ * aliases with loops. Their mean follows the call rate, so that a rare function
+ * is measured every time and a hot one cheaply.
+ */
+#ifndef FNCOST_PACE_H
+#define FNCOST_PACE_H
+
+#include <linux/log2.h>
+#include <linux/minmax.h>
+#include <linux/time64.h>
+
+/* On each CPU a function earns one timed call in this time, and can save up a few. */
+#define FNCOST_PACE_NS		(500 * NSEC_PER_USEC)
+#define FNCOST_PACE_SAVED_NS	(16 * FNCOST_PACE_NS)
+#define FNCOST_PACE_MAX_GAP	256U
+
+struct fncost_pace {
+	u64 due;		/* the number of the next call to sample */
+	s64 paid_ns;		/* its earnings are spent up to this time */
+	u32 gap;		/* the mean from which @due was drawn; 0 at first */
+	u32 open;		/* its samples that are open on this CPU */
+};
+
+/* Marsaglia's xorshift64. */
+static inline u32 fncost_random(u64 *state)
+{
+	u64 x = *state;
+
+	x ^= x << 13;
+	x ^= x >> 7;
+	x ^= x << 17;
+	*state = x;
+	return x >> 32;
+}
+
+static inline void fncost_pace_spend(struct fncost_pace *pace, u64 timed_calls)
+{
+	pace->paid_ns += timed_calls * FNCOST_PACE_NS;
+}
+
+static inline u32 fncost_pace_adapt(struct fncost_pace *pace, u32 gap, s64 now)
+{
+	s64 saved = now - pace->paid_ns;
+
+	if (saved < 0) {
+		pace->paid_ns = now - FNCOST_PACE_SAVED_NS / 2;
+		gap = min(2 * gap, FNCOST_PACE_MAX_GAP);
+	} else if (saved > FNCOST_PACE_SAVED_NS) {
+		pace->paid_ns = now - FNCOST_PACE_SAVED_NS;
+		gap = max(gap >> min(1 + ilog2(saved / FNCOST_PACE_SAVED_NS), 31), 1U);
+	}
+	fncost_pace_spend(pace, 1);
+	return gap;
+}
+
+/*
+ * Call number @calls is due: draw the next, with a mean gap of @every if that
+ * is not 0. Returns the number of calls that this one stands for.
+ */
+static inline u32 fncost_pace_draw(struct fncost_pace *pace, u64 calls, u32 every, s64 now,
+				   u64 *random)
+{
+	u32 weight = pace->gap ?: 1;
+
+	pace->gap = every ?: fncost_pace_adapt(pace, weight, now);
+	pace->due = calls + 1 + ((u64)fncost_random(random) * (2 * pace->gap - 1) >> 32);
+	return weight;
+}
+
+#endif

@@ -1,0 +1,394 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A timed call has a frame, and the frames of a task form a stack. Whatever
+ * the clock and the PMU count is charged to the frame on top. Each handler
+ * stops the meter when it starts and restarts it when it ends, and nothing is
+ * on top during an interrupt or while another task runs.
+ *
+ * A call is timed for one of three reasons: it was drawn as a sample; it is a
+ * direct callee of a sample, which gives self cost and caller edges; or it is
+ * a recursive call inside a sample, which must not be counted twice.
+ */
+#include <linux/hardirq.h>
+#include <linux/sched/clock.h>
+
+#include "arch.h"
+#include "compat.h"
+#include "frame.h"
+#include "sample.h"
+#include "session.h"
+
+#define SEE_EVERY_CALL	S64_MIN
+#define NEVER		U64_MAX
+
+/* Our handlers call functions that may be probed, by any session. */
+static DEFINE_PER_CPU(bool, in_handler);
+
+void fncost_sample_stamp(const struct fncost_sampler *sampler, struct fncost_stamp *stamp)
+{
+	stamp->value[FNCOST_QUANTITY_CPU_NS] = sched_clock();
+	stamp->valid = fncost_pmu_read(&sampler->pmu, &stamp->value[FNCOST_QUANTITY_EVENT]);
+}
+
+/* Interrupts stay off from here to handler_end(), which also holds off RCU. */
+static void handler_begin(const struct fncost_sampler *sampler, struct fncost_sampler_cpu *cpu)
+{
+	s64 hits = READ_ONCE(cpu->hits) & ~SEE_EVERY_CALL;
+	struct fncost_stamp now __uninitialized;
+
+	raw_cpu_write(in_handler, true);
+	WRITE_ONCE(cpu->hits, SEE_EVERY_CALL);
+	barrier();
+	if (!cpu->top)
+		return;
+	fncost_sample_stamp(sampler, &now);
+	fncost_frame_charge(sampler, cpu->top, &cpu->since, &now);
+	cpu->top->probes[FNCOST_OVERHEAD_HIT] += hits;
+}
+
+static bool wants_callees(const struct fncost_sampler *sampler, const struct fncost_frame *frame)
+{
+	return frame && frame->weight && frame->loss == FNCOST_NOT_LOST &&
+	       frame->epoch == READ_ONCE(sampler->epoch);
+}
+
+static void handler_end(const struct fncost_sampler *sampler, struct fncost_sampler_cpu *cpu)
+{
+	s64 hits = wants_callees(sampler, cpu->top) ? SEE_EVERY_CALL : 0;
+
+	if (cpu->top)
+		fncost_sample_stamp(sampler, &cpu->since);
+	barrier();
+	WRITE_ONCE(cpu->hits, hits);
+	raw_cpu_write(in_handler, false);
+}
+
+/* While a sample of a function is open, every call of it has to be seen. */
+static void arm(struct fncost_counter *counter, const struct fncost_pace *pace)
+{
+	WRITE_ONCE(counter->next, pace->open ? 0 : pace->due);
+}
+
+static void count_open(struct fncost_session *session, struct fncost_sampler_cpu *cpu,
+		       struct fncost_frame *frame, bool open)
+{
+	struct fncost_function *function;
+
+	if (!frame->weight || frame->is_open == open)
+		return;
+	function = fncost_tally_get(&cpu->tally, frame->site);
+	if (!function) {
+		fncost_frame_lose(frame, FNCOST_LOSS_NO_MEMORY);
+		return;
+	}
+	frame->is_open = open;
+	function->pace.open += open ? 1 : -1;
+	arm(raw_cpu_ptr(fncost_sites_counter(&session->sites, frame->site)), &function->pace);
+}
+
+static void book_failed_entry(struct fncost_sampler_cpu *cpu, enum fncost_loss loss)
+{
+	raw_write_seqcount_begin(&cpu->seq);
+	cpu->entries++;
+	cpu->lost[loss]++;
+	raw_write_seqcount_end(&cpu->seq);
+}
+
+static struct fncost_frame *new_frame(struct fncost_session *session,
+				      struct fncost_sampler_cpu *cpu, struct ftrace_regs *fregs)
+{
+	struct fncost_sampler *sampler = &session->sampler;
+	struct fncost_frame *frame;
+	unsigned long stack;
+
+	frame = fncost_hook_call(&sampler->hook, fregs, &stack);
+	if (!frame)
+		return NULL;
+	memset(frame, 0, fncost_frame_bytes(sampler));
+	frame->session = session;
+	frame->stack = stack;
+	frame->epoch = READ_ONCE(sampler->epoch);
+	frame->depth = cpu->depth;
+	frame->loss = FNCOST_NOT_LOST;
+	return frame;
+}
+
+static struct fncost_frame *find_outer(struct fncost_frame *frame, u32 site)
+{
+	while (frame && frame->site != site)
+		frame = frame->parent;
+	return frame;
+}
+
+/* Returns the number of calls that this one stands for, or 0 if it is no sample. */
+static u32 draw(struct fncost_session *session, struct fncost_sampler_cpu *cpu, u32 site,
+		struct fncost_counter *counter)
+{
+	struct fncost_function *function;
+	u64 calls = READ_ONCE(counter->calls);
+	u32 weight = 0;
+
+	if (calls < counter->next)
+		return 0;
+	function = fncost_tally_get(&cpu->tally, site);
+	if (!function) {
+		book_failed_entry(cpu, FNCOST_LOSS_NO_MEMORY);
+		WRITE_ONCE(counter->next, calls + FNCOST_PACE_MAX_GAP);
+		return 0;
+	}
+	if (calls >= function->pace.due)
+		weight = fncost_pace_draw(&function->pace, calls,
+					  cpu->calibrating ? 1 : session->sampler.every,
+					  sched_clock(), &cpu->random);
+	arm(counter, &function->pace);
+
+	/* The idle task's time is nobody's cost, and it leaves RCU's sight. */
+	return is_idle_task(current) && in_task() ? 0 : weight;
+}
+
+static void enter_call(struct fncost_session *session, struct fncost_sampler_cpu *cpu, u32 site,
+		       struct fncost_counter *counter, struct ftrace_regs *fregs)
+{
+	struct fncost_frame *parent = cpu->top, *frame;
+	struct fncost_frame *outer = counter->next ? NULL : find_outer(parent, site);
+	/* The second test is for the few interrupts that bypass irq_enter_rcu(). */
+	bool is_callee = wants_callees(&session->sampler, parent) &&
+			 parent->in_hardirq == !!in_hardirq();
+	u32 weight = draw(session, cpu, site, counter);
+
+	if (!weight && !is_callee && !outer) {
+		/* Not exact, but the way in and out of a handler is most of a callee's cost. */
+		if (parent)
+			parent->probes[FNCOST_OVERHEAD_CALLEE]++;
+		return;
+	}
+
+	frame = new_frame(session, cpu, fregs);
+	if (!frame) {
+		book_failed_entry(cpu, FNCOST_LOSS_NO_FRAME);
+		if (parent)
+			fncost_frame_lose(parent, FNCOST_LOSS_NO_FRAME);
+		return;
+	}
+	frame->parent = parent;
+	frame->outer = outer;
+	frame->site = site;
+	frame->weight = weight;
+	frame->is_callee = is_callee;
+	frame->in_hardirq = in_hardirq();
+	frame->probes[FNCOST_OVERHEAD_FRAME] = 1;
+	frame->probes[FNCOST_OVERHEAD_JUMPED_TO] = parent && parent->stack == frame->stack;
+	count_open(session, cpu, frame, true);
+	cpu->top = frame;
+
+	raw_write_seqcount_begin(&cpu->seq);
+	cpu->entries++;
+	frame->depth = ++cpu->depth;
+	raw_write_seqcount_end(&cpu->seq);
+}
+
+static void enter_interrupt(struct fncost_sampler_cpu *cpu)
+{
+	cpu->interrupted = cpu->top;
+	cpu->top = NULL;
+}
+
+/* Softirqs run inside irq_exit_rcu(), so the interrupt ends when that returns. */
+static void finish_interrupt(struct fncost_session *session, struct fncost_sampler_cpu *cpu,
+			     struct ftrace_regs *fregs)
+{
+	struct fncost_frame *interrupted = cpu->interrupted, *frame;
+
+	if (!interrupted)
+		return;
+	cpu->interrupted = NULL;
+	interrupted->probes[FNCOST_OVERHEAD_CALLEE]++;
+
+	frame = new_frame(session, cpu, fregs);
+	if (frame) {
+		frame->is_interrupt = true;
+		frame->parent = interrupted;
+	} else {
+		fncost_frame_lose(interrupted, FNCOST_LOSS_NO_FRAME);
+		cpu->top = interrupted;
+	}
+}
+
+/* Where a return cannot be hooked, or a handler cannot run. */
+static bool is_unsafe_context(void)
+{
+	return in_nmi() || fncost_in_debug_exception() || fncost_returns_paused() ||
+	       !rcu_is_watching();
+}
+
+/* The rest of the checks, which leave no trace in the frames. Interrupts are off. */
+static bool should_handle(struct fncost_session *session, struct fncost_sampler_cpu *cpu,
+			  u32 index, struct fncost_counter __percpu *counter)
+{
+	struct fncost_site *site = &session->sites.site[index];
+
+	if (raw_cpu_read(in_handler) && !in_nmi()) {
+		this_cpu_dec(counter->calls);	/* we made that call ourselves */
+		return false;
+	}
+	if (cpu->calibrating) {
+		if (index >= session->sites.nr_requested)
+			return !in_nmi();
+		/* Nothing but a target and its return can be running. */
+		if (!in_nmi())
+			fncost_session_retire(session, site, FNCOST_SITE_STATE_RETURN_PATH);
+		return false;
+	}
+	if (!READ_ONCE(session->sampler.running))
+		return false;
+	if (!cpu->tally.functions ||
+	    (site->state != FNCOST_SITE_STATE_ATTACHED && site->role == FNCOST_ROLE_PLAIN)) {
+		raw_cpu_write(counter->next, NEVER);
+		return false;
+	}
+	if (is_unsafe_context()) {
+		if (site->role == FNCOST_ROLE_PLAIN && !is_idle_task(current) &&
+		    raw_cpu_read(counter->calls) >= raw_cpu_read(counter->next))
+			this_cpu_inc(session->sampler.cpu->refused);
+		return false;
+	}
+	/* With nothing to suspend or resume, an interrupt costs no more than this. */
+	return site->role == FNCOST_ROLE_PLAIN || cpu->top || cpu->interrupted;
+}
+
+void fncost_sample_call(struct fncost_session *session, const struct fncost_slot *slot,
+			struct ftrace_regs *fregs)
+{
+	u32 site = fncost_table_site(&session->table, slot);
+	struct fncost_sampler *sampler = &session->sampler;
+	struct fncost_sampler_cpu *cpu;
+	unsigned long flags;
+
+	raw_local_irq_save(flags);
+	cpu = raw_cpu_ptr(sampler->cpu);
+	if (should_handle(session, cpu, site, slot->counter)) {
+		handler_begin(sampler, cpu);
+		switch (session->sites.site[site].role) {
+		case FNCOST_ROLE_IRQ_ENTER:
+			enter_interrupt(cpu);
+			break;
+		case FNCOST_ROLE_IRQ_EXIT:
+			finish_interrupt(session, cpu, fregs);
+			break;
+		default:
+			enter_call(session, cpu, site, raw_cpu_ptr(slot->counter), fregs);
+		}
+		handler_end(sampler, cpu);
+	}
+	raw_local_irq_restore(flags);
+}
+
+static void exit_call(struct fncost_session *session, struct fncost_sampler_cpu *cpu,
+		      struct fncost_frame *frame)
+{
+	if (unlikely(frame->epoch != READ_ONCE(session->sampler.epoch)))
+		fncost_frame_lose(frame, FNCOST_LOSS_SPANNED);
+	/* As when the gate closed in an interrupt, so that we never saw its end. */
+	if (unlikely(frame != cpu->top)) {
+		fncost_frame_lose(frame, FNCOST_LOSS_UNBALANCED);
+		cpu->interrupted = NULL;
+	}
+
+	/* Timed callees count against the function's allowance, too. */
+	if (frame->is_open)
+		fncost_pace_spend(&fncost_tally_find(&cpu->tally, frame->site)->pace,
+				  frame->probes[FNCOST_OVERHEAD_CALLEE]);
+	count_open(session, cpu, frame, false);
+	fncost_frame_settle(&session->sampler, cpu, frame);
+
+	raw_write_seqcount_begin(&cpu->seq);
+	if (likely(frame->loss == FNCOST_NOT_LOST))
+		cpu->exits++;
+	else
+		cpu->lost[frame->loss]++;
+	cpu->depth = frame->depth - 1;
+	raw_write_seqcount_end(&cpu->seq);
+}
+
+void fncost_sample_return(struct fncost_frame *frame)
+{
+	struct fncost_session *session = frame->session;
+	struct fncost_sampler *sampler = &session->sampler;
+	struct fncost_sampler_cpu *cpu;
+	unsigned long flags;
+
+	raw_local_irq_save(flags);
+	cpu = raw_cpu_ptr(sampler->cpu);
+	if (likely(READ_ONCE(sampler->running) || cpu->calibrating)) {
+		handler_begin(sampler, cpu);
+		if (!frame->is_interrupt)
+			exit_call(session, cpu, frame);
+		cpu->top = frame->parent;
+		handler_end(sampler, cpu);
+	}
+	raw_local_irq_restore(flags);
+}
+
+static void switch_out(struct fncost_session *session, struct fncost_sampler_cpu *cpu,
+		       struct task_struct *task, bool preempt, unsigned int state)
+{
+	struct fncost_frame *top = fncost_hook_innermost(&session->sampler.hook, task);
+
+	if (top) {
+		if (top != cpu->top)
+			fncost_frame_lose(top, FNCOST_LOSS_UNBALANCED);
+		fncost_frame_switch_out(top, task, preempt || state == TASK_RUNNING);
+	}
+	for (struct fncost_frame *frame = top; frame; frame = frame->parent)
+		count_open(session, cpu, frame, false);
+
+	raw_write_seqcount_begin(&cpu->seq);
+	if (state == TASK_DEAD)
+		cpu->lost[FNCOST_LOSS_TASK_EXITED] += cpu->depth;
+	else
+		cpu->parked += cpu->depth;
+	cpu->depth = 0;
+	raw_write_seqcount_end(&cpu->seq);
+	cpu->top = NULL;
+	cpu->interrupted = NULL;
+}
+
+static void switch_in(struct fncost_session *session, struct fncost_sampler_cpu *cpu,
+		      struct task_struct *task, struct fncost_frame *top)
+{
+	fncost_frame_switch_in(top, task);
+	if (!cpu->tally.functions)
+		fncost_frame_lose(top, FNCOST_LOSS_LEFT_SCOPE);
+	else
+		for (struct fncost_frame *frame = top; frame; frame = frame->parent)
+			count_open(session, cpu, frame, true);
+
+	raw_write_seqcount_begin(&cpu->seq);
+	cpu->depth = top->depth;
+	cpu->parked -= cpu->depth;
+	raw_write_seqcount_end(&cpu->seq);
+	cpu->top = top;
+}
+
+/* Interrupts are off. The rest of the switch is charged to the task that comes in. */
+void fncost_sample_switch(void *data, bool preempt, struct task_struct *prev,
+			  struct task_struct *next, unsigned int prev_state)
+{
+	struct fncost_session *session = data;
+	struct fncost_sampler *sampler = &session->sampler;
+	struct fncost_sampler_cpu *cpu = raw_cpu_ptr(sampler->cpu);
+	struct fncost_frame *incoming;
+
+	if (!READ_ONCE(sampler->running))
+		return;
+	incoming = fncost_hook_innermost(&sampler->hook, next);
+	if (!cpu->depth && !incoming)
+		return;
+
+	handler_begin(sampler, cpu);
+	if (cpu->depth)
+		switch_out(session, cpu, prev, preempt, prev_state);
+	if (incoming)
+		switch_in(session, cpu, next, incoming);
+	handler_end(sampler, cpu);
+}

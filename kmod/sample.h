@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The handlers that time calls. */
+#ifndef FNCOST_SAMPLE_H
+#define FNCOST_SAMPLE_H
+
+#include "sampler.h"
+#include "table.h"
+
+/* With interrupts off. */
+void fncost_sample_stamp(const struct fncost_sampler *sampler, struct fncost_stamp *stamp);
+
+/* From the ftrace callback, in any context, after it has counted the call. */
+void fncost_sample_call(struct fncost_session *session, const struct fncost_slot *slot,
+			struct ftrace_regs *fregs);
+void fncost_sample_return(struct fncost_frame *frame);
+/* A probe for the sched_switch tracepoint; @data is the session. */
+void fncost_sample_switch(void *data, bool preempt, struct task_struct *prev,
+			  struct task_struct *next, unsigned int prev_state);
+
+#endif

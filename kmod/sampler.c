@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/random.h>
+
+#include "deny.h"
+#include "frame.h"
+#include "sample.h"
+#include "session.h"
+
+/* Sleeping tasks hold on to their frames, so there have to be plenty. */
+#define FRAMES_PER_SITE	1024U
+#define MAX_FRAMES	16384U
+
+static int alloc_cpus(struct fncost_session *session)
+{
+	struct fncost_sampler *sampler = &session->sampler;
+	int cpu, err;
+
+	sampler->cpu = alloc_percpu(struct fncost_sampler_cpu);
+	if (!sampler->cpu)
+		return -ENOMEM;
+	for_each_possible_cpu(cpu) {
+		struct fncost_sampler_cpu *state = per_cpu_ptr(sampler->cpu, cpu);
+
+		seqcount_init(&state->seq);
+		state->random = get_random_u64() | 1;
+		/* Virtual machines have hundreds of possible CPUs that never appear. */
+		if (!cpumask_test_cpu(cpu, session->scope.cpus) || !cpu_present(cpu))
+			continue;
+		err = fncost_tally_init(&state->tally, session->sites.nr, cpu_to_node(cpu));
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+int fncost_sampler_start(struct fncost_session *session, struct netlink_ext_ack *extack)
+{
+	struct fncost_sampler *sampler = &session->sampler;
+	int err;
+
+	sampler->nr_quantities = FNCOST_NR_TIMES + sampler->pmu.nr_events;
+	err = fncost_hook_register(&sampler->hook, fncost_frame_bytes(sampler),
+				   min(MAX_FRAMES, session->sites.nr * FRAMES_PER_SITE));
+	if (err)
+		return err == -ENOMEM ? err : -EOPNOTSUPP;
+	err = alloc_cpus(session);
+	if (err)
+		return err;
+	err = fncost_pmu_start(&sampler->pmu, session->scope.cpus, extack);
+	if (err)
+		return err == -EOPNOTSUPP ? -ENOENT : err;
+	fncost_deny_mark(&session->sites);
+	return fncost_tracepoint_start(&sampler->sched_switch, "sched_switch",
+				       fncost_sample_switch, session);
+}
+
+/* Only while nothing samples. */
+void fncost_sampler_zero_ledger(struct fncost_sampler *sampler)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		struct fncost_sampler_cpu *state = per_cpu_ptr(sampler->cpu, cpu);
+
+		state->entries = 0;
+		state->exits = 0;
+		state->refused = 0;
+		memset(state->lost, 0, sizeof(state->lost));
+	}
+}
+
+static void read_cpu_ledger(struct fncost_sampler_cpu *state, struct fncost_ledger *ledger)
+{
+	u64 refused = READ_ONCE(state->refused);
+	unsigned int seq;
+
+	do {
+		seq = raw_read_seqcount_begin(&state->seq);
+		ledger->entries = state->entries;
+		ledger->exits = state->exits;
+		ledger->in_flight = state->depth + state->parked;
+		memcpy(ledger->lost, state->lost, sizeof(ledger->lost));
+	} while (read_seqcount_retry(&state->seq, seq));
+
+	ledger->entries += refused;
+	ledger->lost[FNCOST_LOSS_UNSAFE_CONTEXT] += refused;
+}
+
+void fncost_sampler_read_ledger(const struct fncost_sampler *sampler, const struct cpumask *cpus,
+				struct fncost_ledger *ledger)
+{
+	int cpu;
+
+	memset(ledger, 0, sizeof(*ledger));
+	for_each_cpu(cpu, cpus) {
+		struct fncost_ledger part;
+
+		read_cpu_ledger(per_cpu_ptr(sampler->cpu, cpu), &part);
+		ledger->entries += part.entries;
+		ledger->exits += part.exits;
+		ledger->in_flight += part.in_flight;
+		for (int i = 0; i < FNCOST_NR_LOSSES; i++)
+			ledger->lost[i] += part.lost[i];
+	}
+}
+
+void fncost_sampler_free(struct fncost_sampler *sampler)
+{
+	int cpu;
+
+	/* Once running is false and the handlers have drained, nothing follows a frame. */
+	WRITE_ONCE(sampler->running, false);
+	fncost_tracepoint_stop(&sampler->sched_switch);
+	fncost_hook_unregister(&sampler->hook);
+	fncost_pmu_free(&sampler->pmu);
+	if (!sampler->cpu)
+		return;
+	for_each_possible_cpu(cpu)
+		fncost_tally_free(&per_cpu_ptr(sampler->cpu, cpu)->tally);
+	free_percpu(sampler->cpu);
+}

@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/module.h>
+#include <linux/slab.h>
+
+#include "calibrate.h"
+#include "count.h"
+#include "session.h"
+
+struct fncost_session *fncost_session_create(void)
+{
+	struct fncost_session *session = kzalloc(sizeof(*session), GFP_KERNEL);
+
+	if (!session)
+		return NULL;
+	if (fncost_scope_init(&session->scope)) {
+		kfree(session);
+		return NULL;
+	}
+	init_rwsem(&session->lock);
+	kref_init(&session->refs);
+	/* Else ftrace_enabled=0 would stop the callback without a word. */
+	session->ops.flags = FTRACE_OPS_FL_PERMANENT;
+	return session;
+}
+
+static void release(struct kref *refs)
+{
+	kfree(container_of(refs, struct fncost_session, refs));
+}
+
+void fncost_session_put(struct fncost_session *session)
+{
+	kref_put(&session->refs, release);
+}
+
+/* ftrace waits for every callback, even a preempted one. */
+static void unregister_callback(struct fncost_session *session)
+{
+	fncost_table_close(&session->table);
+	if (session->registered)
+		unregister_ftrace_function(&session->ops);
+	session->registered = false;
+}
+
+void fncost_session_destroy(struct fncost_session *session)
+{
+	down_write(&session->lock);
+	session->stage = FNCOST_STAGE_DEAD;
+	unregister_callback(session);
+	ftrace_free_filter(&session->ops);
+	fncost_sampler_free(&session->sampler);
+	fncost_scope_free(&session->scope);
+	fncost_table_free(&session->table);
+	fncost_sites_free(&session->sites);
+	up_write(&session->lock);
+	fncost_session_put(session);
+}
+
+static int register_callback(struct fncost_session *session, struct netlink_ext_ack *extack)
+{
+	int err;
+
+	session->ops.func = fncost_count_callback(session);
+	err = register_ftrace_function(&session->ops);
+	if (err == -EBUSY)
+		NL_SET_ERR_MSG(extack, "ftrace is off: run 'sysctl kernel.ftrace_enabled=1'");
+	if (err)
+		return err;
+	session->registered = true;
+
+	err = fncost_calibrate(session);
+	if (err == -ENODEV)
+		NL_SET_ERR_MSG(extack, "none of the CPUs in scope is online");
+	else if (err == -EIO)
+		NL_SET_ERR_MSG(extack, "ftrace does not call our probe: see the kernel log");
+	if (err)
+		unregister_callback(session);
+	return err;
+}
+
+static void count_only(struct fncost_session *session, const char *why)
+{
+	session->sampling = false;
+	session->no_sampling = why;
+}
+
+static int start_probes(struct fncost_session *session, struct netlink_ext_ack *extack)
+{
+	int err;
+
+	if (session->sampling) {
+		err = fncost_sampler_start(session, extack);
+		if (err == -EOPNOTSUPP)
+			count_only(session,
+				   "timing calls needs CONFIG_KRETPROBES and CONFIG_DYNAMIC_FTRACE_WITH_ARGS");
+		else if (err)
+			return err;
+	}
+
+	err = register_callback(session, extack);
+	if (err == -EPROTO) {
+		count_only(session, "the return hook failed its self-test on this kernel");
+		err = register_callback(session, extack);
+	}
+	if (err)
+		return err;
+
+	/* Forget what was counted while the gate was open for calibration. */
+	synchronize_rcu_expedited();
+	fncost_sites_zero_counters(&session->sites);
+	if (session->sampling) {
+		fncost_sampler_zero_ledger(&session->sampler);
+		/* No callback looks before the gate opens, which is a system call away. */
+		WRITE_ONCE(session->sampler.running, true);
+	}
+	return 0;
+}
+
+int fncost_session_attach(struct fncost_session *session, struct netlink_ext_ack *extack)
+{
+	int err;
+
+	lockdep_assert_held_write(&session->lock);
+	session->stage = FNCOST_STAGE_FAILED;
+
+	err = fncost_sites_filter(&session->sites, &session->ops);
+	if (err == -ENODEV)
+		NL_SET_ERR_MSG(extack, "ftrace has shut down after an error: see the kernel log");
+	else if (err == -EOPNOTSUPP)
+		NL_SET_ERR_MSG(extack, "ftrace cannot trace this module: rebuild it for this kernel");
+	if (!err)
+		err = fncost_sites_alloc_counters(&session->sites);
+	if (!err)
+		err = fncost_table_build(&session->table, &session->sites);
+	if (!err)
+		err = start_probes(session, extack);
+	if (!err)
+		session->stage = FNCOST_STAGE_ATTACHED;
+	return err;
+}
+
+/* A new epoch drops the samples that are open, since they missed some calls. */
+void fncost_session_enable(struct fncost_session *session, bool on)
+{
+	lockdep_assert_held_write(&session->lock);
+	if (on == !!session->table.gate)
+		return;
+	if (!on)
+		fncost_table_close(&session->table);
+	WRITE_ONCE(session->sampler.epoch, session->sampler.epoch + 1);
+	if (on) {
+		/* At worst a CPU that sees the gate first loses a sample, as spanned. */
+		smp_wmb();
+		fncost_table_open(&session->table);
+	}
+}
+
+void fncost_session_retire(struct fncost_session *session, struct fncost_site *site,
+			   enum fncost_site_state why)
+{
+	fncost_table_remove(&session->table, site->ip);
+	WRITE_ONCE(site->state, why);
+}
+
+/*
+ * ftrace keeps the addresses of code that is gone, and would attach to whatever
+ * is loaded there next. Should removing them fail, those calls miss the table.
+ */
+void fncost_session_forget_module(struct fncost_session *session, const struct module *module,
+				  bool init_only)
+{
+	struct fncost_sites *sites = &session->sites;
+	unsigned long *ips = NULL;
+	u32 nr = 0;
+
+	lockdep_assert_held_write(&session->lock);
+	if (session->stage != FNCOST_STAGE_NEW && session->stage != FNCOST_STAGE_ATTACHED)
+		return;
+
+	for (u32 i = 0; i < sites->nr_requested; i++) {
+		struct fncost_site *site = &sites->site[i];
+
+		if (!fncost_site_counted(site) ||
+		    !(init_only ? within_module_init : within_module)(site->ip, module))
+			continue;
+		if (session->stage == FNCOST_STAGE_NEW) {
+			site->state = FNCOST_SITE_STATE_UNLOADED;
+			continue;
+		}
+		fncost_session_retire(session, site, FNCOST_SITE_STATE_UNLOADED);
+		if (!nr)
+			ips = kvcalloc(sites->nr_requested - i, sizeof(*ips), GFP_KERNEL);
+		if (ips)
+			ips[nr++] = site->ip;
+	}
+	if (nr)
+		ftrace_set_filter_ips(&session->ops, ips, nr, 1, 0);
+	kvfree(ips);
+}

@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A perfect hash from a call site's address to its counter. Every lookup runs
+ * the same instructions, so one calibrated cost is right for every function.
+ */
+#ifndef FNCOST_TABLE_H
+#define FNCOST_TABLE_H
+
+#include <linux/compiler.h>
+#include <linux/types.h>
+
+struct fncost_counter {
+	u64 calls;
+	u64 next;	/* the sampler wants to see the calls from this one on */
+};
+
+struct fncost_slot {
+	unsigned long ip;
+	struct fncost_counter __percpu *counter;
+};
+
+struct fncost_table {
+	u64 seed;
+	unsigned long bucket_mask;
+	u64 *bucket_seeds;
+	/* In bytes. While it is 0 every lookup lands on slot 0, which stays empty. */
+	unsigned long gate;
+	struct fncost_slot *slots;
+	u32 *sites;		/* the site of each slot */
+	unsigned long slot_mask;
+};
+
+static __always_inline unsigned long fncost_table_bucket(const struct fncost_table *table,
+							 unsigned long ip)
+{
+	return (ip * table->seed) >> 32 & table->bucket_mask;
+}
+
+static __always_inline struct fncost_slot *fncost_table_slot(const struct fncost_table *table,
+							     unsigned long ip, unsigned long mask)
+{
+	u64 seed = table->bucket_seeds[fncost_table_bucket(table, ip)];
+
+	return (void *)table->slots + ((ip * seed) >> 32 & mask);
+}
+
+/* The only slot that can hold @ip: the caller compares its address. */
+static __always_inline const struct fncost_slot *
+fncost_table_find(const struct fncost_table *table, unsigned long ip)
+{
+	return fncost_table_slot(table, ip, READ_ONCE(table->gate));
+}
+
+static inline u32 fncost_table_site(const struct fncost_table *table,
+				    const struct fncost_slot *slot)
+{
+	return table->sites[slot - table->slots];
+}
+
+static inline void fncost_table_open(struct fncost_table *table)
+{
+	WRITE_ONCE(table->gate, table->slot_mask);
+}
+
+static inline void fncost_table_close(struct fncost_table *table)
+{
+	WRITE_ONCE(table->gate, 0);
+}
+
+struct fncost_sites;
+
+int fncost_table_build(struct fncost_table *table, struct fncost_sites *sites);
+void fncost_table_remove(struct fncost_table *table, unsigned long ip);
+void fncost_table_free(struct fncost_table *table);
+
+#endif

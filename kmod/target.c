@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/compiler.h>
+#include <linux/types.h>
+
+#include "target.h"
+
+static noinline void fncost_target_leaf(void)
+{
+	barrier();
+}
+
+static noinline notrace void fncost_target_bare(void)
+{
+	barrier();
+}
+
+static noinline void fncost_target_caller(void)
+{
+	fncost_target_leaf();
+	barrier();
+}
+
+static noinline void fncost_target_jumper(void)
+{
+	fncost_target_leaf();
+}
+
+static noinline void fncost_target_jumper_caller(void)
+{
+	fncost_target_jumper();
+	barrier();
+}
+
+void (*const fncost_targets[FNCOST_NR_TARGETS])(void) = {
+	[FNCOST_TARGET_LEAF] = fncost_target_leaf,
+	[FNCOST_TARGET_CALLER] = fncost_target_caller,
+	[FNCOST_TARGET_JUMPER] = fncost_target_jumper,
+	[FNCOST_TARGET_JUMPER_CALLER] = fncost_target_jumper_caller,
+};
+
+notrace void fncost_target_repeat(unsigned int times)
+{
+	while (times--)
+		fncost_target_leaf();
+}
+
+notrace void fncost_target_repeat_bare(unsigned int times)
+{
+	while (times--)
+		fncost_target_bare();
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Empty functions that every session probes, to prove and price its probes. */
+#ifndef FNCOST_TARGET_H
+#define FNCOST_TARGET_H
+
+enum fncost_target {
+	FNCOST_TARGET_LEAF,
+	FNCOST_TARGET_CALLER,		/* calls LEAF */
+	FNCOST_TARGET_JUMPER,		/* ends in a tail call to LEAF */
+	FNCOST_TARGET_JUMPER_CALLER,	/* calls JUMPER */
+	FNCOST_NR_TARGETS
+};
+
+extern void (*const fncost_targets[FNCOST_NR_TARGETS])(void);
+
+/* Call LEAF, or its twin that has no probe, @times times. */
+void fncost_target_repeat(unsigned int times);
+void fncost_target_repeat_bare(unsigned int times);
+
+#endif
