@@ -7,14 +7,17 @@ KERNEL_IGNORE=LINUX_VERSION_CODE,CONSTANT_COMPARISON
 # Advice to use what only the kernel has, or to keep its log messages on one line.
 USER_IGNORE=STRCPY,STRNCPY,PREFER_DEFINED_ATTRIBUTE_MACRO,PREFER_FALLTHROUGH,SSCANF_TO_KSTRTO
 USER_IGNORE+=,VOLATILE,SPLIT_STRING,EMBEDDED_FUNCTION_NAME,NAKED_SSCANF
+# Libraries' types, whose pointers would be taken for multiplications.
+TYPEDEFS=(FILE DIR sqlite3 sqlite3_stmt sqlite3_int64 lapack_int)
 
-# checkpatch IGNORE LISTER: checks the files that the command LISTER prints.
+# checkpatch IGNORE COMMAND...: checks the files that COMMAND lists.
 checkpatch() {
 	"${@:2}" | xargs -r "$SCRIPTS/scripts/checkpatch.pl" --no-tree --terse --no-summary \
-		--show-types --max-line-length=100 --ignore "$1" --file
+		--show-types --max-line-length=100 --typedefsfile "$tmp/typedefs" --ignore "$1" --file
 }
 
 selftests/vm/fetch scripts || exit
+printf '%s\n' "${TYPEDEFS[@]}" >"$tmp/typedefs"
 printf '// SPDX-License-Identifier: GPL-2.0\nint f(void) { if(1) return 0; }\n' >"$tmp/bad.c"
 ktap_run finds_a_planted_fault finds SPACING checkpatch "$USER_IGNORE" echo "$tmp/bad.c"
 ktap_run kernel_side checkpatch "$KERNEL_IGNORE" kernel_files
