@@ -212,3 +212,9 @@ int clocks_mark(struct recording *rec, struct strlist *notes)
 	runs_clear(&runs);
 	return nr;
 }
+
+void clocks_mark_undilated(struct recording *rec)
+{
+	if (!recording_count_runs(rec, PHASE_DILATION))
+		clocks_mark(rec, NULL);
+}

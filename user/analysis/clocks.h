@@ -12,5 +12,7 @@
  * flag; @notes, which may be NULL, gains a line if the evidence was weak.
  */
 int clocks_mark(struct recording *rec, struct strlist *notes);
+/* For a file that was read: one with dilation runs has its clocks marked already. */
+void clocks_mark_undilated(struct recording *rec);
 
 #endif

@@ -5,6 +5,8 @@
 #include "util/alloc.h"
 
 static const struct command *const commands[] = {
+	&model_command,
+	&compare_command,
 	NULL,
 };
 

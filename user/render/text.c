@@ -154,3 +154,15 @@ const char *text_plural(size_t n)
 {
 	return n == 1 ? "" : "s";
 }
+
+void text_print_name(FILE *out, const char *indent, const char *name, int width)
+{
+	char *safe = text_escape(name);
+
+	if (strlen(safe) > (size_t)width) {
+		text_wrap(out, indent, "%s", name);
+		*safe = '\0';
+	}
+	fprintf(out, "%s%-*s", indent, width, safe);
+	free(safe);
+}

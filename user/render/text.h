@@ -19,6 +19,8 @@ char *text_escape(const char *s);
  * Only a word that is longer than a line is cut.
  */
 void text_wrap(FILE *out, const char *prefix, const char *fmt, ...) PRINTF_LIKE(3, 4);
+/* Start a row with @name padded to @width. A longer name gets a line of its own. */
+void text_print_name(FILE *out, const char *indent, const char *name, int width);
 
 /*
  * A formatted number, or TEXT_MISSING if it is not finite. It is returned by

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+
+#include "analysis/compare.h"
+
+/* The first kind of run that both recordings have. */
+static void choose_runs(struct sides *sides, const struct recording *base,
+			const struct recording *new, struct strlist *notes)
+{
+	sides_init_phase(sides, base, new, PHASE_MODEL);
+	if (sides_fewest(sides) || !recording_count_runs(base, PHASE_SURVEY) ||
+	    !recording_count_runs(new, PHASE_SURVEY))
+		return;
+	sides_clear(sides);
+	sides_init_phase(sides, base, new, PHASE_SURVEY);
+	strlist_add(notes,
+		    "A side has no model runs, so the survey runs were judged. Their probes distort the workload; finish the recording with 'fncost record --append'.");
+}
+
+static struct compared_side describe(const struct sides *sides, const struct sides *bare,
+				     enum side side)
+{
+	const struct runs *runs = &sides->runs[side];
+	double time_s = 0, probe_s = 0, busy_s = 0;
+
+	for (size_t i = 0; i < runs->nr; i++) {
+		time_s += runs->items[i]->time_s;
+		probe_s += runs->items[i]->probe_s;
+		busy_s += run_net_busy_s(runs->items[i]);
+	}
+	return (struct compared_side){
+		.rec = runs->rec,
+		.runs = runs->nr,
+		.bare_runs = bare->runs[side].nr,
+		.boots = sides_count_boots(sides, side),
+		.time_s = time_s / (double)runs->nr,
+		.overhead_pct = 100 * probe_s / busy_s,
+	};
+}
+
+static bool same_param_names(const struct recording *base, const struct recording *new)
+{
+	for (size_t k = 0; k < base->param_names.nr; k++)
+		if (strlist_find(&new->param_names, base->param_names.items[k]) < 0)
+			return false;
+	return base->param_names.nr == new->param_names.nr;
+}
+
+static bool inputs_match(struct comparison *c, const struct compare_options *options)
+{
+	const struct recording *base = c->sides[BASE].rec, *new = c->sides[NEW].rec;
+
+	if (isnan(c->split.total.value)) {
+		strlist_add(&c->notes,
+			    "The two sides ran different parameters, so their times cannot be compared directly.");
+		return false;
+	}
+	return options->same_inputs ||
+	       (base->same_inputs && new->same_inputs && same_param_names(base, new) &&
+		!differences_have(&c->differences, "command"));
+}
+
+static void take_notes(struct comparison *c)
+{
+	const struct strlist *base = &c->sides[BASE].rec->notes, *new = &c->sides[NEW].rec->notes;
+	const struct split *s = &c->split;
+
+	if (c->ruling.judged != JUDGED_NOTHING && c->sides[BASE].boots + c->sides[NEW].boots < 3)
+		strlist_add(&c->notes,
+			    "Boot-to-boot noise is unknown, and not in the intervals: it takes three boots in all ('fncost record --append').");
+	if (s->bare.p < 0.01 && s->total.p < 0.01 && s->bare.value * s->total.value < 0)
+		strlist_add(&c->notes,
+			    "The bare runs changed in the other direction, so the probes may be disturbing this workload.");
+	for (size_t i = 0; i < base->nr; i++)
+		strlist_addf(&c->notes, "%s: %s",
+			     strlist_find(new, base->items[i]) < 0 ? "BASE" : "Both",
+			     base->items[i]);
+	for (size_t i = 0; i < new->nr; i++)
+		if (strlist_find(base, new->items[i]) < 0)
+			strlist_addf(&c->notes, "NEW: %s", new->items[i]);
+}
+
+static void judge(struct comparison *c, const struct sides *sides, const struct sides *bare,
+		  const struct compare_options *options)
+{
+	if (c->sides[BASE].rec->target != c->sides[NEW].rec->target) {
+		c->ruling = verdict_unable("One side timed a command, and the other the CPU use of intervals (--duration). Record NEW with --like BASE.");
+	} else if (!sides_fewest(sides)) {
+		c->ruling = verdict_unable("A side has no model runs; add some with 'fncost record --append'.");
+	} else {
+		split_measure(&c->split, sides, bare, &c->notes);
+		c->same_inputs = inputs_match(c, options);
+		c->ruling = verdict_rule(&c->split, c->threshold_pct, c->same_inputs);
+	}
+}
+
+void compare_recordings(const struct recording *base, const struct recording *new,
+			const struct compare_options *options, struct comparison *out)
+{
+	struct sides sides, bare;
+	enum verdict verdict;
+
+	*out = (struct comparison){ .threshold_pct = options->threshold_pct };
+	split_init(&out->split);
+	differences_find(&out->differences, base, new);
+	choose_runs(&sides, base, new, &out->notes);
+	sides_init_phase(&bare, base, new, PHASE_BARE);
+	out->sides[BASE] = describe(&sides, &bare, BASE);
+	out->sides[NEW] = describe(&sides, &bare, NEW);
+	judge(out, &sides, &bare, options);
+	take_notes(out);
+	sides_clear(&bare);
+	sides_clear(&sides);
+
+	verdict = out->ruling.verdict;
+	blame_find(&out->blame, base, new,
+		   (verdict == VERDICT_REGRESSION) - (verdict == VERDICT_IMPROVEMENT));
+}
+
+void comparison_clear(struct comparison *comparison)
+{
+	differences_clear(&comparison->differences);
+	split_clear(&comparison->split);
+	blame_clear(&comparison->blame);
+	strlist_clear(&comparison->notes);
+}

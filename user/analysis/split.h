@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The change from BASE to NEW, split into cost (the same calls take longer) and
+ * volume (there are more of them). Estimates are logs of NEW over BASE.
+ */
+#ifndef FNCOST_ANALYSIS_SPLIT_H
+#define FNCOST_ANALYSIS_SPLIT_H
+
+#include "analysis/sides.h"
+#include "analysis/validate.h"
+
+struct count_change {
+	const char *name;	/* BASE's */
+	double calls[NR_SIDES];	/* in a mean run */
+	struct estimate change;
+};
+
+/* NEW's runs that took far longer than the model allows, against BASE's. */
+struct stalls {
+	size_t nr[NR_SIDES];
+	double p;		/* that NEW has so many by chance */
+	struct estimate cost;	/* by means, which feel them */
+};
+
+struct split {
+	struct estimate cost;
+	struct estimate volume;
+	struct estimate total;
+	struct estimate bare;		/* the total of the bare runs */
+	struct estimate overall;	/* the total of both kinds of run */
+	struct stalls stalls;
+	bool fixed_time;		/* cost is then the time for a unit of work */
+	struct estimate work;
+
+	size_t nr_functions;		/* that both sides counted */
+	double r2;
+	double residual_pct;
+	enum quality quality;
+	double constant_share;		/* of the model's time */
+
+	struct count_change *changes;	/* the significant ones, largest first */
+	size_t nr_changes;
+	bool steady_work;		/* some counts repeat from run to run, and none moved */
+	double steady_volume;		/* the volume that is due to those that did move */
+};
+
+/* Both sides need a run. @notes gains what had to be left out. */
+void split_measure(struct split *split, const struct sides *sides, const struct sides *bare,
+		   struct strlist *notes);
+/* With nothing measured. */
+void split_init(struct split *split);
+void split_clear(struct split *split);
+
+#endif

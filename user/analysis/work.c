@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/work.h"
+#include "math/summary.h"
+
+/* Fewer calls than these, in a run and in a second, may be the machine's background. */
+#define BUSY_CALLS 100
+#define BUSY_RATE 100
+/* Times that agree within this may have been set. */
+#define SET_TIME 0.01
+/* The work has to move this many times more than they do. */
+#define WORK_OVER_TIME 4
+
+static double mean_time_s(const struct runs *runs)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < runs->nr; i++)
+		sum += runs->items[i]->time_s;
+	return sum / (double)runs->nr;
+}
+
+/* Fill a column with the log of calls over their mean for each run, and a row a function. */
+static size_t gather_busy(const struct sides *sides, struct matrix *ratios, double *weight)
+{
+	const struct recording *base = sides->runs[BASE].rec, *new = sides->runs[NEW].rec;
+	bool *probed[] = { runs_probed(&sides->runs[BASE]), runs_probed(&sides->runs[NEW]) };
+	double *calls = runs_mean_calls(&sides->runs[BASE]);
+	double least = fmax(BUSY_CALLS, BUSY_RATE * mean_time_s(&sides->runs[BASE]));
+	size_t nr = 0;
+
+	for (uint32_t f = 0; f < base->nr_functions; f++) {
+		int match = calls[f] >= least ? recording_match_function(new, base, f) : -1;
+		double *y;
+
+		if (match < 0 || !probed[BASE][f] || !probed[NEW][match] ||
+		    (base->functions[f].flags & FUNCTION_CLOCK))
+			continue;
+		y = ratios ? sides_log_calls(sides, (int []){ (int)f, match }) : NULL;
+		for (size_t i = 0; y && i < sides->nr; i++)
+			matrix_col(ratios, i)[nr] = y[i] - log(calls[f]);
+		if (y)
+			weight[nr] = sqrt(calls[f]);
+		nr++;
+		free(y);
+	}
+	free(calls);
+	free(probed[BASE]);
+	free(probed[NEW]);
+	return nr;
+}
+
+double *work_log_amounts(const struct sides *sides)
+{
+	size_t nr = sides_fewest(sides) ? gather_busy(sides, NULL, NULL) : 0;
+	struct matrix ratios;
+	double *weight, *work;
+
+	if (!nr)
+		return NULL;
+	ratios = matrix_create(nr, sides->nr);
+	weight = vector_create(nr);
+	work = vector_create(sides->nr);
+	gather_busy(sides, &ratios, weight);
+	for (size_t i = 0; i < sides->nr; i++)
+		work[i] = summary_weighted_quantile(matrix_col(&ratios, i), weight, nr, 0.5);
+	free(weight);
+	matrix_destroy(&ratios);
+	return work;
+}
+
+struct response {
+	struct estimate time;
+	struct estimate work;
+};
+
+static struct response measure_response(const struct sides *sides)
+{
+	double *times = sides_log_times(sides), *work = work_log_amounts(sides);
+	struct response r = { sides_shift(sides, times),
+			      work ? sides_shift(sides, work) : estimate_point(NAN) };
+
+	free(work);
+	free(times);
+	return r;
+}
+
+/* Dilation is an experiment on just this: slowed, a run takes longer or does less. */
+static struct response dilation_response(const struct recording *rec)
+{
+	struct response r;
+	struct sides sides;
+
+	sides_init(&sides, runs_of_phase(rec, PHASE_SURVEY), runs_of_phase(rec, PHASE_DILATION));
+	r = measure_response(&sides);
+	sides_clear(&sides);
+	return r;
+}
+
+bool work_time_is_fixed(const struct sides *sides)
+{
+	struct response r = dilation_response(sides->runs[BASE].rec);
+	double time_sd;
+
+	if (r.work.value < log(0.8) && r.time.value < -r.work.value / WORK_OVER_TIME)
+		return true;
+	if (r.time.value > log(1.1))
+		return false;
+
+	r = measure_response(sides);
+	time_sd = sides_run_sd(sides, r.time);
+	if (!(time_sd < SET_TIME && fabs(r.time.value) < SET_TIME))
+		return false;
+	if (sides_run_sd(sides, r.work) > fmax(SET_TIME, WORK_OVER_TIME * time_sd))
+		return true;
+	return r.work.p < 0.05 &&
+	       fabs(r.work.value) > fmax(SET_TIME, WORK_OVER_TIME * fabs(r.time.value));
+}

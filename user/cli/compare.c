@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <getopt.h>
+
+#include "analysis/clocks.h"
+#include "cli/commands.h"
+#include "recording/load.h"
+#include "render/compare.h"
+
+#define PARSED (-1)
+
+struct request {
+	const char *paths[NR_SIDES];
+	const char *output;
+	bool json;
+	struct compare_options options;
+};
+
+/* Returns PARSED, or the exit status. */
+static int parse(int argc, char **argv, struct request *req)
+{
+	enum { OPT_THRESHOLD = 256, OPT_SAME_INPUTS, OPT_JSON };
+	static const struct option options[] = {
+		{ "threshold", required_argument, NULL, OPT_THRESHOLD },
+		{ "same-inputs", no_argument, NULL, OPT_SAME_INPUTS },
+		{ "json", no_argument, NULL, OPT_JSON },
+		{ "output", required_argument, NULL, 'o' },
+		{ "help", no_argument, NULL, 'h' },
+		{}
+	};
+	struct error err;
+	int opt;
+
+	while ((opt = getopt_long(argc, argv, ":o:h", options, NULL)) != -1) {
+		switch (opt) {
+		case OPT_THRESHOLD:
+			if (cli_parse_double("--threshold", optarg, 0, 1000,
+					     &req->options.threshold_pct, &err))
+				return cli_usage("%s", err.msg);
+			break;
+		case OPT_SAME_INPUTS:
+			req->options.same_inputs = true;
+			break;
+		case OPT_JSON:
+			req->json = true;
+			break;
+		case 'o':
+			req->output = optarg;
+			break;
+		default:
+			return cli_other_option(opt, argv);
+		}
+	}
+	if (argc - optind != 2)
+		return cli_usage("compare takes two recordings: BASE and NEW");
+	req->paths[BASE] = argv[optind];
+	req->paths[NEW] = argv[optind + 1];
+	return PARSED;
+}
+
+static int verdict_status(enum verdict verdict)
+{
+	if (verdict == VERDICT_REGRESSION)
+		return STATUS_REGRESSION;
+	return verdict == VERDICT_INCONCLUSIVE ? STATUS_INCONCLUSIVE : STATUS_OK;
+}
+
+static int report(const struct request *req, const struct comparison *comparison)
+{
+	struct error err;
+	FILE *out;
+
+	if (cli_output_open(req->output, &out, &err))
+		return cli_fail(&err);
+	if (req->json)
+		compare_print_json(out, comparison);
+	else
+		compare_print_text(out, comparison);
+	if (cli_output_close(out, &err))
+		return cli_fail(&err);
+	return verdict_status(comparison->ruling.verdict);
+}
+
+static int run(int argc, char **argv)
+{
+	struct request req = { .options.threshold_pct = DEFAULT_THRESHOLD_PCT };
+	int status = parse(argc, argv, &req);
+	struct comparison comparison;
+	struct recording *base, *new;
+	struct error err;
+
+	if (status != PARSED)
+		return status;
+	if (recording_load(req.paths[BASE], &base, &err))
+		return cli_fail(&err);
+	if (recording_load(req.paths[NEW], &new, &err)) {
+		recording_destroy(base);
+		return cli_fail(&err);
+	}
+	clocks_mark_undilated(base);
+	compare_recordings(base, new, &req.options, &comparison);
+	status = report(&req, &comparison);
+	comparison_clear(&comparison);
+	recording_destroy(new);
+	recording_destroy(base);
+	return status;
+}
+
+const struct command compare_command = {
+	.name = "compare",
+	.summary = "tell whether NEW is slower than BASE, and why",
+	.help =
+"Usage: fncost compare BASE NEW [OPTION]...\n"
+"\n"
+"Judge NEW against BASE, and rank the functions to blame. Each is a\n"
+"recording or a Runs CSV. It needs neither root nor the module.\n"
+"\n"
+"      --threshold PCT  the least change that matters (default 2)\n"
+"      --same-inputs    both sides were given the same work, though the\n"
+"                       files do not show it\n"
+"      --json           print one JSON object\n"
+"  -o, --output FILE    write the report there\n"
+"\n"
+"Exit status, as 'git bisect run' reads it: 0 unchanged or improved,\n"
+"1 regression, 125 inconclusive, 128 wrong usage or an unreadable file.\n"
+"\n"
+"Example:\n"
+"  fncost compare base.fnc new.fnc\n",
+	.error_status = STATUS_ABORT,
+	.run = run,
+};

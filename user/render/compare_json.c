@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+
+#include "render/compare.h"
+#include "render/json.h"
+
+static json_t *pair_json(double first, double second)
+{
+	return json_pack("[oo]", json_measured(first), json_measured(second));
+}
+
+static json_t *put_change(json_t *object, struct estimate log_ratio)
+{
+	struct estimate e = estimate_percent(log_ratio);
+
+	json_put_number(object, "change_pct", e.value);
+	json_put(object, "interval_pct", pair_json(e.low, e.high));
+	json_put_number(object, "p", e.p);
+	return object;
+}
+
+static json_t *change_json(struct estimate log_ratio)
+{
+	return put_change(json_object(), log_ratio);
+}
+
+static json_t *side_json(const struct comparison *c, enum side which)
+{
+	const struct compared_side *side = &c->sides[which];
+	json_t *object = json_object();
+
+	json_put_text(object, "path", side->rec->path);
+	json_put_number(object, "runs", (double)side->runs);
+	json_put_number(object, "bare_runs", (double)side->bare_runs);
+	json_put_number(object, "boots", (double)side->boots);
+	json_put_number(object, "time_s", side->time_s);
+	json_put_number(object, "overhead_pct", side->overhead_pct);
+	json_put_number(object, "stalled_runs",
+			isnan(c->split.stalls.p) ? NAN : (double)c->split.stalls.nr[which]);
+	return object;
+}
+
+static json_t *model_json(const struct split *s)
+{
+	json_t *object = json_object();
+
+	json_put_number(object, "functions", (double)s->nr_functions);
+	json_put_text(object, "quality", quality_name(s->quality));
+	json_put_number(object, "r2", s->r2);
+	json_put_number(object, "residual_pct", s->residual_pct);
+	return object;
+}
+
+static json_t *counts_json(const struct split *s)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < s->nr_changes; i++) {
+		const struct count_change *c = &s->changes[i];
+		json_t *object = json_object();
+
+		json_put_text(object, "function", c->name);
+		json_put(object, "calls", pair_json(c->calls[BASE], c->calls[NEW]));
+		json_array_append_new(array, put_change(object, c->change));
+	}
+	return array;
+}
+
+static json_t *differences_json(const struct differences *differences)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < differences->nr; i++) {
+		json_t *object = json_object();
+
+		json_put_text(object, "key", differences->items[i].key);
+		json_put_text(object, "base", differences->items[i].base);
+		json_put_text(object, "new", differences->items[i].new);
+		json_array_append_new(array, object);
+	}
+	return array;
+}
+
+static json_t *cause_json(const struct cause *c)
+{
+	json_t *object = json_object();
+
+	json_put_text(object, "function", c->function);
+	json_put_text(object, "kind", cause_kind_name(c->kind));
+	json_put(object, "victim", json_boolean(c->victim));
+	json_put_number(object, "share_pct", c->share_pct);
+	json_put_number(object, "change_ns", c->change_ns.value);
+	json_put(object, "interval_ns", pair_json(c->change_ns.low, c->change_ns.high));
+	json_put_number(object, "run_pct", c->run_pct);
+	json_put_number(object, "p", c->change_ns.p);
+	json_put(object, "calls", pair_json(c->calls[BASE], c->calls[NEW]));
+	json_put(object, "ns_per_call", pair_json(c->ns_per_call[BASE], c->ns_per_call[NEW]));
+	json_put(object, "path", json_texts(&c->path));
+	json_put(object, "confirmed", c->confirmation == NOT_RETESTED ? json_null() :
+				      json_boolean(c->confirmation == CONFIRMED));
+	return object;
+}
+
+static void put_blame(json_t *root, const struct blame *blame)
+{
+	json_t *array = json_put(root, "causes", json_array());
+
+	for (size_t i = 0; i < blame->causes.nr; i++)
+		json_array_append_new(array, cause_json(&blame->causes.items[i]));
+	json_put_text(root, "no_causes_reason", blame->reason);
+	array = json_put(root, "moved", json_array());
+	for (size_t i = 0; i < blame->nr_moves; i++) {
+		const char *const *name = blame->moves[i].name;
+		json_t *object = json_object();
+
+		json_put_text(object, "kind", name[BASE] && name[NEW] ? "renamed" : "inlined");
+		json_put_text(object, "base", name[BASE]);
+		json_put_text(object, "new", name[NEW]);
+		json_array_append_new(array, object);
+	}
+}
+
+void compare_print_json(FILE *out, const struct comparison *c)
+{
+	json_t *root = json_object();
+
+	json_put_text(root, "verdict", verdict_name(c->ruling.verdict));
+	put_change(root, c->ruling.change);
+	json_put_text(root, "judged", judged_name(c->ruling.judged));
+	json_put_text(root, "basis", c->ruling.basis);
+	json_put_text(root, "caveat", c->ruling.caveat);
+	json_put_number(root, "threshold_pct", c->threshold_pct);
+	json_put(root, "same_inputs", json_boolean(c->same_inputs));
+	json_put(root, "fixed_time", json_boolean(c->split.fixed_time));
+	json_put(root, "cost", change_json(c->split.cost));
+	json_put(root, "volume", change_json(c->split.volume));
+	json_put(root, "total", change_json(c->split.total));
+	json_put(root, "bare", change_json(c->split.bare));
+	json_put(root, "base", side_json(c, BASE));
+	json_put(root, "new", side_json(c, NEW));
+	json_put_number(root, "overhead_pct",
+			fmax(c->sides[BASE].overhead_pct, c->sides[NEW].overhead_pct));
+	json_put(root, "model", model_json(&c->split));
+	json_put(root, "changed_counts", counts_json(&c->split));
+	put_blame(root, &c->blame);
+	json_put(root, "differences", differences_json(&c->differences));
+	json_put(root, "notes", json_texts(&c->notes));
+	json_print(out, root);
+}

@@ -1,0 +1,238 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "render/compare.h"
+#include "render/text.h"
+
+#define MAX_CONFIG_LINES 20
+#define MAX_COUNTS 10
+#define MAX_CAUSES 10
+#define MAX_MOVES 10
+#define MAX_CALLERS 6
+#define NAME_WIDTH 34
+
+static void print_side(FILE *out, const char *label, const struct compared_side *side)
+{
+	text_wrap(out, label, "%s", side->rec->path ?: TEXT_MISSING);
+	text_wrap(out, "      ", "%zu run%s of %s in %zu boot%s, %zu bare; overhead %s", side->runs,
+		  text_plural(side->runs), text_duration(1e9 * side->time_s).s, side->boots,
+		  text_plural(side->boots), side->bare_runs,
+		  isnan(side->overhead_pct) ? "unknown" : text_percent(side->overhead_pct).s);
+}
+
+/* The words of @value that @other lacks, for free(). */
+static char *own_words(const char *value, const char *other)
+{
+	struct strlist ours = {}, theirs = {}, own = {};
+	char *joined;
+
+	strlist_split(&ours, value, ' ');
+	strlist_split(&theirs, other, ' ');
+	for (size_t i = 0; i < ours.nr; i++)
+		if (strlist_find(&theirs, ours.items[i]) < 0)
+			strlist_add(&own, ours.items[i]);
+	joined = strlist_join(&own, " ");
+	strlist_clear(&own);
+	strlist_clear(&theirs);
+	strlist_clear(&ours);
+	return joined;
+}
+
+/* The one word that matters is lost in two whole kernel command lines. */
+static bool print_cmdline(FILE *out, const struct difference *d)
+{
+	char *lost = own_words(d->base, d->new), *gained = own_words(d->new, d->base);
+	bool told = *lost || *gained;
+
+	if (*lost)
+		text_wrap(out, "  ", "%s: only BASE has %s", d->key, lost);
+	if (*gained)
+		text_wrap(out, "  ", "%s: only NEW has %s", d->key, gained);
+	free(lost);
+	free(gained);
+	return told;
+}
+
+static void print_difference(FILE *out, const struct difference *d)
+{
+	const char *base = d->base ?: "(not set)", *new = d->new ?: "(not set)";
+
+	if (d->base && d->new && !strcmp(d->key, "cmdline") && print_cmdline(out, d))
+		return;
+	if (strlen(d->key) + strlen(base) + strlen(new) + 8 <= TEXT_COLUMNS) {
+		text_wrap(out, "  ", "%s: %s -> %s", d->key, base, new);
+		return;
+	}
+	text_wrap(out, "  ", "%s:", d->key);
+	text_wrap(out, "    BASE  ", "%s", base);
+	text_wrap(out, "    NEW   ", "%s", new);
+}
+
+static void print_differences(FILE *out, const struct differences *differences)
+{
+	size_t configs = 0;
+
+	if (differences->nr)
+		fputs("\nRecorded differences:\n", out);
+	for (size_t i = 0; i < differences->nr; i++) {
+		const struct difference *d = &differences->items[i];
+
+		if (strncmp(d->key, "config.", 7) != 0 || ++configs <= MAX_CONFIG_LINES)
+			print_difference(out, d);
+	}
+	if (configs > MAX_CONFIG_LINES)
+		fprintf(out, "  and %zu more in the config, which --json lists\n",
+			configs - MAX_CONFIG_LINES);
+}
+
+static void print_estimate(FILE *out, const char *label, struct estimate log_ratio,
+			   const char *meaning)
+{
+	struct estimate e = estimate_percent(log_ratio);
+
+	fprintf(out, "  %-7s %8s %8s to %-8s %s\n", label, text_change(e.value).s,
+		text_change(e.low).s, text_change(e.high).s, meaning);
+}
+
+static void print_ruling(FILE *out, const struct comparison *c)
+{
+	const struct ruling *r = &c->ruling;
+	struct estimate e = estimate_percent(r->change);
+
+	fprintf(out, "\nVerdict: %s", verdict_name(r->verdict));
+	if (!isnan(e.value))
+		fprintf(out, ", %s", text_change(e.value).s);
+	if (!isnan(e.low))
+		fprintf(out, " (%s to %s)", text_change(e.low).s, text_change(e.high).s);
+	fputc('\n', out);
+	if (r->basis)
+		text_wrap(out, "  ", "Judged on the %s%s, against a threshold of %g%%: %s.",
+			  judged_name(r->judged),
+			  r->judged == JUDGED_TOTAL && !isnan(c->split.bare.se) ?
+			  " with the bare runs" : "", c->threshold_pct, r->basis);
+	if (r->caveat)
+		text_wrap(out, "  ", "%s", r->caveat);
+}
+
+static void print_split(FILE *out, const struct split *s)
+{
+	fprintf(out, "\n  %-7s %8s %16s\n", "", "change", "95% interval");
+	print_estimate(out, "cost", s->cost,
+		       s->fixed_time ? "time for a unit of work" : "time for the same calls");
+	print_estimate(out, "volume", s->volume, s->fixed_time ? "work done" : "calls made");
+	print_estimate(out, "total", s->total, "time of a run");
+	if (!isnan(s->bare.value))
+		print_estimate(out, "bare", s->bare, "time of a run with no probes");
+	if (isnan(s->residual_pct) || s->fixed_time)
+		return;
+	fputc('\n', out);
+	if (s->quality == QUALITY_STEADY)
+		text_wrap(out, "  ", "Model: %zu function%s; times hardly vary; residuals %s",
+			  s->nr_functions, text_plural(s->nr_functions),
+			  text_percent(s->residual_pct).s);
+	else
+		text_wrap(out, "  ", "Model: %zu function%s, held-out R2 %.3f, residuals %s",
+			  s->nr_functions, text_plural(s->nr_functions), s->r2,
+			  text_percent(s->residual_pct).s);
+	if (s->stalls.nr[NEW] > s->stalls.nr[BASE] + 1)
+		fprintf(out, "  Stalled runs: %zu in BASE, %zu in NEW\n", s->stalls.nr[BASE],
+			s->stalls.nr[NEW]);
+}
+
+static void print_more(FILE *out, size_t nr, size_t shown)
+{
+	if (nr > shown)
+		fprintf(out, "  and %zu more, which --json lists\n", nr - shown);
+}
+
+static void print_counts(FILE *out, const struct split *s)
+{
+	if (!s->nr_changes)
+		return;
+	fprintf(out, "\n%-*s %12s %12s %8s\n", NAME_WIDTH + 2, "Counts that changed:", "BASE", "NEW",
+		"change");
+	for (size_t i = 0; i < s->nr_changes && i < MAX_COUNTS; i++) {
+		const struct count_change *c = &s->changes[i];
+
+		text_print_name(out, "  ", c->name, NAME_WIDTH);
+		fprintf(out, " %12s %12s %8s\n", text_count(c->calls[BASE]).s,
+			text_count(c->calls[NEW]).s,
+			text_change(estimate_percent(c->change).value).s);
+	}
+	print_more(out, s->nr_changes, MAX_COUNTS);
+}
+
+static void print_path(FILE *out, const struct strlist *path)
+{
+	struct strlist callers = {};
+	char *joined;
+
+	for (size_t k = 1; k < path->nr && k <= MAX_CALLERS; k++)
+		strlist_add(&callers, path->items[path->nr - 1 - k]);
+	joined = strlist_join(&callers, " < ");
+	if (callers.nr)
+		text_wrap(out, "      from ", "%s", joined);
+	free(joined);
+	strlist_clear(&callers);
+}
+
+static void print_cause(FILE *out, size_t rank, const struct cause *c)
+{
+	static const char *const confirmations[] = { "", ", confirmed", ", not confirmed" };
+	char prefix[32];
+
+	snprintf(prefix, sizeof(prefix), "  %2zu. ", rank);
+	text_wrap(out, prefix, "%s: %s%s, %.0f%% of the change in %s%s", c->function,
+		  cause_kind_name(c->kind), c->victim ? " for others" : "", c->share_pct,
+		  c->kind == CAUSE_WAITING ? "waiting" : "CPU time", confirmations[c->confirmation]);
+	text_wrap(out, "      ", "%s%s a run (%s to %s), %s of it",
+		  c->change_ns.value > 0 ? "+" : "", text_duration(c->change_ns.value).s,
+		  text_duration(c->change_ns.low).s, text_duration(c->change_ns.high).s,
+		  text_percent(fabs(c->run_pct)).s);
+	text_wrap(out, "      ", "%s -> %s a call, %s -> %s calls",
+		  text_duration(c->ns_per_call[BASE]).s, text_duration(c->ns_per_call[NEW]).s,
+		  text_count(c->calls[BASE]).s, text_count(c->calls[NEW]).s);
+	print_path(out, &c->path);
+}
+
+static void print_blame(FILE *out, const struct blame *blame)
+{
+	fputc('\n', out);
+	if (blame->reason)
+		text_wrap(out, "Causes: ", "none. %s", blame->reason);
+	else
+		fputs("Causes:\n", out);
+	for (size_t i = 0; i < blame->causes.nr && i < MAX_CAUSES; i++)
+		print_cause(out, i + 1, &blame->causes.items[i]);
+	print_more(out, blame->causes.nr, MAX_CAUSES);
+
+	if (blame->nr_moves)
+		fputs("\nCode that only moved:\n", out);
+	for (size_t i = 0; i < blame->nr_moves && i < MAX_MOVES; i++) {
+		const char *const *name = blame->moves[i].name;
+
+		if (name[BASE] && name[NEW])
+			text_wrap(out, "  ", "%s was renamed %s", name[BASE], name[NEW]);
+		else
+			text_wrap(out, "  ", "%s is inlined in %s", name[BASE] ?: name[NEW],
+				  name[BASE] ? "NEW" : "BASE");
+	}
+	print_more(out, blame->nr_moves, MAX_MOVES);
+}
+
+void compare_print_text(FILE *out, const struct comparison *c)
+{
+	print_side(out, "BASE  ", &c->sides[BASE]);
+	print_side(out, "NEW   ", &c->sides[NEW]);
+	print_differences(out, &c->differences);
+	print_ruling(out, c);
+	print_split(out, &c->split);
+	print_counts(out, &c->split);
+	print_blame(out, &c->blame);
+	if (c->notes.nr)
+		fputs("\nNotes:\n", out);
+	for (size_t i = 0; i < c->notes.nr; i++)
+		text_wrap(out, "  - ", "%s", c->notes.items[i]);
+}
