@@ -47,7 +47,7 @@ struct event_list {
 int event_list_resolve(struct event_list *list, const struct strlist *names, struct error *err);
 void event_list_clear(struct event_list *list);
 
-/* The names of the events that can be counted here. */
-void events_available(struct strlist *names);
+/* The names of the events that can be counted here; -EACCES if we may not find out. */
+int events_available(struct strlist *names);
 
 #endif
