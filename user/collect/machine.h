@@ -11,4 +11,7 @@
  */
 size_t machine_add_boot(struct recording *rec);
 
+/* Add those facts alone. None of them changes from boot to boot by itself. */
+void machine_read_facts(struct facts *facts);
+
 #endif
