@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <getopt.h>
+#include <libgen.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "cli/cli.h"
 #include "util/alloc.h"
@@ -120,14 +122,30 @@ static bool is_database(const char *path)
 	return found;
 }
 
-int cli_output_open(const char *path, FILE **out, struct error *err)
+int cli_output_check(const char *path, struct error *err)
 {
-	*out = stdout;
+	char *copy;
+	int ret = 0;
+
 	if (!path)
 		return 0;
 	if (is_database(path))
 		return error_set(err, -EEXIST,
 				 "%s is a recording; give -o another name for the report", path);
+	copy = xstrdup(path);
+	if (access(path, W_OK) && (errno != ENOENT || access(dirname(copy), W_OK)))
+		ret = error_set(err, -errno, "cannot write %s: %m", path);
+	free(copy);
+	return ret;
+}
+
+int cli_output_open(const char *path, FILE **out, struct error *err)
+{
+	int ret = cli_output_check(path, err);
+
+	*out = stdout;
+	if (ret || !path)
+		return ret;
 	*out = fopen(path, "we");
 	if (!*out)
 		return error_set(err, -errno, "cannot write %s: %m", path);

@@ -46,6 +46,8 @@ int cli_parse_uint(const char *option, const char *text, unsigned int min, unsig
 /* Seconds, or a number followed by ms, s, m or h. */
 int cli_parse_seconds(const char *option, const char *text, double *seconds, struct error *err);
 
+/* Whether cli_output_open() is likely to work, without touching the file. */
+int cli_output_check(const char *path, struct error *err);
 /* Where a report goes: stdout if @path is NULL. Never overwrites a recording. */
 int cli_output_open(const char *path, FILE **out, struct error *err);
 int cli_output_close(FILE *out, struct error *err);

@@ -7,6 +7,7 @@
 static const struct command *const commands[] = {
 	&model_command,
 	&compare_command,
+	&report_command,
 	NULL,
 };
 

@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <stdlib.h>
+
+#include "analysis/profile_sort.h"
+#include "cli/cli.h"
+#include "cli/profile.h"
+#include "collect/event_names.h"
+#include "render/folded.h"
+#include "render/json.h"
+#include "render/profile.h"
+
+#define DEFAULT_LIMIT 20
+
+static bool names_event(const char *name)
+{
+	struct event_code code;
+	struct error ignored;
+
+	return event_name_portable(name, &code) ||
+	       !event_name_model(name, ANY_PMU, &code, &ignored);
+}
+
+int cli_profile_check(const struct profile_view *view, struct error *err)
+{
+	if (view->folded && (view->json || view->per_cpu))
+		return error_set(err, -EINVAL, "--folded does not go with %s",
+				 view->json ? "--json" : "--per-cpu");
+	if (profile_sort_check(view->sort, &(struct strlist){}, err) && !names_event(view->sort))
+		return -EINVAL;
+	return cli_output_check(view->output, err);
+}
+
+static void print_folded(FILE *out, const struct profile *profile)
+{
+	struct stacks stacks = stacks_build(profile);
+
+	folded_print(out, &stacks);
+	free(stacks.frames);
+}
+
+static void print_report(FILE *out, struct profile *profile, const struct profile_view *view)
+{
+	const char *sort = profile_sort(profile, view->sort);
+	struct overview overview;
+	struct error why;
+
+	/* Not worth throwing a measurement away for. */
+	if (profile_sort_check(view->sort, &profile->rec->event_names, &why))
+		cli_warn("%s", why.msg);
+	overview_build(&overview, profile->rec);
+	if (view->json) {
+		json_t *root = profile_json(profile, &overview);
+
+		if (view->extra)
+			json_object_update(root, view->extra);
+		json_print(out, root);
+	} else {
+		if (profile->rec->path)
+			profile_print_overview(out, profile->rec, &overview);
+		profile_print_tables(out, profile, sort, view->limit ?: DEFAULT_LIMIT);
+		profile_print_notes(out, profile, &overview);
+	}
+	overview_clear(&overview);
+}
+
+static int show(struct profile *profile, const struct profile_view *view, struct error *err)
+{
+	const char *path = profile->rec->path;
+	FILE *out;
+	int ret;
+
+	if (view->folded && !profile->sampled)
+		return error_set(err, -ENODATA,
+				 "--folded needs timed calls, and %s has only counts; record without --count-only",
+				 path ?: "this run");
+	if (view->per_cpu && !profile->nr_cpus && path)
+		return error_set(err, -ENODATA,
+				 "%s has only sums over the CPUs; record with --per-cpu", path);
+	ret = cli_output_open(view->output, &out, err);
+	if (ret)
+		return ret;
+	if (view->folded)
+		print_folded(out, profile);
+	else
+		print_report(out, profile, view);
+	return cli_output_close(out, err);
+}
+
+int cli_profile_show(const struct recording *rec, const struct profile_view *view,
+		     struct error *err)
+{
+	struct profile profile;
+	int ret;
+
+	profile_build(&profile, rec, view->per_cpu);
+	ret = show(&profile, view, err);
+	profile_clear(&profile);
+	return ret;
+}
