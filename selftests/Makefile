@@ -34,7 +34,7 @@ $(call programs,unit): $(O)/bin/%: $(O)/unit/%.o $(LIBRARY)
 $(call programs,bench): $(O)/bin/%: $(O)/bench/%.o $(LIBRARY)
 	$(link)
 
-$(O)/%.o: %.c
+$(O)/%.o: %.c ../user/flags.mk
 	@mkdir -p $(@D)
 	$(CC) $(TEST_CFLAGS) -MMD -MP -c -o $@ $<
 

@@ -16,7 +16,7 @@ $(O)/libfncost.a: $(LIB)
 	$(RM) $@
 	$(AR) rcs $@ $^
 
-$(O)/%.o: %.c
+$(O)/%.o: %.c flags.mk
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 

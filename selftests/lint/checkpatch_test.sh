@@ -8,7 +8,7 @@ KERNEL_IGNORE=LINUX_VERSION_CODE,CONSTANT_COMPARISON
 USER_IGNORE=STRCPY,STRNCPY,PREFER_DEFINED_ATTRIBUTE_MACRO,PREFER_FALLTHROUGH,SSCANF_TO_KSTRTO
 USER_IGNORE+=,VOLATILE,SPLIT_STRING,EMBEDDED_FUNCTION_NAME,NAKED_SSCANF
 # Libraries' types, whose pointers would be taken for multiplications.
-TYPEDEFS=(FILE DIR sqlite3 sqlite3_stmt sqlite3_int64 lapack_int)
+TYPEDEFS=('FILE\b' 'DIR\b' 'sqlite3(?:_stmt|_file|_int64)?\b' 'lapack_int\b')
 
 # checkpatch IGNORE COMMAND...: checks the files that COMMAND lists.
 checkpatch() {
