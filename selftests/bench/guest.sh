@@ -56,7 +56,7 @@ modprobe fncost
 with_fncost count --count-only -f "$function"
 with_fncost count-all --count-only -f '*'
 with_fncost sample -f "$function"
-with_fncost cpus --count-only -f "$function" --cpus 0
+with_fncost cpus --count-only -f "$function" --cpu 0
 with_fncost tree --count-only -f "$function" --tree
 mkdir /sys/fs/cgroup/bench
 echo $$ >/sys/fs/cgroup/bench/cgroup.procs
