@@ -297,7 +297,7 @@ int sheet_number(const struct sheet *sheet, const struct sheet_row *row, size_t 
 				      err);
 	if (ret && !sheet_is_blank(row->cells[column]))
 		return sheet_complain(sheet, row, column,
-				      "is not a number; leave a cell empty if it was not measured",
+				      "is not a number; correct it, or delete its row or column",
 				      err);
 	return 0;
 }
