@@ -5,6 +5,9 @@
 #include "util/alloc.h"
 
 static const struct command *const commands[] = {
+	&list_command,
+	&stat_command,
+	&record_command,
 	&model_command,
 	&compare_command,
 	&report_command,

@@ -8,7 +8,7 @@
 
 int alloc_exit_status = 2;
 
-static void *checked(void *ptr)
+void *alloc_checked(void *ptr)
 {
 	if (!ptr) {
 		fputs("fncost: out of memory\n", stderr);
@@ -19,24 +19,24 @@ static void *checked(void *ptr)
 
 void *xcalloc(size_t n, size_t size)
 {
-	return checked(calloc(n ?: 1, size));
+	return alloc_checked(calloc(n ?: 1, size));
 }
 
 void *xreallocarray(void *ptr, size_t n, size_t size)
 {
-	return checked(reallocarray(ptr, n ?: 1, size));
+	return alloc_checked(reallocarray(ptr, n ?: 1, size));
 }
 
 char *xstrdup(const char *s)
 {
-	return checked(strdup(s));
+	return alloc_checked(strdup(s));
 }
 
 char *xvasprintf(const char *fmt, va_list args)
 {
 	char *s;
 
-	return checked(vasprintf(&s, fmt, args) < 0 ? NULL : s);
+	return alloc_checked(vasprintf(&s, fmt, args) < 0 ? NULL : s);
 }
 
 char *xasprintf(const char *fmt, ...)

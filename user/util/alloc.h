@@ -12,6 +12,8 @@
 /* These end the process with alloc_exit_status rather than return NULL. */
 extern int alloc_exit_status;
 
+/* For what a library allocated. */
+void *alloc_checked(void *ptr) __attribute__((returns_nonnull));
 void *xcalloc(size_t n, size_t size) __attribute__((returns_nonnull));
 void *xreallocarray(void *ptr, size_t n, size_t size) __attribute__((returns_nonnull));
 char *xstrdup(const char *s) __attribute__((returns_nonnull));

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <getopt.h>
+#include <stdlib.h>
+
+#include "cli/commands.h"
+#include "collect/catalog.h"
+#include "render/list.h"
+
+enum { OPT_EVENTS = 256, OPT_JSON };
+
+static const char help[] =
+	"Usage: fncost list [OPTION]... [GLOB]...\n"
+	"\n"
+	"List the functions that -f GLOB selects in the running kernel. A name also\n"
+	"selects the compiler's clones of it, such as NAME.isra.0. NAME#2 is the second\n"
+	"function of one name, and GLOB:mod:MODULE looks only in that module.\n"
+	"\n"
+	"      --events           list the events for -e instead\n"
+	"      --json             print one JSON object\n"
+	"  -o, --output FILE      write the list to FILE\n"
+	"\n"
+	"Example:\n"
+	"  sudo fncost list '*alloc*:mod:ext4'\n";
+
+static int list_events(FILE *out, bool json)
+{
+	struct strlist names = {};
+
+	events_available(&names);
+	render_event_list(out, &names, json);
+	strlist_clear(&names);
+	return 0;
+}
+
+static int list_functions(FILE *out, const struct strlist *patterns, bool json, struct error *err)
+{
+	struct recording *rec = recording_create();
+	struct probe_set set = {};
+	struct catalog catalog;
+	int ret;
+
+	ret = catalog_open(&catalog, err) ?: catalog_select(&catalog, patterns, rec, &set, err);
+	if (!ret)
+		render_function_list(out, rec, json);
+	free(set.functions);
+	catalog_close(&catalog);
+	recording_destroy(rec);
+	return ret;
+}
+
+static int run_list(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "events", no_argument, NULL, OPT_EVENTS },
+		{ "json", no_argument, NULL, OPT_JSON },
+		{ "output", required_argument, NULL, 'o' },
+		{ "help", no_argument, NULL, 'h' },
+		{}
+	};
+	bool events = false, json = false;
+	const char *output = NULL;
+	struct strlist patterns;
+	struct error err;
+	int opt, ret;
+	FILE *out;
+
+	while ((opt = getopt_long(argc, argv, ":ho:", options, NULL)) != -1) {
+		if (opt == OPT_EVENTS)
+			events = true;
+		else if (opt == OPT_JSON)
+			json = true;
+		else if (opt == 'o')
+			output = optarg;
+		else
+			return cli_other_option(opt, argv);
+	}
+	patterns = (struct strlist){ argv + optind, (size_t)(argc - optind) };
+	if (events && patterns.nr)
+		return cli_usage("--events takes no pattern");
+
+	if (cli_output_open(output, &out, &err))
+		return cli_fail(&err);
+	ret = events ? list_events(out, json) : list_functions(out, &patterns, json, &err);
+	if (cli_output_close(out, &err) || ret)
+		return cli_fail(&err);
+	return STATUS_OK;
+}
+
+const struct command list_command = {
+	.name = "list",
+	.summary = "list the functions and events that can be measured",
+	.help = help,
+	.error_status = STATUS_ERROR,
+	.run = run_list,
+};

@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/commands.h"
+#include "cli/precedent.h"
+#include "cli/recorder.h"
+#include "collect/interrupt.h"
+#include "collect/machine.h"
+#include "recording/load.h"
+#include "render/text.h"
+
+enum { OPT_LIKE = OPT_FIRST_FREE, OPT_SUSPECTS, OPT_APPEND, OPT_SHOW_OUTPUT };
+
+static const char help[] =
+	"Usage: fncost record -o FILE [OPTION]... -- COMMAND [ARGUMENT]...\n"
+	"       fncost record -o FILE [OPTION]... --duration TIME\n"
+	"       fncost record -o FILE [OPTION]... --like BASE\n"
+	"\n"
+	"Run a workload many times, and save what 'fncost compare' needs.\n"
+	"\n"
+	"  -o, --output FILE      the recording to make\n"
+	"      --like BASE        repeat the command, options and functions of BASE\n"
+	"      --suspects NEW     with --like: time only what 'compare BASE NEW' blames\n"
+	"      --append           add this boot's runs to FILE\n"
+	"      --param K=V1,V2    put each value in turn where COMMAND has {K}\n"
+	"      --duration TIME    a run watches a running workload for this long\n"
+	"  -r, --runs N           model runs (default: 30)\n"
+	"      --survey-runs N    runs with every function probed (default: 20)\n"
+	"      --warmup N         runs to throw away first (default: 1)\n"
+	"      --max-time TIME    make fewer runs rather than take longer, as in 10m\n"
+	"      --budget PCT       overhead allowed in the model runs (default: 1)\n"
+	"  -f, --filter GLOB      probe these functions instead of selecting some\n"
+	SETTINGS_HELP
+	"      --show-output      do not hide the command's output\n"
+	"\n"
+	"Example:\n"
+	"  sudo fncost record -o base.fnc --param n=2,4,8 -- hackbench -g {n}\n"
+	"  sudo fncost record -o new.fnc --like base.fnc    # on the other kernel\n";
+
+struct request {
+	struct recipe recipe;
+	const char *output;
+	const char *like;
+	const char *suspects;
+	bool append;
+	bool show_output;
+};
+
+/* Returns -1 to go on, or an exit status. */
+static int parse_options(int argc, char **argv, struct request *request)
+{
+	static const struct option options[] = {
+		SETTINGS_OPTIONS,
+		{ "output", required_argument, NULL, 'o' },
+		{ "like", required_argument, NULL, OPT_LIKE },
+		{ "suspects", required_argument, NULL, OPT_SUSPECTS },
+		{ "append", no_argument, NULL, OPT_APPEND },
+		{ "param", required_argument, NULL, OPT_PARAM },
+		{ "survey-runs", required_argument, NULL, OPT_RECIPE },
+		{ "warmup", required_argument, NULL, OPT_RECIPE },
+		{ "max-time", required_argument, NULL, OPT_RECIPE },
+		{ "budget", required_argument, NULL, OPT_RECIPE },
+		{ "show-output", no_argument, NULL, OPT_SHOW_OUTPUT },
+		{ "help", no_argument, NULL, 'h' },
+		{}
+	};
+	int opt, index = 0;
+
+	while ((opt = getopt_long(argc, argv, "+:ho:" SETTINGS_SHORT_OPTIONS, options,
+				  &index)) != -1) {
+		if (opt == 'o')
+			request->output = optarg;
+		else if (opt == OPT_LIKE)
+			request->like = optarg;
+		else if (opt == OPT_SUSPECTS)
+			request->suspects = optarg;
+		else if (opt == OPT_APPEND)
+			request->append = true;
+		else if (opt == OPT_SHOW_OUTPUT)
+			request->show_output = true;
+		else if (!settings_take_option(&request->recipe, opt, options[index].name))
+			return cli_other_option(opt, argv);
+	}
+	while (optind < argc)
+		strlist_add(&request->recipe.command, argv[optind++]);
+
+	if (!request->output)
+		return cli_usage("name the recording with -o FILE");
+	if (request->suspects && !request->like)
+		return cli_usage("--suspects goes with --like BASE");
+	return -1;
+}
+
+/* The recording to repeat, if any, is @like's or else the one that is appended to. */
+static int open_recording(struct recorder *recorder, const struct request *request,
+			  struct recording **like, struct error *err)
+{
+	int ret = request->like ? recording_load(request->like, like, err) : 0;
+
+	if (ret)
+		return ret;
+	if (request->append && !access(request->output, F_OK))
+		return store_append(request->output, &recorder->store, &recorder->rec, err);
+	recorder->rec = recording_create();
+	return store_create(request->output, &recorder->store, err);
+}
+
+static int configure(struct recorder *recorder, const struct request *request, struct error *err)
+{
+	const struct recipe *recipe = &request->recipe;
+	struct meter_options *meter = &recorder->settings.meter;
+	struct recording *rec = recorder->rec;
+	int ret;
+
+	ret = settings_parse(&recorder->settings, recipe, err) ?:
+	      sweep_parse(&recorder->sweep, &recipe->params, &recipe->command, err);
+	if (ret)
+		return ret;
+	if (!recipe->command.nr && !meter->duration_s)
+		return error_set(err, -EINVAL,
+				 "give a command after --, or --duration for a workload that is running");
+	if (meter->duration_s && meter->scope.cpus.nr && (meter->scope.pid || meter->scope.cgroup))
+		return error_set(err, -EINVAL,
+				 "--duration cannot tell a task's CPU time by CPU; leave out --cpu");
+
+	recorder->show_output = request->show_output;
+	recorder->plan.max_time_s = recorder->settings.max_time_s;
+	meter->child.output = request->show_output ? CHILD_OUTPUT_INHERIT : CHILD_OUTPUT_CAPTURE;
+	meter->child.no_input = true;
+	if (recorder->plan.max_time_s)
+		meter->child.deadline = recorder->plan.start + recorder->plan.max_time_s;
+
+	if (!rec->nr_runs) {
+		recipe_clear(&rec->recipe);
+		recipe_copy(&rec->recipe, recipe);
+		strlist_clear(&rec->param_names);
+		strlist_extend(&rec->param_names, &recorder->sweep.names);
+		rec->target = recipe->command.nr ? TARGET_WALL : TARGET_CPU;
+		rec->same_inputs = recipe->command.nr;
+		rec->all_functions = true;
+	}
+	return 0;
+}
+
+/* @typed_filters: -f was on the command line, and so overrides @like's functions. */
+static int choose_functions(struct recorder *recorder, const struct request *request,
+			    const struct recording *like, bool typed_filters, struct error *err)
+{
+	const struct catalog *catalog = &recorder->meter.catalog;
+	const struct strlist *filters = &request->recipe.filters;
+	struct recording *rec = recorder->rec;
+	const struct strlist none = {};
+	int ret;
+
+	ret = catalog_select(catalog, &none, rec, &recorder->everything, err);
+	if (!ret && request->suspects)
+		ret = precedent_suspects(rec, like, request->suspects, &recorder->suspects, err);
+	if (ret)
+		return ret;
+
+	if (recording_count_runs(rec, PHASE_MODEL))
+		return precedent_model(rec, rec, &recorder->model, err);
+	if (like && !typed_filters) {
+		ret = precedent_model(rec, like, &recorder->model, err);
+		recorder->survey = !request->suspects && recording_count_runs(like, PHASE_SURVEY);
+	}
+	if (!ret && !recorder->model.nr && filters->nr)
+		ret = catalog_select(catalog, filters, rec, &recorder->model, err);
+	return ret;
+}
+
+static int record(struct recorder *recorder, struct request *request, struct error *err)
+{
+	bool typed_filters = request->recipe.filters.nr;
+	struct recording *like = NULL, *rec;
+	int ret;
+
+	ret = open_recording(recorder, request, &like, err);
+	if (ret)
+		goto out;
+	rec = recorder->rec;
+	recorder->notes_shown = rec->notes.nr;
+	if (rec->nr_runs)
+		ret = precedent_continue(&request->recipe, rec, err);
+	else if (like)
+		ret = precedent_repeat(&request->recipe, like, err);
+
+	ret = ret ?: configure(recorder, request, err) ?:
+	      meter_open(&recorder->meter, &recorder->settings.meter,
+			 recorder->settings.count_only ? NULL : &request->recipe.events, rec, err);
+	if (ret)
+		goto out;
+	recorder->meter.boot = machine_add_boot(rec);
+	ret = precedent_check_kernel(rec, recorder->meter.boot, err) ?:
+	      choose_functions(recorder, request, like, typed_filters, err) ?:
+	      recorder_run(recorder, err);
+out:
+	recording_destroy(like);
+	return ret;
+}
+
+static void release(struct recorder *recorder)
+{
+	meter_close(&recorder->meter);
+	if (recorder->store)
+		store_close(recorder->store);
+	free(recorder->everything.functions);
+	free(recorder->model.functions);
+	free(recorder->suspects.functions);
+	sweep_clear(&recorder->sweep);
+	settings_clear(&recorder->settings);
+	recording_destroy(recorder->rec);
+}
+
+static int run_record(int argc, char **argv)
+{
+	struct recorder recorder = { .plan.start = clock_now() };
+	struct request request = {};
+	struct error err;
+	int status;
+
+	status = parse_options(argc, argv, &request);
+	if (status < 0) {
+		interrupt_defer();
+		status = record(&recorder, &request, &err) ? cli_fail(&err) : STATUS_OK;
+	}
+	if (recorder.saved)
+		text_wrap(stderr, "", "Saved %zu run%s in %s.", recorder.saved,
+			  text_plural(recorder.saved), request.output);
+	release(&recorder);
+	recipe_clear(&request.recipe);
+	interrupt_deliver();
+	return status;
+}
+
+const struct command record_command = {
+	.name = "record",
+	.summary = "record a workload, for 'compare'",
+	.help = help,
+	.error_status = STATUS_ERROR,
+	.run = run_record,
+};

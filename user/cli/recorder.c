@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/clocks.h"
+#include "analysis/select.h"
+#include "cli/cli.h"
+#include "cli/recorder.h"
+#include "collect/caveats.h"
+#include "collect/interrupt.h"
+#include "render/text.h"
+
+#define MODEL_RUNS	30
+#define MAX_SWEEP_RUNS	100
+#define SURVEY_RUNS	20
+#define MIN_SURVEY_RUNS	8
+#define DILATION_RUNS	4
+/* The time that dilation adds, in survey runs. */
+#define DILATION	1.5
+
+static size_t least(size_t a, size_t b)
+{
+	return a < b ? a : b;
+}
+
+/* Whole rounds of a sweep, so that every combination weighs the same. */
+static size_t default_runs(const struct sweep *sweep)
+{
+	size_t round = sweep->nr_combinations;
+
+	return least((MODEL_RUNS + round - 1) / round * round, MAX_SWEEP_RUNS);
+}
+
+static void make_plan(struct recorder *recorder)
+{
+	const struct settings *settings = &recorder->settings;
+	size_t runs = settings->runs ?: default_runs(&recorder->sweep);
+	size_t survey = settings->survey_runs;
+	struct plan *plan = &recorder->plan;
+
+	if (!survey)
+		survey = runs < MIN_SURVEY_RUNS ? MIN_SURVEY_RUNS : least(runs, SURVEY_RUNS);
+	plan->stages[STAGE_WARMUP].wanted = settings->warmup;
+	plan->stages[STAGE_MODEL].wanted = runs;
+	if (recorder->survey || !recorder->model.nr)
+		plan->stages[STAGE_SURVEY].wanted = survey;
+	if (!recorder->model.nr)
+		plan->stages[STAGE_DILATION].wanted = least(survey, DILATION_RUNS);
+	if (recorder->suspects.nr)
+		plan->stages[STAGE_SUSPECTS].wanted = survey;
+}
+
+static int save(struct recorder *recorder, struct error *err)
+{
+	const struct strlist *notes = &recorder->rec->notes;
+
+	for (; recorder->notes_shown < notes->nr; recorder->notes_shown++) {
+		plan_end_line(&recorder->plan);
+		text_wrap(stderr, "Note: ", "%s", notes->items[recorder->notes_shown]);
+	}
+	return store_sync(recorder->store, recorder->rec, err);
+}
+
+/* Run number @number of any phase has the same parameters. */
+static int run_once(struct recorder *recorder, enum phase phase, size_t number,
+		    const struct probes *probes, struct error *err)
+{
+	struct run run = run_init(phase);
+	struct strlist command = {};
+	int ret;
+
+	if (interrupt_signal())
+		return error_set(err, -EINTR, "interrupted");
+	if (recorder->show_output)
+		plan_end_line(&recorder->plan);
+	run.params = sweep_values(&recorder->sweep, number);
+	sweep_expand(&recorder->sweep, run.params, &recorder->rec->recipe.command, &command);
+	ret = meter_run(&recorder->meter, probes, &command, &run, err);
+	if (ret == -ECHILD) {
+		char *line = strlist_join(&command, " ");
+
+		error_format(err, "%s\nMake this command succeed, or add '|| true' in a shell: %s",
+			     err->msg, line);
+		free(line);
+	}
+	strlist_clear(&command);
+	return ret;
+}
+
+static int run_and_save(struct recorder *recorder, enum phase phase, size_t number,
+			const struct probes *probes, struct error *err)
+{
+	int ret = run_once(recorder, phase, number, probes, err) ?: save(recorder, err);
+
+	recorder->saved += !ret;
+	return ret;
+}
+
+static int warm_up(struct recorder *recorder, struct error *err)
+{
+	struct recording *rec = recorder->rec;
+	struct plan *plan = &recorder->plan;
+	const struct probes none = {};
+
+	while (plan_next(plan, STAGE_WARMUP)) {
+		int ret = run_once(recorder, PHASE_BARE, plan->stages[STAGE_WARMUP].done, &none, err);
+
+		if (ret)
+			return ret;
+		run_clear(rec, &rec->runs[--rec->nr_runs]);
+		plan_step_done(plan, STAGE_WARMUP);
+	}
+	return 0;
+}
+
+static int run_stage(struct recorder *recorder, enum stage stage, enum phase phase,
+		     struct probes probes, struct error *err)
+{
+	struct plan *plan = &recorder->plan;
+	const struct probes none = {};
+	int ret = 0;
+
+	for (; !ret && plan_next(plan, stage); probes.turn++) {
+		ret = run_and_save(recorder, phase, probes.turn, &probes, err);
+		if (!ret && stage == STAGE_MODEL && probes.turn % PLAN_BARE_EVERY == 0)
+			ret = run_and_save(recorder, PHASE_BARE, probes.turn, &none, err);
+		if (!ret)
+			plan_step_done(plan, stage);
+	}
+	meter_detach(&recorder->meter);
+	return ret;
+}
+
+/* How much slower each probe has to be to add DILATION to the survey's runs. */
+static unsigned int dilation_ns(const struct recording *rec)
+{
+	double time_s = 0, calls = 0;
+
+	for (const struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++) {
+		if (run->phase != PHASE_SURVEY)
+			continue;
+		time_s += fmax(run->time_s, run->cpu_s);
+		for (size_t i = 0; i < run->totals.nr_counts; i++)
+			calls += run->totals.counts[i].calls;
+	}
+	return (unsigned int)fmax(1, fmin(DILATION * time_s * 1e9 / calls, FNCOST_MAX_DILATE_NS));
+}
+
+static int select_model(struct recorder *recorder, struct error *err)
+{
+	struct recording *rec = recorder->rec;
+	struct probes dilated = { .set = &recorder->everything, .dilate_ns = dilation_ns(rec) };
+	struct selection selection;
+	int clocks, ret;
+
+	ret = run_stage(recorder, STAGE_DILATION, PHASE_DILATION, dilated, err);
+	if (ret)
+		return ret;
+	clocks = clocks_mark(rec, &rec->notes);
+	ret = select_functions(rec, recorder->settings.budget_pct, &selection, err);
+	if (ret)
+		return ret;
+
+	plan_end_line(&recorder->plan);
+	text_wrap(stderr, "", "Left out %d clock%s, and selected %zu function%s at %s overhead.",
+		  clocks, text_plural((size_t)clocks), selection.nr, text_plural(selection.nr),
+		  text_percent(selection.overhead_pct).s);
+	if (!selection.explains && !selection.steady && !isnan(selection.r2))
+		caveat_add(rec, "In the survey, kernel call counts did not explain why the time varies from run to run. The workload may spend it in user space or asleep.");
+
+	recorder->model = (struct probe_set){ selection.functions, selection.nr };
+	selection.functions = NULL;
+	selection_clear(&selection);
+	return 0;
+}
+
+static int run_stages(struct recorder *recorder, struct error *err)
+{
+	bool sampling = !recorder->settings.count_only;
+	const struct probes survey = { .set = &recorder->everything, .sampling = sampling };
+	const struct probes suspects = { .set = &recorder->suspects, .sampling = sampling };
+	/* Functions that the user named have no survey, so their model runs do the timing. */
+	const struct probes model = {
+		.set = &recorder->model,
+		.sampling = sampling && recorder->rec->recipe.filters.nr,
+	};
+
+	return warm_up(recorder, err) ?:
+	       run_stage(recorder, STAGE_SURVEY, PHASE_SURVEY, survey, err) ?:
+	       (recorder->model.nr ? 0 : select_model(recorder, err)) ?:
+	       run_stage(recorder, STAGE_SUSPECTS, PHASE_SUSPECTS, suspects, err) ?:
+	       run_stage(recorder, STAGE_MODEL, PHASE_MODEL, model, err);
+}
+
+int recorder_run(struct recorder *recorder, struct error *err)
+{
+	struct plan *plan = &recorder->plan;
+	int ret;
+
+	make_plan(recorder);
+	ret = run_stages(recorder, err);
+	plan_end_line(plan);
+
+	/* The time ran out in the middle of a run, which is no error if there is a model. */
+	if (ret == -ETIME && recording_count_runs(recorder->rec, PHASE_MODEL))
+		ret = 0;
+	else if (ret == -ETIME)
+		error_format(err, "%s, before any model run; raise --max-time", err->msg);
+	if (!ret && plan_was_cut(plan))
+		caveat_add(recorder->rec, "--max-time allowed fewer runs than were planned.");
+	return ret ?: save(recorder, err);
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The phases of "record": each run is measured, and saved before the next starts. */
+#ifndef FNCOST_CLI_RECORDER_H
+#define FNCOST_CLI_RECORDER_H
+
+#include "cli/plan.h"
+#include "cli/settings.h"
+#include "collect/sweep.h"
+#include "recording/store.h"
+
+struct recorder {
+	struct recording *rec;
+	struct store *store;
+	struct settings settings;
+	struct sweep sweep;
+	struct meter meter;
+	struct plan plan;
+	struct probe_set everything;
+	struct probe_set model;		/* if this is empty, the survey selects it */
+	struct probe_set suspects;
+	bool survey;			/* even if the model is known */
+	bool show_output;
+	size_t notes_shown;
+	size_t saved;			/* the runs that the file has gained */
+};
+
+/* Returns -EINTR after Ctrl-C. The finished runs are in the file whatever happens. */
+int recorder_run(struct recorder *recorder, struct error *err);
+
+#endif

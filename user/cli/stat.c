@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <jansson.h>
+#include <math.h>
+
+#include "cli/commands.h"
+#include "cli/profile.h"
+#include "cli/settings.h"
+#include "collect/interrupt.h"
+
+enum { OPT_JSON = OPT_FIRST_FREE, OPT_FOLDED, OPT_SORT };
+
+static const char help[] =
+	"Usage: fncost stat [OPTION]... [-- COMMAND [ARGUMENT]...]\n"
+	"\n"
+	"Count and time kernel functions while COMMAND runs, or until Ctrl-C.\n"
+	"\n"
+	"  -f, --filter GLOB      these functions (default: all); see 'fncost list'\n"
+	"  -r, --runs N           run N times, and show the mean\n"
+	"      --duration TIME    watch for this long instead of running a command\n"
+	SETTINGS_HELP
+	"      --sort KEY         as in 'fncost report'\n"
+	"  -n, --limit N          show N functions\n"
+	"      --json             print one JSON object\n"
+	"      --folded           print folded stacks, for flame graph tools\n"
+	"  -o, --output FILE      write the report to FILE\n"
+	"\n"
+	"Example:\n"
+	"  sudo fncost stat -f 'vfs_*' -- make -j8\n";
+
+/* Returns -1 to go on, or an exit status. */
+static int parse_options(int argc, char **argv, struct recipe *recipe, struct profile_view *view)
+{
+	static const struct option options[] = {
+		SETTINGS_OPTIONS,
+		{ "sort", required_argument, NULL, OPT_SORT },
+		{ "limit", required_argument, NULL, 'n' },
+		{ "json", no_argument, NULL, OPT_JSON },
+		{ "folded", no_argument, NULL, OPT_FOLDED },
+		{ "output", required_argument, NULL, 'o' },
+		{ "help", no_argument, NULL, 'h' },
+		{}
+	};
+	struct error err;
+	int opt, index = 0;
+
+	while ((opt = getopt_long(argc, argv, "+:ho:n:" SETTINGS_SHORT_OPTIONS, options,
+				  &index)) != -1) {
+		if (opt == OPT_SORT)
+			view->sort = optarg;
+		else if (opt == OPT_JSON)
+			view->json = true;
+		else if (opt == OPT_FOLDED)
+			view->folded = true;
+		else if (opt == 'o')
+			view->output = optarg;
+		else if (opt == 'n' && cli_parse_uint("--limit", optarg, 1, ~0U, &view->limit, &err))
+			return cli_usage("%s", err.msg);
+		else if (opt != 'n' && !settings_take_option(recipe, opt, options[index].name))
+			return cli_other_option(opt, argv);
+	}
+	while (optind < argc)
+		strlist_add(&recipe->command, argv[optind++]);
+	return -1;
+}
+
+static int measure(struct meter *meter, const struct settings *settings, struct error *err)
+{
+	struct recording *rec = meter->rec;
+	struct probe_set set = {};
+	struct probes probes = { .set = &set, .sampling = !settings->count_only };
+	size_t runs = settings->runs ?: 1;
+	int ret;
+
+	if (runs < meter->events.nr_groups) {
+		runs = meter->events.nr_groups;
+		cli_warn("the events do not fit the PMU together, so they take turns over %zu runs",
+			 runs);
+	}
+	ret = catalog_select(&meter->catalog, &rec->recipe.filters, rec, &set, err);
+	if (!ret && isinf(settings->meter.duration_s))
+		cli_warn("counting until Ctrl-C");
+
+	for (; !ret && probes.turn < runs; probes.turn++) {
+		struct run run = run_init(PHASE_SURVEY);
+
+		ret = meter_run(meter, &probes, &rec->recipe.command, &run, err);
+	}
+	meter_detach(meter);
+	free(set.functions);
+	return ret;
+}
+
+static int measure_and_show(struct recording *rec, const struct settings *settings,
+			    struct profile_view *view)
+{
+	struct error err, show_err;
+	struct meter meter;
+	int ret, status = STATUS_OK;
+
+	interrupt_defer();
+	ret = meter_open(&meter, &settings->meter,
+			 settings->count_only ? NULL : &rec->recipe.events, rec, &err);
+	meter.boot = recording_add_boot(rec, "this boot");
+	ret = ret ?: measure(&meter, settings, &err);
+
+	/* What was counted is shown even if the command failed, as perf does. */
+	if (rec->nr_runs) {
+		view->extra = json_pack("{sfsf}", "attach_s", meter.attach_s,
+					"detach_s", meter.detach_s);
+		if (cli_profile_show(rec, view, &show_err))
+			status = cli_fail(&show_err);
+		json_decref(view->extra);
+	}
+	meter_close(&meter);
+	return ret && ret != -EINTR ? cli_fail(&err) : status;
+}
+
+static int run_stat(int argc, char **argv)
+{
+	struct recording *rec = recording_create();
+	struct settings settings = {};
+	struct profile_view view = {};
+	struct error err;
+	int status;
+
+	status = parse_options(argc, argv, &rec->recipe, &view);
+	if (status >= 0)
+		goto out;
+	if (settings_parse(&settings, &rec->recipe, &err)) {
+		status = cli_usage("%s", err.msg);
+		goto out;
+	}
+	view.per_cpu = settings.meter.per_cpu;
+	if (cli_profile_check(&view, &err)) {
+		status = cli_usage("%s", err.msg);
+		goto out;
+	}
+
+	settings.meter.keep_failed = true;
+	if ((view.json || view.folded) && !view.output)
+		settings.meter.child.output = CHILD_OUTPUT_STDERR;
+	if (!rec->recipe.command.nr && !settings.meter.duration_s)
+		settings.meter.duration_s = INFINITY;
+	status = measure_and_show(rec, &settings, &view);
+out:
+	settings_clear(&settings);
+	recording_destroy(rec);
+	return status;
+}
+
+const struct command stat_command = {
+	.name = "stat",
+	.summary = "count and time kernel functions while a command runs",
+	.help = help,
+	.error_status = STATUS_ERROR,
+	.run = run_stat,
+};

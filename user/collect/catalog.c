@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <string.h>
+
+#include "collect/catalog.h"
+#include "collect/filter.h"
+#include "collect/sysfs.h"
+#include "util/alloc.h"
+
+/* Lines are "name size users dependants state address taint". */
+static void list_modules(struct strlist *modules)
+{
+	char *text = sysfs_read("/proc/modules"), *rest = text, *line;
+
+	while ((line = strsep(&rest, "\n"))) {
+		const char *address = strstr(line, " 0x");
+
+		if (address)
+			strlist_addf(modules, "%.*s%s", (int)strcspn(line, " "), line, address);
+	}
+	free(text);
+}
+
+int catalog_open(struct catalog *catalog, struct error *err)
+{
+	*catalog = (struct catalog){};
+	list_modules(&catalog->modules);
+	return symbols_load(&catalog->symbols, err);
+}
+
+bool catalog_is_stale(const struct catalog *catalog, struct strlist *added)
+{
+	struct strlist now = {};
+	bool stale;
+
+	list_modules(&now);
+	stale = now.nr != catalog->modules.nr;
+	for (size_t i = 0; i < now.nr; i++) {
+		if (strlist_find(&catalog->modules, now.items[i]) >= 0)
+			continue;
+		strlist_addf(added, "%.*s", (int)strcspn(now.items[i], " "), now.items[i]);
+		stale = true;
+	}
+	strlist_clear(&now);
+	return stale;
+}
+
+void catalog_close(struct catalog *catalog)
+{
+	symbols_clear(&catalog->symbols);
+	strlist_clear(&catalog->modules);
+}
+
+static int compare_functions(const void *a, const void *b)
+{
+	uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
+
+	return (x > y) - (x < y);
+}
+
+void probe_set_normalize(struct probe_set *set)
+{
+	size_t nr = 0;
+
+	if (set->nr)
+		qsort(set->functions, set->nr, sizeof(*set->functions), compare_functions);
+	for (size_t i = 0; i < set->nr; i++)
+		if (!nr || set->functions[nr - 1] != set->functions[i])
+			set->functions[nr++] = set->functions[i];
+	set->nr = nr;
+}
+
+int catalog_select(const struct catalog *catalog, const struct strlist *patterns,
+		   struct recording *rec, struct probe_set *set, struct error *err)
+{
+	const struct symbols *symbols = &catalog->symbols;
+	bool *selected;
+	int ret;
+
+	ret = filter_select(symbols, patterns, &selected, err);
+	if (ret)
+		return ret;
+	for (size_t i = 0; i < symbols->nr; i++)
+		if (selected[i])
+			*array_push(set->functions, set->nr) = symbol_export(&symbols->items[i], rec);
+	probe_set_normalize(set);
+	free(selected);
+	return 0;
+}
+
+static int find_function(const struct recording *rec, const struct symbol *symbol)
+{
+	char *unique = symbol->namesakes ? symbol_unique_name(symbol) : NULL;
+	int function = recording_find_function(rec, unique ?: symbol->name);
+
+	free(unique);
+	if (function >= 0 && strcmp(rec->functions[function].module ?: "", symbol->module ?: ""))
+		return -1;
+	return function;
+}
+
+static bool bounds_interrupts(const struct symbol *symbol)
+{
+	return !strcmp(symbol->name, "irq_enter_rcu") || !strcmp(symbol->name, "irq_exit_rcu");
+}
+
+static int compare_sites(const void *a, const void *b)
+{
+	return compare_functions(&((const struct site *)a)->function,
+				 &((const struct site *)b)->function);
+}
+
+size_t catalog_sites(const struct catalog *catalog, const struct recording *rec,
+		     const struct probe_set *set, bool sampling, struct site **sites)
+{
+	bool *wanted = xcalloc(rec->nr_functions, sizeof(*wanted));
+	size_t nr = 0;
+
+	for (size_t i = 0; i < set->nr; i++)
+		wanted[set->functions[i]] = true;
+
+	*sites = NULL;
+	for (size_t i = 0; i < catalog->symbols.nr; i++) {
+		const struct symbol *symbol = &catalog->symbols.items[i];
+		int function = find_function(rec, symbol);
+		struct site site = { .address = symbol->address, .function = SITE_HIDDEN };
+
+		if (function >= 0 && wanted[function])
+			site.function = (uint32_t)function;
+		else if (!sampling || !bounds_interrupts(symbol))
+			continue;
+		*array_push(*sites, nr) = site;
+	}
+	if (nr)
+		qsort(*sites, nr, sizeof(**sites), compare_sites);
+	free(wanted);
+	return nr;
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Ctrl-C and its kin, held back until a moment when nothing is lost by stopping. */
+#ifndef FNCOST_COLLECT_INTERRUPT_H
+#define FNCOST_COLLECT_INTERRUPT_H
+
+#include <signal.h>
+
+void interrupt_defer(void);
+/* The first such signal that has come, or 0. */
+int interrupt_signal(void);
+/*
+ * Sleep until one comes, a child changes state, or clock_now() reaches
+ * @deadline. Returns the signal, SIGCHLD included, or 0 at the deadline.
+ */
+int interrupt_wait(double deadline);
+/* If a signal has come, die of it now, so that the shell knows. */
+void interrupt_deliver(void);
+
+/* Seconds of monotonic time. */
+double clock_now(void);
+
+#endif

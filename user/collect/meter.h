@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Measures runs of a workload, and adds them to a recording. */
+#ifndef FNCOST_COLLECT_METER_H
+#define FNCOST_COLLECT_METER_H
+
+#include "collect/catalog.h"
+#include "collect/child.h"
+
+/* The same for every run. */
+struct meter_options {
+	struct scope scope;
+	unsigned int sample_every;
+	bool per_cpu;
+	bool keep_failed;	/* a run that fails or is interrupted is added all the same */
+	double duration_s;	/* of a run with no command */
+	struct child_options child;
+};
+
+/* What is attached during a run. The probes stay on until a run asks for others. */
+struct probes {
+	const struct probe_set *set;	/* NULL for none; must not change while in use */
+	bool sampling;
+	unsigned int dilate_ns;
+	size_t turn;			/* picks the group of events */
+};
+
+struct meter {
+	const struct meter_options *options;
+	struct recording *rec;
+	size_t boot;
+	struct netlink *link;
+	struct catalog catalog;
+	struct event_list events;
+	double attach_s;		/* how long the last took */
+	double detach_s;
+
+	struct probes probes;
+	struct session session;
+	int probe_set;			/* in the recording: those that the module took */
+	struct cpulist cpus;		/* that are read one by one */
+	struct totals *last;		/* the last pull: the sum, then each of those CPUs */
+};
+
+/* @events is NULL if no run will sample. Close the meter even if this fails. */
+int meter_open(struct meter *meter, const struct meter_options *options,
+	       const struct strlist *events, struct recording *rec, struct error *err);
+/*
+ * Run @command, or wait for the duration if that is empty, and fill in @run.
+ * It is then added to the recording or cleared. Errors are child_run()'s, too.
+ */
+int meter_run(struct meter *meter, const struct probes *probes, const struct strlist *command,
+	      struct run *run, struct error *err);
+void meter_detach(struct meter *meter);
+void meter_close(struct meter *meter);
+
+#endif

@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <linux/magic.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/vfs.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "collect/scope.h"
+#include "collect/sysfs.h"
+#include "util/alloc.h"
+
+int scope_set_cgroup(struct scope *scope, const char *name, struct error *err)
+{
+	static const char *const roots[] = { "", "/sys/fs/cgroup/", "/sys/fs/cgroup/unified/" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(roots); i++) {
+		char *path = xasprintf("%s%s", roots[i], name);
+		struct statfs fs;
+
+		if (!statfs(path, &fs) && fs.f_type == CGROUP2_SUPER_MAGIC) {
+			scope->cgroup = path;
+			return 0;
+		}
+		free(path);
+	}
+	return error_set(err, -ENOENT,
+			 "there is no cgroup '%s': name a cgroup2 directory under /sys/fs/cgroup",
+			 name);
+}
+
+void scope_put_cpus(struct nl_msg *request, const struct cpulist *cpus)
+{
+	char *text;
+
+	if (!cpus->nr)
+		return;
+	text = cpulist_format(cpus);
+	nla_put_string(request, FNCOST_A_CPUS, text);
+	free(text);
+}
+
+/* Field number @n, from 0, of those separated by spaces. */
+static double field(const char *text, int n)
+{
+	for (text += strspn(text, " "); n > 0; n--) {
+		text += strcspn(text, " ");
+		text += strspn(text, " ");
+	}
+	return strtod(text, NULL);
+}
+
+static double ticks_to_s(double ticks)
+{
+	return ticks / (double)sysconf(_SC_CLK_TCK);
+}
+
+static double cgroup_time(const char *path)
+{
+	char *text = sysfs_read("%s/cpu.stat", path);
+	const char *usage = text ? strstr(text, "usage_usec ") : NULL;
+	double seconds = usage ? field(usage, 1) * 1e-6 : NAN;
+
+	free(text);
+	return seconds;
+}
+
+static double children_time(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_CHILDREN, &usage);
+	return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+	       (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
+}
+
+struct process {
+	pid_t pid;
+	pid_t parent;
+	double reaped_s;	/* the time of the children that it has waited for */
+};
+
+static size_t list_processes(struct process **processes)
+{
+	struct strlist paths = {};
+	size_t nr = 0;
+
+	sysfs_glob(&paths, "/proc/[0-9]*");
+	for (size_t i = 0; i < paths.nr; i++) {
+		char *text = sysfs_read("%s/stat", paths.items[i]);
+		const char *rest = text ? strrchr(text, ')') : NULL;
+
+		if (rest)
+			*array_push(*processes, nr) = (struct process){
+				.pid = (pid_t)field(text, 0),
+				.parent = (pid_t)field(rest, 2),
+				.reaped_s = ticks_to_s(field(rest, 14) + field(rest, 15)),
+			};
+		free(text);
+	}
+	strlist_clear(&paths);
+	return nr;
+}
+
+static double own_time(pid_t pid)
+{
+	struct timespec used;
+	clockid_t clock;
+
+	if (clock_getcpuclockid(pid, &clock) || clock_gettime(clock, &used))
+		return 0;
+	return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}
+
+static double tree_time(pid_t root)
+{
+	struct process *all = NULL;
+	size_t nr = list_processes(&all), members = 0;
+	double seconds = 0;
+
+	/* Move the members to the front: the root, then the children of each in turn. */
+	for (size_t parent = 0; parent <= members; parent++) {
+		for (size_t i = members; i < nr; i++) {
+			struct process process = all[i];
+
+			if (parent ? process.parent != all[parent - 1].pid : process.pid != root)
+				continue;
+			seconds += own_time(process.pid) + process.reaped_s;
+			all[i] = all[members];
+			all[members++] = process;
+		}
+	}
+	free(all);
+	return members ? seconds : NAN;
+}
+
+/* Sampled at the tick, so far coarser than the module's answer. */
+static double proc_stat_time(const struct cpulist *cpus)
+{
+	static const int busy_fields[] = { 1, 2, 3, 6, 7 };	/* user to softirq, less idle */
+	char *text = sysfs_read("/proc/stat");
+	double ticks = text ? 0 : NAN;
+
+	for (const char *line = text; line && (line = strstr(line, "\ncpu")); line++) {
+		if (cpus->nr && !cpulist_has(cpus, (unsigned int)field(line + 4, 0)))
+			continue;
+		for (size_t i = 0; i < ARRAY_SIZE(busy_fields); i++)
+			ticks += field(line, busy_fields[i]);
+	}
+	free(text);
+	return ticks_to_s(ticks);
+}
+
+static void on_busy(const struct nlattr *attr, void *seconds)
+{
+	if (nla_type(attr) == FNCOST_A_BUSY_NS)
+		*(double *)seconds = (double)(int64_t)nla_get_u64(attr) * 1e-9;
+}
+
+static double busy_time(const struct cpulist *cpus, struct netlink *link)
+{
+	struct nl_msg *request = netlink_request(link, FNCOST_CMD_BUSY_GET, false);
+	double seconds = NAN;
+	struct error err;
+
+	scope_put_cpus(request, cpus);
+	if (netlink_call(link, request, on_busy, &seconds, &err))
+		return NAN;
+	return isnan(seconds) ? proc_stat_time(cpus) : seconds;
+}
+
+double scope_cpu_time(const struct scope *scope, struct netlink *link)
+{
+	if (!scope->pid && !scope->children && !scope->cgroup)
+		return busy_time(&scope->cpus, link);
+	/* The kernel does not say how much of a task's time was on which CPU. */
+	if (scope->cpus.nr)
+		return NAN;
+	if (scope->cgroup)
+		return cgroup_time(scope->cgroup);
+	return scope->pid ? tree_time(scope->pid) : children_time();
+}
+
+void scope_clear(struct scope *scope)
+{
+	cpulist_clear(&scope->cpus);
+	free(scope->cgroup);
+	*scope = (struct scope){};
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Whose calls are counted, and how much CPU time they have used. */
+#ifndef FNCOST_COLLECT_SCOPE_H
+#define FNCOST_COLLECT_SCOPE_H
+
+#include <sys/types.h>
+
+#include "collect/netlink.h"
+#include "util/cpulist.h"
+
+/* All zeros is the whole system. The CPUs combine with any one of the others. */
+struct scope {
+	struct cpulist cpus;
+	pid_t pid;		/* a process and its descendants */
+	bool children;		/* whatever we start */
+	char *cgroup;		/* a directory of cgroup2 */
+};
+
+/* @name is a path, or relative to the root of the hierarchy. */
+int scope_set_cgroup(struct scope *scope, const char *name, struct error *err);
+/* A running total in seconds, of which only differences mean anything; or NAN. */
+double scope_cpu_time(const struct scope *scope, struct netlink *link);
+/* Limit a request to the CPUs in @cpus, unless it is empty. */
+void scope_put_cpus(struct nl_msg *request, const struct cpulist *cpus);
+void scope_clear(struct scope *scope);
+
+#endif

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A session of the module: a set of probes, and their running totals. */
+#ifndef FNCOST_COLLECT_SESSION_H
+#define FNCOST_COLLECT_SESSION_H
+
+#include "collect/events.h"
+#include "collect/kernel.h"
+#include "collect/scope.h"
+
+/* For a site that the module needs, and whose totals nobody asked for. */
+#define SITE_HIDDEN UINT32_MAX
+
+struct site {
+	uint64_t address;
+	uint32_t function;	/* what its totals are filed under */
+	enum fncost_site_state state;
+};
+
+struct session_config {
+	bool sampling;
+	unsigned int sample_every;	/* 0 follows each function's call rate */
+	unsigned int dilate_ns;
+	const struct event *events[MAX_RUN_EVENTS];
+	size_t nr_events;
+};
+
+struct session {
+	struct netlink *link;
+	uint32_t id;
+	struct site *sites;		/* the caller's */
+	size_t nr_sites;
+	bool sampling;			/* was asked for, and works */
+	size_t nr_events;
+	struct kernel_info info;
+};
+
+/* Attach the probes, and fill in the states of @sites. They count once enabled. */
+int session_start(struct session *session, struct netlink *link, const struct scope *scope,
+		  const struct session_config *config, struct site *sites, size_t nr_sites,
+		  struct error *err);
+int session_enable(struct session *session, bool on, struct error *err);
+/* States change when a module is unloaded. */
+int session_update_states(struct session *session, struct error *err);
+void session_stop(struct session *session);
+
+struct nl_msg *session_request(const struct session *session, uint8_t command, bool dump);
+
+static inline bool site_counted(const struct site *site)
+{
+	return site->state == FNCOST_SITE_STATE_ATTACHED ||
+	       site->state == FNCOST_SITE_STATE_UNSAMPLED;
+}
+
+#endif
