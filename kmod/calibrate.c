@@ -80,12 +80,15 @@ static u64 to_ps(s64 ns)
 	return max_t(s64, ns, 0) * 1000 >> FNCOST_COST_SHIFT;
 }
 
-/* While this is set, any other probed function that runs is the return path. */
+/* While this is on, any other probed function that runs is the return path. */
 static void set_calibrating(struct calibration *cal, bool on)
 {
 	barrier();
-	if (cal->cpu)
-		cal->cpu->calibrating = on;
+	if (cal->cpu) {
+		cal->cpu->not_targets = on ? cal->session->sites.nr_requested : 0;
+		cal->cpu->running = on;
+		cal->cpu->every = 1;
+	}
 	barrier();
 }
 

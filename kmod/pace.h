@@ -9,11 +9,11 @@
 
 #include <linux/log2.h>
 #include <linux/minmax.h>
+#include <linux/sched/clock.h>
 #include <linux/time64.h>
 
-/* On each CPU a function earns one timed call in this time, and can save up a few. */
-#define FNCOST_PACE_NS		(500 * NSEC_PER_USEC)
-#define FNCOST_PACE_SAVED_NS	(16 * FNCOST_PACE_NS)
+/* A function earns timed calls as time passes, and can save up this many. */
+#define FNCOST_PACE_SAVINGS	16
 #define FNCOST_PACE_MAX_GAP	256U
 
 struct fncost_pace {
@@ -35,23 +35,33 @@ static inline u32 fncost_random(u64 *state)
 	return x >> 32;
 }
 
-static inline void fncost_pace_spend(struct fncost_pace *pace, u64 timed_calls)
+/*
+ * How long it takes to earn a timed call. The @nr_functions that have run on a
+ * CPU share one in 4 us: else their samples would stretch the run, and so earn more.
+ */
+static inline s64 fncost_pace_price(u32 nr_functions)
 {
-	pace->paid_ns += timed_calls * FNCOST_PACE_NS;
+	return max(nr_functions, 125U) * 4 * NSEC_PER_USEC;
 }
 
-static inline u32 fncost_pace_adapt(struct fncost_pace *pace, u32 gap, s64 now)
+static inline void fncost_pace_spend(struct fncost_pace *pace, s64 ns)
 {
+	pace->paid_ns += ns;
+}
+
+static inline u32 fncost_pace_adapt(struct fncost_pace *pace, u32 gap, s64 price_ns)
+{
+	s64 now = sched_clock(), limit = FNCOST_PACE_SAVINGS * price_ns;
 	s64 saved = now - pace->paid_ns;
 
 	if (saved < 0) {
-		pace->paid_ns = now - FNCOST_PACE_SAVED_NS / 2;
+		pace->paid_ns = now - limit / 2;
 		gap = min(2 * gap, FNCOST_PACE_MAX_GAP);
-	} else if (saved > FNCOST_PACE_SAVED_NS) {
-		pace->paid_ns = now - FNCOST_PACE_SAVED_NS;
-		gap = max(gap >> min(1 + ilog2(saved / FNCOST_PACE_SAVED_NS), 31), 1U);
+	} else if (saved > limit) {
+		pace->paid_ns = now - limit;
+		gap = max(gap >> min(1 + ilog2(saved / limit), 31), 1U);
 	}
-	fncost_pace_spend(pace, 1);
+	fncost_pace_spend(pace, price_ns);
 	return gap;
 }
 
@@ -59,12 +69,12 @@ static inline u32 fncost_pace_adapt(struct fncost_pace *pace, u32 gap, s64 now)
  * Call number @calls is due: draw the next, with a mean gap of @every if that
  * is not 0. Returns the number of calls that this one stands for.
  */
-static inline u32 fncost_pace_draw(struct fncost_pace *pace, u64 calls, u32 every, s64 now,
+static inline u32 fncost_pace_draw(struct fncost_pace *pace, u64 calls, u32 every, s64 price_ns,
 				   u64 *random)
 {
 	u32 weight = pace->gap ?: 1;
 
-	pace->gap = every ?: fncost_pace_adapt(pace, weight, now);
+	pace->gap = every ?: fncost_pace_adapt(pace, weight, price_ns);
 	pace->due = calls + 1 + ((u64)fncost_random(random) * (2 * pace->gap - 1) >> 32);
 	return weight;
 }

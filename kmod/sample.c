@@ -137,9 +137,8 @@ static u32 draw(struct fncost_session *session, struct fncost_sampler_cpu *cpu, 
 		return 0;
 	}
 	if (calls >= function->pace.due)
-		weight = fncost_pace_draw(&function->pace, calls,
-					  cpu->calibrating ? 1 : session->sampler.every,
-					  sched_clock(), &cpu->random);
+		weight = fncost_pace_draw(&function->pace, calls, cpu->every,
+					  fncost_pace_price(cpu->tally.nr_functions), &cpu->random);
 	arm(counter, &function->pace);
 
 	/* The idle task's time is nobody's cost, and it leaves RCU's sight. */
@@ -231,15 +230,14 @@ static bool should_handle(struct fncost_session *session, struct fncost_sampler_
 		this_cpu_dec(counter->calls);	/* we made that call ourselves */
 		return false;
 	}
-	if (cpu->calibrating) {
-		if (index >= session->sites.nr_requested)
-			return !in_nmi();
+	/* Calibration has to take the way that it prices, so it only branches off here. */
+	if (unlikely(index < READ_ONCE(cpu->not_targets))) {
 		/* Nothing but a target and its return can be running. */
 		if (!in_nmi())
 			fncost_session_retire(session, site, FNCOST_SITE_STATE_RETURN_PATH);
 		return false;
 	}
-	if (!READ_ONCE(session->sampler.running))
+	if (!READ_ONCE(cpu->running))
 		return false;
 	if (!cpu->tally.functions ||
 	    (site->state != FNCOST_SITE_STATE_ATTACHED && site->role == FNCOST_ROLE_PLAIN)) {
@@ -297,7 +295,8 @@ static void exit_call(struct fncost_session *session, struct fncost_sampler_cpu 
 	/* Timed callees count against the function's allowance, too. */
 	if (frame->is_open)
 		fncost_pace_spend(&fncost_tally_find(&cpu->tally, frame->site)->pace,
-				  frame->probes[FNCOST_OVERHEAD_CALLEE]);
+				  frame->probes[FNCOST_OVERHEAD_CALLEE] *
+				  fncost_pace_price(cpu->tally.nr_functions));
 	count_open(session, cpu, frame, false);
 	fncost_frame_settle(&session->sampler, cpu, frame);
 
@@ -319,7 +318,7 @@ void fncost_sample_return(struct fncost_frame *frame)
 
 	raw_local_irq_save(flags);
 	cpu = raw_cpu_ptr(sampler->cpu);
-	if (likely(READ_ONCE(sampler->running) || cpu->calibrating)) {
+	if (likely(READ_ONCE(cpu->running))) {
 		handler_begin(sampler, cpu);
 		if (!frame->is_interrupt)
 			exit_call(session, cpu, frame);
@@ -379,7 +378,7 @@ void fncost_sample_switch(void *data, bool preempt, struct task_struct *prev,
 	struct fncost_sampler_cpu *cpu = raw_cpu_ptr(sampler->cpu);
 	struct fncost_frame *incoming;
 
-	if (!READ_ONCE(sampler->running))
+	if (!READ_ONCE(cpu->running))
 		return;
 	incoming = fncost_hook_innermost(&sampler->hook, next);
 	if (!cpu->depth && !incoming)

@@ -54,8 +54,7 @@ int fncost_sampler_start(struct fncost_session *session, struct netlink_ext_ack 
 				       fncost_sample_switch, session);
 }
 
-/* Only while nothing samples. */
-void fncost_sampler_zero_ledger(struct fncost_sampler *sampler)
+void fncost_sampler_run(struct fncost_sampler *sampler)
 {
 	int cpu;
 
@@ -66,6 +65,8 @@ void fncost_sampler_zero_ledger(struct fncost_sampler *sampler)
 		state->exits = 0;
 		state->refused = 0;
 		memset(state->lost, 0, sizeof(state->lost));
+		state->every = sampler->every;
+		WRITE_ONCE(state->running, true);
 	}
 }
 
@@ -108,8 +109,11 @@ void fncost_sampler_free(struct fncost_sampler *sampler)
 {
 	int cpu;
 
-	/* Once running is false and the handlers have drained, nothing follows a frame. */
-	WRITE_ONCE(sampler->running, false);
+	/* Once the handlers have seen this, which each step waits for, none follows a frame. */
+	if (sampler->cpu) {
+		for_each_possible_cpu(cpu)
+			WRITE_ONCE(per_cpu_ptr(sampler->cpu, cpu)->running, false);
+	}
 	fncost_tracepoint_stop(&sampler->sched_switch);
 	fncost_hook_unregister(&sampler->hook);
 	fncost_pmu_free(&sampler->pmu);

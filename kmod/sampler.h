@@ -47,7 +47,9 @@ struct fncost_sampler_cpu {
 	struct fncost_frame *interrupted;	/* what was on top at irq_enter_rcu() */
 	struct fncost_stamp since;		/* when the top frame was last charged */
 	u64 random;
-	bool calibrating;
+	bool running;		/* nothing is timed without this */
+	u32 every;		/* a fixed mean gap between samples, or 0 */
+	u32 not_targets;	/* during calibration, the number of the first target; else 0 */
 	struct fncost_tally tally;
 
 	seqcount_t seq;		/* for the rest */
@@ -61,9 +63,8 @@ struct fncost_sampler_cpu {
 
 struct fncost_sampler {
 	struct fncost_sampler_cpu __percpu *cpu;
-	bool running;		/* calibrated, and not yet stopped */
 	u32 epoch;		/* changes when the gate opens or closes */
-	u32 every;		/* a fixed mean gap between samples, or 0 */
+	u32 every;
 	unsigned int nr_quantities;
 	s64 overhead[FNCOST_NR_OVERHEADS][FNCOST_NR_QUANTITIES];
 	struct fncost_hook hook;
@@ -75,7 +76,8 @@ struct fncost_session;
 
 /* Returns -EOPNOTSUPP, without a message, if this kernel can only count. */
 int fncost_sampler_start(struct fncost_session *session, struct netlink_ext_ack *extack);
-void fncost_sampler_zero_ledger(struct fncost_sampler *sampler);
+/* After calibration, and before the gate opens. */
+void fncost_sampler_run(struct fncost_sampler *sampler);
 void fncost_sampler_read_ledger(const struct fncost_sampler *sampler, const struct cpumask *cpus,
 				struct fncost_ledger *ledger);
 /* After the ftrace callback is gone. Undoes a failed start, too. */

@@ -108,11 +108,8 @@ static int start_probes(struct fncost_session *session, struct netlink_ext_ack *
 	/* Forget what was counted while the gate was open for calibration. */
 	synchronize_rcu_expedited();
 	fncost_sites_zero_counters(&session->sites);
-	if (session->sampling) {
-		fncost_sampler_zero_ledger(&session->sampler);
-		/* No callback looks before the gate opens, which is a system call away. */
-		WRITE_ONCE(session->sampler.running, true);
-	}
+	if (session->sampling)
+		fncost_sampler_run(&session->sampler);
 	return 0;
 }
 

@@ -42,6 +42,7 @@ struct fncost_function *fncost_tally_get(struct fncost_tally *tally, u32 site)
 	/* Cells start as zeros, and readers use the raw sequence count. */
 	smp_store_release(&tally->functions[site], tally->used);
 	tally->used += FUNCTION_CELLS;
+	tally->nr_functions++;
 	return function;
 }
 

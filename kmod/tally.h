@@ -52,6 +52,7 @@ struct fncost_function {
 struct fncost_tally {
 	u16 *functions;		/* by site */
 	union fncost_cell *cells;
+	u32 nr_functions;
 	u32 used;
 	u32 capacity;
 };
