@@ -1,0 +1,269 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Functions of known length measure as that long. It takes instruction counting
+ * to know what the clock should say; the PMU is checked too where there is one.
+ */
+#include "ktap.h"
+#include "lib/rig.h"
+
+#define LONG_CALL	10000
+/* What fixture_leaf() runs besides its loop: its patch site, a shift and a return. */
+#define LEAF_EXTRA	3
+
+static struct event_list events;
+static struct session_config adaptive = { .sampling = true };
+static struct session_config every_call = { .sampling = true, .sample_every = 1 };
+static struct watch watch;
+
+static void measure(const char *pattern, const struct session_config *config, const char *job)
+{
+	watch_start(&watch, pattern, NULL, config);
+	fixture("%s", job);
+	watch_enable(&watch, false);
+	watch_read(&watch, -1);
+}
+
+static void expect(const char *name, typeof(watch_self) *cost, double truth, double within)
+{
+	printf("# %s: %s is %.0f; clock %.1f, PMU %.1f\n", name,
+	       cost == watch_self ? "self" : "inclusive", truth, cost(&watch, name, Q_CPU_NS),
+	       cost(&watch, name, Q_EVENT));
+	CHECK_NEAR(cost(&watch, name, Q_CPU_NS), truth, within);
+	if (events.nr)
+		CHECK_NEAR(cost(&watch, name, Q_EVENT), truth, within);
+	else
+		CHECK(isnan(cost(&watch, name, Q_EVENT)));
+}
+
+static void expect_leaf(const struct session_config *config, const char *job, double loop)
+{
+	measure("fixture_leaf", config, job);
+	expect("fixture_leaf", watch_inclusive, loop + LEAF_EXTRA, fmax(15, 0.02 * loop));
+	watch_stop(&watch);
+}
+
+static void leaves_of_any_length(void)
+{
+	expect_leaf(&adaptive, "leaf 100000 2", 2);
+	expect_leaf(&adaptive, "leaf 100000 100", 100);
+	expect_leaf(&adaptive, "leaf 20000 1000", 1000);
+	expect_leaf(&every_call, "leaf 2000 100", 100);
+	expect_leaf(&adaptive, "leaf 20 1000000", 1000000);
+}
+
+static void periodic_costs_do_not_alias(void)
+{
+	struct session_config every_64 = adaptive;
+
+	every_64.sample_every = 64;
+	expect_leaf(&adaptive, "alternate 400000 2", 200);
+	expect_leaf(&adaptive, "alternate 400000 64", 200);
+	expect_leaf(&every_64, "alternate 128000 64", 200);
+	expect_leaf(&every_64, "spike 256000", 120);
+}
+
+static void probed_callees(void)
+{
+	const struct session_config *configs[] = { &adaptive, &every_call };
+
+	for (int i = 0; i < 2; i++) {
+		const struct sample *sample;
+		const struct edge *edge;
+		size_t nr;
+
+		measure("fixture_parent,fixture_leaf", configs[i], "parent 500");
+		expect("fixture_parent", watch_inclusive, LONG_CALL, 0.05 * LONG_CALL);
+		expect("fixture_parent", watch_self, LONG_CALL / 2.0, 0.05 * LONG_CALL);
+		sample = totals_sample(&watch.totals, rig_function("fixture_parent"));
+		edge = totals_edges(&watch.totals, rig_function("fixture_parent"), &nr);
+		if (CHECK(sample && nr == 1)) {
+			CHECK_EQ(edge->callee, rig_function("fixture_leaf"));
+			CHECK_EQ(edge->calls / sample->weight, 50);
+			CHECK_NEAR(edge->cpu_ns / edge->calls, 96 + LEAF_EXTRA, 15);
+		}
+		watch_stop(&watch);
+	}
+}
+
+/* The leaves are two levels down here, so most are counted without being timed. */
+static void tail_call_and_counted_descendants(void)
+{
+	const struct edge *edge;
+	size_t nr;
+
+	measure("fixture_*", &adaptive, "jumper 2000");
+	expect("fixture_jumper", watch_inclusive, LONG_CALL + 1000, 0.05 * LONG_CALL);
+	expect("fixture_jumper", watch_self, 1000, 20);
+	edge = totals_edges(&watch.totals, rig_function("fixture_jumper"), &nr);
+	CHECK(nr == 1 && edge->callee == rig_function("fixture_parent"));
+	watch_stop(&watch);
+}
+
+/* Ten nested calls make 10,000 instructions, so calls times cost has to come to that. */
+static void recursion_counts_once(void)
+{
+	const struct session_config *configs[] = { &adaptive, &every_call };
+
+	for (int i = 0; i < 2; i++) {
+		measure("fixture_recurse,fixture_detour", configs[i], "recurse 2000");
+		CHECK_EQ(watch_calls(&watch, "fixture_recurse"), 20000);
+		expect("fixture_recurse", watch_inclusive, LONG_CALL / 10.0, 0.005 * LONG_CALL);
+		watch_stop(&watch);
+	}
+}
+
+/*
+ * Going to sleep or to another CPU takes instructions too, and they are the
+ * function's. They are found with a call that does nothing else.
+ */
+static void expect_own_work(const char *name, const char *callee, const char *job)
+{
+	double empty[2];
+	char text[64];
+
+	snprintf(text, sizeof(text), "%s 200 0", job);
+	measure(name, &every_call, text);
+	empty[0] = watch_inclusive(&watch, name, Q_CPU_NS);
+	empty[1] = watch_inclusive(&watch, name, Q_EVENT);
+	CHECK(empty[0] < LONG_CALL);
+	watch_stop(&watch);
+
+	snprintf(text, sizeof(text), "%s 200 %d", job, LONG_CALL);
+	measure(name, &every_call, text);
+	printf("# %s: %.0f more than the %.0f of an empty call\n", name,
+	       watch_inclusive(&watch, name, Q_CPU_NS) - empty[0], empty[0]);
+	CHECK_NEAR(watch_inclusive(&watch, name, Q_CPU_NS) - empty[0], LONG_CALL, 0.05 * LONG_CALL);
+	if (events.nr)
+		CHECK_NEAR(watch_inclusive(&watch, name, Q_EVENT) - empty[1], LONG_CALL,
+			   0.05 * LONG_CALL);
+	watch_stop(&watch);
+
+	measure(callee, &every_call, text);
+	expect(name, watch_self, LONG_CALL, 0.05 * LONG_CALL);
+}
+
+static void sleep_is_not_cpu_time(void)
+{
+	const struct sample *sample;
+
+	expect_own_work("fixture_sleeper", "fixture_sleeper,fixture_nap", "sleeper");
+	CHECK_NEAR(watch_inclusive(&watch, "fixture_sleeper", Q_SLEEP_NS), 1e6, 5e4);
+	CHECK_EQ(watch_self(&watch, "fixture_sleeper", Q_SLEEP_NS), 0);
+	CHECK_NEAR(watch_inclusive(&watch, "fixture_sleeper", Q_WAIT_NS), 0, 5e4);
+
+	sample = totals_sample(&watch.totals, rig_function("fixture_sleeper"));
+	if (CHECK(sample && sample->nr_buckets))
+		CHECK(sample->buckets[0].low_ns > 0.9e6 && sample->buckets[0].low_ns < 1.03e6);
+	watch_stop(&watch);
+}
+
+static void migration(void)
+{
+	if (rig.cpus.nr < 2)
+		return ktap_skip("needs two CPUs");
+	expect_own_work("fixture_migrant", "fixture_migrant,fixture_hop", "migrant");
+	CHECK_EQ(watch.totals.ledger.exits, 400);
+	watch_read(&watch, 1);
+	CHECK(watch_calls(&watch, "fixture_migrant") > 0);
+	watch_stop(&watch);
+	rig_pin(0);
+}
+
+/* Two tasks share a CPU, so each waits for about as long as it runs. */
+static void waiting_for_a_cpu(void)
+{
+	pid_t rival;
+
+	watch_start(&watch, "fixture_yielder", NULL, &every_call);
+	rival = fixture_fork(0, "yielder 1 40");
+	fixture("yielder 1 40");
+	CHECK(child_succeeds(rival));
+	watch_read(&watch, -1);
+	expect("fixture_yielder", watch_inclusive, 40e6, 0.02 * 40e6);
+	CHECK_NEAR(watch_inclusive(&watch, "fixture_yielder", Q_WAIT_NS), 40e6, 10e6);
+	CHECK_EQ(watch_inclusive(&watch, "fixture_yielder", Q_SLEEP_NS), 0);
+	watch_stop(&watch);
+}
+
+static void interrupts_are_taken_out(void)
+{
+	const char *const jobs[] = { "interrupted 1000 0", "interrupted 1000 1" };
+
+	for (int i = 0; i < 2; i++) {
+		measure("fixture_leaf,fixture_intruder", &every_call, jobs[i]);
+		CHECK(watch_calls(&watch, "fixture_intruder") > 500);
+		expect("fixture_leaf", watch_inclusive, LONG_CALL, 0.05 * LONG_CALL);
+		expect("fixture_intruder", watch_inclusive, LONG_CALL / 2.0, 0.01 * LONG_CALL);
+		CHECK_EQ(watch.totals.nr_edges, 0);
+		watch_stop(&watch);
+	}
+}
+
+static void rate_follows_the_calls(void)
+{
+	const struct sample *sample;
+
+	measure("fixture_sleeper", &adaptive, "sleeper 100 4");
+	sample = totals_sample(&watch.totals, rig_function("fixture_sleeper"));
+	CHECK(sample && sample->samples == 100);
+	watch_stop(&watch);
+
+	measure("fixture_leaf", &adaptive, "leaf 500000 2");
+	sample = totals_sample(&watch.totals, rig_function("fixture_leaf"));
+	if (CHECK(sample)) {
+		CHECK_NEAR((double)sample->samples, 2000, 300);
+		CHECK_NEAR(sample->weight, 500000, 30000);
+	}
+	watch_stop(&watch);
+}
+
+/* The square of 5 s in nanoseconds is past 64 bits. */
+static void long_calls_do_not_overflow(void)
+{
+	const struct sample *sample;
+
+	measure("fixture_nap", &every_call, "nap 2 5000000");
+	sample = totals_sample(&watch.totals, rig_function("fixture_nap"));
+	if (CHECK(sample))
+		CHECK_NEAR(sqrt(sample->inclusive[Q_SLEEP_NS].sum_sq / sample->weight), 5e9, 5e6);
+	watch_stop(&watch);
+}
+
+static void use_pmu_if_any(void)
+{
+	char *name = "instructions";
+	const struct strlist names = { &name, 1 };
+	struct error err;
+
+	if (event_list_resolve(&events, &names, &err)) {
+		printf("# by the clock only: %s\n", err.msg);
+		events.nr = 0;
+		return;
+	}
+	adaptive.events[adaptive.nr_events++] = &events.events[0];
+	every_call.events[every_call.nr_events++] = &events.events[0];
+}
+
+int main(void)
+{
+	rig_open();
+	rig_pin(0);
+	if (fixture_try("is-icount") && fixture_try("is-icount")) {
+		puts("KTAP version 1\n1..0 # SKIP needs a clock that counts instructions");
+		return 4;
+	}
+	use_pmu_if_any();
+
+	RUN(leaves_of_any_length);
+	RUN(periodic_costs_do_not_alias);
+	RUN(probed_callees);
+	RUN(tail_call_and_counted_descendants);
+	RUN(recursion_counts_once);
+	RUN(sleep_is_not_cpu_time);
+	RUN(migration);
+	RUN(waiting_for_a_cpu);
+	RUN(interrupts_are_taken_out);
+	RUN(rate_follows_the_calls);
+	RUN(long_calls_do_not_overflow);
+	return ktap_done();
+}

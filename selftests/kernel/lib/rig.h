@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The module and the fixture, set up for a test. Anything that breaks here ends the test. */
+#ifndef FNCOST_SELFTESTS_RIG_H
+#define FNCOST_SELFTESTS_RIG_H
+
+#include "collect/catalog.h"
+
+extern struct rig {
+	struct netlink *link;
+	struct catalog catalog;
+	struct recording *rec;
+	struct cpulist cpus;	/* online at the start */
+} rig;
+
+struct watch {
+	struct session session;
+	struct totals totals;	/* of the last watch_read() */
+};
+
+/* Skips the whole program unless it runs as root. */
+void rig_open(void);
+/* After a module was loaded or unloaded. */
+void rig_reload_symbols(void);
+/* Ends the program if @ret is an error. */
+void rig_must(int ret, const struct error *err);
+/* A shell command's exit status. */
+int rig_shell(const char *fmt, ...) PRINTF_LIKE(1, 2);
+void rig_load_module(const char *name);
+/* Stay on the @n-th online CPU, or on any if @n is negative. */
+void rig_pin(int n);
+/* How many functions some tracer is attached to. */
+size_t rig_traced_functions(void);
+
+/* Run a job of the fixture. fixture_try() returns a negative errno. */
+void fixture(const char *fmt, ...) PRINTF_LIKE(1, 2);
+int fixture_try(const char *job);
+/* Run a job in a child on the @n-th CPU. child_succeeds() waits for it. */
+pid_t fixture_fork(int n, const char *job);
+bool child_succeeds(pid_t pid);
+
+/* Attach to the functions of @pattern, and enable. NULL means the default scope, or counting. */
+void watch_start(struct watch *watch, const char *pattern, const struct scope *scope,
+		 const struct session_config *config);
+/* Pull the totals of the @n-th online CPU, or of all if @n is negative. */
+void watch_read(struct watch *watch, int n);
+void watch_enable(struct watch *watch, bool on);
+void watch_stop(struct watch *watch);
+
+uint32_t rig_function(const char *name);
+double watch_calls(const struct watch *watch, const char *name);
+/* NAN if the function has no sample. */
+double watch_inclusive(const struct watch *watch, const char *name, enum quantity q);
+double watch_self(const struct watch *watch, const char *name, enum quantity q);
+int64_t ledger_lost(const struct ledger *ledger);
+
+#endif
