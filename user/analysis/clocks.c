@@ -4,6 +4,7 @@
 
 #include "analysis/clocks.h"
 #include "analysis/dataset.h"
+#include "math/distribution.h"
 #include "math/summary.h"
 #include "util/alloc.h"
 
@@ -14,6 +15,10 @@
 /* No function is taken to run more often than this in one tick. */
 #define MAX_CALLS_A_TICK 8
 #define MAX_HZ 1000
+/* A function with fewer calls a run is no loss to a model, and gets no benefit of the doubt. */
+#define RARE_CALLS 20
+/* How much a count is taken to scatter when one run cannot show it. */
+#define ASSUMED_SCATTER 0.25
 /* CPU time is accounted in ticks, so less than this says little. */
 #define MIN_CPU_S 0.2
 
@@ -25,6 +30,7 @@ struct dilation {
 	struct matrix normal;
 	double work;		/* slowed over normal: below 1 if the duration is fixed */
 	double slowdown;	/* of a unit of work */
+	double quantile;	/* Student's, for that many rows */
 };
 
 static double sum(const double *x, size_t n)
@@ -99,6 +105,7 @@ static void dilation_init(struct dilation *d, const struct runs *survey,
 		stretch = fmax(stretch, cpu_s[1] / cpu_s[0]);
 	d->work = work_ratio(d);
 	d->slowdown = stretch / d->work;
+	d->quantile = rows > 1 ? t_quantile(0.975, (double)rows - 1) : 2;
 	runs_clear(&slowed);
 }
 
@@ -115,12 +122,14 @@ static enum finding judge_dilation(const struct dilation *d, size_t col)
 		return clear && after >= 2 * n ? CLOCK : UNDECIDED;
 	for (size_t i = 0; i < rows; i++)
 		scatter += pow(slowed[i] - normal[i] * after / before, 2);
-	scatter = rows > 1 ? scatter * n / (n - 1) : before;
+	scatter = rows > 1 ? scatter * n / (n - 1) : before + pow(ASSUMED_SCATTER * before, 2);
 	part = (after - before * d->work) / rise;
 	/* Even a perfect clock is off by a tick in each run. */
-	error = (clear ? 2 : 4) * sqrt(scatter + n / 4) / rise;
+	error = (clear ? 1 : 2) * d->quantile * sqrt(scatter + n / 4) / rise;
 
-	if (part >= CLOCK_PART && (part > error || (clear && part >= 2 * CLOCK_PART)))
+	if (part >= CLOCK_PART && part > error)
+		return CLOCK;
+	if (clear && part >= 2 * CLOCK_PART && before < RARE_CALLS * n)
 		return CLOCK;
 	return part + error < 2 * CLOCK_PART ? WORK : UNDECIDED;
 }
@@ -154,16 +163,24 @@ static double *bound_ticks(const struct runs *runs)
 	return ticks;
 }
 
+/*
+ * Work that makes a run longer goes with the ticks too. But it follows them
+ * loosely, or swings further than they do.
+ */
 static bool keeps_step(const double *calls, const double *ticks, size_t n)
 {
-	double rate = sum(calls, n) / sum(ticks, n);
+	double rate = sum(calls, n) / sum(ticks, n), sd = summary_sd(calls, n);
+	double r = summary_correlation(calls, ticks, n), rounding = 0.6;
 	size_t exact = 0;
 
 	if (rate > MAX_CALLS_A_TICK)
 		return false;
 	while (exact < n && calls[exact] == round(rate) * ticks[exact])
 		exact++;
-	return exact == n || (n >= 5 && summary_correlation(calls, ticks, n) > 0.85);
+	if (exact == n)
+		return true;
+	return n >= 5 && r > 0.7 && sd * sqrt(fmax(0, 1 - r * r)) <= 0.3 * sd + rounding &&
+	       sd <= 1.5 * rate * summary_sd(ticks, n) + rounding;
 }
 
 static void note_evidence(const struct dilation *d, struct strlist *notes)

@@ -50,6 +50,9 @@ static bool inputs_match(struct comparison *c, const struct compare_options *opt
 {
 	const struct recording *base = c->sides[BASE].rec, *new = c->sides[NEW].rec;
 
+	/* Runs of a set time have been scaled to the same work. */
+	if (c->split.fixed_time)
+		return base->target == TARGET_WALL;
 	if (isnan(c->split.total.value)) {
 		strlist_add(&c->notes,
 			    "The two sides ran different parameters, so their times cannot be compared directly.");

@@ -16,6 +16,8 @@
 #define BULK_BUDGET 0.85
 /* The work grows with the square of the runs, and more add little. */
 #define MAX_ROWS 48
+/* A rarer function may be the machine's background, which only looks diverse. */
+#define MIN_CALLS 8
 #define NONE ((size_t)-1)
 
 struct space {
@@ -23,7 +25,6 @@ struct space {
 	struct columns *chosen;
 	struct matrix left;	/* calls / time, less what the chosen columns explain */
 	double *noise;		/* the squared norm that Poisson noise would give a column */
-	double *weight;
 	double *unsteady;	/* how much its share of all calls varies */
 };
 
@@ -53,7 +54,7 @@ static void space_init(struct space *s, const struct dataset *data, struct colum
 	size_t cols = data->calls.cols;
 
 	*s = (struct space){ data, chosen, matrix_create(rows, cols), vector_create(cols),
-			     vector_create(cols), vector_create(cols) };
+			     vector_create(cols) };
 	for (size_t j = 0; j < cols; j++) {
 		double *x = matrix_col(&s->left, j);
 
@@ -63,8 +64,6 @@ static void space_init(struct space *s, const struct dataset *data, struct colum
 			x[i] = matrix_col(&data->calls, j)[source_row(s, i)] / time_s;
 			s->noise[j] += x[i] / time_s;
 		}
-		/* Rarer functions tend to be dearer, so they count for more than their calls. */
-		s->weight[j] = 1 / sqrt(1 + dataset_mean_calls(data, j));
 	}
 	measure_steadiness(s);
 }
@@ -104,7 +103,8 @@ static bool repeats_chosen(const struct space *s, size_t col)
 
 static bool eligible(const struct space *s, size_t col, double allowance_pct)
 {
-	return s->data->overhead_pct[col] <= allowance_pct && !repeats_chosen(s, col);
+	return s->data->overhead_pct[col] <= allowance_pct &&
+	       dataset_mean_calls(s->data, col) >= MIN_CALLS && !repeats_chosen(s, col);
 }
 
 static size_t most_telling(const struct space *s, double allowance_pct)
@@ -117,7 +117,7 @@ static size_t most_telling(const struct space *s, double allowance_pct)
 		const double *x = matrix_col(&s->left, j);
 
 		for (size_t i = 0; i < rows; i++)
-			vector_add(matrix_col(&scatter, i), s->weight[j] * x[i], x, rows);
+			vector_add(matrix_col(&scatter, i), x[i], x, rows);
 	}
 	for (size_t j = 0; j < s->left.cols; j++) {
 		const double *x = matrix_col(&s->left, j);
@@ -189,6 +189,5 @@ void diverse_extend(struct columns *chosen, const struct dataset *data, double b
 
 	matrix_destroy(&s.left);
 	free(s.noise);
-	free(s.weight);
 	free(s.unsteady);
 }

@@ -259,7 +259,7 @@ static void measure_volume(const struct contrast *c, struct subject *s)
 	int old = s->function[BASE];
 	double own;
 
-	if (isnan(node->self_ns) || node->role == ROLE_DELAY || node->role == ROLE_SPIN ||
+	if (isnan(node->self_ns) || (node->role != ROLE_WORK && node->role != ROLE_BLOCK) ||
 	    (old >= 0 && (c->graphs[BASE].rec->functions[old].flags & FUNCTION_CLOCK)))
 		return;
 	own = 1 - inherited_calls(c, s, more) / s->more_calls.value;

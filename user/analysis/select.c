@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/select.h"
 #include "analysis/validate.h"
@@ -14,6 +15,53 @@ static size_t cheapest_column(const struct dataset *data)
 		if (data->overhead_pct[j] < data->overhead_pct[found])
 			found = j;
 	return found;
+}
+
+static int by_counts(const void *a, const void *b, void *calls)
+{
+	const struct matrix *m = calls;
+	size_t x = *(const size_t *)a, y = *(const size_t *)b;
+
+	return memcmp(matrix_col(m, x), matrix_col(m, y), m->rows * sizeof(double));
+}
+
+/* A name without a compiler's suffix is likelier to be in the next build too. */
+static bool better_name(const struct recording *rec, uint32_t a, uint32_t b)
+{
+	const char *x = rec->functions[a].name, *y = rec->functions[b].name;
+	bool plain = !x[function_plain_length(x)];
+
+	return plain == !y[function_plain_length(y)] ? a < b : plain;
+}
+
+static int by_function(const void *a, const void *b)
+{
+	uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
+
+	return (x > y) - (x < y);
+}
+
+/* Most functions have the very counts of another, and would only slow the search. */
+static void drop_duplicates(struct dataset *data, const struct runs *runs)
+{
+	struct columns order = columns_all(data);
+	uint32_t *kept = xcalloc(order.nr + 1, sizeof(*kept));
+	size_t nr = 0;
+
+	qsort_r(order.items, order.nr, sizeof(*order.items), by_counts, &data->calls);
+	for (size_t k = 0; k < order.nr; k++) {
+		uint32_t function = data->functions[order.items[k]];
+
+		if (!k || by_counts(&order.items[k - 1], &order.items[k], &data->calls))
+			kept[nr++] = function;
+		else if (better_name(runs->rec, function, kept[nr - 1]))
+			kept[nr - 1] = function;
+	}
+	qsort(kept, nr, sizeof(*kept), by_function);
+	dataset_clear(data);
+	dataset_init_functions(data, runs, kept, nr);
+	free(kept);
+	free(order.items);
 }
 
 static void select_from(const struct dataset *data, double budget_pct, struct selection *out)
@@ -49,6 +97,7 @@ int select_functions(const struct recording *rec, double budget_pct, struct sele
 
 	*out = (struct selection){};
 	dataset_init(&data, &runs);
+	drop_duplicates(&data, &runs);
 	if (!runs.nr)
 		ret = error_set(err, -ENODATA, "there is no timed run to select functions from");
 	else if (!data.calls.cols)

@@ -10,6 +10,8 @@
 #include "util/alloc.h"
 
 #define BOOT_TRIM 0.2
+/* Boots differ if they scatter this much more than their runs imply. */
+#define BOOT_EXCESS 1.5
 #define MAX_LEVELS 32
 
 /* Only parameters that both recordings have can be compared. */
@@ -265,7 +267,8 @@ double sides_run_sd(const struct sides *sides, struct estimate shift)
 	return shift.se / sqrt(1 / (double)sides->runs[BASE].nr + 1 / (double)sides->runs[NEW].nr);
 }
 
-void sides_adjust(const struct sides *sides, double *y, double shift)
+/* Take the parameters' effect out of @y, whose shift is @shift. */
+static void adjust(const struct sides *sides, double *y, double shift)
 {
 	for (size_t i = sides->runs[BASE].nr; i < sides->nr; i++)
 		y[i] -= shift;
@@ -311,4 +314,15 @@ struct estimate sides_boot_shift(const struct sides *sides, const double *y)
 
 	free(means);
 	return e;
+}
+
+struct estimate sides_shift_boots(const struct sides *sides, double *y)
+{
+	struct estimate e = sides_shift(sides, y), boots;
+
+	if (isnan(e.value))
+		return e;
+	adjust(sides, y, e.value);
+	boots = sides_boot_shift(sides, y);
+	return boots.se > BOOT_EXCESS * e.se ? estimate_widen(e, boots) : e;
 }

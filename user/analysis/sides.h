@@ -50,9 +50,9 @@ double *sides_log_calls(const struct sides *sides, const int function[NR_SIDES])
 struct estimate sides_shift(const struct sides *sides, const double *y);
 /* The sd of one run that a result of sides_shift() implies. */
 double sides_run_sd(const struct sides *sides, struct estimate shift);
-/* Take the parameters' effect out of @y, whose shift is @shift. */
-void sides_adjust(const struct sides *sides, double *y, double shift);
 /* The shift with each boot's trimmed mean as one value. It takes three boots for an interval. */
 struct estimate sides_boot_shift(const struct sides *sides, const double *y);
+/* sides_shift(), widened if the boots differ. It takes the parameters' effect out of @y. */
+struct estimate sides_shift_boots(const struct sides *sides, double *y);
 
 #endif

@@ -2,50 +2,17 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/overlap.h"
 #include "analysis/split.h"
 #include "analysis/work.h"
 #include "math/distribution.h"
-#include "math/fdr.h"
 #include "math/shift.h"
 #include "math/summary.h"
-#include "util/alloc.h"
 
 /* Up to this many functions are all kept: one that BASE did not need may be what NEW changed. */
 #define MAX_UNPRUNED 32
-/* Boots count in the volume and the total once they scatter this much more than runs imply. */
-#define BOOT_EXCESS 1.5
-#define COUNT_FDR 0.01
-#define MIN_COUNT_CHANGE 0.01
-#define STEADY_SD 0.01
-#define STEADY_CALLS 100
 /* A stall is this many MADs above the median residual, and at least this large. */
 #define STALL_MADS 5
 #define MIN_STALL 0.05
-
-/* Make the interval of @e at least as wide as that of @other. */
-static struct estimate widened(struct estimate e, struct estimate other)
-{
-	struct estimate wide = estimate_t(e.value, other.se, other.df);
-
-	if (!(wide.high - wide.low > e.high - e.low))
-		return e;
-	wide.low = fmin(wide.low, e.low);
-	wide.high = fmax(wide.high, e.high);
-	return wide;
-}
-
-/* Spoils @y. */
-static struct estimate shift_over_boots(const struct sides *sides, double *y)
-{
-	struct estimate e = sides_shift(sides, y), boots;
-
-	if (isnan(e.value))
-		return e;
-	sides_adjust(sides, y, e.value);
-	boots = sides_boot_shift(sides, y);
-	return boots.se > BOOT_EXCESS * e.se ? widened(e, boots) : e;
-}
 
 static double mean_probe_ns(const struct runs *runs)
 {
@@ -126,82 +93,16 @@ static void apply_model(struct split *split, const struct sides *sides,
 		residual[i] = log(data->time_s[row]) -
 			      (i < first && held_out_s ? log(held_out_s[i]) : predicted[i]);
 	}
-	split->volume = shift_over_boots(sides, predicted);
+	split->volume = sides_shift_boots(sides, predicted);
 	split->cost = shift_hodges_lehmann(residual, first, residual + first, sides->nr - first);
 	if (held_out_s) {
-		split->cost = widened(split->cost, sides_boot_shift(sides, residual));
+		split->cost = estimate_widen(split->cost, sides_boot_shift(sides, residual));
 		find_stalls(&split->stalls, sides, residual);
 	} else {
 		/* The residuals of the runs that were fitted are too small to give an interval. */
 		split->cost = estimate_point(split->cost.value);
 	}
 	free(predicted);
-}
-
-static int by_size(const void *a, const void *b)
-{
-	double x = fabs(((const struct count_change *)a)->change.value);
-	double y = fabs(((const struct count_change *)b)->change.value);
-
-	return (x < y) - (x > y);
-}
-
-static struct count_change count_change(const struct sides *sides, const struct overlap *overlap,
-					size_t col)
-{
-	int function[] = { (int)overlap->base.functions[col], (int)overlap->other.functions[col] };
-	double *y = sides_log_calls(sides, function);
-	struct count_change c = {
-		.name = sides->runs[BASE].rec->functions[function[BASE]].name,
-		.calls = { dataset_mean_calls(&overlap->base, col),
-			   dataset_mean_calls(&overlap->other, col) },
-		.change = shift_over_boots(sides, y),
-	};
-
-	free(y);
-	return c;
-}
-
-/* The part of a mean run's time that the model gives to a column. */
-static double time_share(const struct fit *fit, const struct dataset *data, size_t col)
-{
-	for (size_t k = 0; k < fit->columns.nr; k++)
-		if (fit->columns.items[k] == col)
-			return fit->call_s[k] * dataset_mean_calls(data, col) /
-			       summary_mean(data->time_s, data->calls.rows);
-	return 0;
-}
-
-static void compare_counts(struct split *split, const struct sides *sides,
-			   const struct overlap *overlap, const struct fit *fit)
-{
-	size_t cols = overlap->base.calls.cols, nr_steady = 0, nr_moved = 0;
-	struct count_change *all = xcalloc(cols, sizeof(*all));
-	double *p = vector_create(cols), cutoff;
-
-	for (size_t j = 0; j < cols; j++) {
-		all[j] = count_change(sides, overlap, j);
-		p[j] = all[j].change.p;
-	}
-	cutoff = fdr_cutoff(p, cols, COUNT_FDR);
-	for (size_t j = 0; j < cols; j++) {
-		struct count_change c = all[j];
-		bool moved = p[j] <= cutoff && fabs(c.change.value) >= MIN_COUNT_CHANGE;
-
-		if (moved)
-			all[split->nr_changes++] = c;
-		if (c.calls[BASE] < STEADY_CALLS || !(sides_run_sd(sides, c.change) < STEADY_SD))
-			continue;
-		nr_steady++;
-		nr_moved += moved;
-		if (moved)
-			split->steady_volume += time_share(fit, &overlap->base, j) *
-						expm1(c.change.value);
-	}
-	split->steady_work = nr_steady && !nr_moved;
-	split->changes = all;
-	qsort(all, split->nr_changes, sizeof(*all), by_size);
-	free(p);
 }
 
 static void measure_model(struct split *split, const struct sides *sides,
@@ -219,76 +120,53 @@ static void measure_model(struct split *split, const struct sides *sides,
 	split->quality = v.quality;
 	split->constant_share = fit.constant_s / summary_mean(data->time_s, data->calls.rows);
 	apply_model(split, sides, overlap, &fit, v.predicted_s);
-	compare_counts(split, sides, overlap, &fit);
+	counts_compare(&split->counts, sides, overlap, &fit);
 	fit_clear(&fit);
 	validation_clear(&v);
-}
-
-/* Returns false if no function is busy enough to stand for the work. */
-static bool measure_per_work(struct split *split, const struct sides *sides)
-{
-	double *work = work_log_amounts(sides), *y;
-	struct estimate cost;
-
-	if (!work)
-		return false;
-	y = net_times(sides);
-	for (size_t i = 0; i < sides->nr; i++)
-		y[i] = log(y[i]) - work[i];
-	cost = shift_over_boots(sides, y);
-	split->work = shift_over_boots(sides, work);
-	if (split->fixed_time) {
-		split->cost = widened(cost, sides_boot_shift(sides, y));
-		split->volume = split->work;
-	}
-	free(y);
-	free(work);
-	return true;
-}
-
-static void measure_work(struct split *split, const struct sides *sides, struct strlist *notes)
-{
-	struct sides survey;
-
-	split->fixed_time = work_time_is_fixed(sides);
-	if (measure_per_work(split, sides))
-		return;
-	/* The busy functions of a tight loop are all too dear for the model runs. */
-	sides_init_phase(&survey, sides->runs[BASE].rec, sides->runs[NEW].rec, PHASE_SURVEY);
-	if (split->fixed_time && measure_per_work(split, &survey))
-		strlist_add(notes,
-			    "The model runs counted no busy function, so the work was taken from the survey runs, whose probes make it less exact.");
-	else if (split->fixed_time)
-		split->cost = estimate_point(NAN);
-	sides_clear(&survey);
 }
 
 static void measure_totals(struct split *split, const struct sides *sides,
 			   const struct sides *bare, double *time_s)
 {
+	bool boots = sides_count_boots(sides, BASE) + sides_count_boots(sides, NEW) > 2;
 	double *y = sides_log_times(bare);
+	struct estimate drift = split->cost;
 
 	for (size_t i = 0; i < sides->nr; i++)
 		time_s[i] = log(time_s[i]);
-	split->total = shift_over_boots(sides, time_s);
-	split->bare = shift_over_boots(bare, y);
+	split->total = sides_shift_boots(sides, time_s);
+	/* Bare runs of a set time do not tell how much they did. */
+	if (!split->fixed_time)
+		split->bare = sides_shift_boots(bare, y);
 	split->overall = estimate_pool(split->total, split->bare);
 	/* What boots do to the cost they do to the total, even if its noise hides that. */
-	if (sides_count_boots(sides, BASE) + sides_count_boots(sides, NEW) > 2 &&
-	    split->quality != QUALITY_NOTHING) {
-		split->total = widened(split->total, split->cost);
-		split->overall = widened(split->overall, split->cost);
-	} else {
-		split->total = widened(split->total, sides_boot_shift(sides, time_s));
-		split->overall = widened(split->overall, sides_boot_shift(sides, time_s));
-	}
+	if (!boots || split->quality == QUALITY_NOTHING || isnan(drift.se))
+		drift = sides_boot_shift(sides, time_s);
+	split->total = estimate_widen(split->total, drift);
+	split->overall = estimate_widen(split->overall, drift);
 	free(y);
 }
 
-void split_measure(struct split *split, const struct sides *sides, const struct sides *bare,
-		   struct strlist *notes)
+/* Give the tables @time_s. With @work, first scale each run to the same amount of it. */
+static void set_times(struct overlap *overlap, double *time_s, const double *work)
 {
-	size_t first = sides->runs[BASE].nr;
+	size_t first = overlap->base.calls.rows;
+
+	for (size_t i = 0; i < first + overlap->other.calls.rows; i++) {
+		struct dataset *data = i < first ? &overlap->base : &overlap->other;
+		size_t row = i < first ? i : i - first;
+		double scale = work ? exp(-work[i]) : 1;
+
+		time_s[i] *= scale;
+		data->time_s[row] = time_s[i];
+		for (size_t j = 0; j < data->calls.cols; j++)
+			matrix_col(&data->calls, j)[row] *= scale;
+	}
+}
+
+static void measure(struct split *split, const struct sides *sides, const struct sides *bare,
+		    double *work, struct strlist *notes)
+{
 	double *time_s = net_times(sides);
 	struct overlap overlap;
 	struct dataset data;
@@ -296,16 +174,47 @@ void split_measure(struct split *split, const struct sides *sides, const struct 
 	dataset_init(&data, &sides->runs[BASE]);
 	overlap_init(&overlap, &sides->runs[BASE], &sides->runs[NEW], data.functions,
 		     data.calls.cols);
-	for (size_t i = 0; i < sides->nr; i++)
-		*(i < first ? &overlap.base.time_s[i] : &overlap.other.time_s[i - first]) = time_s[i];
 	overlap_note_missing(&overlap, "NEW", notes);
+	set_times(&overlap, time_s, split->fixed_time ? work : NULL);
 	if (overlap.base.calls.cols)
 		measure_model(split, sides, &overlap);
 	measure_totals(split, sides, bare, time_s);
-	measure_work(split, sides, notes);
+	if (work)
+		split->work = sides_shift_boots(sides, work);
 	overlap_clear(&overlap);
 	dataset_clear(&data);
 	free(time_s);
+}
+
+/* The busy functions of a tight loop are all too dear for the model runs. */
+static void measure_survey(struct split *split, const struct sides *sides,
+			   const struct sides *bare, struct strlist *notes)
+{
+	struct sides survey;
+	double *work;
+
+	sides_init_phase(&survey, sides->runs[BASE].rec, sides->runs[NEW].rec, PHASE_SURVEY);
+	work = work_log_amounts(&survey);
+	if (work) {
+		strlist_add(notes,
+			    "The model runs counted no busy function, so the survey runs were judged, whose probes make them less exact.");
+		measure(split, &survey, bare, work, notes);
+	}
+	free(work);
+	sides_clear(&survey);
+}
+
+void split_measure(struct split *split, const struct sides *sides, const struct sides *bare,
+		   struct strlist *notes)
+{
+	double *work = work_log_amounts(sides);
+
+	split->fixed_time = work_time_is_fixed(sides);
+	if (work || !split->fixed_time)
+		measure(split, sides, bare, work, notes);
+	else
+		measure_survey(split, sides, bare, notes);
+	free(work);
 }
 
 void split_init(struct split *split)
@@ -320,6 +229,6 @@ void split_init(struct split *split)
 
 void split_clear(struct split *split)
 {
-	free(split->changes);
+	free(split->counts.changes);
 	split_init(split);
 }

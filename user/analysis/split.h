@@ -6,14 +6,8 @@
 #ifndef FNCOST_ANALYSIS_SPLIT_H
 #define FNCOST_ANALYSIS_SPLIT_H
 
-#include "analysis/sides.h"
+#include "analysis/counts.h"
 #include "analysis/validate.h"
-
-struct count_change {
-	const char *name;	/* BASE's */
-	double calls[NR_SIDES];	/* in a mean run */
-	struct estimate change;
-};
 
 /* NEW's runs that took far longer than the model allows, against BASE's. */
 struct stalls {
@@ -29,7 +23,7 @@ struct split {
 	struct estimate bare;		/* the total of the bare runs */
 	struct estimate overall;	/* the total of both kinds of run */
 	struct stalls stalls;
-	bool fixed_time;		/* cost is then the time for a unit of work */
+	bool fixed_time;		/* all the above are then for a unit of work */
 	struct estimate work;
 
 	size_t nr_functions;		/* that both sides counted */
@@ -38,10 +32,7 @@ struct split {
 	enum quality quality;
 	double constant_share;		/* of the model's time */
 
-	struct count_change *changes;	/* the significant ones, largest first */
-	size_t nr_changes;
-	bool steady_work;		/* some counts repeat from run to run, and none moved */
-	double steady_volume;		/* the volume that is due to those that did move */
+	struct counts counts;
 };
 
 /* Both sides need a run. @notes gains what had to be left out. */

@@ -14,13 +14,18 @@
 #define MIN_GAIN 0.05
 /* What the log of the squared error must fall by to earn an overhead of PRICE_UNIT_PCT. */
 #define PRICE 0.15
+#define EAGER_PRICE 0.5
 #define PRICE_UNIT_PCT 0.5
+/* The part of the gain of chance that an eager search asks for, given this many runs. */
+#define EAGER_GAIN 0.25
+#define EAGER_ROWS 12
 #define NONE ((size_t)-1)
 
 struct search {
 	const struct dataset *data;
 	struct problem problem;		/* of all the columns */
 	double budget_pct;
+	bool eager;
 };
 
 /* A set of columns, with its fit. Slot 0 of @w is the constant's. */
@@ -35,8 +40,9 @@ struct state {
 static double score(const struct search *s, double error, double overhead_pct)
 {
 	double least = (double)s->problem.x.rows * GOOD_ENOUGH * GOOD_ENOUGH;
+	double price = s->eager ? EAGER_PRICE : PRICE;
 
-	return log(fmax(error, 0) + least) + PRICE * log2(1 + overhead_pct / PRICE_UNIT_PCT);
+	return log(fmax(error, 0) + least) + price * log2(1 + overhead_pct / PRICE_UNIT_PCT);
 }
 
 static double state_score(const struct search *s, const struct state *state)
@@ -176,15 +182,16 @@ static bool exchange(const struct search *s, struct state *state)
 static double chance_gain(const struct search *s, const struct state *state)
 {
 	double df = (double)s->problem.x.rows - (double)state->nr - 1;
+	double part = s->eager && s->problem.x.rows >= EAGER_ROWS ? EAGER_GAIN : 1;
 
 	if (df < 1)
 		return INFINITY;
-	return fmax(MIN_GAIN, (2 * log((double)s->data->calls.cols + 1) + 1) / df);
+	return fmax(MIN_GAIN, part * (2 * log((double)s->data->calls.cols + 1) + 1) / df);
 }
 
-struct columns stepwise_choose(const struct dataset *data, double budget_pct)
+struct columns stepwise_choose(const struct dataset *data, double budget_pct, bool eager)
 {
-	struct search s = { .data = data, .budget_pct = budget_pct };
+	struct search s = { .data = data, .budget_pct = budget_pct, .eager = eager };
 	struct state state = { .cols = { data->calls.cols }, .nr = 1 };
 	struct columns all = columns_all(data), chosen = {};
 

@@ -13,6 +13,8 @@
 /* Small tables can afford more folds, which lose fewer runs to each. */
 #define SMALL_FOLDS 10
 #define SMALL_COLUMNS 64
+/* The rest of the budget is kept for diversity. */
+#define STEPWISE_BUDGET 0.97
 #define MIN_R2 0.3
 #define STEADY_PCT 1.0
 
@@ -29,9 +31,10 @@ struct columns strategy_choose(const struct strategy *strategy, const struct dat
 
 	if (strategy->method == METHOD_ALL)
 		return columns_all(data);
-	columns = stepwise_choose(data, strategy->budget_pct);
-	if (strategy->method == METHOD_DIVERSE)
-		diverse_extend(&columns, data, strategy->budget_pct);
+	if (strategy->method == METHOD_STEPWISE)
+		return stepwise_choose(data, strategy->budget_pct, false);
+	columns = stepwise_choose(data, STEPWISE_BUDGET * strategy->budget_pct, true);
+	diverse_extend(&columns, data, strategy->budget_pct);
 	return columns;
 }
 

@@ -68,13 +68,14 @@ static bool total_agrees(const struct split *s, enum verdict verdict, double thr
 		return total_pct >= threshold_pct / 2;
 	if (verdict == VERDICT_IMPROVEMENT)
 		return total_pct <= -threshold_pct / 2;
-	if (100 * fabs(s->steady_volume) >= threshold_pct)
+	if (100 * fabs(s->counts.steady_volume) >= threshold_pct)
 		return false;
 	/*
 	 * Where the counts that repeat show that the work was the same, the total
 	 * scatters with the scheduling, and only a significant one is an objection.
 	 */
-	return fabs(total_pct) < threshold_pct || (s->steady_work && s->overall.p >= VOLUME_P);
+	return fabs(total_pct) < threshold_pct ||
+	       (s->counts.steady_work && s->overall.p >= VOLUME_P);
 }
 
 static struct ruling rule_same_inputs(const struct split *s, double threshold_pct)
@@ -141,11 +142,8 @@ struct ruling verdict_rule(const struct split *s, double threshold_pct, bool sam
 {
 	struct ruling r;
 
-	if (s->fixed_time && isnan(s->cost.value))
+	if (s->fixed_time && isnan(s->work.value))
 		return verdict_unable("The runs last a set time, and no function that both sides counted shows how much work they did. Record both with -f and a function that the workload calls.");
-	if (s->fixed_time)
-		return judge(JUDGED_COST, s->cost, threshold_pct,
-			     "the runs last a set time, so what counts is the time for a unit of work");
 	r = same_inputs ? rule_same_inputs(s, threshold_pct) :
 			  rule_unknown_inputs(s, threshold_pct);
 	return heed_stalls(r, s, threshold_pct, same_inputs);

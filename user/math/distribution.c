@@ -3,11 +3,6 @@
 
 #include "math/distribution.h"
 
-double normal_tail(double z)
-{
-	return erfc(z / M_SQRT2) / 2;
-}
-
 static double nonzero(double x)
 {
 	return fabs(x) < 1e-300 ? 1e-300 : x;

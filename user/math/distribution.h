@@ -5,7 +5,6 @@
 #include <stddef.h>
 
 /* A tail is the chance of a value above the given one. */
-double normal_tail(double z);
 double t_tail(double t, double df);
 /* For @p from 0.5 up to 1. */
 double t_quantile(double p, double df);

@@ -32,6 +32,17 @@ struct estimate estimate_pool(struct estimate a, struct estimate b)
 			  (wa + wb) * (wa + wb) / (wa * wa / a.df + wb * wb / b.df));
 }
 
+struct estimate estimate_widen(struct estimate e, struct estimate other)
+{
+	struct estimate wide = estimate_t(e.value, other.se, other.df);
+
+	if (!(wide.high - wide.low > e.high - e.low))
+		return e;
+	wide.low = fmin(wide.low, e.low);
+	wide.high = fmax(wide.high, e.high);
+	return wide;
+}
+
 struct estimate estimate_percent(struct estimate log_ratio)
 {
 	struct estimate e = log_ratio;

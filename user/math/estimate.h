@@ -18,6 +18,8 @@ struct estimate estimate_point(double value);
 struct estimate estimate_t(double value, double se, double df);
 /* The weighted mean of two independent estimates of one thing. */
 struct estimate estimate_pool(struct estimate a, struct estimate b);
+/* @e, with an interval at least as wide as that of @other. */
+struct estimate estimate_widen(struct estimate e, struct estimate other);
 /* A log ratio as a change in percent. */
 struct estimate estimate_percent(struct estimate log_ratio);
 

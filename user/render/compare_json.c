@@ -55,8 +55,8 @@ static json_t *counts_json(const struct split *s)
 {
 	json_t *array = json_array();
 
-	for (size_t i = 0; i < s->nr_changes; i++) {
-		const struct count_change *c = &s->changes[i];
+	for (size_t i = 0; i < s->counts.nr_changes; i++) {
+		const struct count_change *c = &s->counts.changes[i];
 		json_t *object = json_object();
 
 		json_put_text(object, "function", c->name);
@@ -136,6 +136,7 @@ void compare_print_json(FILE *out, const struct comparison *c)
 	json_put(root, "volume", change_json(c->split.volume));
 	json_put(root, "total", change_json(c->split.total));
 	json_put(root, "bare", change_json(c->split.bare));
+	json_put(root, "work", change_json(c->split.work));
 	json_put(root, "base", side_json(c, BASE));
 	json_put(root, "new", side_json(c, NEW));
 	json_put_number(root, "overhead_pct",

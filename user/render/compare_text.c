@@ -107,6 +107,8 @@ static void print_ruling(FILE *out, const struct comparison *c)
 	if (!isnan(e.low))
 		fprintf(out, " (%s to %s)", text_change(e.low).s, text_change(e.high).s);
 	fputc('\n', out);
+	if (r->basis && c->split.fixed_time)
+		text_wrap(out, "  ", "The runs last a set time, so each was scaled to equal work.");
 	if (r->basis)
 		text_wrap(out, "  ", "Judged on the %s%s, against a threshold of %g%%: %s.",
 			  judged_name(r->judged),
@@ -119,13 +121,16 @@ static void print_ruling(FILE *out, const struct comparison *c)
 static void print_split(FILE *out, const struct split *s)
 {
 	fprintf(out, "\n  %-7s %8s %16s\n", "", "change", "95% interval");
-	print_estimate(out, "cost", s->cost,
-		       s->fixed_time ? "time for a unit of work" : "time for the same calls");
-	print_estimate(out, "volume", s->volume, s->fixed_time ? "work done" : "calls made");
-	print_estimate(out, "total", s->total, "time of a run");
+	print_estimate(out, "cost", s->cost, "time for the same calls");
+	print_estimate(out, "volume", s->volume,
+		       s->fixed_time ? "calls for the same work" : "calls made");
+	print_estimate(out, "total", s->total,
+		       s->fixed_time ? "time for the same work" : "time of a run");
+	if (s->fixed_time)
+		print_estimate(out, "work", s->work, "done in the set time of a run");
 	if (!isnan(s->bare.value))
 		print_estimate(out, "bare", s->bare, "time of a run with no probes");
-	if (isnan(s->residual_pct) || s->fixed_time)
+	if (isnan(s->residual_pct))
 		return;
 	fputc('\n', out);
 	if (s->quality == QUALITY_STEADY)
@@ -149,19 +154,19 @@ static void print_more(FILE *out, size_t nr, size_t shown)
 
 static void print_counts(FILE *out, const struct split *s)
 {
-	if (!s->nr_changes)
+	if (!s->counts.nr_changes)
 		return;
 	fprintf(out, "\n%-*s %12s %12s %8s\n", NAME_WIDTH + 2, "Counts that changed:", "BASE", "NEW",
 		"change");
-	for (size_t i = 0; i < s->nr_changes && i < MAX_COUNTS; i++) {
-		const struct count_change *c = &s->changes[i];
+	for (size_t i = 0; i < s->counts.nr_changes && i < MAX_COUNTS; i++) {
+		const struct count_change *c = &s->counts.changes[i];
 
 		text_print_name(out, "  ", c->name, NAME_WIDTH);
 		fprintf(out, " %12s %12s %8s\n", text_count(c->calls[BASE]).s,
 			text_count(c->calls[NEW]).s,
 			text_change(estimate_percent(c->change).value).s);
 	}
-	print_more(out, s->nr_changes, MAX_COUNTS);
+	print_more(out, s->counts.nr_changes, MAX_COUNTS);
 }
 
 static void print_path(FILE *out, const struct strlist *path)

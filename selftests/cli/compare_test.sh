@@ -1,0 +1,172 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# fncost model and fncost compare, on planted tables and on measured ones.
+. selftests/harness/ktap.sh
+
+FNCOST=${FNCOST:-user/fncost}
+DATA=../shared/data
+HACKBENCH=$DATA/kernel-hackbench
+tmp=$(mktemp -d)
+trap 'rm -rf "$tmp"' EXIT
+
+# table NAME [VAR=VALUE]...: a read costs 2 us and a write 5 us, times "cost".
+table() {
+	awk 'END {
+		print "time," (params ? "param:size," : "") "read,write,idle"
+		for (i = 0; i < runs; i++) {
+			size = 1 + i % 5
+			reads = int(volume * size * (9000 + i * 7919 % 2000))
+			writes = int(volume * (3000 + i * 104729 % 997 * size))
+			time = cost * (2e-6 * reads + 5e-6 * writes) * (1 + 0.002 * sin(i * i))
+			if (unrelated)
+				time = 1 + unrelated * sin(i * i * 7)
+			print time "," (params ? size "," : "") reads "," writes "," 50 + i * 31 % 17
+		}
+	}' runs=40 cost=1 volume=1 params=1 "${@:2}" /dev/null >"$tmp/$1"
+}
+
+# holds CONDITION ARG...: fncost's JSON meets the Python CONDITION, with its keys as names.
+holds() {
+	"$FNCOST" "${@:2}" --json | python3 -c '
+import json, sys
+report = json.load(sys.stdin)
+names = [f["name"] for f in report.get("functions", [])]
+if not eval("(" + sys.argv[1] + ")", dict(report, names=names)):
+    sys.exit(f"not true: {sys.argv[1]}\n{report}")' "$1"
+}
+
+needs_data() {
+	[ -d $DATA ] || { echo "needs $DATA"; return 4; }
+}
+
+model_recovers_the_weights() {
+	holds 'names == ["read", "write"] and r2 > 0.999 and residual_pct < 0.3 and
+	       abs(functions[0]["weight_ns"] - 2000) < 20 and
+	       abs(functions[1]["weight_ns"] - 5000) < 50' model "$tmp/base" &&
+		holds 'len(names) == 3 and r2 == r2_full' model "$tmp/base" --select all &&
+		holds '"read" not in names and overhead_pct <= 0.5' model "$tmp/base" --budget 0.5
+}
+
+model_predicts() {
+	holds 'len(predictions) == 40 and
+	       all(abs(p / a - 1) < 0.01 for p, a in zip(predictions, actuals))' \
+		model "$tmp/base" --predict "$tmp/more"
+}
+
+model_says_when_there_is_nothing_to_say() {
+	table noise unrelated=0.3 && table flat unrelated=0.001 && table few runs=3 &&
+		expect 0 'counts explain nothing' "$FNCOST" model "$tmp/noise" &&
+		expect 0 'times hardly vary' "$FNCOST" model "$tmp/flat" &&
+		holds 'r2 is None and quality == "unknown"' model "$tmp/few"
+}
+
+model_refuses_bad_usage() {
+	expect 2 'takes auto or all' "$FNCOST" model "$tmp/base" --select best &&
+		expect 2 'takes nnls or auto' "$FNCOST" model "$tmp/base" --kind magic &&
+		expect 2 'takes a number' "$FNCOST" model "$tmp/base" --budget much &&
+		expect 2 'none of the model' "$FNCOST" model "$tmp/base" --predict "$tmp/foreign" &&
+		expect 2 'missing' "$FNCOST" model "$tmp/missing"
+}
+
+exit_statuses_suit_git_bisect() {
+	table faster cost=0.9 && table one runs=1 &&
+		expect 0 'Verdict: unchanged' "$FNCOST" compare "$tmp/base" "$tmp/base" &&
+		expect 0 'Verdict: improvement' "$FNCOST" compare "$tmp/base" "$tmp/faster" &&
+		expect 1 'Verdict: regression' "$FNCOST" compare "$tmp/base" "$tmp/dearer" &&
+		expect 0 'unchanged' "$FNCOST" compare "$tmp/base" "$tmp/dearer" --threshold 10 &&
+		expect 125 'too few runs' "$FNCOST" compare "$tmp/one" "$tmp/one" &&
+		expect 128 'missing' "$FNCOST" compare "$tmp/base" "$tmp/missing" &&
+		expect 128 'two recordings' "$FNCOST" compare "$tmp/base" &&
+		expect 128 'cannot write' "$FNCOST" compare "$tmp/base" "$tmp/dearer" -o "$tmp/no/dir"
+}
+
+volume_counts_only_for_the_same_inputs() {
+	table a params=0 && table b params=0 volume=1.6 &&
+		holds 'verdict == "regression" and judged == "total" and abs(change_pct - 20) < 1 and
+		       [c["function"] for c in changed_counts] in (["read", "write"], ["write", "read"])
+		       and causes == [] and no_causes_reason and overhead_pct is None' \
+			compare "$tmp/base" "$tmp/more" &&
+		holds 'verdict == "unchanged" and judged == "cost"' compare "$tmp/a" "$tmp/b" &&
+		holds 'verdict == "regression"' compare "$tmp/a" "$tmp/b" --same-inputs
+}
+
+a_missing_function_is_not_zero_calls() {
+	cut -d, -f1-3,5 "$tmp/base" >"$tmp/lacking"
+	holds 'abs(cost["change_pct"]) < 1 and abs(volume["change_pct"]) < 0.01 and
+	       "did not count write" in notes[0]' compare "$tmp/base" "$tmp/lacking"
+}
+
+times_are_the_fallback() {
+	holds 'verdict == "regression" and "no function in common" in basis and
+	       cost["change_pct"] is None' compare "$tmp/base" "$tmp/foreign" &&
+		table noise unrelated=0.3 &&
+		holds 'judged == "total" and "explain nothing" in basis' \
+			compare "$tmp/noise" "$tmp/noise"
+}
+
+reports_fit_72_columns() {
+	local name
+
+	name=$(printf 'long_%.0s' {1..30})
+	sed -i "1s/read/$name/" "$tmp/base" "$tmp/more"
+	{
+		"$FNCOST" compare "$tmp/base" "$tmp/more"
+		"$FNCOST" model "$tmp/base" --predict "$tmp/more"
+	} >"$tmp/text"
+	grep -q long_long "$tmp/text" && ! grep '.\{73\}' "$tmp/text"
+}
+
+# pair KIND VARIANT CONDITION
+pair() {
+	holds "$3" compare "$HACKBENCH/$1.stock.csv" "$HACKBENCH/$1.$2.csv"
+}
+
+measured_kernels() {
+	local neither='verdict in ("unchanged", "inconclusive")' worse='verdict == "regression"'
+
+	needs_data || return
+	pair fixed stock-again 'verdict == "unchanged"' && pair sweep stock-again "$neither" &&
+		pair fixed init_on_free "$worse and 4 < change_pct < 6.5" &&
+		pair sweep init_on_free "$worse and 6 < change_pct < 8.5" &&
+		pair fixed slub_debug "$worse and 24 < change_pct < 37" &&
+		pair sweep slub_debug "$worse and 24 < change_pct < 37" &&
+		pair sweep no-init_on_alloc 'verdict == "improvement" and -8 < change_pct < -5' &&
+		pair fixed no-init_on_alloc "$neither"' and cost["change_pct"] < -3 and
+					     volume["change_pct"] > 5'
+}
+
+measured_survey_is_modelled_without_clocks() {
+	needs_data || return
+	holds 'r2 > 0.99 and len(names) <= 8 and call_share_pct < 5 and
+	       {"account_process_tick", "account_system_time", "irq_enter_rcu"} <= set(clocks) and
+	       "ksys_write" not in clocks' model $HACKBENCH/survey.csv
+}
+
+measured_delays_in_a_program() {
+	local runs=$DATA/paper-runs/sjeng/entropy_correlation file
+
+	needs_data || return
+	for file in "$runs".delay-*.csv; do
+		holds "(verdict == 'regression') == ('-low-' not in '$file')" \
+			compare $runs.clean.csv "$file" || return
+	done
+}
+
+table base
+table dearer cost=1.05
+table more volume=1.2
+sed '1s/read,write,idle/a,b,c/' "$tmp/dearer" >"$tmp/foreign"
+
+ktap_run model_recovers_the_weights
+ktap_run model_predicts
+ktap_run model_says_when_there_is_nothing_to_say
+ktap_run model_refuses_bad_usage
+ktap_run exit_statuses_suit_git_bisect
+ktap_run volume_counts_only_for_the_same_inputs
+ktap_run a_missing_function_is_not_zero_calls
+ktap_run times_are_the_fallback
+ktap_run reports_fit_72_columns
+ktap_run measured_kernels
+ktap_run measured_survey_is_modelled_without_clocks
+ktap_run measured_delays_in_a_program
+ktap_done

@@ -1,0 +1,295 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Faults planted in a made-up kernel have to be blamed on the function that has them. */
+#include <errno.h>
+
+#include "analysis/blame.h"
+#include "analysis/suspects.h"
+#include "ktap.h"
+#include "simulated.h"
+
+static struct rng rng;
+static struct sim *sims[NR_SIDES];
+static struct recording *recs[NR_SIDES];
+static struct blame blame;
+
+static void forget(void)
+{
+	blame_clear(&blame);
+	for (enum side side = BASE; side < NR_SIDES; side++) {
+		if (recs[side])
+			recording_destroy(recs[side]);
+		recs[side] = NULL;
+		free(sims[side]);
+	}
+}
+
+/* Two boots of one kernel, with locks that nobody waits for. Returns NEW's. */
+static struct sim *start(void)
+{
+	forget();
+	for (enum side side = BASE; side < NR_SIDES; side++) {
+		struct sim *sim = sim_create(120);
+
+		sim_add(sim, NULL, "added", 0, 0)->absent = true;
+		sim_add(sim, "wake", "_raw_spin_lock", 1, 20)->flags = FUNCTION_LOCK_TEXT;
+		sim_link(sim, "alloc", "_raw_spin_lock", 1);
+		sim_add(sim, "_raw_spin_lock", "queued_spin_lock_slowpath", 0.01, 200);
+		sim_add(sim, NULL, "__const_udelay", 0, 5);
+		sim_add(sim, "__const_udelay", "delay_tsc", 1, 1000);
+		sim_add(sim, NULL, "usleep_range_state", 0, 300)->sleep_ns = 20000;
+		sim->probe_error_ns = 2 * rng_normal(&rng);
+		sim_link(sim, "receive", "schedule", 0.05 * exp(0.1 * rng_normal(&rng)));
+		sim_link(sim, "alloc", "refill", 0.05 * exp(0.1 * rng_normal(&rng)));
+		sims[side] = sim;
+	}
+	return sims[NEW];
+}
+
+static void compare(void)
+{
+	for (enum side side = BASE; side < NR_SIDES; side++) {
+		recs[side] = sim_recording(sims[side]);
+		sim_record(sims[side], recs[side], PHASE_SURVEY, 20, NULL, &rng);
+	}
+	blame_find(&blame, recs[BASE], recs[NEW], 0);
+}
+
+static bool ranked(size_t rank, const char *function, enum cause_kind kind)
+{
+	const struct cause *items = blame.causes.items;
+
+	if (rank < blame.causes.nr && !strcmp(items[rank].function, function) &&
+	    items[rank].kind == kind)
+		return true;
+	for (size_t i = 0; i < blame.causes.nr; i++)
+		printf("# %zu: %s, %s, %+.1f%%\n", i, items[i].function,
+		       cause_kind_name(items[i].kind), items[i].run_pct);
+	return false;
+}
+
+static void two_boots_give_no_causes(void)
+{
+	int with_causes = 0;
+
+	for (int i = 0; i < 40; i++) {
+		start()->sweep = i % 2;
+		sims[BASE]->sweep = i % 2;
+		compare();
+		with_causes += !blame.reason;
+	}
+	CHECK_EQ(with_causes, 0);
+}
+
+static void a_dearer_leaf_is_named_and_not_its_callers(void)
+{
+	for (int sweep = 0; sweep < 2; sweep++) {
+		char *path;
+
+		sim_find(start(), "free")->self_ns += 200;
+		sims[BASE]->sweep = sweep;
+		sims[NEW]->sweep = sweep;
+		compare();
+		if (!CHECK(ranked(0, "free", CAUSE_TIME)))
+			return;
+		CHECK_EQ(blame.causes.nr, 1);
+		CHECK_NEAR(blame.causes.items[0].change_ns.value / (sweep ? 5.5 : 1), 4e6, 0.4e6);
+		CHECK(blame.causes.items[0].share_pct > 70);
+		CHECK_EQ(blame.causes.items[0].confirmation, NOT_RETESTED);
+		path = strlist_join(&blame.causes.items[0].path, " ");
+		CHECK_CONTAINS(path, "syscall receive release free");
+		free(path);
+	}
+}
+
+/* A unit of work takes about 9 us, so each delay is 3% of the run. */
+static void a_delay_loop_is_charged_to_its_caller(void)
+{
+	static const struct {
+		const char *name;
+		double calls;
+	} hosts[] = {
+		{ "syscall", 1 }, { "alloc", 2 }, { "release", 1 }, { "free", 2 }, { "wake", 0.2 },
+		{ "schedule", 0.05 }, { "_raw_spin_lock", 2.2 }, { "leaf0", 0.3 },
+	};
+
+	for (size_t k = 0; k < ARRAY_SIZE(hosts); k++) {
+		sim_link(start(), hosts[k].name, "__const_udelay", 0.27 / hosts[k].calls);
+		compare();
+		CHECK(ranked(0, hosts[k].name, CAUSE_TIME));
+		CHECK_EQ(blame.causes.nr, 1);
+	}
+}
+
+static void the_pmu_tells_instructions_from_cycles(void)
+{
+	for (int stalls = 0; stalls < 2; stalls++) {
+		struct sim_function *slow = sim_find(start(), "free");
+
+		slow->self_ns *= 2;
+		slow->slower = 0.5 * stalls;
+		sims[BASE]->pmu = true;
+		sims[NEW]->pmu = true;
+		compare();
+		CHECK(ranked(0, "free", stalls ? CAUSE_CYCLES : CAUSE_INSTRUCTIONS));
+	}
+}
+
+static void more_calls_are_blamed_where_they_start(void)
+{
+	struct sim_state truth = {};
+	double release_ns;
+
+	sim_link(start(), "receive", "release", 2);
+	sim_draw(sims[BASE], &truth, &rng);
+	release_ns = truth.cpu_ns[sim_find(sims[BASE], "release") - sims[BASE]->functions];
+	compare();
+	if (CHECK(ranked(0, "release", CAUSE_CALLS)))
+		CHECK_NEAR(blame.causes.items[0].change_ns.value / sims[BASE]->work, release_ns,
+			   0.15 * release_ns);
+	CHECK_EQ(blame.causes.nr, 1);
+}
+
+static void less_work_in_a_set_time_is_no_cause(void)
+{
+	sim_find(start(), "free")->self_ns += 1000;
+	sims[BASE]->duration_s = 0.2;
+	sims[NEW]->duration_s = 0.2;
+	compare();
+	CHECK(ranked(0, "free", CAUSE_TIME));
+	CHECK_EQ(blame.causes.nr, 1);
+}
+
+/* Give NEW a function that @caller calls once. */
+static void add_function(struct sim *sim, const char *caller, double self_ns)
+{
+	sim_find(sim, "added")->absent = false;
+	sim_find(sim, "added")->self_ns = self_ns;
+	sim_link(sim, caller, "added", 1);
+}
+
+static void new_work_is_new_or_gone(void)
+{
+	add_function(start(), "release", 400);
+	compare();
+	CHECK(ranked(0, "added", CAUSE_NEW));
+	blame_clear(&blame);
+	blame_find(&blame, recs[NEW], recs[BASE], 0);
+	CHECK(ranked(0, "added", CAUSE_GONE));
+	CHECK_EQ(blame.nr_moves, 0);
+}
+
+static void inlining_is_no_cause(void)
+{
+	add_function(start(), "alloc", 300);
+	sim_find(sims[NEW], "alloc")->self_ns -= 300;
+	compare();
+	CHECK_EQ(blame.causes.nr, 0);
+	CHECK(blame.nr_moves == 1 && !blame.moves[0].name[BASE]);
+	blame_clear(&blame);
+	blame_find(&blame, recs[NEW], recs[BASE], 0);
+	CHECK_EQ(blame.causes.nr, 0);
+	CHECK(blame.nr_moves == 1 && !blame.moves[0].name[NEW]);
+}
+
+static void renaming_is_no_cause(void)
+{
+	for (int slower = 0; slower < 2; slower++) {
+		struct sim_function *renamed = sim_find(start(), "free");
+
+		strcpy(renamed->name, "free_noprof");
+		renamed->self_ns += 200 * slower;
+		compare();
+		CHECK_EQ(blame.causes.nr, slower);
+		CHECK(!slower || ranked(0, "free_noprof", CAUSE_TIME));
+		if (CHECK_EQ(blame.nr_moves, 1))
+			CHECK_CONTAINS(blame.moves[0].name[NEW], "free_noprof");
+	}
+}
+
+static void plant_long_spinlock(void)
+{
+	sim_link(start(), "wake", "__const_udelay", 2);
+	sim_find(sims[NEW], "queued_spin_lock_slowpath")->self_ns = 100000;
+	compare();
+}
+
+static void a_lock_holder_comes_before_its_victims(void)
+{
+	plant_long_spinlock();
+	CHECK(ranked(0, "wake", CAUSE_TIME));
+	if (CHECK(ranked(1, "alloc", CAUSE_WAITING)))
+		CHECK(blame.causes.items[1].victim);
+}
+
+static void a_sleeper_comes_before_its_victims(void)
+{
+	sim_link(start(), "wake", "usleep_range_state", 1);
+	sim_find(sims[NEW], "schedule")->sleep_ns *= 10;
+	compare();
+	CHECK(ranked(0, "wake", CAUSE_WAITING));
+	CHECK(ranked(1, "receive", CAUSE_WAITING));
+	CHECK_EQ(blame.causes.nr, 2);
+}
+
+/* Record the suspects on @sim, as NEW's if @survey is set and otherwise in a file of their own. */
+static void retest(const struct sim *sim, bool survey)
+{
+	struct strlist names = {};
+	struct error err;
+
+	CHECK_EQ(suspects_pick(recs[BASE], recs[NEW], &names, &err), 0);
+	CHECK(strlist_find(&names, "__const_udelay") >= 0 && strlist_find(&names, "send") < 0);
+	if (!survey) {
+		recording_destroy(recs[NEW]);
+		recs[NEW] = sim_recording(sim);
+	}
+	sim_record(sim, recs[NEW], PHASE_SUSPECTS, 10, &names, &rng);
+	blame_clear(&blame);
+	blame_find(&blame, recs[BASE], recs[NEW], 1);
+	strlist_clear(&names);
+}
+
+static void suspects_runs_confirm_or_clear(void)
+{
+	for (int survey = 0; survey < 2; survey++) {
+		plant_long_spinlock();
+		retest(sims[NEW], survey);
+		if (CHECK(ranked(0, "wake", CAUSE_TIME)))
+			CHECK_EQ(blame.causes.items[0].confirmation, CONFIRMED);
+	}
+	plant_long_spinlock();
+	retest(sims[BASE], true);
+	if (CHECK(ranked(0, "wake", CAUSE_TIME)))
+		CHECK_EQ(blame.causes.items[0].confirmation, NOT_CONFIRMED);
+}
+
+static void no_causes_give_no_suspects(void)
+{
+	struct strlist names = {};
+	struct error err;
+
+	start();
+	compare();
+	CHECK_EQ(suspects_pick(recs[BASE], recs[NEW], &names, &err), -ENODATA);
+	CHECK_CONTAINS(err.msg, "no suspects");
+}
+
+int main(void)
+{
+	rng_seed(&rng, 1);
+	RUN(two_boots_give_no_causes);
+	RUN(a_dearer_leaf_is_named_and_not_its_callers);
+	RUN(a_delay_loop_is_charged_to_its_caller);
+	RUN(the_pmu_tells_instructions_from_cycles);
+	RUN(more_calls_are_blamed_where_they_start);
+	RUN(less_work_in_a_set_time_is_no_cause);
+	RUN(new_work_is_new_or_gone);
+	RUN(inlining_is_no_cause);
+	RUN(renaming_is_no_cause);
+	RUN(a_lock_holder_comes_before_its_victims);
+	RUN(a_sleeper_comes_before_its_victims);
+	RUN(suspects_runs_confirm_or_clear);
+	RUN(no_causes_give_no_suspects);
+	forget();
+	return ktap_done();
+}

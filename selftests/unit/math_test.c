@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The numerical routines, against the cases that math_reference.py works out with scipy. */
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "ktap.h"
+#include "math/distribution.h"
+#include "math/fdr.h"
+#include "math/lsq.h"
+#include "math/nnls.h"
+#include "math/rng.h"
+#include "math/shift.h"
+#include "math/summary.h"
+
+#define MAX_ARRAYS 4
+#define NO_SCIPY 4
+
+/* A line of the script: arrays, each a length and its values. The last is the answer. */
+struct line {
+	double *v[MAX_ARRAYS];
+	size_t n[MAX_ARRAYS];
+};
+
+static void parse_line(char *text, struct line *line)
+{
+	for (int k = 0; k < MAX_ARRAYS; k++) {
+		line->n[k] = strtoul(text, &text, 10);
+		line->v[k] = vector_create(line->n[k]);
+		for (size_t i = 0; i < line->n[k]; i++)
+			line->v[k][i] = strtod(text, &text);
+	}
+}
+
+static FILE *start_reference(const char *topic, pid_t *pid)
+{
+	int ends[2];
+
+	if (pipe(ends))
+		abort();
+	*pid = fork();
+	if (!*pid) {
+		dup2(ends[1], STDOUT_FILENO);
+		execlp("python3", "python3", "selftests/unit/math_reference.py", topic, NULL);
+		_exit(NO_SCIPY);
+	}
+	close(ends[1]);
+	return fdopen(ends[0], "r");
+}
+
+static void against_scipy(const char *topic, void (*check)(const struct line *line))
+{
+	char *text = NULL;
+	size_t size = 0;
+	int status = -1;
+	pid_t pid;
+	FILE *cases = start_reference(topic, &pid);
+
+	while (getline(&text, &size, cases) > 0) {
+		struct line line;
+
+		parse_line(text, &line);
+		check(&line);
+		for (int k = 0; k < MAX_ARRAYS; k++)
+			free(line.v[k]);
+	}
+	free(text);
+	fclose(cases);
+	waitpid(pid, &status, 0);
+	if (WIFEXITED(status) && WEXITSTATUS(status) == NO_SCIPY)
+		ktap_skip("needs python3-scipy");
+	else
+		CHECK_EQ(status, 0);
+}
+
+#define CHECK_CLOSE(got, want) CHECK_NEAR(got, want, 1e-7 * fabs(want) + 1e-300)
+
+static void check_nnls(const struct line *l)
+{
+	struct matrix x = { l->n[1], l->n[0] / l->n[1], l->v[0] };
+	double *w = vector_create(x.cols), *y = l->v[1], error = 0;
+
+	CHECK_EQ(nnls_fit(&x, y, l->n[2] ? l->v[2] : NULL, w), 0);
+	for (size_t j = 0; j < x.cols; j++) {
+		CHECK(w[j] >= 0);
+		vector_add(y, -w[j], matrix_col(&x, j), x.rows);
+		error += l->n[2] ? l->v[2][j] * w[j] * w[j] : 0;
+	}
+	/* Repeated columns leave the weights open, but not the error. */
+	CHECK_NEAR(sqrt(error + vector_dot(y, y, x.rows)), l->v[3][0], 1e-6);
+	free(w);
+}
+
+static void check_lsq(const struct line *l)
+{
+	struct matrix x = { l->n[1], l->n[0] / l->n[1], l->v[0] };
+	struct estimate e = lsq_coefficient(&x, l->v[1], l->v[2]);
+
+	CHECK_CLOSE(e.value, l->v[3][0]);
+	CHECK_CLOSE(e.se, l->v[3][1]);
+}
+
+static void check_distributions(const struct line *l)
+{
+	const double *in = l->v[0], *want = l->v[3];
+
+	CHECK_CLOSE(t_tail(in[0], in[1]), want[0]);
+	CHECK_CLOSE(t_quantile(0.975, in[1]), want[1]);
+	CHECK_CLOSE(fisher_tail((size_t)in[2], 30, (size_t)in[3], 20), want[2]);
+}
+
+static void check_samples(const struct line *l)
+{
+	const double *a = l->v[0], *b = l->v[1], *want = l->v[3];
+	struct estimate hl = shift_hodges_lehmann(a, l->n[0], b, l->n[1]);
+
+	CHECK_CLOSE(summary_sd(a, l->n[0]), want[0]);
+	CHECK_CLOSE(summary_mad(a, l->n[0]), want[1]);
+	CHECK_CLOSE(summary_trimmed_mean(a, l->n[0], 0.2), want[2]);
+	CHECK_CLOSE(shift_welch(a, l->n[0], b, l->n[1]).p, want[3]);
+	CHECK_CLOSE(shift_pooled(a, l->n[0], b, l->n[1]).p, want[4]);
+	CHECK_CLOSE(hl.value, want[5]);
+	CHECK_CLOSE(hl.low, want[6]);
+	CHECK_CLOSE(hl.high, want[7]);
+}
+
+static void nnls_agrees(void)
+{
+	against_scipy("nnls", check_nnls);
+}
+
+static void least_squares_agrees(void)
+{
+	against_scipy("lsq", check_lsq);
+}
+
+static void distributions_agree(void)
+{
+	against_scipy("distributions", check_distributions);
+}
+
+static void sample_statistics_agree(void)
+{
+	against_scipy("samples", check_samples);
+}
+
+/* The first is SplitMix64's published output for a seed of 0. */
+static void rng_sequence_is_fixed(void)
+{
+	static const uint64_t below[] = { 535, 700, 679 };
+	struct rng rng;
+
+	rng_seed(&rng, 0);
+	CHECK(rng_next(&rng) == 0xe220a8397b1dcdafULL);
+	rng_seed(&rng, 0);
+	for (int i = 0; i < 3; i++)
+		CHECK_EQ(rng_below(&rng, 1000), below[i]);
+}
+
+static void fdr_steps_up(void)
+{
+	/* The second fails its own bound of 0.02, and is carried by the third. */
+	const double p[] = { 0.029, 0.5, NAN, 0.001, 0.025, 0.045 };
+
+	CHECK_EQ(fdr_cutoff(p, 6, 0.05), 0.029);
+	CHECK_EQ(fdr_cutoff(p, 6, 0.001), -1);
+}
+
+static void degenerate_input_is_refused(void)
+{
+	double values[] = { 1, 2, NAN }, same[] = { 2, 2, 2 }, w;
+	struct matrix x = { 3, 1, values }, constant = { 3, 1, same };
+
+	CHECK_EQ(nnls_fit(&x, same, NULL, &w), -EDOM);
+	CHECK(isnan(lsq_coefficient(&constant, same, same).value));
+	CHECK(isnan(shift_hodges_lehmann(values, 1, same, 1).low));
+	CHECK_EQ(shift_hodges_lehmann(values, 1, same, 1).value, 1);
+	CHECK(isnan(summary_r2(same, same, 3)));
+}
+
+int main(void)
+{
+	RUN(nnls_agrees);
+	RUN(least_squares_agrees);
+	RUN(distributions_agree);
+	RUN(sample_statistics_agree);
+	RUN(rng_sequence_is_fixed);
+	RUN(fdr_steps_up);
+	RUN(degenerate_input_is_refused);
+	return ktap_done();
+}

@@ -1,0 +1,209 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finding the clocks, and choosing the functions that model runs count. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "analysis/clocks.h"
+#include "analysis/model.h"
+#include "analysis/select.h"
+#include "ktap.h"
+#include "recording/load.h"
+#include "simulated.h"
+
+#define HACKBENCH "../shared/data/kernel-hackbench/"
+
+static struct rng rng;
+
+static bool is_clock(const struct recording *rec, const char *name)
+{
+	return rec->functions[recording_find_function(rec, name)].flags & FUNCTION_CLOCK;
+}
+
+static struct recording *survey(const struct sim *sim, int runs)
+{
+	struct recording *rec = sim_recording(sim);
+
+	sim_record(sim, rec, PHASE_SURVEY, runs, NULL, &rng);
+	sim_record(sim, rec, PHASE_DILATION, runs < 4 ? runs : 4, NULL, &rng);
+	clocks_mark(rec, NULL);
+	return rec;
+}
+
+/* The tick has a name that fncost does not know. Frees @sim. */
+static void check_clocks(struct sim *sim)
+{
+	struct recording *rec;
+
+	sim->anonymous_tick = true;
+	rec = survey(sim, 20);
+	CHECK(is_clock(rec, "timer_interrupt") && is_clock(rec, "tick_helper"));
+	CHECK(!is_clock(rec, "send") && !is_clock(rec, "free") && !is_clock(rec, "wake"));
+	/* This one drives the time, and so goes with the ticks. */
+	CHECK(!is_clock(rec, "refill"));
+	recording_destroy(rec);
+	free(sim);
+}
+
+static void clocks_of_fixed_work(void)
+{
+	check_clocks(sim_create(40));
+}
+
+static void clocks_of_a_fixed_duration(void)
+{
+	struct sim *sim = sim_create(40);
+
+	sim->duration_s = 0.5;
+	check_clocks(sim);
+}
+
+static void clocks_when_dilation_barely_slows(void)
+{
+	struct sim *sim = sim_create(0);
+
+	sim->work = 1000;
+	sim->user_ns = 200000;
+	sim->sweep = true;
+	check_clocks(sim);
+}
+
+static void a_clock_gives_no_false_fit(void)
+{
+	struct sim *sim = sim_create(0);
+	struct selection selection;
+	struct recording *rec;
+	struct error err;
+
+	sim->work = 1000;
+	sim->user_ns = 1000000;
+	sim->noise = 0.2;
+	rec = survey(sim, 20);
+	CHECK_EQ(select_functions(rec, 1, &selection, &err), 0);
+	CHECK(selection.nr && !selection.explains && !selection.steady && selection.r2 < 0.3);
+	selection_clear(&selection);
+	recording_destroy(rec);
+	free(sim);
+}
+
+/* Returns the spread of the residuals of model runs with what @runs of survey selected. */
+static double model_residual_pct(const struct sim *sim, int runs)
+{
+	struct model_options options = { .budget_pct = INFINITY };
+	struct recording *rec = survey(sim, runs);
+	struct selection selection;
+	struct strlist names = {};
+	struct model model;
+	struct error err;
+	double residual_pct;
+
+	CHECK_EQ(select_functions(rec, 1, &selection, &err), 0);
+	CHECK(selection.nr >= 8 && selection.overhead_pct <= 1);
+	CHECK(isnan(selection.r2) == (runs < MIN_VALIDATION_RUNS));
+	for (size_t k = 0; k < selection.nr; k++) {
+		CHECK(!(rec->functions[selection.functions[k]].flags & FUNCTION_CLOCK));
+		strlist_add(&names, rec->functions[selection.functions[k]].name);
+	}
+	sim_record(sim, rec, PHASE_MODEL, 30, &names, &rng);
+	CHECK_EQ(model_build(rec, &options, &model, &err), 0);
+	residual_pct = model.validation.residual_pct;
+	printf("# %d survey runs: %zu functions, times %.2f%%, residuals %.2f%%\n", runs,
+	       selection.nr, model.validation.spread_pct, residual_pct);
+	model_clear(&model);
+	strlist_clear(&names);
+	selection_clear(&selection);
+	recording_destroy(rec);
+	return residual_pct;
+}
+
+static void selection_serves_the_model_runs(void)
+{
+	struct sim *sim = sim_create(300);
+
+	/* The times scatter by 5%, and the noise that no model can remove is 0.4%. */
+	CHECK(model_residual_pct(sim, 20) < 0.8);
+	sim->sweep = true;
+	CHECK(model_residual_pct(sim, 20) < 0.8);
+	/* So few runs need not show what scatters, but the sweep of 70% has to be followed. */
+	CHECK(model_residual_pct(sim, 3) < 6);
+	CHECK(model_residual_pct(sim, 1) < 6);
+	free(sim);
+}
+
+static void nothing_to_select_from(void)
+{
+	struct recording *rec = recording_create();
+	struct selection selection;
+	struct error err;
+
+	CHECK_EQ(clocks_mark(rec, NULL), 0);
+	CHECK_EQ(select_functions(rec, 1, &selection, &err), -ENODATA);
+	CHECK_CONTAINS(err.msg, "no timed run");
+	recording_destroy(rec);
+}
+
+/* Copy the first @nr runs of a file that has the same columns as the others. */
+static void add_file(struct recording *rec, const char *path, enum phase phase, size_t nr)
+{
+	uint32_t *functions;
+	struct recording *from;
+	struct error err;
+
+	if (!CHECK_EQ(recording_load(path, &from, &err), 0))
+		return;
+	functions = xcalloc(from->nr_functions, sizeof(*functions));
+	for (size_t f = 0; f < from->nr_functions; f++)
+		functions[f] = recording_add_function(rec, from->functions[f].name);
+	for (size_t i = 0; i < nr; i++) {
+		const struct totals *totals = &from->runs[i].totals;
+		struct run run = run_init(phase);
+
+		run.time_s = from->runs[i].time_s;
+		run.probe_set = recording_add_probe_set(rec, functions, from->nr_functions);
+		run.params = xcalloc(1, sizeof(*run.params));
+		run.params[0] = xasprintf("%zu", i);
+		for (size_t k = 0; k < totals->nr_counts; k++)
+			sim_count(&run, (int)functions[totals->counts[k].function],
+				  totals->counts[k].calls);
+		totals_sort(&run.totals);
+		recording_add_run(rec, &run);
+	}
+	free(functions);
+	recording_destroy(from);
+}
+
+static void clocks_of_real_dilation(void)
+{
+	static const char *const clocks[] = {
+		"account_system_time", "irq_enter_rcu", "account_process_tick", "ktime_get",
+	};
+
+	if (access(HACKBENCH, R_OK)) {
+		ktap_skip("needs ../shared/data");
+		return;
+	}
+	for (size_t runs = 3; runs <= 12; runs *= 4) {
+		struct recording *rec = recording_create();
+
+		strlist_add(&rec->param_names, "row");
+		add_file(rec, HACKBENCH "dilation-normal.csv", PHASE_SURVEY, 12);
+		add_file(rec, HACKBENCH "dilation-slowed.csv", PHASE_DILATION, runs);
+		CHECK(clocks_mark(rec, NULL) < (int)rec->nr_functions / 5);
+		for (size_t k = 0; k < ARRAY_SIZE(clocks); k++)
+			CHECK(is_clock(rec, clocks[k]));
+		CHECK(!is_clock(rec, "ksys_write") && !is_clock(rec, "schedule"));
+		recording_destroy(rec);
+	}
+}
+
+int main(void)
+{
+	rng_seed(&rng, 1);
+	RUN(clocks_of_fixed_work);
+	RUN(clocks_of_a_fixed_duration);
+	RUN(clocks_when_dilation_barely_slows);
+	RUN(clocks_of_real_dilation);
+	RUN(a_clock_gives_no_false_fit);
+	RUN(selection_serves_the_model_runs);
+	RUN(nothing_to_select_from);
+	return ktap_done();
+}

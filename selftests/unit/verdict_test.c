@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Verdicts on planted changes, and how often they are wrong. */
+#include "analysis/clocks.h"
+#include "analysis/compare.h"
+#include "ktap.h"
+#include "simulated.h"
+
+#define TRIALS 200
+
+struct plant {
+	double cost;		/* NEW's factors; 0 stands for 1 */
+	double volume;
+	double drift;		/* the sd of a boot's cost */
+	double duration_s;
+	int boots, runs, bare_runs, stalls;
+	bool sweep, dilated, intervals;
+};
+
+static struct rng rng;
+
+static struct recording *record(const struct plant *p, bool new)
+{
+	static char *counted[] = { "send", "refill", "wake", "schedule" };
+	struct strlist names = { counted, ARRAY_SIZE(counted) };
+	struct recording *rec = NULL;
+
+	for (int boot = 0; boot < (p->boots ?: 1); boot++) {
+		double cost = (new && p->cost ? p->cost : 1) * exp(p->drift * rng_normal(&rng));
+		struct sim *sim = sim_create(0);
+		char id[] = { (char)('a' + boot), 0 };
+
+		sim->work *= new && p->volume ? p->volume : 1;
+		sim->sweep = p->sweep;
+		sim->duration_s = p->duration_s;
+		/* Raw times scatter by 5%, with a skew, as hackbench's do. */
+		sim_find(sim, "refill")->self_ns = 24000;
+		for (int f = 0; f < sim->nr_functions; f++)
+			sim->functions[f].self_ns *= cost;
+		rec = rec ?: sim_recording(sim);
+		recording_add_boot(rec, id);
+		sim_record(sim, rec, PHASE_MODEL, p->runs ?: 30, &names, &rng);
+		sim_record(sim, rec, PHASE_BARE, p->bare_runs, NULL, &rng);
+		sim_record(sim, rec, PHASE_SURVEY, p->dilated ? 10 : 0, NULL, &rng);
+		sim_record(sim, rec, PHASE_DILATION, p->dilated ? 4 : 0, NULL, &rng);
+		free(sim);
+	}
+	for (int i = 0; new && i < p->stalls; i++)
+		rec->runs[i].time_s *= 1.5;
+	rec->same_inputs = !p->intervals;
+	rec->target = p->intervals ? TARGET_CPU : TARGET_WALL;
+	clocks_mark(rec, NULL);
+	return rec;
+}
+
+static struct ruling judge(struct recording *base, struct recording *new)
+{
+	struct compare_options options = { .threshold_pct = DEFAULT_THRESHOLD_PCT };
+	struct comparison c;
+	struct ruling ruling;
+
+	compare_recordings(base, new, &options, &c);
+	ruling = c.ruling;
+	ruling.change = estimate_percent(ruling.change);
+	comparison_clear(&c);
+	recording_destroy(base);
+	recording_destroy(new);
+	return ruling;
+}
+
+static struct ruling trial(struct plant p)
+{
+	struct recording *base = record(&p, false);
+
+	return judge(base, record(&p, true));
+}
+
+static double rate_pct(const char *what, struct plant p, enum verdict verdict)
+{
+	int hits = 0;
+
+	for (int i = 0; i < TRIALS; i++)
+		hits += trial(p).verdict == verdict;
+	printf("# %s: %s in %d of %d\n", what, verdict_name(verdict), hits, TRIALS);
+	return 100.0 * hits / TRIALS;
+}
+
+static void dearer_calls_are_a_regression(void)
+{
+	for (int sweep = 0; sweep < 2; sweep++) {
+		struct ruling r = trial((struct plant){ .cost = 1.06, .sweep = sweep });
+
+		CHECK(r.verdict == VERDICT_REGRESSION && r.judged == JUDGED_COST);
+		CHECK_NEAR(r.change.value, 6, 0.5);
+	}
+	CHECK_EQ(trial((struct plant){ .cost = 0.93 }).verdict, VERDICT_IMPROVEMENT);
+}
+
+static void more_calls_are_a_regression(void)
+{
+	for (int sweep = 0; sweep < 2; sweep++) {
+		struct ruling r = trial((struct plant){ .volume = 1.1, .sweep = sweep });
+
+		CHECK(r.verdict == VERDICT_REGRESSION && r.judged == JUDGED_TOTAL);
+		CHECK_NEAR(r.change.value, 10, 4);
+	}
+}
+
+static void fewer_dearer_calls_that_finish_sooner_are_not(void)
+{
+	CHECK_EQ(trial((struct plant){ .cost = 1.1, .volume = 0.8 }).verdict, VERDICT_IMPROVEMENT);
+}
+
+static void less_work_in_a_set_time_is_a_regression(void)
+{
+	for (int dilated = 0; dilated < 2; dilated++) {
+		struct plant p = { .cost = 1.1, .duration_s = 1, .dilated = dilated };
+		struct ruling r = trial(p);
+
+		CHECK_EQ(r.verdict, VERDICT_REGRESSION);
+		CHECK_NEAR(r.change.value, 10, 4);
+		p.cost = 1;
+		CHECK_EQ(trial(p).verdict, VERDICT_UNCHANGED);
+	}
+}
+
+static void intervals_are_judged_on_cost(void)
+{
+	struct plant p = { .volume = 1.3, .intervals = true, .sweep = true };
+
+	CHECK_EQ(trial(p).verdict, VERDICT_UNCHANGED);
+	p.cost = 1.05;
+	CHECK_NEAR(trial(p).change.value, 5, 0.7);
+}
+
+static void stalls_in_some_runs_are_noticed(void)
+{
+	CHECK_EQ(trial((struct plant){ .stalls = 7, .intervals = true }).verdict,
+		 VERDICT_REGRESSION);
+	CHECK_EQ(trial((struct plant){ .stalls = 3, .intervals = true }).verdict,
+		 VERDICT_INCONCLUSIVE);
+}
+
+static void what_cannot_be_judged_is_inconclusive(void)
+{
+	struct ruling r = trial((struct plant){ .cost = 2, .runs = 1 });
+	struct plant command = {}, intervals = { .intervals = true };
+
+	CHECK(r.verdict == VERDICT_INCONCLUSIVE && isnan(r.change.low));
+	CHECK_EQ(trial((struct plant){ .cost = 2, .runs = 3 }).verdict, VERDICT_REGRESSION);
+	r = judge(record(&command, false), record(&intervals, true));
+	CHECK(r.verdict == VERDICT_INCONCLUSIVE && r.judged == JUDGED_NOTHING);
+	r = judge(record(&command, false), recording_create());
+	CHECK_CONTAINS(r.caveat, "no model runs");
+}
+
+static void error_rates(void)
+{
+	struct plant same = { .bare_runs = 10 }, boots = { .boots = 3, .runs = 10, .drift = 0.01 };
+
+	CHECK(rate_pct("no change, one boot", same, VERDICT_UNCHANGED) >= 96);
+	CHECK(rate_pct("no change, one boot", same, VERDICT_REGRESSION) <= 1.5);
+	CHECK(rate_pct("no change, drifting boots", boots, VERDICT_REGRESSION) <= 2.5);
+	boots.cost = 1.05;
+	CHECK(rate_pct("5% dearer, drifting boots", boots, VERDICT_REGRESSION) >= 90);
+	same.volume = 1.03;
+	CHECK(rate_pct("3% more work, one boot", same, VERDICT_UNCHANGED) <= 5);
+}
+
+int main(void)
+{
+	rng_seed(&rng, 1);
+	RUN(dearer_calls_are_a_regression);
+	RUN(more_calls_are_a_regression);
+	RUN(fewer_dearer_calls_that_finish_sooner_are_not);
+	RUN(less_work_in_a_set_time_is_a_regression);
+	RUN(intervals_are_judged_on_cost);
+	RUN(stalls_in_some_runs_are_noticed);
+	RUN(what_cannot_be_judged_is_inconclusive);
+	RUN(error_rates);
+	return ktap_done();
+}
