@@ -9,6 +9,7 @@
 #include "planted.h"
 #include "util/alloc.h"
 
+#define X86_ENABLE_BITS 0x530000ULL	/* which libpfm4 sets, and the kernel ignores */
 #define BIG_PMU 4
 #define SMALL_PMU 10
 #define FIRST_SMALL_CPU 8
@@ -49,6 +50,7 @@ static void plant_machine(struct machine wanted)
 	machine = wanted;
 	sysfs_root = planted_reset();
 	plant("sys/devices/system/cpu/online", "0-7,9-15\n");
+	plant("proc/sys/kernel/perf_event_paranoid", "2\n");
 	plant("proc/sys/kernel/nmi_watchdog", "1\n");
 	plant("sys/bus/event_source/devices/uncore/type", "20\n");
 	plant("sys/bus/event_source/devices/uncore/cpumask", "0\n");
@@ -103,15 +105,17 @@ static void names_give_perfs_numbers(void)
 
 	plant_machine((struct machine){ .counters = 4 });
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		uint64_t mask = cases[i].type == PERF_TYPE_RAW ? 0xffff : UINT64_MAX;
+		uint64_t ignored = 0;
 
+		if (cases[i].type == PERF_TYPE_RAW)
+			ignored = X86_ENABLE_BITS;
 		if (!CHECK(!resolve(cases[i].name))) {
 			printf("# %s\n", err.msg);
 			continue;
 		}
 		CHECK(list.events[0].nr_codes == 1 && !list.events[0].codes[0].cpus);
 		CHECK_EQ(list.events[0].codes[0].type, cases[i].type);
-		CHECK_EQ(list.events[0].codes[0].config & mask, cases[i].config);
+		CHECK_EQ(list.events[0].codes[0].config & ~ignored, cases[i].config);
 	}
 }
 

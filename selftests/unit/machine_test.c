@@ -33,7 +33,7 @@ static const char *const files[][2] = {
 	{ CPU "cpu0/cache/index1/ways_of_associativity", "8\n" },
 	{ "sys/devices/system/node/node0/cpulist", "0-3\n" },
 	{ "sys/kernel/mm/transparent_hugepage/enabled", "always [madvise] never\n" },
-	{ "sys/kernel/debug/sched/features", "PLACE_LAG NO_HRTICK \n" },
+	{ "sys/kernel/debug/sched/features", "PLACE_LAG NO_HRTICK " },
 	{ "sys/kernel/debug/sched/base_slice_ns", "750000\n" },
 };
 

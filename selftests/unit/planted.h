@@ -11,7 +11,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static char planted_root[] = "/tmp/fncost-test-XXXXXX";
+static char planted_root[32] = "/tmp/fncost-test-XXXXXX";
 
 static inline int planted_remove(const char *path, const struct stat *st __attribute__((unused)),
 				 int type __attribute__((unused)), struct FTW *ftw)

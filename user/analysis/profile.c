@@ -7,6 +7,9 @@
 #include "math/distribution.h"
 #include "util/alloc.h"
 
+/* Beyond this, the t distribution hardly narrows. */
+#define MAX_DF 255
+
 /* Sums for a weighted mean. Each run adds a sum s of weight w. */
 struct pool {
 	double runs, s, w;
@@ -27,7 +30,7 @@ struct builder {
 	size_t nr_quantities;
 	size_t *nr_runs;		/* by function: how many probed it */
 	struct tally **tallies;		/* by function; NULL until it is seen */
-	double t_95[256];		/* by degrees of freedom; 0 until needed */
+	double t_95[MAX_DF + 1];	/* by degrees of freedom; 0 until needed */
 };
 
 /* Half the 95% interval of the mean of @n values that have @variance about that mean. */
@@ -37,7 +40,7 @@ static double error_of_mean(struct builder *b, double variance, double n)
 
 	if (!(n > 1.999) || isnan(variance))
 		return NAN;
-	df = (size_t)fmin(n - 0.999, (double)(ARRAY_SIZE(b->t_95) - 1));
+	df = (size_t)fmin(n - 0.999, MAX_DF);
 	if (b->t_95[df] == 0)
 		b->t_95[df] = t_quantile(0.975, (double)df);
 	return b->t_95[df] * sqrt(fmax(variance, 0) / (n - 1));

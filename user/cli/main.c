@@ -5,6 +5,7 @@
 #include "util/alloc.h"
 
 static const struct command *const commands[] = {
+	&doctor_command,
 	&list_command,
 	&stat_command,
 	&record_command,

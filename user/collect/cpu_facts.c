@@ -12,16 +12,28 @@
 
 /* The values that one setting has, and which CPUs have each. */
 struct spread {
+	char *key;
 	struct strlist values;
 	struct cpulist *cpus;
 	size_t nr;
 };
 
 struct spreads {
-	struct strlist keys;
 	struct spread *items;
 	size_t nr;
 };
+
+static struct spread *spread_of(struct spreads *all, const char *key)
+{
+	struct spread *spread;
+
+	for (size_t i = 0; i < all->nr; i++)
+		if (!strcmp(all->items[i].key, key))
+			return &all->items[i];
+	spread = array_push(all->items, all->nr);
+	spread->key = xstrdup(key);
+	return spread;
+}
 
 /* Frees @value, which may be NULL. CPUs come in ascending order. */
 static void spreads_add(struct spreads *all, const char *key, unsigned int cpu, char *value)
@@ -31,10 +43,7 @@ static void spreads_add(struct spreads *all, const char *key, unsigned int cpu, 
 
 	if (!value)
 		return;
-	i = strlist_find(&all->keys, key);
-	spread = i >= 0 ? &all->items[i] : array_push(all->items, all->nr);
-	if (i < 0)
-		strlist_add(&all->keys, key);
+	spread = spread_of(all, key);
 	i = strlist_find(&spread->values, value);
 	if (i < 0) {
 		i = (int)strlist_add(&spread->values, value);
@@ -45,7 +54,7 @@ static void spreads_add(struct spreads *all, const char *key, unsigned int cpu, 
 }
 
 /* "performance", or "performance (0-3), powersave (4-7)". Clears @spread. */
-static void set_spread(struct facts *facts, const char *key, struct spread *spread)
+static void set_spread(struct facts *facts, struct spread *spread)
 {
 	struct strlist parts = {};
 	char *text;
@@ -57,11 +66,12 @@ static void set_spread(struct facts *facts, const char *key, struct spread *spre
 		cpulist_clear(&spread->cpus[i]);
 	}
 	text = strlist_join(spread->nr == 1 ? &spread->values : &parts, ", ");
-	facts_set(facts, key, text);
+	facts_set(facts, spread->key, text);
 	free(text);
 	strlist_clear(&parts);
 	strlist_clear(&spread->values);
 	free(spread->cpus);
+	free(spread->key);
 }
 
 static void read_caches(struct spreads *all, unsigned int cpu)
@@ -174,11 +184,10 @@ void cpu_facts_read(struct facts *facts)
 		read_frequency(&all, online.cpus[i]);
 	}
 	for (size_t i = 0; i < all.nr; i++)
-		set_spread(facts, all.keys.items[i], &all.items[i]);
+		set_spread(facts, &all.items[i]);
 	count_groups(facts, "cpu.cores", &online, "thread_siblings_list");
 	count_groups(facts, "cpu.packages", &online, "core_siblings_list");
 	read_turbo(facts);
-	strlist_clear(&all.keys);
 	free(all.items);
 	cpulist_clear(&online);
 }

@@ -8,14 +8,13 @@
 #include "collect/event_names.h"
 #include "util/alloc.h"
 
-#define HARDWARE(config) PERF_TYPE_HARDWARE, PERF_COUNT_HW_##config
-#define SOFTWARE(config) PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##config
+#define HARDWARE(name) { .type = PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_##name }
+#define SOFTWARE(name) { .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_##name }
 
 static const struct {
 	const char *name;
 	const char *alias;
-	uint32_t type;
-	uint32_t config;
+	struct event_code code;
 } generic_events[] = {
 	{ "cycles", "cpu-cycles", HARDWARE(CPU_CYCLES) },
 	{ "instructions", "", HARDWARE(INSTRUCTIONS) },
@@ -84,8 +83,7 @@ bool event_name_portable(const char *name, struct event_code *code)
 	for (size_t i = 0; *name && i < ARRAY_SIZE(generic_events); i++) {
 		if (!strcasecmp(name, generic_events[i].name) ||
 		    !strcasecmp(name, generic_events[i].alias)) {
-			*code = (struct event_code){ .type = generic_events[i].type,
-						     .config = generic_events[i].config };
+			*code = generic_events[i].code;
 			return true;
 		}
 	}

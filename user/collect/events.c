@@ -48,9 +48,9 @@ static int refused(const char *name, const struct core_type *type, int why, stru
 		return error_set(err, -EACCES,
 				 "no permission to count event '%s'; run as root, or with CAP_PERFMON",
 				 name);
-	if (why == -ENOSYS)
-		return error_set(err, why, "event '%s' needs a kernel with CONFIG_PERF_EVENTS",
-				 name);
+	if (!sysfs_exists("/proc/sys/kernel/perf_event_paranoid"))
+		return error_set(err, -EOPNOTSUPP,
+				 "event '%s' needs a kernel with CONFIG_PERF_EVENTS", name);
 	if (why == -ENOSPC || why == -EBUSY)
 		return error_set(err, -ENOSPC,
 				 "event '%s' finds no free counter; stop other users of the PMU%s",

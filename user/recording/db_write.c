@@ -205,7 +205,8 @@ static void write_ledger(struct db_writer *w, struct place place, const struct l
 	}
 }
 
-#define TIMES_9(s) s s s s s s s s s
+/* The moments of three quantities. */
+#define TWELVE_VALUES ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
 
 static void write_sample(struct db_writer *w, struct place place, const struct sample *sample)
 {
@@ -214,7 +215,8 @@ static void write_sample(struct db_writer *w, struct place place, const struct s
 
 	row_start_at(w, place,
 		     "INSERT INTO samples (run, cpu, function, samples, weight, weight_sq, histogram, "
-		     SCHEMA_MOMENTS ") VALUES (?, ?, ?, ?, ?, ?, ?" TIMES_9(", ?, ?, ?, ?") ")");
+		     SCHEMA_MOMENTS ") VALUES (?, ?, ?, ?, ?, ?, ?"
+		     TWELVE_VALUES TWELVE_VALUES TWELVE_VALUES ")");
 	put_int(w, sample->function);
 	put_int(w, (int64_t)sample->samples);
 	put_real(w, sample->weight);

@@ -127,7 +127,7 @@ static const char *advice_for(const char *data, size_t size)
 		const char *advice;
 	} kinds[] = {
 		{ "\x1f\x8b", "it is compressed, so run gunzip on it" },
-		{ "\xfd" "7zXZ", "it is compressed, so run unxz on it" },
+		{ "\3757zXZ", "it is compressed, so run unxz on it" },
 		{ "\x28\xb5\x2f\xfd", "it is compressed, so run unzstd on it" },
 		{ "PK\3\4", "it is a workbook or a zip file, so save it as CSV or unpack it" },
 		{ "\xd0\xcf\x11\xe0", "it is a workbook, so save it as CSV" },

@@ -99,6 +99,10 @@ static const char *add_column(struct reader *reader, const char *name, struct co
 		column->role = ROLE_METRIC;
 		return add_named(&rec->metric_names, metric, column);
 	}
+	if (!*name)
+		return "has no name; name or delete it";
+	if (recording_find_function(rec, name) >= 0)
+		return "is there twice; add the two up, or name the second NAME#2";
 	if (is_time(name)) {
 		if (reader->time_units_per_s > 0)
 			return "is a second time; delete it, or name it metric:NAME";
@@ -109,10 +113,6 @@ static const char *add_column(struct reader *reader, const char *name, struct co
 			return "is there twice; rename or delete one";
 		column->role = ROLE_BOOT;
 		reader->has_boot = true;
-	} else if (!*name) {
-		return "has no name; name or delete it";
-	} else if (recording_find_function(rec, name) >= 0) {
-		return "is there twice; add the two up, or name the second NAME#2";
 	} else {
 		column->role = ROLE_FUNCTION;
 		column->index = recording_add_function(rec, name);

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "render/doctor.h"
+#include "render/json.h"
+#include "render/text.h"
+
+static const char *const severity_names[] = {
+	[FINDING_OK] = "ok",
+	[FINDING_WARN] = "warn",
+	[FINDING_FAIL] = "fail",
+};
+
+void doctor_print_text(FILE *out, const struct findings *findings)
+{
+	size_t failures = findings_count(findings, FINDING_FAIL);
+	char label[32];
+
+	for (size_t i = 0; i < findings->nr; i++) {
+		const struct finding *finding = &findings->items[i];
+
+		snprintf(label, sizeof(label), "%-5s %-10s ", severity_names[finding->severity],
+			 finding->name);
+		text_wrap(out, label, "%s", finding->detail);
+		snprintf(label, sizeof(label), "%-5s %-10s ", "", "  fix:");
+		if (finding->fix)
+			text_wrap(out, label, "%s", finding->fix);
+	}
+	if (failures)
+		fprintf(out, "\nRecording cannot work here: %zu check%s failed.\n", failures,
+			text_plural(failures));
+	else
+		fputs("\nReady to record.\n", out);
+}
+
+void doctor_print_json(FILE *out, const struct findings *findings)
+{
+	json_t *root = json_object(), *checks;
+
+	json_put(root, "ready", json_boolean(!findings_count(findings, FINDING_FAIL)));
+	checks = json_put(root, "checks", json_array());
+	for (size_t i = 0; i < findings->nr; i++) {
+		const struct finding *finding = &findings->items[i];
+		json_t *check = json_object();
+
+		json_put_text(check, "name", finding->name);
+		json_put_text(check, "status", severity_names[finding->severity]);
+		json_put_text(check, "detail", finding->detail);
+		json_put_text(check, "fix", finding->fix);
+		json_array_append_new(checks, check);
+	}
+	json_print(out, root);
+}
