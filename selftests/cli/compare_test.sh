@@ -36,7 +36,7 @@ if not eval("(" + sys.argv[1] + ")", dict(report, names=names)):
 }
 
 needs_data() {
-	[ -d $DATA ] || { echo "needs $DATA"; return 4; }
+	[ -d "$DATA" ] || { echo "needs $DATA"; return 4; }
 }
 
 model_recovers_the_weights() {
@@ -139,7 +139,7 @@ measured_survey_is_modelled_without_clocks() {
 	needs_data || return
 	holds 'r2 > 0.99 and len(names) <= 8 and call_share_pct < 5 and
 	       {"account_process_tick", "account_system_time", "irq_enter_rcu"} <= set(clocks) and
-	       "ksys_write" not in clocks' model $HACKBENCH/survey.csv
+	       "ksys_write" not in clocks' model "$HACKBENCH/survey.csv"
 }
 
 measured_delays_in_a_program() {
@@ -148,7 +148,7 @@ measured_delays_in_a_program() {
 	needs_data || return
 	for file in "$runs".delay-*.csv; do
 		holds "(verdict == 'regression') == ('-low-' not in '$file')" \
-			compare $runs.clean.csv "$file" || return
+			compare "$runs.clean.csv" "$file" || return
 	done
 }
 

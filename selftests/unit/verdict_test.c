@@ -20,10 +20,10 @@ static struct rng rng;
 
 static struct recording *record(const struct plant *p, bool new)
 {
-	static char *counted[] = { "send", "refill", "wake", "schedule" };
-	struct strlist names = { counted, ARRAY_SIZE(counted) };
 	struct recording *rec = NULL;
+	struct strlist names = {};
 
+	strlist_split(&names, "send refill wake schedule", ' ');
 	for (int boot = 0; boot < (p->boots ?: 1); boot++) {
 		double cost = (new && p->cost ? p->cost : 1) * exp(p->drift * rng_normal(&rng));
 		struct sim *sim = sim_create(0);
@@ -46,6 +46,7 @@ static struct recording *record(const struct plant *p, bool new)
 	}
 	for (int i = 0; new && i < p->stalls; i++)
 		rec->runs[i].time_s *= 1.5;
+	strlist_clear(&names);
 	rec->same_inputs = !p->intervals;
 	rec->target = p->intervals ? TARGET_CPU : TARGET_WALL;
 	clocks_mark(rec, NULL);

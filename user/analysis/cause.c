@@ -85,24 +85,28 @@ static double arc_ns(const struct arc *arc, int test)
 	return arc->cpu_ns + (is_waiting(test) ? arc->off_ns : 0);
 }
 
-/* The caller through which most of the change came, leaving out those already @seen. */
+/*
+ * The caller through which most of @change_ns came, leaving out those already
+ * @seen. Far up the path noise drowns the change, and the heavier caller wins.
+ */
 static const struct subject *heaviest_caller(const struct contrast *c, const struct subject *s,
-					     int test, enum side more, const struct strlist *seen)
+					     int test, double change_ns, const struct strlist *seen)
 {
+	enum side more = change_ns > 0 ? NEW : BASE;
 	const struct node *node = contrast_node(c, s, more);
 	const struct subject *found = NULL;
-	double best = -INFINITY;
+	double best = -INFINITY, size = fabs(change_ns);
 
 	for (size_t k = 0; k < node->nr_in; k++) {
 		const struct subject *caller = contrast_subject(c, more, node->in[k].caller);
-		double change;
+		double weight = arc_ns(&node->in[k], test), merit;
 
 		if (!caller || strlist_find(seen, contrast_name(c, caller)) >= 0)
 			continue;
-		change = arc_ns(&node->in[k], test) -
-			 arc_ns(contrast_arc(c, caller, s, !more), test);
-		if (change > best) {
-			best = change;
+		merit = weight - arc_ns(contrast_arc(c, caller, s, !more), test);
+		merit = fmax(merit, 0) + size / 4 * weight / (fabs(weight) + size);
+		if (merit > best) {
+			best = merit;
 			found = caller;
 		}
 	}
@@ -111,10 +115,10 @@ static const struct subject *heaviest_caller(const struct contrast *c, const str
 
 static struct strlist trace_path(const struct contrast *c, const struct subject *s, int test)
 {
-	enum side more = effect(s, test).value > 0 ? NEW : BASE;
+	double change_ns = effect(s, test).value;
 	struct strlist up = {}, path = {};
 
-	for (; s && up.nr < MAX_PATH; s = heaviest_caller(c, s, test, more, &up))
+	for (; s && up.nr < MAX_PATH; s = heaviest_caller(c, s, test, change_ns, &up))
 		strlist_add(&up, contrast_name(c, s));
 	for (size_t k = up.nr; k--;)
 		strlist_add(&path, up.items[k]);
@@ -145,25 +149,26 @@ static struct cause describe(const struct contrast *c, const struct subject *s, 
 	return cause;
 }
 
-/* The change in CPU time or in waiting, but no less than the causes that point this way. */
-static double whole_ns(const struct causes *causes, const struct contrast *c,
-		       const struct cause *cause)
+/* The change in CPU time or in waiting, but no less than the causes that point its way. */
+static double whole_ns(const struct causes *causes, const struct contrast *c, bool waiting)
 {
-	bool waiting = cause->kind == CAUSE_WAITING;
-	double sign = copysign(1, cause->change_ns.value), named = 0, all = 0;
+	double up = 0, down = 0, all = 0;
 
-	for (size_t i = 0; i < causes->nr; i++)
-		if ((causes->items[i].kind == CAUSE_WAITING) == waiting)
-			named += fmax(0, sign * causes->items[i].change_ns.value);
+	for (size_t i = 0; i < causes->nr; i++) {
+		if ((causes->items[i].kind == CAUSE_WAITING) != waiting)
+			continue;
+		up += fmax(0, causes->items[i].change_ns.value);
+		down += fmin(0, causes->items[i].change_ns.value);
+	}
 	for (size_t i = 0; i < c->nr_subjects; i++) {
 		for (int test = 0; test < NR_TESTS; test++) {
 			struct estimate e = effect(&c->subjects[i], test);
 
 			if (is_waiting(test) == waiting && e.p < 0.05)
-				all += sign * e.value;
+				all += e.value;
 		}
 	}
-	return fmax(named, all);
+	return up + down >= 0 ? fmax(up, all) : fmin(down, all);
 }
 
 void causes_find(struct causes *causes, const struct contrast *c)
@@ -189,7 +194,8 @@ void causes_find(struct causes *causes, const struct contrast *c)
 	for (size_t i = 0; i < causes->nr; i++) {
 		struct cause *cause = &causes->items[i];
 
-		cause->share_pct = 100 * fabs(cause->change_ns.value) / whole_ns(causes, c, cause);
+		cause->share_pct = 100 * cause->change_ns.value /
+				   whole_ns(causes, c, cause->kind == CAUSE_WAITING);
 	}
 	free(p);
 }

@@ -24,7 +24,7 @@ struct cause {
 	bool victim;			/* it waits for something else */
 	struct estimate change_ns;	/* in a run, summed over CPUs or tasks */
 	double run_pct;			/* of a BASE run's CPU time; for waiting, of its time */
-	double share_pct;		/* of the change in CPU time, or in waiting */
+	double share_pct;		/* of the change in CPU time or waiting; < 0 against it */
 	double calls[NR_SIDES];
 	double ns_per_call[NR_SIDES];	/* NAN where it did not run */
 	struct strlist path;		/* from the outermost caller to the function */

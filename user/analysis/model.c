@@ -53,7 +53,7 @@ static void list_terms(struct model *model)
 	}
 	for (struct model_term *t = model->terms; t && t < model->terms + model->nr_terms; t++)
 		t->time_share_pct = 100 * 1e-9 * t->calls * t->ns_per_call / total_s;
-	if (model->nr_terms)
+	if (model->terms)
 		qsort(model->terms, model->nr_terms, sizeof(*model->terms), by_time_share);
 }
 

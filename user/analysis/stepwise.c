@@ -5,6 +5,7 @@
 
 #include "analysis/stepwise.h"
 #include "math/nnls.h"
+#include "util/alloc.h"
 
 #define MAX_CHOSEN 8
 #define MAX_EXCHANGE_ROUNDS 2
@@ -19,6 +20,10 @@
 /* The part of the gain of chance that an eager search asks for, given this many runs. */
 #define EAGER_GAIN 0.25
 #define EAGER_ROWS 12
+/* A function that ran in fewer runs would only soak up the errors of those. */
+#define MIN_ACTIVE_ROWS 3
+/* An eager search is easily taken in by the machine's background, which is rarer than this. */
+#define EAGER_CALLS 2
 #define NONE ((size_t)-1)
 
 struct search {
@@ -26,6 +31,7 @@ struct search {
 	struct problem problem;		/* of all the columns */
 	double budget_pct;
 	bool eager;
+	bool *eligible;
 };
 
 /* A set of columns, with its fit. Slot 0 of @w is the constant's. */
@@ -130,7 +136,7 @@ static size_t best_column(const struct search *s, const struct state *state, boo
 	for (size_t j = 0; j < s->data->calls.cols; j++) {
 		double overhead_pct = state->overhead_pct + s->data->overhead_pct[j], part, value;
 
-		if (overhead_pct > s->budget_pct || state_has(state, j))
+		if (!s->eligible[j] || overhead_pct > s->budget_pct || state_has(state, j))
 			continue;
 		part = try_column(&s->problem, &basis, j);
 		value = part > 0 ? score(s, error - part * part, overhead_pct) : INFINITY;
@@ -189,12 +195,28 @@ static double chance_gain(const struct search *s, const struct state *state)
 	return fmax(MIN_GAIN, part * (2 * log((double)s->data->calls.cols + 1) + 1) / df);
 }
 
+static bool *find_eligible(const struct dataset *data, bool eager)
+{
+	bool *eligible = xcalloc(data->calls.cols + 1, sizeof(*eligible));
+
+	for (size_t j = 0; j < data->calls.cols; j++) {
+		size_t active = 0;
+
+		for (size_t i = 0; i < data->calls.rows; i++)
+			active += matrix_col(&data->calls, j)[i] > 0;
+		eligible[j] = active >= MIN_ACTIVE_ROWS &&
+			      (!eager || dataset_mean_calls(data, j) >= EAGER_CALLS);
+	}
+	return eligible;
+}
+
 struct columns stepwise_choose(const struct dataset *data, double budget_pct, bool eager)
 {
 	struct search s = { .data = data, .budget_pct = budget_pct, .eager = eager };
 	struct state state = { .cols = { data->calls.cols }, .nr = 1 };
 	struct columns all = columns_all(data), chosen = {};
 
+	s.eligible = find_eligible(data, eager);
 	problem_init(&s.problem, data, &all);
 	/* The constant is free here: a function has to explain how the times vary. */
 	s.problem.ridge[all.nr] = 0;
@@ -211,6 +233,7 @@ struct columns stepwise_choose(const struct dataset *data, double budget_pct, bo
 	for (size_t k = 1; k < state.nr; k++)
 		columns_add(&chosen, state.cols[k]);
 	problem_clear(&s.problem);
+	free(s.eligible);
 	free(all.items);
 	return chosen;
 }

@@ -51,6 +51,9 @@ static void pick_from(struct picker *p, const struct recording *rec, const struc
 		const char *name = rec == p->base ? cause->base_function : cause->function;
 		int function = name ? recording_find_function(rec, name) : -1;
 
+		/* What this side lacks shows in the self time of its caller. */
+		if (function < 0 && cause->path.nr > 1)
+			function = recording_find_function(rec, cause->path.items[cause->path.nr - 2]);
 		if (function < 0)
 			continue;
 		add_name(p, function);

@@ -60,13 +60,13 @@ static struct ruling overruled(struct ruling r, const char *why)
 	return r;
 }
 
-static bool total_agrees(const struct split *s, enum verdict verdict, double threshold_pct)
+static bool total_agrees(const struct split *s, enum verdict on_cost, double threshold_pct)
 {
 	double total_pct = estimate_percent(s->overall).value;
 
-	if (verdict == VERDICT_REGRESSION)
+	if (on_cost == VERDICT_REGRESSION)
 		return total_pct >= threshold_pct / 2;
-	if (verdict == VERDICT_IMPROVEMENT)
+	if (on_cost == VERDICT_IMPROVEMENT)
 		return total_pct <= -threshold_pct / 2;
 	if (100 * fabs(s->counts.steady_volume) >= threshold_pct)
 		return false;
