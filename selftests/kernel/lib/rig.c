@@ -51,13 +51,11 @@ int rig_shell(const char *fmt, ...)
 	return waitpid(pid, &status, 0) == pid && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
-/* Installed kselftests have the modules beside them. */
 void rig_load_module(const char *name)
 {
 	struct error err;
 
-	if (rig_shell("m=%s; [ -d /sys/module/$m ] || { [ -f $m.ko ] && insmod $m.ko; } || modprobe $m",
-		      name))
+	if (rig_shell("m=%s; [ -d /sys/module/$m ] || modprobe $m", name))
 		rig_must(error_set(&err, -ENOENT, "cannot load %s", name), &err);
 }
 

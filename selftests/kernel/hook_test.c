@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Hooking returns harms no task, and every timed call is accounted for. */
+#include <inttypes.h>
+#include <linux/perf_event.h>
+#include <unistd.h>
+
+#include "ktap.h"
+#include "lib/rig.h"
+
+static const struct session_config every_call = { .sampling = true, .sample_every = 1 };
+static struct watch watch;
+
+static const struct ledger *check_ledger(void)
+{
+	const struct ledger *ledger = &watch.totals.ledger;
+
+	watch_read(&watch, -1);
+	CHECK_EQ(ledger->entries, ledger->exits + ledger->in_flight + ledger_lost(ledger));
+	return ledger;
+}
+
+static void stack_traces_stay_whole(void)
+{
+	fixture("trace 0");
+	watch_start(&watch, "fixture_trace_*,vfs_write,ksys_write", NULL, &every_call);
+	CHECK_EQ(fixture_try("trace 1"), 0);
+	watch_read(&watch, -1);
+	CHECK(!isnan(watch_inclusive(&watch, "fixture_trace_inner", Q_CPU_NS)));
+	CHECK(!isnan(watch_inclusive(&watch, "fixture_trace_jumper", Q_CPU_NS)));
+	CHECK(!isnan(watch_inclusive(&watch, "fixture_trace_outer", Q_CPU_NS)));
+	watch_stop(&watch);
+}
+
+static pid_t start_sleeper(void)
+{
+	pid_t pid = fixture_fork(-1, "block");
+	int tries = 6000;
+
+	while (fixture_try("blocked 1") && --tries)
+		usleep(10000);
+	CHECK(tries);
+	return pid;
+}
+
+static void sleeper_is_in_flight(void)
+{
+	pid_t sleeper;
+
+	watch_start(&watch, "fixture_block", NULL, &every_call);
+	sleeper = start_sleeper();
+	CHECK_EQ(check_ledger()->in_flight, 1);
+	CHECK_EQ(rig_shell("grep -q fixture_block /proc/%d/stack && grep -q vfs_write /proc/%d/stack",
+			   sleeper, sleeper), 0);
+	fixture("unblock");
+	CHECK(child_succeeds(sleeper));
+	CHECK_EQ(check_ledger()->exits, 1);
+	CHECK(watch_inclusive(&watch, "fixture_block", Q_SLEEP_NS) > 0);
+	watch_stop(&watch);
+}
+
+static void sample_across_a_pause_is_dropped(void)
+{
+	pid_t sleeper;
+
+	watch_start(&watch, "fixture_block", NULL, &every_call);
+	sleeper = start_sleeper();
+	watch_enable(&watch, false);
+	watch_enable(&watch, true);
+	fixture("unblock");
+	CHECK(child_succeeds(sleeper));
+	CHECK_EQ(check_ledger()->lost[LOSS_SPANNED], 1);
+	CHECK_EQ(watch.totals.nr_samples, 0);
+	watch_stop(&watch);
+}
+
+static void exiting_task_is_lost(void)
+{
+	const struct scope children = { .children = true };
+	int tries = 6000;
+
+	watch_start(&watch, "do_exit", &children, &every_call);
+	CHECK(child_succeeds(fixture_fork(-1, "call")));
+	/* It is reaped a moment before it leaves its CPU. */
+	while (check_ledger()->in_flight && --tries)
+		usleep(10000);
+	CHECK_EQ(watch.totals.ledger.lost[LOSS_TASK_EXITED], 1);
+	CHECK_EQ(watch_calls(&watch, "do_exit"), 1);
+	watch_stop(&watch);
+}
+
+static void leaving_the_cpus_is_lost(void)
+{
+	const struct scope first = { .cpus = { rig.cpus.cpus, 1 } };
+
+	if (rig.cpus.nr < 2)
+		return ktap_skip("needs two CPUs");
+	watch_start(&watch, "fixture_migrant", &first, &every_call);
+	CHECK(child_succeeds(fixture_fork(0, "migrant 1 4")));
+	CHECK_EQ(check_ledger()->lost[LOSS_LEFT_SCOPE], 1);
+	CHECK_EQ(watch.totals.nr_samples, 0);
+	watch_stop(&watch);
+}
+
+static void software_event_counts(void)
+{
+	struct event switches = {
+		.codes = { { .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CONTEXT_SWITCHES } },
+		.nr_codes = 1,
+	};
+	struct session_config config = every_call;
+
+	config.events[config.nr_events++] = &switches;
+	watch_start(&watch, "fixture_nap", NULL, &config);
+	fixture("nap 5 100000");
+	watch_read(&watch, -1);
+	/* It may be preempted as well. */
+	CHECK(watch_inclusive(&watch, "fixture_nap", Q_EVENT) >= 1);
+	CHECK(watch_inclusive(&watch, "fixture_nap", Q_EVENT) <= 2);
+	watch_stop(&watch);
+}
+
+static void module_unloads_under_a_sleeper(void)
+{
+	struct error err;
+	pid_t sleeper;
+
+	watch_start(&watch, "fixture_block,vfs_write,schedule", NULL, &every_call);
+	sleeper = start_sleeper();
+	CHECK(check_ledger()->in_flight >= 2);
+	watch_stop(&watch);
+	netlink_close(rig.link);
+	CHECK_EQ(rig_shell("rmmod fncost"), 0);
+
+	fixture("unblock");
+	CHECK(child_succeeds(sleeper));
+	rig_load_module("fncost");
+	rig_must(kernel_open(&rig.link, &err), &err);
+}
+
+static void survives(const struct session_config *config, const char *workload)
+{
+	const struct ledger *ledger;
+
+	if (rig_shell("set -- %s; command -v $1 >/dev/null", workload))
+		return ktap_skip("the workload is not installed");
+	watch_start(&watch, "*", NULL, config);
+	CHECK_EQ(rig_shell("cd /tmp && %s >/dev/null", workload), 0);
+	check_ledger();
+	watch_enable(&watch, false);
+	ledger = check_ledger();
+
+	printf("# %zu functions; %" PRId64 " entries, %" PRId64 " in flight; lost:",
+	       watch.totals.nr_samples, ledger->entries, ledger->in_flight);
+	for (enum loss loss = 0; loss < NR_LOSSES; loss++)
+		printf(" %s %" PRId64, loss_name(loss), ledger->lost[loss]);
+	putchar('\n');
+	CHECK(watch.totals.nr_samples > 1000);
+	CHECK(ledger->in_flight >= 0 && ledger->in_flight < 2000);
+	CHECK(ledger_lost(ledger) < ledger->entries / 10);
+	watch_stop(&watch);
+}
+
+#define HACKBENCH "hackbench -g 1 -f 8 -l 30"
+#define STRESS_NG "stress-ng -q --fork 1 --fork-ops 5 --pipe 1 --pipe-ops 100 --mmap 1 --mmap-bytes 256k --mmap-ops 1 --udp 1 --udp-ops 50 --signal 1 --signal-ops 50 --switch 1 --switch-ops 100 --pthread 1 --pthread-ops 8 --pthread-max 4 --futex 1 --futex-ops 20"
+
+static void everything_under_hackbench(void)
+{
+	const struct session_config adaptive = { .sampling = true };
+
+	survives(&adaptive, HACKBENCH);
+}
+
+static void every_call_under_hackbench(void)
+{
+	survives(&every_call, HACKBENCH);
+}
+
+/* With the default events too, whose code is probed like the rest. */
+static void every_call_under_stress_ng(void)
+{
+	struct session_config config = every_call;
+	const struct strlist defaults = {};
+	struct event_list events;
+	struct error err;
+
+	rig_must(event_list_resolve(&events, &defaults, &err), &err);
+	for (size_t i = 0; events.nr_groups && i < events.groups[0].nr; i++)
+		config.events[config.nr_events++] = &events.events[events.groups[0].events[i]];
+	survives(&config, STRESS_NG);
+	event_list_clear(&events);
+}
+
+int main(void)
+{
+	rig_open();
+	RUN(stack_traces_stay_whole);
+	RUN(sleeper_is_in_flight);
+	RUN(sample_across_a_pause_is_dropped);
+	RUN(exiting_task_is_lost);
+	RUN(leaving_the_cpus_is_lost);
+	RUN(software_event_counts);
+	RUN(module_unloads_under_a_sleeper);
+	RUN(everything_under_hackbench);
+	RUN(every_call_under_hackbench);
+	RUN(every_call_under_stress_ng);
+	return ktap_done();
+}

@@ -1,0 +1,306 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The netlink family refuses what it should, says why, and cleans up after its clients. */
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "collect/pull.h"
+#include "ktap.h"
+#include "lib/rig.h"
+#include "util/alloc.h"
+
+#define NOBODY 65534
+
+static const struct scope everywhere;
+static const struct session_config counting;
+static struct error err;
+
+static struct nl_msg *request(uint8_t command)
+{
+	return netlink_request(rig.link, command, false);
+}
+
+static struct nl_msg *with_u32(struct nl_msg *msg, int type, uint32_t value)
+{
+	nla_put_u32(msg, type, value);
+	return msg;
+}
+
+static struct nl_msg *with_data(struct nl_msg *msg, int type, const void *data, size_t len)
+{
+	nla_put(msg, type, (int)len, data);
+	return msg;
+}
+
+static void refused_on(struct netlink *link, struct nl_msg *msg, int code, const char *why)
+{
+	err.msg[0] = '\0';
+	CHECK_EQ(netlink_call(link, msg, NULL, NULL, &err), -code);
+	CHECK_CONTAINS(err.msg, why);
+}
+
+static void refused(struct nl_msg *msg, int code, const char *why)
+{
+	refused_on(rig.link, msg, code, why);
+}
+
+static void on_created(const struct nlattr *attr, void *id)
+{
+	*(uint32_t *)id = nla_get_u32(attr);
+}
+
+static struct session new_session(void)
+{
+	struct session session = { .link = rig.link };
+
+	rig_must(netlink_call(rig.link, request(FNCOST_CMD_SESSION_NEW), on_created, &session.id,
+			      &err), &err);
+	return session;
+}
+
+static uint64_t address_of(const char *name)
+{
+	for (size_t i = 0; i < rig.catalog.symbols.nr; i++)
+		if (!strcmp(rig.catalog.symbols.items[i].name, name))
+			return rig.catalog.symbols.items[i].address;
+	return 0;
+}
+
+static void bad_session_options(void)
+{
+	const uint8_t new = FNCOST_CMD_SESSION_NEW;
+
+	refused(with_data(request(new), FNCOST_A_CPUS, "x", 2), EINVAL, "list CPUs");
+	refused(with_data(request(new), FNCOST_A_CPUS, "99999", 6), EINVAL, "list CPUs");
+	refused(with_data(request(new), FNCOST_A_CPUS, "", 1), EINVAL, "list CPUs");
+	refused(with_u32(request(new), FNCOST_A_PID, 0), ERANGE, "out of range");
+	refused(with_u32(request(new), FNCOST_A_PID, INT32_MAX), ESRCH, "no process");
+	refused(with_u32(request(new), FNCOST_A_CGROUP_FD, 1), EBADF, "cgroup2");
+	refused(with_u32(with_u32(request(new), FNCOST_A_PID, 1), FNCOST_A_CGROUP_FD, 0), EINVAL,
+		"one process or one cgroup");
+	refused(with_u32(request(new), FNCOST_A_DILATE_NS, FNCOST_MAX_DILATE_NS + 1), ERANGE,
+		"out of range");
+	refused(with_u32(request(new), FNCOST_A_SAMPLE_EVERY, 8), EINVAL, "sampling flag");
+	refused(with_u32(request(new), FNCOST_A_MAX, 1), EINVAL, "attribute");
+}
+
+static void commands_out_of_order(void)
+{
+	uint64_t address = address_of("fixture_counted");
+	struct session s = new_session();
+
+	refused(request(FNCOST_CMD_ATTACH), EINVAL, "name a session");
+	refused(session_request(&s, FNCOST_CMD_ATTACH, false), EINVAL, "at least one function");
+	refused(session_request(&s, FNCOST_CMD_ENABLE, false), EBUSY, "attach the session first");
+	refused(session_request(&s, FNCOST_CMD_COUNTS_GET, true), EBUSY, "attach the session");
+	refused(with_data(session_request(&s, FNCOST_CMD_SITES_ADD, false), FNCOST_A_ADDRESSES,
+			  "twelve bytes", 12), EINVAL, "64-bit addresses");
+
+	CHECK(!netlink_call(rig.link, with_data(session_request(&s, FNCOST_CMD_SITES_ADD, false),
+						FNCOST_A_ADDRESSES, &address, sizeof(address)),
+			    NULL, NULL, &err));
+	CHECK(!netlink_call(rig.link, session_request(&s, FNCOST_CMD_ATTACH, false), NULL, NULL,
+			    &err));
+	refused(session_request(&s, FNCOST_CMD_ATTACH, false), EBUSY, "attached already");
+	refused(with_data(session_request(&s, FNCOST_CMD_COUNTS_GET, true), FNCOST_A_CPUS, "3-1", 4),
+		EINVAL, "list CPUs");
+	CHECK(!netlink_call(rig.link, session_request(&s, FNCOST_CMD_SESSION_DEL, false), NULL, NULL,
+			    &err));
+	refused(session_request(&s, FNCOST_CMD_SESSION_DEL, false), ENOENT, "no session");
+}
+
+static void bad_addresses_are_skipped(void)
+{
+	uint64_t good = address_of("fixture_counted");
+	struct site sites[] = {
+		{ .address = 0 }, { .address = (uintptr_t)&good }, { .address = good, .function = 1 },
+		{ .address = good + 1 }, { .address = UINT64_MAX }, { .address = good },
+	};
+	const struct cpulist all = {};
+	struct session session;
+	struct totals totals;
+
+	rig_must(session_start(&session, rig.link, &everywhere, &counting, sites, ARRAY_SIZE(sites),
+			       &err) ?: session_enable(&session, true, &err), &err);
+	fixture("call 9");
+	rig_must(pull_totals(&session, &all, &totals, &err), &err);
+	CHECK(totals.nr_counts == 1 && totals_calls(&totals, 1) == 9);
+	for (size_t i = 0; i < ARRAY_SIZE(sites); i++)
+		if (sites[i].address != good)
+			CHECK_EQ(sites[i].state, FNCOST_SITE_STATE_UNTRACEABLE);
+	CHECK_EQ(sites[5].state, FNCOST_SITE_STATE_DUPLICATE);
+	totals_clear(&totals);
+	session_stop(&session);
+}
+
+/* Their statuses fill several messages, and the filter must not become "everything". */
+static void only_bad_addresses(void)
+{
+	size_t nr = 6000, before = rig_traced_functions(), skipped = 0;
+	struct site *sites = xcalloc(nr, sizeof(*sites));
+	struct session session;
+
+	rig_must(session_start(&session, rig.link, &everywhere, &counting, sites, nr, &err), &err);
+	for (size_t i = 0; i < nr; i++)
+		skipped += sites[i].state == FNCOST_SITE_STATE_UNTRACEABLE;
+	CHECK_EQ(skipped, nr);
+	CHECK(rig_traced_functions() < before + 10);
+	session_stop(&session);
+	free(sites);
+}
+
+static void start_fails(const struct session_config *config, const char *why)
+{
+	struct site site = { .address = address_of("fixture_counted") };
+	struct session session;
+
+	CHECK(session_start(&session, rig.link, &everywhere, config, &site, 1, &err) < 0);
+	CHECK_CONTAINS(err.msg, why);
+}
+
+static void unusable_events(void)
+{
+	struct event event = { .codes = { { .type = PERF_TYPE_SOFTWARE, .config = 999 } },
+			       .nr_codes = 1 };
+	const struct session_config config = { .sampling = true, .events = { &event },
+					       .nr_events = 1 };
+
+	start_fails(&config, "does not support");
+	if (rig.cpus.nr < 2)
+		return;
+	event.codes[0] = (struct event_code){ .type = PERF_TYPE_SOFTWARE, .cpus = "0" };
+	start_fails(&config, "every CPU");
+}
+
+static void limits(void)
+{
+	struct session sessions[FNCOST_MAX_SESSIONS];
+	struct site *sites = xcalloc(FNCOST_MAX_SITES + 1, sizeof(*sites));
+
+	CHECK_EQ(session_start(sessions, rig.link, &everywhere, &counting, sites,
+			       FNCOST_MAX_SITES + 1, &err), -E2BIG);
+	CHECK_CONTAINS(err.msg, "at most");
+	free(sites);
+
+	for (int i = 0; i < FNCOST_MAX_SESSIONS; i++)
+		sessions[i] = new_session();
+	refused(request(FNCOST_CMD_SESSION_NEW), EMFILE, "sessions already");
+	for (int i = 0; i < FNCOST_MAX_SESSIONS; i++)
+		session_stop(&sessions[i]);
+}
+
+static void sessions_are_private(void)
+{
+	struct session stolen;
+	struct watch watch;
+
+	watch_start(&watch, "fixture_counted", NULL, NULL);
+	stolen = watch.session;
+	rig_must(netlink_open(&stolen.link, &err), &err);
+	refused_on(stolen.link, session_request(&stolen, FNCOST_CMD_COUNTS_GET, true), ENOENT,
+		   "no session");
+	refused_on(stolen.link, session_request(&stolen, FNCOST_CMD_SESSION_DEL, false), ENOENT,
+		   "no session");
+	netlink_close(stolen.link);
+
+	fixture("call 2");
+	watch_read(&watch, -1);
+	CHECK_EQ(watch_calls(&watch, "fixture_counted"), 2);
+	watch_stop(&watch);
+}
+
+/* Having every capability in a user namespace is not enough. */
+static void needs_privilege(void)
+{
+	for (int in_namespace = 0; in_namespace < 2; in_namespace++) {
+		struct session session = new_session();
+		pid_t pid;
+
+		fflush(stdout);
+		pid = fork();
+		if (!pid) {
+			if (in_namespace ? unshare(CLONE_NEWUSER) : setuid(NOBODY))
+				_exit(1);
+			rig_must(netlink_open(&session.link, &err), &err);
+			refused_on(session.link, request(FNCOST_CMD_SESSION_NEW), EPERM,
+				   "CAP_PERFMON");
+			refused_on(session.link,
+				   session_request(&session, FNCOST_CMD_COUNTS_GET, true), EPERM,
+				   "CAP_PERFMON");
+			fflush(stdout);
+			_exit(ktap.failed);
+		}
+		CHECK(child_succeeds(pid));
+		session_stop(&session);
+	}
+}
+
+static void session_dies_with_its_socket(void)
+{
+	size_t before = rig_traced_functions();
+	pid_t pid;
+
+	fflush(stdout);
+	pid = fork();
+	if (!pid) {
+		const struct session_config sampling = { .sampling = true };
+		struct watch watch;
+
+		rig_must(netlink_open(&rig.link, &err), &err);
+		watch_start(&watch, "vfs_*", NULL, &sampling);
+		raise(SIGSTOP);
+		_exit(1);
+	}
+	waitpid(pid, NULL, WUNTRACED);
+	CHECK(rig_traced_functions() > before + 20);
+	CHECK(rig_shell("rmmod fncost 2>/dev/null"));
+	kill(pid, SIGKILL);
+	waitpid(pid, NULL, 0);
+	CHECK_EQ(rig_traced_functions(), before);
+}
+
+/* Counting can neither start without ftrace, nor have it turned off under it. */
+static void ftrace_disabled(void)
+{
+	const char *const off = "echo 0 2>/dev/null >/proc/sys/kernel/ftrace_enabled";
+	struct watch watch;
+
+	watch_start(&watch, "fixture_counted", NULL, NULL);
+	CHECK(rig_shell("%s", off));
+	watch_stop(&watch);
+
+	if (rig_shell("%s", off))
+		return ktap_skip("a live patch keeps ftrace on");
+	start_fails(&counting, "kernel.ftrace_enabled=1");
+	CHECK_EQ(rig_shell("echo 1 >/proc/sys/kernel/ftrace_enabled"), 0);
+}
+
+static void self_test_prices_the_probes(void)
+{
+	struct kernel_info info;
+
+	rig_must(kernel_info(rig.link, &info, &err), &err);
+	CHECK(!info.no_sampling[0]);
+	CHECK(isfinite(info.count_ns) && isfinite(info.sample_ns));
+}
+
+int main(void)
+{
+	rig_open();
+	RUN(self_test_prices_the_probes);
+	RUN(bad_session_options);
+	RUN(commands_out_of_order);
+	RUN(bad_addresses_are_skipped);
+	RUN(only_bad_addresses);
+	RUN(unusable_events);
+	RUN(limits);
+	RUN(sessions_are_private);
+	RUN(needs_privilege);
+	RUN(session_dies_with_its_socket);
+	RUN(ftrace_disabled);
+	return ktap_done();
+}
