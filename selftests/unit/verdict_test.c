@@ -5,7 +5,7 @@
 #include "ktap.h"
 #include "simulated.h"
 
-#define TRIALS 200
+#define TRIALS 500
 
 struct plant {
 	double cost;		/* NEW's factors; 0 stands for 1 */
@@ -79,6 +79,7 @@ static double rate_pct(const char *what, struct plant p, enum verdict verdict)
 {
 	int hits = 0;
 
+	rng_seed(&rng, 2);
 	for (int i = 0; i < TRIALS; i++)
 		hits += trial(p).verdict == verdict;
 	printf("# %s: %s in %d of %d\n", what, verdict_name(verdict), hits, TRIALS);
@@ -122,6 +123,18 @@ static void less_work_in_a_set_time_is_a_regression(void)
 		p.cost = 1;
 		CHECK_EQ(trial(p).verdict, VERDICT_UNCHANGED);
 	}
+}
+
+static void less_work_in_a_loosely_set_time_is_not_unchanged(void)
+{
+	struct plant p = { .cost = 1.1, .duration_s = 1 };
+	struct recording *base = record(&p, false), *new = record(&p, true);
+
+	for (size_t i = 0; i < base->nr_runs; i++) {
+		base->runs[i].time_s += 0.015 * rng_normal(&rng);
+		new->runs[i].time_s += 0.015 * rng_normal(&rng);
+	}
+	CHECK_CONTAINS(judge(base, new).caveat, "If the command runs for a set time");
 }
 
 static void intervals_are_judged_on_cost(void)
@@ -174,6 +187,7 @@ int main(void)
 	RUN(more_calls_are_a_regression);
 	RUN(fewer_dearer_calls_that_finish_sooner_are_not);
 	RUN(less_work_in_a_set_time_is_a_regression);
+	RUN(less_work_in_a_loosely_set_time_is_not_unchanged);
 	RUN(intervals_are_judged_on_cost);
 	RUN(stalls_in_some_runs_are_noticed);
 	RUN(what_cannot_be_judged_is_inconclusive);

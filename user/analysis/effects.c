@@ -276,7 +276,7 @@ static double log_work_ratio(const struct contrast *c)
 	const struct recording *base = c->graphs[BASE].rec;
 	double *work = NULL, ratio;
 
-	if (base->target == TARGET_CPU || work_time_is_fixed(&c->sides))
+	if (base->target == TARGET_CPU || work_bound(&c->sides) == BOUND_TIME)
 		work = work_log_amounts(&c->sides);
 	ratio = work ? sides_shift(&c->sides, work).value : 0;
 	free(work);

@@ -208,8 +208,10 @@ void split_measure(struct split *split, const struct sides *sides, const struct 
 		   struct strlist *notes)
 {
 	double *work = work_log_amounts(sides);
+	enum bound bound = work_bound(sides);
 
-	split->fixed_time = work_time_is_fixed(sides);
+	split->fixed_time = bound == BOUND_TIME;
+	split->fixed_work = bound == BOUND_WORK;
 	if (work || !split->fixed_time)
 		measure(split, sides, bare, work, notes);
 	else

@@ -24,6 +24,7 @@ struct split {
 	struct estimate overall;	/* the total of both kinds of run */
 	struct stalls stalls;
 	bool fixed_time;		/* all the above are then for a unit of work */
+	bool fixed_work;		/* known not to be that */
 	struct estimate work;
 
 	size_t nr_functions;		/* that both sides counted */

@@ -91,14 +91,8 @@ static struct ruling rule_same_inputs(const struct split *s, double threshold_pc
 	if (s->quality == QUALITY_NOTHING)
 		return judge(JUDGED_TOTAL, s->overall, threshold_pct,
 			     "the counts explain nothing of BASE's times, so there are only the times");
-	if (s->volume.p < VOLUME_P) {
-		r = judge(JUDGED_TOTAL, s->overall, threshold_pct, "the volume of calls changed");
-		if (r.verdict == VERDICT_UNCHANGED &&
-		    classify(s->cost, threshold_pct) == VERDICT_REGRESSION &&
-		    s->overall.high > 0 && estimate_percent(s->cost).low > 2 * threshold_pct)
-			return overruled(r, "The time is the same, but far fewer calls were made in it. If the command runs for a set time, that is a regression.");
-		return r;
-	}
+	if (s->volume.p < VOLUME_P)
+		return judge(JUDGED_TOTAL, s->overall, threshold_pct, "the volume of calls changed");
 	r = judge(JUDGED_COST, s->cost, threshold_pct, "the volume of calls shows no clear change");
 	if (r.verdict != VERDICT_INCONCLUSIVE && !total_agrees(s, r.verdict, threshold_pct))
 		return overruled(r, "The total does not bear the cost out, so the volume may have changed too; more runs would tell.");
@@ -146,5 +140,8 @@ struct ruling verdict_rule(const struct split *s, double threshold_pct, bool sam
 		return verdict_unable("The runs last a set time, and no function that both sides counted shows how much work they did. Record both with -f and a function that the workload calls.");
 	r = same_inputs ? rule_same_inputs(s, threshold_pct) :
 			  rule_unknown_inputs(s, threshold_pct);
+	if (same_inputs && r.verdict == VERDICT_UNCHANGED && !s->fixed_time && !s->fixed_work &&
+	    s->work.p < VOLUME_P && estimate_percent(s->work).value <= -threshold_pct)
+		return overruled(r, "The time is the same, but fewer calls were made in it. If the command runs for a set time, that is a regression; a BASE recorded without -f would tell.");
 	return heed_stalls(r, s, threshold_pct, same_inputs);
 }

@@ -12,6 +12,7 @@
 #define SET_TIME 0.01
 /* The work has to move this many times more than they do. */
 #define WORK_OVER_TIME 4
+#define STEADY_WORK 0.03
 
 static double mean_time_s(const struct runs *runs)
 {
@@ -99,22 +100,28 @@ static struct response dilation_response(const struct recording *rec)
 	return r;
 }
 
-bool work_time_is_fixed(const struct sides *sides)
+static bool looks_set(const struct sides *sides)
+{
+	struct response r = measure_response(sides);
+	double time_sd = sides_run_sd(sides, r.time), work_sd = sides_run_sd(sides, r.work);
+	/* Counts that scatter may be the scheduler's, so they need closer times to persuade. */
+	double within = work_sd < STEADY_WORK ? SET_TIME : SET_TIME / 2;
+
+	if (!(time_sd < within && fabs(r.time.value) < within))
+		return false;
+	if (work_sd > fmax(SET_TIME, WORK_OVER_TIME * time_sd))
+		return true;
+	return r.work.p < 0.01 &&
+	       fabs(r.work.value) > fmax(SET_TIME, WORK_OVER_TIME * fabs(r.time.value));
+}
+
+enum bound work_bound(const struct sides *sides)
 {
 	struct response r = dilation_response(sides->runs[BASE].rec);
-	double time_sd;
 
 	if (r.work.value < log(0.8) && r.time.value < -r.work.value / WORK_OVER_TIME)
-		return true;
-	if (r.time.value > log(1.1))
-		return false;
-
-	r = measure_response(sides);
-	time_sd = sides_run_sd(sides, r.time);
-	if (!(time_sd < SET_TIME && fabs(r.time.value) < SET_TIME))
-		return false;
-	if (sides_run_sd(sides, r.work) > fmax(SET_TIME, WORK_OVER_TIME * time_sd))
-		return true;
-	return r.work.p < 0.05 &&
-	       fabs(r.work.value) > fmax(SET_TIME, WORK_OVER_TIME * fabs(r.time.value));
+		return BOUND_TIME;
+	if (r.time.value > log(1.1) || (r.time.low > SET_TIME && !(r.work.high < -r.time.value)))
+		return BOUND_WORK;
+	return looks_set(sides) ? BOUND_TIME : BOUND_UNKNOWN;
 }
