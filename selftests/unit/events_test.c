@@ -183,6 +183,15 @@ static void each_core_type_gets_a_code(void)
 	CHECK(!resolve("instructions") && list.events[0].codes[1].config == 1);
 }
 
+static void arm_events_that_would_read_zero_are_refused(void)
+{
+	plant_machine((struct machine){ .counters = 4 });
+	plant("sys/bus/event_source/devices/armv8_pmuv3/events/cpu_cycles", "event=0x0011\n");
+	plant("sys/bus/event_source/devices/armv8_pmuv3/events/inst_retired", "event=0x0008\n");
+	CHECK(!resolve("r8,r11,rc0,instructions"));
+	CHECK_EQ(resolve("r3"), -EOPNOTSUPP);
+}
+
 int main(void)
 {
 	setenv("LIBPFM_FORCE_PMU", "skl", 1);
@@ -192,6 +201,7 @@ int main(void)
 	RUN(no_pmu_leaves_software_events);
 	RUN(groups_fit_the_counters);
 	RUN(each_core_type_gets_a_code);
+	RUN(arm_events_that_would_read_zero_are_refused);
 	event_list_clear(&list);
 	planted_done();
 	return ktap_done();

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <linux/perf_event.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -67,6 +68,46 @@ void core_types_clear(struct core_types *types)
 	for (size_t i = 0; i < types->nr; i++)
 		free(types->items[i].cpus);
 	*types = (struct core_types){};
+}
+
+static bool lists_event(const char *dir, uint64_t number)
+{
+	struct strlist files = {};
+	bool found = false;
+
+	sysfs_glob(&files, "%s/*", dir);
+	for (size_t i = 0; !found && i < files.nr; i++) {
+		char *text = sysfs_read("%s", files.items[i]);
+		const char *value = text ? strchr(text, '=') : NULL;
+
+		found = value && strtoull(value + 1, NULL, 0) == number;
+		free(text);
+	}
+	strlist_clear(&files);
+	return found;
+}
+
+/*
+ * Arm's PMUs take any number. Of the common events, 0x01 to 0x3f, sysfs lists
+ * those that PMCEID says are implemented.
+ */
+bool pmu_disowns(const struct event_code *code, const struct core_type *type)
+{
+	struct strlist found = {};
+	bool disowned = false;
+
+	if (code->type < PERF_TYPE_RAW || !code->config || code->config > 0x3f)
+		return false;
+	sysfs_glob(&found, "/sys/bus/event_source/devices/armv[89]_*/events/cpu_cycles");
+	for (size_t i = 0; i < found.nr; i++) {
+		char *dir = found.items[i];
+
+		dir[strlen(dir) - strlen("/cpu_cycles")] = '\0';
+		if (type->pmu == ANY_PMU || sysfs_read_long(-1, "%s/../type", dir) == type->pmu)
+			disowned |= !lists_event(dir, code->config);
+	}
+	strlist_clear(&found);
+	return disowned;
 }
 
 static int open_pinned(const struct event_code *code, unsigned int cpu)

@@ -19,6 +19,9 @@ struct core_types {
 int core_types_read(struct core_types *types, struct error *err);
 void core_types_clear(struct core_types *types);
 
+/* Whether the PMU would accept the raw @code, but says that it never counts it. */
+bool pmu_disowns(const struct event_code *code, const struct core_type *type);
+
 /*
  * Whether @cpu will count all these at once, pinned as the module pins them.
  * Returns 0, -ENOSPC if one finds no counter, or perf_event_open()'s error.

@@ -1,0 +1,1 @@
+../../harness/ktap.sh
