@@ -12,7 +12,7 @@ with() {
 	"$@"
 	status=$?
 	echo "$old" >"$file"
-	return $status
+	return "$status"
 }
 
 # What doctor says of the PMU is what stat then finds.
