@@ -129,6 +129,32 @@ static void selection_serves_the_model_runs(void)
 	free(sim);
 }
 
+/* Counting the only function that tells the work costs 1.25%. */
+static void only_a_default_budget_stretches(void)
+{
+	struct sim *sim = xcalloc(1, sizeof(*sim));
+
+	sim->work = 10000;
+	sim->noise = 0.002;
+	sim_add(sim, NULL, "unit", 1, 4000)->scatter = 0.1;
+	sim_add(sim, NULL, "aside", 0.01, 100)->scatter = 0.1;
+	for (int named = 0; named < 2; named++) {
+		struct recording *rec = survey(sim, 20);
+		struct selection selection;
+		struct error err;
+
+		if (named)
+			facts_set(&rec->recipe.options, "budget", "1");
+		CHECK_EQ(select_functions(rec, 1, &selection, &err), 0);
+		CHECK_EQ(selection.explains, !named);
+		CHECK_EQ(selection.overhead_pct <= 1, named);
+		CHECK(selection.overhead_pct <= 1.8);
+		selection_clear(&selection);
+		recording_destroy(rec);
+	}
+	free(sim);
+}
+
 static void nothing_to_select_from(void)
 {
 	struct recording *rec = recording_create();
@@ -204,6 +230,7 @@ int main(void)
 	RUN(clocks_of_real_dilation);
 	RUN(a_clock_gives_no_false_fit);
 	RUN(selection_serves_the_model_runs);
+	RUN(only_a_default_budget_stretches);
 	RUN(nothing_to_select_from);
 	return ktap_done();
 }
