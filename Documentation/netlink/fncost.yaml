@@ -1,0 +1,296 @@
+# SPDX-License-Identifier: GPL-2.0 WITH Linux-syscall-note
+---
+name: fncost
+protocol: genetlink-legacy
+version: 1
+uapi-header: fncost.h
+
+doc: |
+  Per-CPU call counts and sampled costs of kernel functions.
+
+  A client creates a session, adds the addresses of functions, attaches and
+  enables it, and then reads totals, which only grow. A session belongs to the
+  socket that made it: no other can use it, and it ends when that one closes.
+  Every command needs CAP_PERFMON or CAP_SYS_ADMIN in the initial user
+  namespace, and every refusal carries an extack message. Dumps leave out
+  zeros, and send no IPI.
+
+definitions:
+  - {type: const, name: max-sessions, value: 16}
+  - {type: const, name: max-sites, value: 262144}
+  - {type: const, name: max-events, value: 6}
+  - {type: const, name: max-event-codes, value: 24}
+  - {type: const, name: max-sample-every, value: 1048576}
+  - {type: const, name: max-dilate-ns, value: 2000}
+  - {type: const, name: max-cpus-len, value: 32768}
+  - {type: const, name: octave-buckets, value: 8}
+  - {type: const, name: octaves, value: 48}
+  -
+    type: enum
+    name: site-state
+    entries:
+      - {name: attached, doc: "Counted and, in a sampling session, timed."}
+      - {name: unsampled, doc: Counted; its return cannot be hooked safely.}
+      - {name: untraceable, doc: ftrace refused the address.}
+      - {name: duplicate, doc: An earlier site is the same function.}
+      - {name: return-path, doc: Not counted; every timed return runs it.}
+      - {name: unloaded, doc: Its module is gone. The totals stay.}
+  -
+    type: enum
+    name: quantity
+    entries:
+      - {name: cpu-ns, doc: "On the CPU, without interrupts and probes."}
+      - {name: sleep-ns, doc: Blocked.}
+      - {name: wait-ns, doc: Runnable but waiting for a CPU.}
+      - {name: event, doc: The event in slot 0. Slot n is this number plus n.}
+  -
+    type: enum
+    name: loss
+    entries:
+      - {name: unsafe-context, doc: "In an NMI or a suspend, or RCU was not watching."}
+      - {name: no-frame, doc: Too many timed calls were open.}
+      - {name: no-memory, doc: The table of the CPU was full.}
+      - {name: task-exited, doc: The call never returned.}
+      - {name: spanned, doc: The session was enabled or disabled during the call.}
+      - {name: left-scope, doc: The task moved to a CPU outside the session.}
+      - {name: pmu, doc: An event was not counting.}
+      - {name: unbalanced, doc: Calls returned out of order.}
+  -
+    type: struct
+    name: site-status
+    members:
+      - {name: site, type: u32}
+      - {name: state, type: u32, enum: site-state}
+  -
+    type: struct
+    name: count
+    members:
+      - {name: site, type: u32}
+      - {name: reserved, type: u32}
+      - {name: calls, type: u64}
+  -
+    type: struct
+    name: moments
+    doc: |
+      Sums of w * x and w * x * x over the samples, where w is the number of
+      calls that a sample stands for. Each lo and hi pair is a 128-bit two's
+      complement number. Inclusive cost leaves out nested calls of the same
+      function, and self cost every callee that is a site of the session.
+    members:
+      - {name: quantity, type: u32}
+      - {name: reserved, type: u32}
+      - {name: inclusive-lo, type: u64}
+      - {name: inclusive-hi, type: u64}
+      - {name: inclusive-sq-lo, type: u64}
+      - {name: inclusive-sq-hi, type: u64}
+      - {name: self-lo, type: u64}
+      - {name: self-hi, type: u64}
+      - {name: self-sq-lo, type: u64}
+      - {name: self-sq-hi, type: u64}
+  -
+    type: struct
+    name: bucket
+    doc: |
+      Calls by the sum of their CPU, sleep and wait times. Indices 0 to 7 start
+      at that many nanoseconds, and the others at
+      (8 + index % 8) << (index / 8 - 1).
+    members:
+      - {name: index, type: u32}
+      - {name: reserved, type: u32}
+      - {name: weight, type: u64}
+  -
+    type: struct
+    name: edge
+    doc: |
+      The direct calls that the samples of one function made to another, with
+      the weights of those samples. An edge is sent once for each CPU that saw
+      it; add them up.
+    members:
+      - {name: caller, type: u32}
+      - {name: callee, type: u32}
+      - {name: calls, type: u64}
+      - {name: cpu-ns-lo, type: u64}
+      - {name: cpu-ns-hi, type: u64}
+      - {name: sleep-ns-lo, type: u64}
+      - {name: sleep-ns-hi, type: u64}
+      - {name: wait-ns-lo, type: u64}
+      - {name: wait-ns-hi, type: u64}
+  -
+    type: struct
+    name: lost
+    members:
+      - {name: reason, type: u32, enum: loss}
+      - {name: reserved, type: u32}
+      - {name: calls, type: u64}
+
+attribute-sets:
+  -
+    name: fncost
+    attributes:
+      - {name: pad, type: pad}
+      - {name: session, type: u32}
+      - name: cpus
+        type: string
+        doc: A list such as "0-3,8". The default is every possible CPU.
+        checks: {max-len: max-cpus-len}
+      - name: pid
+        type: s32
+        doc: Count only this process and its descendants.
+        checks: {min: 1}
+      - name: new-children
+        type: flag
+        doc: With pid, count only the processes that it starts from now on.
+      - name: cgroup-fd
+        type: s32
+        doc: Count only this cgroup2 directory and those below it.
+        checks: {min: 0}
+      - {name: sampling, type: flag, doc: Time calls as well as count them.}
+      - name: sample-every
+        type: u32
+        doc: The mean gap between samples. By default it follows the call rate.
+        checks: {min: 1, max: max-sample-every}
+      - name: dilate-ns
+        type: u32
+        doc: Spin this long in each probe that runs in a task. Excludes sampling.
+        checks: {min: 1, max: max-dilate-ns}
+      - {name: event, type: nest, nested-attributes: event, multi-attr: true}
+      - name: addresses
+        type: binary
+        sub-type: u64
+        doc: The starts of functions. Sites are numbered from 0 as they are added.
+      - {name: count-ps, type: u64, doc: The measured cost of counting a call.}
+      - {name: sample-ps, type: u64, doc: What timing a call adds to that.}
+      - {name: no-sampling, type: string, doc: Why the session only counts.}
+      - name: no-wait-time
+        type: flag
+        doc: The wait for a CPU that follows a sleep is counted as sleep.
+      - {name: site-status, type: binary, struct: site-status, multi-attr: true}
+      - {name: count, type: binary, struct: count, multi-attr: true}
+      - {name: sample, type: nest, nested-attributes: sample, multi-attr: true}
+      - {name: edge, type: binary, struct: edge, multi-attr: true}
+      - {name: entries, type: u64, doc: Calls that were to be timed.}
+      - {name: exits, type: u64, doc: Those that were.}
+      - name: in-flight
+        type: s64
+        doc: Those still open. Tasks migrate, so some CPUs' share is negative.
+      - {name: lost, type: binary, struct: lost, multi-attr: true}
+      - name: busy-ns
+        type: u64
+        doc: Time not idle, summed over online CPUs, from an arbitrary start.
+  -
+    name: event
+    doc: |
+      What one slot counts on some CPUs, as in struct perf_event_attr. The slots
+      must run from 0, and each must cover every online CPU of the session.
+    attributes:
+      - {name: pad, type: pad}
+      - {name: slot, type: u32, checks: {max: 5}}
+      - {name: cpus, type: string, checks: {max-len: max-cpus-len}}
+      - {name: type, type: u32}
+      - {name: config, type: u64}
+      - {name: config1, type: u64}
+      - {name: config2, type: u64}
+  -
+    name: sample
+    attributes:
+      - {name: pad, type: pad}
+      - {name: site, type: u32}
+      - {name: samples, type: u64}
+      - {name: weight, type: u64, doc: The sum of w.}
+      - {name: weight-sq, type: u64, doc: The sum of w * w.}
+      - {name: moments, type: binary, struct: moments, multi-attr: true}
+      - {name: bucket, type: binary, struct: bucket, multi-attr: true}
+
+operations:
+  list:
+    -
+      name: self-test
+      doc: Prove and price the probes on the module's own functions.
+      attribute-set: fncost
+      do:
+        reply: &probes
+          attributes: [count-ps, sample-ps, no-sampling, no-wait-time]
+    -
+      name: busy-get
+      doc: Read how busy CPUs have been. The reply is empty on a kernel without NOHZ.
+      attribute-set: fncost
+      do:
+        request: {attributes: [cpus]}
+        reply: {attributes: [busy-ns]}
+    -
+      name: session-new
+      doc: Create a session, with its scope and what it measures.
+      attribute-set: fncost
+      do:
+        request:
+          attributes: [cpus, pid, new-children, cgroup-fd, sampling, sample-every,
+                       dilate-ns, event]
+        reply: &session {attributes: [session]}
+    -
+      name: session-del
+      doc: Detach and free a session.
+      attribute-set: fncost
+      do:
+        request: *session
+    -
+      name: sites-add
+      doc: |
+        Add functions, before attach. A sampling session takes interrupts out
+        of its samples only if irq_enter_rcu and irq_exit_rcu are among them.
+      attribute-set: fncost
+      do:
+        request: {attributes: [session, addresses]}
+    -
+      name: attach
+      doc: Attach to all sites in one batch, skipping those that ftrace refuses.
+      attribute-set: fncost
+      do:
+        request: *session
+        reply: *probes
+    -
+      name: enable
+      doc: Start counting. This patches no code.
+      attribute-set: fncost
+      do:
+        request: *session
+    -
+      name: disable
+      doc: Stop counting, and keep the totals.
+      attribute-set: fncost
+      do:
+        request: *session
+    -
+      name: sites-get
+      doc: List the sites whose state is not "attached".
+      attribute-set: fncost
+      dump:
+        request: *session
+        reply: {attributes: [site-status]}
+    -
+      name: counts-get
+      doc: Read each site's calls, summed over the given CPUs.
+      attribute-set: fncost
+      dump:
+        request: &read {attributes: [session, cpus]}
+        reply: {attributes: [count]}
+    -
+      name: samples-get
+      doc: Read each site's samples, summed over the CPUs on which they returned.
+      attribute-set: fncost
+      dump:
+        request: *read
+        reply: {attributes: [sample]}
+    -
+      name: edges-get
+      doc: Read the caller edges.
+      attribute-set: fncost
+      dump:
+        request: *read
+        reply: {attributes: [edge]}
+    -
+      name: ledger-get
+      doc: Read the account of timed calls, where entries = exits + in-flight + lost.
+      attribute-set: fncost
+      do:
+        request: *read
+        reply: {attributes: [entries, exits, in-flight, lost]}

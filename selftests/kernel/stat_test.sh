@@ -1,0 +1,118 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# fncost stat, list and doctor on a live kernel.
+# shellcheck disable=SC2317 # the tests are called through ktap_run
+# shellcheck source=selftests/kernel/lib/commands.sh
+. "$(dirname "$0")/lib/commands.sh"
+
+job() {
+	echo "echo '$1' >/dev/fncost_fixture"
+}
+
+loads_the_module_and_counts() {
+	rmmod fncost 2>/dev/null
+	fncost stat --json --count-only -f fixture_counted,fixture_leaf -- \
+		sh -c "echo chatter; $(job 'call 1234')" >out.json &&
+	holds out.json '[.functions[] | [.name, .calls, .ns_per_call]] ==
+		[["fixture_counted", 1234, null], ["fixture_leaf", 0, null]]'
+}
+
+times_calls_on_each_cpu() {
+	fncost stat --json --per-cpu --tree --sample-every 1 -e page-faults \
+		-f 'fixture_[pl]*:mod:fncost-fixture' -- sh -c "$(job 'parent 10')" >out.json &&
+	holds out.json '.lost == 0 and .ledger.entries == 510 and
+		(.functions[] | select(.name == "fixture_parent") |
+		 .calls == 10 and .samples == 10 and .ns_per_call > .self_ns_per_call and
+		 .events["page-faults"] == 0)'
+}
+
+# Seven are more than one run can take, whatever the PMU.
+events_take_turns() {
+	fncost stat --json -f fixture_nap -e page-faults,minor-faults,major-faults,cpu-migrations \
+		-e alignment-faults,emulation-faults,context-switches -- \
+		sh -c "$(job 'nap 3 50000')" >out.json &&
+	holds out.json '.functions[0] | .calls == 3 and .events["context-switches"] >= 1 and
+		([.events[] | numbers] | length == 7)'
+}
+
+default_events_or_a_reason() {
+	fncost stat --json -f fixture_leaf -- sh -c "$(job 'leaf 50 10000')" >out.json &&
+	holds out.json 'if .functions[0].events.cycles then .functions[0].events.cycles > 0
+		else any(.notes[]; test("PMU")) end'
+}
+
+bad_events() {
+	expect 2 "unknown.*'cylces'.*cycles" fncost stat -e cylces -- true &&
+	expect 2 "r[0-9a-f]*z" fncost stat -e r12z -- true || return
+	fncost list --events >events.txt && grep -q '^page-faults$' events.txt || return
+	grep -q '^LLC-load-misses$' events.txt ||
+		expect 2 "LLC-load-misses.*not supported" fncost stat -e LLC-load-misses -- true
+}
+
+no_such_function() {
+	expect 2 "no function matches 'vfs_raed'; did you mean.*vfs_read" \
+		fncost stat -f vfs_raed -- true
+}
+
+failing_command_keeps_its_counts() {
+	expect 2 "'sh' exited with status 3" fncost stat --json -o out.json -f fixture_counted -- \
+		sh -c "$(job 'call 5'); exit 3" &&
+	holds out.json '.functions[0].calls == 5'
+}
+
+no_privilege() {
+	cp "$(command -v fncost)" . && chmod 755 . fncost &&
+	expect 2 "CAP_PERFMON.*root" su -s /bin/sh nobody -c "$PWD/fncost stat -- true"
+}
+
+# A private mount hides the module's file from modprobe.
+no_module() {
+	rmmod fncost &&
+	expect 2 "make module" env MODPROBE_OPTIONS= unshare -m sh -c \
+		'mount -t tmpfs none /lib/modules && fncost stat -- true'
+}
+
+hidden_addresses() {
+	was=$(cat /proc/sys/kernel/kptr_restrict)
+	echo 2 >/proc/sys/kernel/kptr_restrict
+	expect 2 "kptr_restrict" fncost list vfs_read
+	status=$?
+	echo "$was" >/proc/sys/kernel/kptr_restrict
+	return $status
+}
+
+lists_without_tracefs() {
+	unshare -m sh -c 'umount /sys/kernel/tracing && fncost list fixture_twin' >list.txt &&
+	printf 'fixture_twin [fncost_fixture]\nfixture_twin#2 [fncost_fixture]\n' | cmp - list.txt
+}
+
+names_another_tracer_and_a_late_module() {
+	echo "p:fncost_test vfs_statx" >>/sys/kernel/tracing/kprobe_events &&
+	echo 1 >/sys/kernel/tracing/events/kprobes/fncost_test/enable &&
+	rmmod fncost_fixture || return
+	fncost stat --json -f vfs_statx -- modprobe fncost_fixture >out.json
+	echo 0 >/sys/kernel/tracing/events/kprobes/fncost_test/enable
+	echo "-:fncost_test" >>/sys/kernel/tracing/kprobe_events
+	holds out.json 'any(.notes[]; test("loaded during.*fncost_fixture"))' || return
+	# Not every architecture puts a kprobe on ftrace.
+	[ "$(uname -m)" != x86_64 ] || holds out.json 'any(.notes[]; test("Another tracer.*vfs_statx"))'
+}
+
+doctor_is_content() {
+	expect 0 "module" fncost doctor
+}
+
+ktap_run loads_the_module_and_counts
+ktap_run times_calls_on_each_cpu
+ktap_run events_take_turns
+ktap_run default_events_or_a_reason
+ktap_run bad_events
+ktap_run no_such_function
+ktap_run failing_command_keeps_its_counts
+ktap_run no_privilege
+ktap_run no_module
+ktap_run hidden_addresses
+ktap_run lists_without_tracefs
+ktap_run names_another_tracer_and_a_late_module
+ktap_run doctor_is_content
+ktap_done

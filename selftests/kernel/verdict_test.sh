@@ -1,0 +1,43 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# The whole job with no function list: plant a delay, and get a regression that names it.
+# shellcheck disable=SC2317 # the tests are called through ktap_run
+# shellcheck source=selftests/kernel/lib/commands.sh
+. "$(dirname "$0")/lib/commands.sh"
+
+SLOWED=sock_write_iter
+
+if ! echo is-icount 2>/dev/null >/dev/fncost_fixture; then
+	echo "1..0 # SKIP needs a clock that counts instructions"
+	exit 4
+fi
+
+selects_a_cheap_model() {
+	fncost record -o base.fnc -r 12 --survey-runs 8 --param loops=40,80,120 -- \
+		hackbench -g 1 -f 4 -l '{loops}' &&
+	reports base.fnc '.overhead_pct < 1.5 and any(.clocks[]; . == "update_process_times") and
+		.selected - .clocks == .selected' &&
+	fncost model --json -o model.json base.fnc && holds model.json '.r2 >= 0.98'
+}
+
+blames_a_planted_delay() {
+	echo "plant 1 1000 $SLOWED" >/dev/fncost_fixture || return
+	fncost record -o new.fnc --like base.fnc
+	echo uproot >/dev/fncost_fixture
+	fncost compare --json -o compare.json base.fnc new.fnc
+	[ $? -eq 1 ] && holds compare.json ".verdict == \"regression\" and
+		.causes[0].function == \"$SLOWED\" and .causes[0].kind == \"time\""
+}
+
+confirms_the_suspect() {
+	echo "plant 1 1000 $SLOWED" >/dev/fncost_fixture || return
+	fncost record -o again.fnc --like base.fnc --suspects new.fnc
+	echo uproot >/dev/fncost_fixture
+	fncost compare --json -o compare.json base.fnc again.fnc
+	holds compare.json ".causes[0].function == \"$SLOWED\" and .causes[0].confirmed"
+}
+
+ktap_run selects_a_cheap_model
+ktap_run blames_a_planted_delay
+ktap_run confirms_the_suspect
+ktap_done
