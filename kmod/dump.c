@@ -214,12 +214,12 @@ static int dump_session(struct sk_buff *skb, struct netlink_callback *cb, put_si
 			struct fncost_summary *scratch)
 {
 	struct dump dump = { .skb = skb, .at = (struct position *)cb->ctx, .scratch = scratch };
-	struct nlattr *attrs[FNCOST_A_CPUS + 1];
+	struct nlattr *attrs[FNCOST_A_READ_KEY + 1];
 	int err;
 
 	BUILD_BUG_ON(sizeof(struct position) > sizeof(cb->ctx));
 	err = fncost_netlink_permit(cb->skb, cb->extack) ?:
-	      nlmsg_parse(cb->nlh, GENL_HDRLEN, attrs, FNCOST_A_CPUS, fncost_read_policy,
+	      nlmsg_parse(cb->nlh, GENL_HDRLEN, attrs, FNCOST_A_READ_KEY, fncost_read_policy,
 			  cb->extack);
 	if (err)
 		return err;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The generic netlink family, and its commands other than dumps. */
+#include <linux/kernel_stat.h>
 #include <linux/module.h>
 #include <linux/security.h>
 #include <linux/tick.h>
@@ -48,9 +49,10 @@ static const struct nla_policy cpus_policy[FNCOST_A_CPUS + 1] = {
 	[FNCOST_A_CPUS]		= CPUS_POLICY,
 };
 
-const struct nla_policy fncost_read_policy[FNCOST_A_CPUS + 1] = {
+const struct nla_policy fncost_read_policy[FNCOST_A_READ_KEY + 1] = {
 	[FNCOST_A_SESSION]	= { .type = NLA_U32 },
 	[FNCOST_A_CPUS]		= CPUS_POLICY,
+	[FNCOST_A_READ_KEY]	= { .type = NLA_U64 },
 };
 
 /* Of both the sender and whoever opened the socket, in the initial user namespace. */
@@ -93,6 +95,11 @@ int fncost_netlink_cpus(const struct nlattr *attr, struct cpumask *cpus,
 	return 0;
 }
 
+static u64 u64_or_zero(const struct nlattr *attr)
+{
+	return attr ? nla_get_u64(attr) : 0;
+}
+
 static int get_session_id(struct nlattr **attrs, u32 *id, struct netlink_ext_ack *extack)
 {
 	if (!attrs[FNCOST_A_SESSION]) {
@@ -112,7 +119,8 @@ struct fncost_session *fncost_netlink_session(const struct sk_buff *request, str
 
 	if (get_session_id(attrs, &id, extack))
 		return ERR_PTR(-EINVAL);
-	session = fncost_registry_lock(request, id, write, extack);
+	session = fncost_registry_lock(request, id, write ? 0 : u64_or_zero(attrs[FNCOST_A_READ_KEY]),
+				       write, extack);
 	if (IS_ERR(session) || session->stage == stage)
 		return session;
 
@@ -163,7 +171,7 @@ static int self_test(struct sk_buff *request, struct genl_info *info, struct sk_
 static int busy_get(struct sk_buff *request, struct genl_info *info, struct sk_buff *reply)
 {
 	cpumask_var_t cpus;
-	u64 busy_ns = 0;
+	u64 busy_ns = 0, user_ns = 0;
 	int cpu, err;
 
 	if (!zalloc_cpumask_var(&cpus, GFP_KERNEL))
@@ -174,22 +182,20 @@ static int busy_get(struct sk_buff *request, struct genl_info *info, struct sk_b
 
 	for_each_cpu_and(cpu, cpus, cpu_online_mask) {
 		u64 idle_us = get_cpu_idle_time_us(cpu, NULL);
+		struct kernel_cpustat stat;
 
 		if (idle_us == U64_MAX)
 			goto free_cpus;
 		idle_us += get_cpu_iowait_time_us(cpu, NULL);
 		busy_ns += ktime_get_ns() - idle_us * NSEC_PER_USEC;
+		kcpustat_cpu_fetch(&stat, cpu);
+		user_ns += stat.cpustat[CPUTIME_USER] + stat.cpustat[CPUTIME_NICE];
 	}
-	err = put_u64(reply, FNCOST_A_BUSY_NS, busy_ns);
+	err = put_u64(reply, FNCOST_A_BUSY_NS, busy_ns) ?: put_u64(reply, FNCOST_A_USER_NS, user_ns);
 
 free_cpus:
 	free_cpumask_var(cpus);
 	return err;
-}
-
-static u64 u64_or_zero(const struct nlattr *attr)
-{
-	return attr ? nla_get_u64(attr) : 0;
 }
 
 static int add_event(struct fncost_pmu *pmu, const struct nlattr *nest,
@@ -274,7 +280,8 @@ static int session_new(struct sk_buff *request, struct genl_info *info, struct s
 
 	if (!session)
 		return -ENOMEM;
-	err = configure_probes(session, info) ?:
+	err = put_u64(reply, FNCOST_A_READ_KEY, session->read_key) ?:
+	      configure_probes(session, info) ?:
 	      configure_scope(&session->scope, info) ?:
 	      fncost_registry_add(session, request, &id, info->extack);
 	if (err) {

@@ -40,12 +40,13 @@ int fncost_registry_add(struct fncost_session *session, const struct sk_buff *re
 	return err;
 }
 
-static struct fncost_session **find(const struct sk_buff *request, u32 id)
+static struct fncost_session **find(const struct sk_buff *request, u32 id, u64 read_key)
 {
 	lockdep_assert_held(&registry_lock);
 	for (int i = 0; i < FNCOST_MAX_SESSIONS; i++)
 		if (sessions[i] && sessions[i]->id == id &&
-		    sessions[i]->owner.sk == NETLINK_CB(request).sk)
+		    (sessions[i]->owner.sk == NETLINK_CB(request).sk ||
+		     sessions[i]->read_key == read_key))
 			return &sessions[i];
 	return NULL;
 }
@@ -56,13 +57,13 @@ static int no_such_session(struct netlink_ext_ack *extack)
 	return -ENOENT;
 }
 
-struct fncost_session *fncost_registry_lock(const struct sk_buff *request, u32 id, bool write,
-					    struct netlink_ext_ack *extack)
+struct fncost_session *fncost_registry_lock(const struct sk_buff *request, u32 id, u64 read_key,
+					    bool write, struct netlink_ext_ack *extack)
 {
 	struct fncost_session **found, *session = NULL;
 
 	mutex_lock(&registry_lock);
-	found = find(request, id);
+	found = find(request, id, write ? 0 : read_key);
 	if (found) {
 		session = *found;
 		kref_get(&session->refs);
@@ -102,7 +103,7 @@ int fncost_registry_delete(const struct sk_buff *request, u32 id, struct netlink
 	struct fncost_session **found, *session = NULL;
 
 	mutex_lock(&registry_lock);
-	found = find(request, id);
+	found = find(request, id, 0);
 	if (found)
 		swap(session, *found);
 	mutex_unlock(&registry_lock);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/module.h>
+#include <linux/random.h>
 #include <linux/slab.h>
 
 #include "calibrate.h"
@@ -16,6 +17,7 @@ struct fncost_session *fncost_session_create(void)
 		kfree(session);
 		return NULL;
 	}
+	session->read_key = get_random_u64() | 1;
 	init_rwsem(&session->lock);
 	kref_init(&session->refs);
 	/* Else ftrace_enabled=0 would stop the callback without a word. */

@@ -44,6 +44,7 @@ struct fncost_session {
 	enum fncost_stage stage;
 	bool registered;
 	u32 id;
+	u64 read_key;			/* lets the owner's other sockets read */
 	struct fncost_owner owner;
 	struct kref refs;
 	struct list_head node;

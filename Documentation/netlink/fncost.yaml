@@ -10,7 +10,9 @@ doc: |
 
   A client creates a session, adds the addresses of functions, attaches and
   enables it, and then reads totals, which only grow. A session belongs to the
-  socket that made it: no other can use it, and it ends when that one closes.
+  socket that made it, and ends when that one closes. Another socket can only
+  read its totals, and only with its key.
+
   Every command needs CAP_PERFMON or CAP_SYS_ADMIN in the initial user
   namespace, and every refusal carries an extack message. Dumps leave out
   zeros, and send no IPI.
@@ -177,6 +179,12 @@ attribute-sets:
       - name: busy-ns
         type: u64
         doc: Time not idle, summed over online CPUs, from an arbitrary start.
+      - name: user-ns
+        type: u64
+        doc: Their time in user space, which most kernels only sample at the tick.
+      - name: read-key
+        type: u64
+        doc: A secret with which any socket may read the session's totals.
   -
     name: event
     doc: |
@@ -216,7 +224,7 @@ operations:
       attribute-set: fncost
       do:
         request: {attributes: [cpus]}
-        reply: {attributes: [busy-ns]}
+        reply: {attributes: [busy-ns, user-ns]}
     -
       name: session-new
       doc: Create a session, with its scope and what it measures.
@@ -225,13 +233,13 @@ operations:
         request:
           attributes: [cpus, pid, new-children, cgroup-fd, sampling, sample-every,
                        dilate-ns, event]
-        reply: &session {attributes: [session]}
+        reply: {attributes: [session, read-key]}
     -
       name: session-del
       doc: Detach and free a session.
       attribute-set: fncost
       do:
-        request: *session
+        request: &session {attributes: [session]}
     -
       name: sites-add
       doc: |
@@ -271,7 +279,7 @@ operations:
       doc: Read each site's calls, summed over the given CPUs.
       attribute-set: fncost
       dump:
-        request: &read {attributes: [session, cpus]}
+        request: &read {attributes: [session, cpus, read-key]}
         reply: {attributes: [count]}
     -
       name: samples-get

@@ -50,7 +50,8 @@ static void refused(struct nl_msg *msg, int code, const char *why)
 
 static void on_created(const struct nlattr *attr, void *id)
 {
-	*(uint32_t *)id = nla_get_u32(attr);
+	if (nla_type(attr) == FNCOST_A_SESSION)
+		*(uint32_t *)id = nla_get_u32(attr);
 }
 
 static struct session new_session(void)
@@ -193,7 +194,7 @@ static void limits(void)
 		session_stop(&sessions[i]);
 }
 
-static void sessions_are_private(void)
+static void only_the_key_lets_others_read(void)
 {
 	struct session stolen;
 	struct watch watch;
@@ -205,11 +206,13 @@ static void sessions_are_private(void)
 		   "no session");
 	refused_on(stolen.link, session_request(&stolen, FNCOST_CMD_SESSION_DEL, false), ENOENT,
 		   "no session");
-	netlink_close(stolen.link);
 
 	fixture("call 2");
-	watch_read(&watch, -1);
+	CHECK(!pull_totals(&stolen, &rig.cpus, &watch.totals, &err));
 	CHECK_EQ(watch_calls(&watch, "fixture_counted"), 2);
+	stolen.read_key ^= 2;
+	CHECK_EQ(pull_totals(&stolen, &rig.cpus, &watch.totals, &err), -ENOENT);
+	netlink_close(stolen.link);
 	watch_stop(&watch);
 }
 
@@ -298,7 +301,7 @@ int main(void)
 	RUN(only_bad_addresses);
 	RUN(unusable_events);
 	RUN(limits);
-	RUN(sessions_are_private);
+	RUN(only_the_key_lets_others_read);
 	RUN(needs_privilege);
 	RUN(session_dies_with_its_socket);
 	RUN(ftrace_disabled);

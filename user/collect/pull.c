@@ -193,6 +193,7 @@ static int ask(struct pull *pull, uint8_t command, const struct cpulist *cpus, s
 						 command != FNCOST_CMD_LEDGER_GET);
 
 	scope_put_cpus(request, cpus);
+	nla_put_u64(request, FNCOST_A_READ_KEY, pull->session->read_key);
 	return netlink_call(pull->session->link, request, on_attr, pull, err);
 }
 

@@ -45,10 +45,14 @@ static void put_config(struct nl_msg *request, const struct session_config *conf
 			put_event(request, slot, &config->events[slot]->codes[i]);
 }
 
-static void on_created(const struct nlattr *attr, void *id)
+static void on_created(const struct nlattr *attr, void *data)
 {
+	struct session *session = data;
+
 	if (nla_type(attr) == FNCOST_A_SESSION)
-		*(uint32_t *)id = nla_get_u32(attr);
+		session->id = nla_get_u32(attr);
+	else if (nla_type(attr) == FNCOST_A_READ_KEY)
+		session->read_key = nla_get_u64(attr);
 }
 
 static int create(struct session *session, const struct scope *scope,
@@ -71,7 +75,7 @@ static int create(struct session *session, const struct scope *scope,
 		nla_put_flag(request, FNCOST_A_NEW_CHILDREN);
 	put_config(request, config);
 
-	ret = netlink_call(session->link, request, on_created, &session->id, err);
+	ret = netlink_call(session->link, request, on_created, session, err);
 	if (cgroup >= 0)
 		close(cgroup);
 	return ret;

@@ -27,6 +27,7 @@ struct session_config {
 struct session {
 	struct netlink *link;
 	uint32_t id;
+	uint64_t read_key;		/* with it, any socket can pull the totals */
 	struct site *sites;		/* the caller's */
 	size_t nr_sites;
 	bool sampling;			/* was asked for, and works */
