@@ -192,7 +192,7 @@ static void cgroup_scope(void)
 			   " && echo $$ >cgroup.procs && echo call 20 >$f &&"
 			   " echo $$ >below/cgroup.procs && echo call 300 >$f"), 0);
 	CHECK_EQ(counted(&watch, -1), 320);
-	CHECK(scope_cpu_time(&scope, rig.link) > 0);
+	CHECK(scope_cpu_time(&scope, rig.link).busy_s > 0);
 	watch_stop(&watch);
 	scope_clear(&scope);
 	CHECK_EQ(rig_shell("rmdir " CGROUP "/below " CGROUP), 0);

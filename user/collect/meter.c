@@ -12,6 +12,9 @@
 #include "collect/sysfs.h"
 #include "util/alloc.h"
 
+/* Looking for modules costs more than a small pull, so short windows share one look. */
+#define MODULE_CHECK_S 1.0
+
 /* A CPU that is offline now may run later. */
 static int list_cpus(struct meter *meter, struct error *err)
 {
@@ -52,6 +55,7 @@ void meter_detach(struct meter *meter)
 {
 	double start = clock_now();
 
+	meter->running = false;
 	if (!meter->probes.set)
 		return;
 	session_stop(&meter->session);
@@ -156,11 +160,12 @@ static int set_probes(struct meter *meter, const struct probes *probes, struct e
 static int follow_modules(struct meter *meter, struct error *err)
 {
 	struct strlist added = {};
-	bool stale = catalog_is_stale(&meter->catalog, &added);
+	bool stale = meter->stale || (!meter->running && catalog_is_stale(&meter->catalog, &added));
 
 	strlist_clear(&added);
 	if (!stale)
 		return 0;
+	meter->stale = false;
 	meter_detach(meter);
 	catalog_close(&meter->catalog);
 	return catalog_open(&meter->catalog, err);
@@ -169,9 +174,13 @@ static int follow_modules(struct meter *meter, struct error *err)
 static int note_module_changes(struct meter *meter, struct error *err)
 {
 	struct strlist added = {};
-	int ret = session_update_states(&meter->session, err);
+	int ret;
 
-	catalog_is_stale(&meter->catalog, &added);
+	if (meter->running && meter->began < meter->modules_checked + MODULE_CHECK_S)
+		return 0;
+	meter->modules_checked = meter->began;
+	ret = session_update_states(&meter->session, err);
+	meter->stale = catalog_is_stale(&meter->catalog, &added);
 	caveat_add_names(meter->rec, "Modules that were loaded during a run are not counted",
 			 &added);
 	strlist_clear(&added);
@@ -180,22 +189,20 @@ static int note_module_changes(struct meter *meter, struct error *err)
 	return ret;
 }
 
-static int run_workload(const struct meter_options *options, const struct strlist *command,
-			double *wall_s, struct error *err)
+static int run_workload(const struct meter *meter, const struct strlist *command, double *wall_s,
+			struct error *err)
 {
-	double start = clock_now();
 	char **argv;
 	int ret;
 
 	if (!command->nr) {
-		while (interrupt_wait(start + options->duration_s) == SIGCHLD)
+		while (interrupt_wait(meter->deadline) == SIGCHLD)
 			;
-		*wall_s = clock_now() - start;
 		return interrupt_signal() ? error_set(err, -EINTR, "interrupted") : 0;
 	}
 	argv = xcalloc(command->nr + 1, sizeof(*argv));
 	memcpy(argv, command->items, command->nr * sizeof(*argv));
-	ret = child_run(argv, &options->child, wall_s, err);
+	ret = child_run(argv, &meter->options->child, wall_s, err);
 	free(argv);
 	return ret;
 }
@@ -252,40 +259,80 @@ static int read_probes(struct meter *meter, struct run *run, struct error *err)
 	return ret ?: note_module_changes(meter, err);
 }
 
-/* Returns the meter's error, and leaves the workload's in @outcome. Either fills in @err. */
-static int measure(struct meter *meter, const struct strlist *command, struct run *run,
-		   int *outcome, struct error *err)
+/* Deadlines stay on their grid. After a stall, skip those that would leave a sliver of a run. */
+static void advance_deadline(struct meter *meter)
 {
-	const struct scope *scope = &meter->options->scope;
-	double cpu_s = scope_cpu_time(scope, meter->link);
-	bool probed = meter->probes.set;
-	int ret;
+	double period = meter->options->duration_s;
 
-	ret = probed ? session_enable(&meter->session, true, err) : 0;
-	if (ret)
-		return ret;
-	*outcome = run_workload(meter->options, command, &run->wall_s, err);
-	ret = probed ? session_enable(&meter->session, false, err) : 0;
-
-	/* A CPU that went offline, or a process that left, takes its time with it. */
-	cpu_s = scope_cpu_time(scope, meter->link) - cpu_s;
-	run->cpu_s = cpu_s >= 0 ? cpu_s : NAN;
-	run->time_s = meter->rec->target == TARGET_CPU ? run->cpu_s : run->wall_s;
-	run->boot = meter->boot;
-	run->probe_s = 0;
-	return ret ?: probed ? read_probes(meter, run, err) : 0;
+	if (period > 0 && isfinite(period))
+		meter->deadline += period * ceil((meter->began - meter->deadline) / period + 0.5);
 }
 
-int meter_run(struct meter *meter, const struct probes *probes, const struct strlist *command,
-	      struct run *run, struct error *err)
+int meter_begin(struct meter *meter, const struct probes *probes, struct error *err)
 {
-	int outcome = 0, ret;
+	int ret = follow_modules(meter, err) ?: set_probes(meter, probes, err);
 
-	ret = follow_modules(meter, err) ?: set_probes(meter, probes, err) ?:
-	      measure(meter, command, run, &outcome, err);
-	if (!ret && !outcome && !(run->time_s > 0))
+	if (ret)
+		return ret;
+	if (meter->running) {
+		advance_deadline(meter);
+		return 0;
+	}
+	meter->cpu_began = scope_cpu_time(&meter->options->scope, meter->link);
+	ret = meter->probes.set ? session_enable(&meter->session, true, err) : 0;
+	meter->began = clock_now();
+	meter->deadline = meter->began + meter->options->duration_s;
+	meter->running = !ret;
+	return ret;
+}
+
+static double modelled_time(const struct meter *meter, double wall_s, const struct cpu_time *used)
+{
+	double kernel_s = used->busy_s - used->user_s;
+
+	if (meter->rec->target != TARGET_CPU)
+		return wall_s;
+	if (!meter->options->kernel_time)
+		return used->busy_s;
+	/* User time is counted in ticks, so it can pass the busy time. */
+	return kernel_s < 0 ? 0 : kernel_s;
+}
+
+/* A command has set the run's wall time itself. */
+static int finish(struct meter *meter, bool command, struct run *run, struct error *err)
+{
+	struct cpu_time cpu_now, used;
+	double now = clock_now();
+	int ret = 0;
+
+	meter->running = meter->options->continuous && !command;
+	if (meter->probes.set && !meter->running)
+		ret = session_enable(&meter->session, false, err);
+	cpu_now = scope_cpu_time(&meter->options->scope, meter->link);
+	used = cpu_time_between(&meter->cpu_began, &cpu_now);
+
+	if (!command)
+		run->wall_s = now - meter->began;
+	run->cpu_s = used.busy_s;
+	run->time_s = modelled_time(meter, run->wall_s, &used);
+	run->boot = meter->boot;
+	run->probe_s = 0;
+	meter->began = now;
+	meter->cpu_began = cpu_now;
+	return ret ?: meter->probes.set ? read_probes(meter, run, err) : 0;
+}
+
+/* @outcome is the workload's error, if any, which has filled in @err. */
+static int conclude(struct meter *meter, bool command, int outcome, struct run *run,
+		    struct error *err)
+{
+	int ret = finish(meter, command, run, err);
+
+	if (ret)
+		meter_detach(meter);
+	else if (!outcome && !meter->running && !(run->time_s > 0))
 		ret = error_set(err, -ESRCH,
-				"the workload used no CPU time in %.3g s; check that it is still running",
+				"no CPU time could be measured in %.3g s; check that the workload is still running, and that no CPU goes offline or online",
 				run->wall_s);
 
 	if (ret || (outcome && (!meter->options->keep_failed || isnan(run->wall_s))))
@@ -293,6 +340,24 @@ int meter_run(struct meter *meter, const struct probes *probes, const struct str
 	else
 		recording_add_run(meter->rec, run);
 	return ret ?: outcome;
+}
+
+int meter_end(struct meter *meter, struct run *run, struct error *err)
+{
+	return conclude(meter, false, 0, run, err);
+}
+
+int meter_run(struct meter *meter, const struct probes *probes, const struct strlist *command,
+	      struct run *run, struct error *err)
+{
+	int ret = meter_begin(meter, probes, err);
+
+	if (ret) {
+		run_clear(meter->rec, run);
+		return ret;
+	}
+	ret = run_workload(meter, command, &run->wall_s, err);
+	return conclude(meter, command->nr, ret, run, err);
 }
 
 void meter_close(struct meter *meter)

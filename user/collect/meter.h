@@ -13,6 +13,14 @@ struct meter_options {
 	bool per_cpu;
 	bool keep_failed;	/* a run that fails or is interrupted is added all the same */
 	double duration_s;	/* of a run with no command */
+	/*
+	 * For runs with no command: the probes stay enabled, and each run starts
+	 * where the last ended, unless the probes had to be attached anew. A run
+	 * whose time_s is 0 or NAN (a CPU came or went) is then no error.
+	 */
+	bool continuous;
+	bool kernel_time;	/* TARGET_CPU leaves user time out of time_s */
+	const char *threads;	/* as for --threads, or NULL to follow the topology */
 	struct child_options child;
 };
 
@@ -39,6 +47,13 @@ struct meter {
 	int probe_set;			/* in the recording: those that the module took */
 	struct cpulist cpus;		/* that are read one by one */
 	struct totals *last;		/* the last pull: the sum, then each of those CPUs */
+
+	bool running;			/* a run has begun */
+	double began;			/* by clock_now(), like the next two */
+	double deadline;		/* when a run with no command is due to end */
+	double modules_checked;
+	struct cpu_time cpu_began;
+	bool stale;			/* a module has come or gone */
 };
 
 /* @events is NULL if no run will sample. Close the meter even if this fails. */
@@ -50,6 +65,12 @@ int meter_open(struct meter *meter, const struct meter_options *options,
  */
 int meter_run(struct meter *meter, const struct probes *probes, const struct strlist *command,
 	      struct run *run, struct error *err);
+/*
+ * The two halves of a run with no command, for a caller that does its own
+ * waiting: until meter->deadline, or for as long as it likes.
+ */
+int meter_begin(struct meter *meter, const struct probes *probes, struct error *err);
+int meter_end(struct meter *meter, struct run *run, struct error *err);
 void meter_detach(struct meter *meter);
 void meter_close(struct meter *meter);
 

@@ -8,10 +8,13 @@
 #include <sys/vfs.h>
 #include <time.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "collect/scope.h"
 #include "collect/sysfs.h"
 #include "util/alloc.h"
+
+static const struct cpu_time unknown = { .busy_s = NAN, .user_s = NAN };
 
 int scope_set_cgroup(struct scope *scope, const char *name, struct error *err)
 {
@@ -58,29 +61,40 @@ static double ticks_to_s(double ticks)
 	return ticks / (double)sysconf(_SC_CLK_TCK);
 }
 
-static double cgroup_time(const char *path)
+static double cgroup_seconds(const char *text, const char *key)
 {
-	char *text = sysfs_read("%s/cpu.stat", path);
-	const char *usage = text ? strstr(text, "usage_usec ") : NULL;
-	double seconds = usage ? field(usage, 1) * 1e-6 : NAN;
+	const char *line = text ? strstr(text, key) : NULL;
 
-	free(text);
-	return seconds;
+	return line ? field(line, 1) * 1e-6 : NAN;
 }
 
-static double children_time(void)
+static struct cpu_time cgroup_time(const char *path)
 {
+	char *text = sysfs_read("%s/cpu.stat", path);
+	struct cpu_time time = { .busy_s = cgroup_seconds(text, "usage_usec ") };
+
+	time.user_s = time.busy_s - cgroup_seconds(text, "system_usec ");
+	free(text);
+	return time;
+}
+
+static struct cpu_time children_time(void)
+{
+	struct cpu_time time = {};
 	struct rusage usage;
 
 	getrusage(RUSAGE_CHILDREN, &usage);
-	return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-	       (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
+	time.user_s = (double)usage.ru_utime.tv_sec + (double)usage.ru_utime.tv_usec * 1e-6;
+	time.busy_s = (double)usage.ru_stime.tv_sec + (double)usage.ru_stime.tv_usec * 1e-6 +
+		      time.user_s;
+	return time;
 }
 
 struct process {
 	pid_t pid;
 	pid_t parent;
 	double reaped_s;	/* the time of the children that it has waited for */
+	double user_s;		/* its own and theirs */
 };
 
 static size_t list_processes(struct process **processes)
@@ -98,6 +112,7 @@ static size_t list_processes(struct process **processes)
 				.pid = (pid_t)field(text, 0),
 				.parent = (pid_t)field(rest, 2),
 				.reaped_s = ticks_to_s(field(rest, 14) + field(rest, 15)),
+				.user_s = ticks_to_s(field(rest, 12) + field(rest, 14)),
 			};
 		free(text);
 	}
@@ -115,11 +130,11 @@ static double own_time(pid_t pid)
 	return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
 }
 
-static double tree_time(pid_t root)
+static struct cpu_time tree_time(pid_t root)
 {
 	struct process *all = NULL;
 	size_t nr = list_processes(&all), members = 0;
-	double seconds = 0;
+	struct cpu_time time = {};
 
 	/* Move the members to the front: the root, then the children of each in turn. */
 	for (size_t parent = 0; parent <= members; parent++) {
@@ -128,60 +143,92 @@ static double tree_time(pid_t root)
 
 			if (parent ? process.parent != all[parent - 1].pid : process.pid != root)
 				continue;
-			seconds += own_time(process.pid) + process.reaped_s;
+			time.busy_s += own_time(process.pid) + process.reaped_s;
+			time.user_s += process.user_s;
 			all[i] = all[members];
 			all[members++] = process;
 		}
 	}
 	free(all);
-	return members ? seconds : NAN;
+	return members ? time : unknown;
 }
 
 /* Sampled at the tick, so far coarser than the module's answer. */
-static double proc_stat_time(const struct cpulist *cpus)
+static struct cpu_time proc_stat_time(const struct cpulist *cpus)
 {
-	static const int busy_fields[] = { 1, 2, 3, 6, 7 };	/* user to softirq, less idle */
+	enum { USER = 1, NICE, SYSTEM, IRQ = 6, SOFTIRQ };
 	char *text = sysfs_read("/proc/stat");
-	double ticks = text ? 0 : NAN;
+	double user = text ? 0 : NAN, kernel = 0;
 
 	for (const char *line = text; line && (line = strstr(line, "\ncpu")); line++) {
 		if (cpus->nr && !cpulist_has(cpus, (unsigned int)field(line + 4, 0)))
 			continue;
-		for (size_t i = 0; i < ARRAY_SIZE(busy_fields); i++)
-			ticks += field(line, busy_fields[i]);
+		user += field(line, USER) + field(line, NICE);
+		kernel += field(line, SYSTEM) + field(line, IRQ) + field(line, SOFTIRQ);
 	}
 	free(text);
-	return ticks_to_s(ticks);
+	return (struct cpu_time){ .busy_s = ticks_to_s(user + kernel), .user_s = ticks_to_s(user) };
 }
 
-static void on_busy(const struct nlattr *attr, void *seconds)
+static void on_busy(const struct nlattr *attr, void *data)
 {
+	struct cpu_time *time = data;
+
 	if (nla_type(attr) == FNCOST_A_BUSY_NS)
-		*(double *)seconds = (double)(int64_t)nla_get_u64(attr) * 1e-9;
+		time->busy_s = (double)(int64_t)nla_get_u64(attr) * 1e-9;
+	else if (nla_type(attr) == FNCOST_A_USER_NS)
+		time->user_s = (double)nla_get_u64(attr) * 1e-9;
 }
 
-static double busy_time(const struct cpulist *cpus, struct netlink *link)
+static unsigned long online_checksum(const struct cpulist *cpus)
+{
+	struct cpulist online = {};
+	unsigned long sum = 0;
+	struct error err;
+
+	sysfs_online_cpus(&online, &err);
+	for (size_t i = 0; i < online.nr; i++)
+		if (!cpus->nr || cpulist_has(cpus, online.cpus[i]))
+			sum = crc32(sum, (const Bytef *)&online.cpus[i], sizeof(*online.cpus));
+	cpulist_clear(&online);
+	return sum;
+}
+
+static struct cpu_time busy_time(const struct cpulist *cpus, struct netlink *link)
 {
 	struct nl_msg *request = netlink_request(link, FNCOST_CMD_BUSY_GET, false);
-	double seconds = NAN;
+	struct cpu_time time = unknown;
 	struct error err;
 
 	scope_put_cpus(request, cpus);
-	if (netlink_call(link, request, on_busy, &seconds, &err))
-		return NAN;
-	return isnan(seconds) ? proc_stat_time(cpus) : seconds;
+	if (netlink_call(link, request, on_busy, &time, &err))
+		return unknown;
+	if (isnan(time.busy_s))
+		time = proc_stat_time(cpus);
+	time.cpus = online_checksum(cpus);
+	return time;
 }
 
-double scope_cpu_time(const struct scope *scope, struct netlink *link)
+struct cpu_time scope_cpu_time(const struct scope *scope, struct netlink *link)
 {
 	if (!scope->pid && !scope->children && !scope->cgroup)
 		return busy_time(&scope->cpus, link);
 	/* The kernel does not say how much of a task's time was on which CPU. */
 	if (scope->cpus.nr)
-		return NAN;
+		return unknown;
 	if (scope->cgroup)
 		return cgroup_time(scope->cgroup);
 	return scope->pid ? tree_time(scope->pid) : children_time();
+}
+
+struct cpu_time cpu_time_between(const struct cpu_time *before, const struct cpu_time *after)
+{
+	if (before->cpus != after->cpus || after->busy_s < before->busy_s)
+		return unknown;
+	return (struct cpu_time){
+		.busy_s = after->busy_s - before->busy_s,
+		.user_s = after->user_s - before->user_s,
+	};
 }
 
 void scope_clear(struct scope *scope)
