@@ -92,10 +92,17 @@ static void set_calibrating(struct calibration *cal, bool on)
 	barrier();
 }
 
+static void read_stamp(const struct calibration *cal, struct fncost_stamp *stamp)
+{
+	if (cal->cpu)
+		fncost_sample_stamp(&cal->session->sampler, stamp);
+	else
+		stamp->value[FNCOST_QUANTITY_CPU_NS] = sched_clock();
+}
+
 /* Fill in the batches with what LEAF costs more than its bare twin. */
 static int time_leaf(struct calibration *cal, bool sampled)
 {
-	const struct fncost_sampler *sampler = &cal->session->sampler;
 	u64 calls = counter_of(cal, FNCOST_TARGET_LEAF)->calls;
 
 	sample_only(cal, sampled ? BIT(FNCOST_TARGET_LEAF) : 0);
@@ -104,15 +111,15 @@ static int time_leaf(struct calibration *cal, bool sampled)
 		unsigned long flags;
 
 		local_irq_save(flags);
-		fncost_sample_stamp(sampler, &stamp[0]);
+		read_stamp(cal, &stamp[0]);
 		set_calibrating(cal, true);
 		fncost_target_repeat(BATCH_CALLS);
 		set_calibrating(cal, false);
-		fncost_sample_stamp(sampler, &stamp[1]);
+		read_stamp(cal, &stamp[1]);
 		set_calibrating(cal, true);
 		fncost_target_repeat_bare(BATCH_CALLS);
 		set_calibrating(cal, false);
-		fncost_sample_stamp(sampler, &stamp[2]);
+		read_stamp(cal, &stamp[2]);
 		local_irq_restore(flags);
 
 		for (unsigned int q = 0; q < cal->nr_quantities; q++)
@@ -132,13 +139,15 @@ static int run_trial(struct calibration *cal, const struct trial *trial)
 {
 	const struct fncost_tally *tally = &cal->cpu->tally;
 	u32 site = site_of(cal, trial->target);
+	int spoiled = 0;
 
 	sample_only(cal, BIT(trial->target) |
 			 (trial->sample_jumper ? BIT(FNCOST_TARGET_JUMPER) : 0));
 	memset(&cal->after, 0, sizeof(cal->after));
 	fncost_tally_read(tally, site, &cal->after);
 
-	for (int b = 0; b < BATCHES; b++) {
+	for (int b = 0; b < BATCHES;) {
+		u64 pmu_losses = cal->cpu->lost[FNCOST_LOSS_PMU];
 		unsigned long flags;
 
 		cal->before = cal->after;
@@ -150,11 +159,17 @@ static int run_trial(struct calibration *cal, const struct trial *trial)
 		local_irq_restore(flags);
 
 		fncost_tally_read(tally, site, &cal->after);
+		if (cal->cpu->lost[FNCOST_LOSS_PMU] != pmu_losses) {
+			if (++spoiled > BATCHES)
+				return -ENOSPC;
+			continue;
+		}
 		if (cal->after.samples - cal->before.samples != BATCH_CALLS || cal->cpu->top)
 			return -EPROTO;
 		for (unsigned int q = 0; q < cal->nr_quantities; q++)
 			cal->batch[q][b] = trial_sum(trial, &cal->after.sums[q]) -
 					   trial_sum(trial, &cal->before.sums[q]);
+		b++;
 	}
 	return 0;
 }

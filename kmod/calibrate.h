@@ -6,8 +6,8 @@ struct fncost_session;
 
 /*
  * Prove and price the probes of a session whose callback is registered and
- * whose gate is closed. Returns -EIO if calls are not counted, and -EPROTO if
- * they are but cannot be timed.
+ * whose gate is closed. Returns -EIO if calls are not counted, -EPROTO if they
+ * cannot be timed, and -ENOSPC if the events do not keep counting.
  */
 int fncost_calibrate(struct fncost_session *session);
 

@@ -10,7 +10,9 @@
 #error "fncost needs CONFIG_FUNCTION_TRACER and CONFIG_DYNAMIC_FTRACE"
 #endif
 
-#if defined(CONFIG_KRETPROBES) && defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS)
+/* Without the graph tracer nothing tells us of a suspend: see fncost_returns_paused(). */
+#if defined(CONFIG_KRETPROBES) && defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS) && \
+	defined(CONFIG_FUNCTION_GRAPH_TRACER)
 #define FNCOST_CAN_HOOK 1
 #endif
 

@@ -27,7 +27,7 @@ static const struct {
 	{ "machine_kexec" },
 };
 
-static void mark(struct fncost_site *site, const char *symbol)
+static enum fncost_role mark(struct fncost_site *site, const char *symbol)
 {
 	/* Clones such as "name.constprop.0" are as unsafe, but bound no interrupt. */
 	size_t len = strcspn(symbol, ". ");
@@ -37,12 +37,14 @@ static void mark(struct fncost_site *site, const char *symbol)
 			continue;
 		site->state = FNCOST_SITE_STATE_UNSAMPLED;
 		if (!symbol[len])
-			site->role = denied[i].role;
+			return denied[i].role;
 	}
+	return FNCOST_ROLE_PLAIN;
 }
 
 void fncost_deny_mark(struct fncost_sites *sites)
 {
+	struct fncost_site *by_role[FNCOST_ROLE_IRQ_EXIT + 1] = {};
 	char symbol[KSYM_SYMBOL_LEN];
 
 	for (u32 i = 0; i < sites->nr_requested; i++) {
@@ -51,7 +53,13 @@ void fncost_deny_mark(struct fncost_sites *sites)
 		if (!fncost_site_counted(site))
 			continue;
 		sprint_symbol_no_offset(symbol, site->ip);
-		mark(site, symbol);
+		by_role[mark(site, symbol)] = site;
 		cond_resched();
+	}
+
+	/* With only one of the two, every interrupt would break the frames. */
+	if (by_role[FNCOST_ROLE_IRQ_ENTER] && by_role[FNCOST_ROLE_IRQ_EXIT]) {
+		by_role[FNCOST_ROLE_IRQ_ENTER]->role = FNCOST_ROLE_IRQ_ENTER;
+		by_role[FNCOST_ROLE_IRQ_EXIT]->role = FNCOST_ROLE_IRQ_EXIT;
 	}
 }

@@ -16,13 +16,14 @@
 
 #ifdef CONFIG_KRETPROBE_ON_RETHOOK
 #define hooks_of(task)		((task)->rethooks.first)
-#define instance_of(entry)	container_of(entry, struct kretprobe_instance, node.llist)
+#define LINK			node.llist
 #define is_ours(ri, rp)		((ri)->node.rethook == (rp)->rh)
 #else
 #define hooks_of(task)		((task)->kretprobe_instances.first)
-#define instance_of(entry)	container_of(entry, struct kretprobe_instance, llist)
+#define LINK			llist
 #define is_ours(ri, rp)		((ri)->rph == (rp)->rph)
 #endif
+#define instance_of(entry)	container_of(entry, struct kretprobe_instance, LINK)
 
 static noinline int fncost_hook_anchor(void)
 {
@@ -87,15 +88,27 @@ struct fncost_frame *fncost_hook_call(struct fncost_hook *hook, struct ftrace_re
 	return (struct fncost_frame *)instance_of(hooks_of(current))->data;
 }
 
-struct fncost_frame *fncost_hook_innermost(struct fncost_hook *hook, struct task_struct *task)
+static struct fncost_frame *first_of_ours(struct fncost_hook *hook, struct llist_node *entry)
 {
-	for (struct llist_node *entry = hooks_of(task); entry; entry = entry->next) {
+	for (; entry; entry = entry->next) {
 		struct kretprobe_instance *ri = instance_of(entry);
 
 		if (is_ours(ri, &hook->kretprobe))
 			return (struct fncost_frame *)ri->data;
 	}
 	return NULL;
+}
+
+struct fncost_frame *fncost_hook_innermost(struct fncost_hook *hook, struct task_struct *task)
+{
+	return first_of_ours(hook, hooks_of(task));
+}
+
+struct fncost_frame *fncost_hook_next(struct fncost_hook *hook, struct fncost_frame *frame)
+{
+	struct kretprobe_instance *ri = container_of((void *)frame, struct kretprobe_instance, data);
+
+	return first_of_ours(hook, ri->LINK.next);
 }
 
 #else /* !FNCOST_CAN_HOOK */
@@ -116,6 +129,11 @@ struct fncost_frame *fncost_hook_call(struct fncost_hook *hook, struct ftrace_re
 }
 
 struct fncost_frame *fncost_hook_innermost(struct fncost_hook *hook, struct task_struct *task)
+{
+	return NULL;
+}
+
+struct fncost_frame *fncost_hook_next(struct fncost_hook *hook, struct fncost_frame *frame)
 {
 	return NULL;
 }

@@ -28,5 +28,7 @@ struct fncost_frame *fncost_hook_call(struct fncost_hook *hook, struct ftrace_re
 
 /* The innermost frame of @task, which must be neither running nor returning. */
 struct fncost_frame *fncost_hook_innermost(struct fncost_hook *hook, struct task_struct *task);
+/* The next frame out of the same task, or NULL. */
+struct fncost_frame *fncost_hook_next(struct fncost_hook *hook, struct fncost_frame *frame);
 
 #endif

@@ -78,6 +78,10 @@ static struct perf_event *create_event(const struct fncost_event_code *code, int
 	struct perf_event *event;
 	int err;
 
+	if (code->type == PERF_TYPE_TRACEPOINT || code->type == PERF_TYPE_BREAKPOINT) {
+		NL_SET_ERR_MSG(extack, "tracepoints and breakpoints cannot be counted");
+		return ERR_PTR(-EINVAL);
+	}
 	event = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
 	if (IS_ERR(event)) {
 		NL_SET_ERR_MSG(extack, "this CPU does not support one of the events");
@@ -176,7 +180,15 @@ int fncost_pmu_start(struct fncost_pmu *pmu, const struct cpumask *cpus,
 		if (err)
 			return err;
 	}
-	return cpuhp_state_add_instance_nocalls(hotplug_state, &pmu->hotplug);
+	err = cpuhp_state_add_instance_nocalls(hotplug_state, &pmu->hotplug);
+	if (err)
+		return err;
+
+	/* Catch up with a CPU that came online in between. */
+	for_each_cpu_and(cpu, cpus, cpu_online_mask)
+		if (!READ_ONCE(per_cpu_ptr(pmu->cpu, cpu)->event[0]))
+			on_cpu_online(cpu, &pmu->hotplug);
+	return 0;
 }
 
 void fncost_pmu_free(struct fncost_pmu *pmu)

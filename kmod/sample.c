@@ -37,6 +37,8 @@ static void handler_begin(const struct fncost_sampler *sampler, struct fncost_sa
 	struct fncost_stamp now __uninitialized;
 
 	raw_cpu_write(in_handler, true);
+	/* We take no lock, and lockdep has not been told that interrupts are off. */
+	lockdep_off();
 	WRITE_ONCE(cpu->hits, SEE_EVERY_CALL);
 	barrier();
 	if (!cpu->top)
@@ -60,6 +62,7 @@ static void handler_end(const struct fncost_sampler *sampler, struct fncost_samp
 		fncost_sample_stamp(sampler, &cpu->since);
 	barrier();
 	WRITE_ONCE(cpu->hits, hits);
+	lockdep_on();
 	raw_cpu_write(in_handler, false);
 }
 
@@ -186,9 +189,10 @@ static void enter_call(struct fncost_session *session, struct fncost_sampler_cpu
 	raw_write_seqcount_end(&cpu->seq);
 }
 
+/* Some handlers enter a second time, with nothing left on top. */
 static void enter_interrupt(struct fncost_sampler_cpu *cpu)
 {
-	cpu->interrupted = cpu->top;
+	cpu->interrupted = cpu->top ?: cpu->interrupted;
 	cpu->top = NULL;
 }
 
@@ -331,14 +335,16 @@ void fncost_sample_return(struct fncost_frame *frame)
 static void switch_out(struct fncost_session *session, struct fncost_sampler_cpu *cpu,
 		       struct task_struct *task, bool preempt, unsigned int state)
 {
-	struct fncost_frame *top = fncost_hook_innermost(&session->sampler.hook, task);
+	struct fncost_hook *hook = &session->sampler.hook;
+	struct fncost_frame *top = fncost_hook_innermost(hook, task);
 
 	if (top) {
 		if (top != cpu->top)
 			fncost_frame_lose(top, FNCOST_LOSS_UNBALANCED);
 		fncost_frame_switch_out(top, task, preempt || state == TASK_RUNNING);
 	}
-	for (struct fncost_frame *frame = top; frame; frame = frame->parent)
+	/* Not by parent: an interrupt whose end we missed leaves a break in that chain. */
+	for (struct fncost_frame *frame = top; frame; frame = fncost_hook_next(hook, frame))
 		count_open(session, cpu, frame, false);
 
 	raw_write_seqcount_begin(&cpu->seq);

@@ -7,6 +7,9 @@
 #include "count.h"
 #include "session.h"
 
+/* Held while a session has the calibration targets attached. Nests in a session's lock. */
+static DEFINE_MUTEX(targets_lock);
+
 struct fncost_session *fncost_session_create(void)
 {
 	struct fncost_session *session = kzalloc(sizeof(*session), GFP_KERNEL);
@@ -39,9 +42,8 @@ void fncost_session_put(struct fncost_session *session)
 static void unregister_callback(struct fncost_session *session)
 {
 	fncost_table_close(&session->table);
-	if (session->registered)
-		unregister_ftrace_function(&session->ops);
-	session->registered = false;
+	if (session->registered && !unregister_ftrace_function(&session->ops))
+		session->registered = false;
 }
 
 void fncost_session_destroy(struct fncost_session *session)
@@ -49,6 +51,13 @@ void fncost_session_destroy(struct fncost_session *session)
 	down_write(&session->lock);
 	session->stage = FNCOST_STAGE_DEAD;
 	unregister_callback(session);
+	if (session->registered) {
+		/* After an error of its own ftrace detaches nothing, and goes on calling us. */
+		pr_warn("fncost: ftrace has shut down, so a session has to stay in memory\n");
+		__module_get(THIS_MODULE);
+		up_write(&session->lock);
+		return;
+	}
 	ftrace_free_filter(&session->ops);
 	fncost_sampler_free(&session->sampler);
 	fncost_scope_free(&session->scope);
@@ -75,6 +84,10 @@ static int register_callback(struct fncost_session *session, struct netlink_ext_
 		NL_SET_ERR_MSG(extack, "none of the CPUs in scope is online");
 	else if (err == -EIO)
 		NL_SET_ERR_MSG(extack, "ftrace does not call our probe: see the kernel log");
+	else if (err == -ENOSPC)
+		NL_SET_ERR_MSG(extack, "an event lost its counter: stop other users of the PMU");
+	if (!err)
+		err = fncost_sites_drop_targets(&session->sites, &session->ops);
 	if (err)
 		unregister_callback(session);
 	return err;
@@ -94,20 +107,25 @@ static int start_probes(struct fncost_session *session, struct netlink_ext_ack *
 		err = fncost_sampler_start(session, extack);
 		if (err == -EOPNOTSUPP)
 			count_only(session,
-				   "timing calls needs CONFIG_KRETPROBES and CONFIG_DYNAMIC_FTRACE_WITH_ARGS");
+				   "timing calls needs working kretprobes, FUNCTION_GRAPH_TRACER and DYNAMIC_FTRACE_WITH_ARGS");
 		else if (err)
 			return err;
 	}
 
+	mutex_lock(&targets_lock);
 	err = register_callback(session, extack);
-	if (err == -EPROTO) {
+	if (err == -EPROTO && !session->registered) {
 		count_only(session, "the return hook failed its self-test on this kernel");
 		err = register_callback(session, extack);
 	}
+	mutex_unlock(&targets_lock);
 	if (err)
 		return err;
 
-	/* Forget what was counted while the gate was open for calibration. */
+	/*
+	 * Forget what was counted while the gate was open for calibration. This
+	 * waits for the sampler, but a preempted callback may yet add its call.
+	 */
 	synchronize_rcu_expedited();
 	fncost_sites_zero_counters(&session->sites);
 	if (session->sampling)

@@ -47,7 +47,6 @@ struct fncost_session {
 	u64 read_key;			/* lets the owner's other sockets read */
 	struct fncost_owner owner;
 	struct kref refs;
-	struct list_head node;
 };
 
 /* Returns NULL if there is no memory. The caller holds the one reference. */

@@ -137,6 +137,16 @@ free_ips:
 	return err;
 }
 
+/* A target that two sessions share goes through ftrace's list walk, and is priced wrongly. */
+int fncost_sites_drop_targets(const struct fncost_sites *sites, struct ftrace_ops *ops)
+{
+	unsigned long ips[FNCOST_TARGET_KEEPER];
+
+	for (int i = 0; i < FNCOST_TARGET_KEEPER; i++)
+		ips[i] = sites->site[sites->nr_requested + i].ip;
+	return ftrace_set_filter_ips(ops, ips, ARRAY_SIZE(ips), 1, 0);
+}
+
 static u32 nr_chunks(const struct fncost_sites *sites)
 {
 	return DIV_ROUND_UP(sites->nr, FNCOST_CHUNK_SITES);

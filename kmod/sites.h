@@ -45,6 +45,7 @@ fncost_sites_counter(const struct fncost_sites *sites, u32 site)
 
 int fncost_sites_add(struct fncost_sites *sites, const void *addresses, u32 nr);
 int fncost_sites_filter(struct fncost_sites *sites, struct ftrace_ops *ops);
+int fncost_sites_drop_targets(const struct fncost_sites *sites, struct ftrace_ops *ops);
 int fncost_sites_alloc_counters(struct fncost_sites *sites);
 void fncost_sites_zero_counters(struct fncost_sites *sites);
 u64 fncost_sites_calls(const struct fncost_sites *sites, u32 site, const struct cpumask *cpus);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/compiler.h>
-#include <linux/types.h>
+#include <linux/processor.h>
 
 #include "target.h"
 
@@ -31,11 +31,17 @@ static noinline void fncost_target_jumper_caller(void)
 	barrier();
 }
 
+static noinline void fncost_target_keeper(void)
+{
+	cpu_relax();
+}
+
 void (*const fncost_targets[FNCOST_NR_TARGETS])(void) = {
 	[FNCOST_TARGET_LEAF] = fncost_target_leaf,
 	[FNCOST_TARGET_CALLER] = fncost_target_caller,
 	[FNCOST_TARGET_JUMPER] = fncost_target_jumper,
 	[FNCOST_TARGET_JUMPER_CALLER] = fncost_target_jumper_caller,
+	[FNCOST_TARGET_KEEPER] = fncost_target_keeper,
 };
 
 notrace void fncost_target_repeat(unsigned int times)

@@ -8,6 +8,7 @@ enum fncost_target {
 	FNCOST_TARGET_CALLER,		/* calls LEAF */
 	FNCOST_TARGET_JUMPER,		/* ends in a tail call to LEAF */
 	FNCOST_TARGET_JUMPER_CALLER,	/* calls JUMPER */
+	FNCOST_TARGET_KEEPER,		/* never called: it keeps a filter from being empty */
 	FNCOST_NR_TARGETS
 };
 

@@ -229,6 +229,21 @@ static void long_calls_do_not_overflow(void)
 	watch_stop(&watch);
 }
 
+/* Each session prices its probes on the same functions of the module. */
+static void second_session_is_as_exact(void)
+{
+	struct watch first;
+
+	watch_start(&first, "fixture_counted", NULL, &every_call);
+	measure("fixture_parent,fixture_leaf", &adaptive, "parent 200");
+	expect("fixture_parent", watch_inclusive, LONG_CALL, 0.05 * LONG_CALL);
+	CHECK_NEAR(watch.session.info.count_ns, first.session.info.count_ns, 2);
+	watch_read(&first, -1);
+	CHECK_EQ(first.totals.ledger.entries, 0);
+	watch_stop(&watch);
+	watch_stop(&first);
+}
+
 static void use_pmu_if_any(void)
 {
 	char *name = "instructions";
@@ -265,5 +280,6 @@ int main(void)
 	RUN(interrupts_are_taken_out);
 	RUN(rate_follows_the_calls);
 	RUN(long_calls_do_not_overflow);
+	RUN(second_session_is_as_exact);
 	return ktap_done();
 }

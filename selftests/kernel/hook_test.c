@@ -101,6 +101,27 @@ static void leaving_the_cpus_is_lost(void)
 	watch_stop(&watch);
 }
 
+/* Pausing in the middle of interrupts hides their ends, while sampled tasks sleep and move. */
+static void pauses_under_load(void)
+{
+	pid_t workers[2];
+
+	if (rig.cpus.nr < 3)
+		return ktap_skip("needs three CPUs");
+	rig_pin(0);
+	watch_start(&watch, "fixture_*,vfs_write", NULL, &every_call);
+	workers[0] = fixture_fork(1, "interrupted 2000 1");
+	workers[1] = fixture_fork(2, "migrant 50 20000");
+	for (int i = 1; i <= 400; i++) {
+		watch_enable(&watch, i % 2 == 0);
+		usleep(100);
+	}
+	CHECK(child_succeeds(workers[0]) && child_succeeds(workers[1]));
+	CHECK(check_ledger()->lost[LOSS_SPANNED] > 0);
+	watch_stop(&watch);
+	rig_pin(-1);
+}
+
 static void software_event_counts(void)
 {
 	struct event switches = {
@@ -198,6 +219,7 @@ int main(void)
 	RUN(sample_across_a_pause_is_dropped);
 	RUN(exiting_task_is_lost);
 	RUN(leaving_the_cpus_is_lost);
+	RUN(pauses_under_load);
 	RUN(software_event_counts);
 	RUN(module_unloads_under_a_sleeper);
 	RUN(everything_under_hackbench);

@@ -22,14 +22,17 @@ static const char help[] =
 	"Example:\n"
 	"  sudo fncost list '*alloc*:mod:ext4'\n";
 
-static int list_events(FILE *out, bool json)
+static int list_events(FILE *out, bool json, struct error *err)
 {
 	struct strlist names = {};
+	int ret = events_available(&names);
 
-	events_available(&names);
-	render_event_list(out, &names, json);
+	if (ret)
+		error_format(err, "trying the events out needs CAP_PERFMON: run this with sudo");
+	else
+		render_event_list(out, &names, json);
 	strlist_clear(&names);
-	return 0;
+	return ret;
 }
 
 static int list_functions(FILE *out, const struct strlist *patterns, bool json, struct error *err)
@@ -80,7 +83,7 @@ static int run_list(int argc, char **argv)
 
 	if (cli_output_open(output, &out, &err))
 		return cli_fail(&err);
-	ret = events ? list_events(out, json) : list_functions(out, &patterns, json, &err);
+	ret = events ? list_events(out, json, &err) : list_functions(out, &patterns, json, &err);
 	if (cli_output_close(out, &err) || ret)
 		return cli_fail(&err);
 	return STATUS_OK;

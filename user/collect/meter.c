@@ -245,8 +245,11 @@ static void describe_probes(struct meter *meter, struct run *run)
 		calls += run->totals.counts[i].calls;
 	run->probe_ns = session->info.count_ns;
 	run->probe_s = calls * run->probe_ns * 1e-9;
+	/* A call that was refused was never timed. */
 	if (session->sampling)
-		run->probe_s += (double)run->totals.ledger.entries * session->info.sample_ns * 1e-9;
+		run->probe_s += (double)(run->totals.ledger.entries -
+					 run->totals.ledger.lost[LOSS_UNSAFE_CONTEXT]) *
+				session->info.sample_ns * 1e-9;
 }
 
 static int read_probes(struct meter *meter, struct run *run, struct error *err)

@@ -115,7 +115,9 @@ json_t *profile_json(const struct profile *profile, const struct overview *overv
 
 	json_put(root, "command", json_texts(&rec->recipe.command));
 	put_boots(root, rec);
-	json_put_number(root, "runs", (double)rec->nr_runs);
+	json_put_number(root, "runs",
+			(double)(overview->phases[PHASE_MODEL].nr_runs ?:
+				 overview->phases[PHASE_SURVEY].nr_runs));
 	put_phases(root, overview);
 	json_put_number(root, "overhead_pct", overview->phases[PHASE_MODEL].overhead_pct);
 	json_put(root, "selected", json_texts(&overview->selected));
