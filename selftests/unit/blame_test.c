@@ -149,6 +149,16 @@ static void more_calls_are_blamed_where_they_start(void)
 	CHECK_EQ(blame.causes.nr, 1);
 }
 
+static void a_saving_is_not_multiplied_by_new_calls(void)
+{
+	sim_link(start(), "send", "wake", 2);
+	sim_find(sims[NEW], "wake")->self_ns -= 350;
+	compare();
+	/* BASE's 2,000 calls can save no more than 350 ns each. */
+	if (CHECK(ranked(1, "wake", CAUSE_TIME)))
+		CHECK_NEAR(blame.causes.items[1].change_ns.value, -0.7e6, 0.1e6);
+}
+
 static void less_work_in_a_set_time_is_no_cause(void)
 {
 	sim_find(start(), "free")->self_ns += 1000;
@@ -282,6 +292,7 @@ int main(void)
 	RUN(a_delay_loop_is_charged_to_its_caller);
 	RUN(the_pmu_tells_instructions_from_cycles);
 	RUN(more_calls_are_blamed_where_they_start);
+	RUN(a_saving_is_not_multiplied_by_new_calls);
 	RUN(less_work_in_a_set_time_is_no_cause);
 	RUN(new_work_is_new_or_gone);
 	RUN(inlining_is_no_cause);

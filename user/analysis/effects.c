@@ -178,7 +178,9 @@ static void finish_charge(const struct contrast *c, struct subject *s, enum char
 	if (charge == CHARGE_CPU)
 		e = shifted(e, -calibration_bias(cal, n));
 	e = with_error(e, hypot(error, cal->error_ns * (1 + n)));
-	s->charge[charge] = scaled(e, s->calls[NEW] ?: s->calls[BASE]);
+	/* The calls that only one side makes are volume, and are priced there. */
+	s->charge[charge] = scaled(e, fmin(s->calls[BASE], s->calls[NEW]) ?:
+				      fmax(s->calls[BASE], s->calls[NEW]));
 }
 
 static double rate(const struct contrast *c, const struct subject *caller,

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <stdlib.h>
 
 #include "analysis/blame.h"
 #include "analysis/suspects.h"
@@ -63,6 +64,21 @@ static void pick_from(struct picker *p, const struct recording *rec, const struc
 	runs_clear(&runs);
 }
 
+/* Whether @other's model runs are clearly slower (1) or faster (-1). */
+static int direction(const struct recording *base, const struct recording *other)
+{
+	struct estimate shift;
+	struct sides sides;
+	double *times;
+
+	sides_init_phase(&sides, base, other, PHASE_MODEL);
+	times = sides_log_times(&sides);
+	shift = sides_shift(&sides, times);
+	free(times);
+	sides_clear(&sides);
+	return (shift.low > 0) - (shift.high < 0);
+}
+
 int suspects_pick(const struct recording *base, const struct recording *other,
 		  struct strlist *names, struct error *err)
 {
@@ -70,7 +86,7 @@ int suspects_pick(const struct recording *base, const struct recording *other,
 	struct blame blame;
 	int ret = 0;
 
-	blame_find(&blame, base, other, 0);
+	blame_find(&blame, base, other, direction(base, other));
 	if (blame.reason) {
 		ret = error_set(err, -ENODATA, "%s and %s give no suspects. %s", base->path,
 				other->path, blame.reason);
