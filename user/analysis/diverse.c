@@ -14,6 +14,8 @@
 #define EARLY_PICKS 5
 #define EARLY_BUDGET 0.3
 #define BULK_BUDGET 0.85
+/* A function that takes this part of the budget stands for the bulk already. */
+#define BULK_SHARE 0.4
 /* The work grows with the square of the runs, and more add little. */
 #define MAX_ROWS 48
 /* A rarer function may be the machine's background, which only looks diverse. */
@@ -168,20 +170,33 @@ static double spare(const struct space *s, double budget_pct)
 	return budget_pct - columns_overhead_pct(s->chosen, s->data);
 }
 
+static bool has_bulk(const struct space *s, double budget_pct)
+{
+	for (size_t k = 0; k < s->chosen->nr; k++)
+		if (s->data->overhead_pct[s->chosen->items[k]] >= BULK_SHARE * budget_pct)
+			return true;
+	return false;
+}
+
+static void take_bulk(struct space *s, double budget_pct)
+{
+	double early_pct = budget_pct - (1 - EARLY_BUDGET) * spare(s, budget_pct);
+
+	for (int i = 0; i < EARLY_PICKS && take(s, most_telling(s, spare(s, early_pct) / 2)); i++)
+		;
+	take(s, bulkiest(s, BULK_BUDGET * spare(s, budget_pct)));
+}
+
 void diverse_extend(struct columns *chosen, const struct dataset *data, double budget_pct)
 {
 	struct space s;
-	double early_pct;
 
 	space_init(&s, data, chosen);
 	for (size_t k = 0; k < chosen->nr; k++)
 		project_out(&s, chosen->items[k]);
 
-	early_pct = budget_pct - (1 - EARLY_BUDGET) * spare(&s, budget_pct);
-	for (int i = 0; i < EARLY_PICKS && take(&s, most_telling(&s, spare(&s, early_pct) / 2));
-	     i++)
-		;
-	take(&s, bulkiest(&s, BULK_BUDGET * spare(&s, budget_pct)));
+	if (!has_bulk(&s, budget_pct))
+		take_bulk(&s, budget_pct);
 	/* A few runs show few directions; counts of other sizes then mark other paths. */
 	while (take(&s, most_telling(&s, spare(&s, budget_pct) / 2)) ||
 	       take(&s, bulkiest(&s, spare(&s, budget_pct) / 3)))

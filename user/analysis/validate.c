@@ -14,7 +14,7 @@
 #define SMALL_FOLDS 10
 #define SMALL_COLUMNS 64
 /* The rest of the budget is kept for diversity. */
-#define STEPWISE_BUDGET 0.97
+#define STEPWISE_BUDGET 0.8
 #define MIN_R2 0.3
 #define STEADY_PCT 1.0
 
