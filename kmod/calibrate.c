@@ -17,7 +17,7 @@
 
 /* The median of the batches; a batch is short, since interrupts are off. */
 #define BATCHES		9
-#define BATCH_CALLS	32
+#define BATCH_CALLS	16
 #define SPIN_LOOPS	4096
 
 struct calibration {
@@ -32,16 +32,18 @@ struct calibration {
 struct trial {
 	enum fncost_overhead overhead;
 	enum fncost_target target;	/* is called, and sampled */
+	int times;			/* that a call of it has the overhead */
 	bool sample_jumper;		/* as well */
 	bool in_callees;		/* the overhead shows there, and not in its self cost */
 };
 
 static const struct trial trials[] = {
-	{ FNCOST_OVERHEAD_FRAME, FNCOST_TARGET_LEAF },
-	{ FNCOST_OVERHEAD_CALLEE, FNCOST_TARGET_CALLER },
-	{ FNCOST_OVERHEAD_JUMP, FNCOST_TARGET_JUMPER },
-	{ FNCOST_OVERHEAD_JUMPED_TO, FNCOST_TARGET_JUMPER, .in_callees = true },
-	{ FNCOST_OVERHEAD_CALLEE_JUMP, FNCOST_TARGET_JUMPER_CALLER, .sample_jumper = true },
+	{ FNCOST_OVERHEAD_FRAME, FNCOST_TARGET_LEAF, 1 },
+	{ FNCOST_OVERHEAD_CALLEE, FNCOST_TARGET_CALLER, FNCOST_TARGET_CALLS },
+	{ FNCOST_OVERHEAD_JUMP, FNCOST_TARGET_JUMPER, 1 },
+	{ FNCOST_OVERHEAD_JUMPED_TO, FNCOST_TARGET_JUMPER, 1, .in_callees = true },
+	{ FNCOST_OVERHEAD_CALLEE_JUMP, FNCOST_TARGET_JUMPER_CALLER, FNCOST_TARGET_CALLS,
+	  .sample_jumper = true },
 };
 
 static u32 site_of(const struct calibration *cal, enum fncost_target target)
@@ -174,10 +176,10 @@ static int run_trial(struct calibration *cal, const struct trial *trial)
 	return 0;
 }
 
-static void set_overhead(struct calibration *cal, enum fncost_overhead overhead)
+static void set_overhead(struct calibration *cal, enum fncost_overhead overhead, int times)
 {
 	for (unsigned int q = 0; q < cal->nr_quantities; q++)
-		cal->session->sampler.overhead[overhead][q] = median(cal->batch[q]);
+		cal->session->sampler.overhead[overhead][q] = median(cal->batch[q]) / times;
 }
 
 static int price_sampling(struct calibration *cal)
@@ -185,12 +187,12 @@ static int price_sampling(struct calibration *cal)
 	struct fncost_session *session = cal->session;
 	int err;
 
-	set_overhead(cal, FNCOST_OVERHEAD_HIT);
+	set_overhead(cal, FNCOST_OVERHEAD_HIT, 1);
 	for (size_t i = 0; i < ARRAY_SIZE(trials); i++) {
 		err = run_trial(cal, &trials[i]);
 		if (err)
 			return err;
-		set_overhead(cal, trials[i].overhead);
+		set_overhead(cal, trials[i].overhead, trials[i].times);
 	}
 
 	err = time_leaf(cal, true);

@@ -25,8 +25,7 @@ static __always_inline void on_call(unsigned long ip, struct ftrace_ops *ops,
 		return;
 
 	/* A miss is a closed gate, or new code where a retired site used to be. */
-	slot = fncost_table_find(&session->table, ip);
-	if (unlikely(READ_ONCE(slot->ip) != ip))
+	if (unlikely(!fncost_table_find(&session->table, ip, &slot)))
 		return;
 	counter = slot->counter;
 

@@ -127,6 +127,8 @@ static int start_probes(struct fncost_session *session, struct netlink_ext_ack *
 	 * waits for the sampler, but a preempted callback may yet add its call.
 	 */
 	synchronize_rcu_expedited();
+	/* ftrace frees its old filters after a grace period, which the first run would pay for. */
+	rcu_barrier();
 	fncost_sites_zero_counters(&session->sites);
 	if (session->sampling)
 		fncost_sampler_run(&session->sampler);

@@ -13,7 +13,7 @@
 #include "table.h"
 
 /* With half the slots free, even a bucket of ten needs only 1,000 on average. */
-#define BUCKET_TRIES	100000
+#define BUCKET_TRIES	1000000
 #define END		U32_MAX
 
 /* Each bucket is a list of site numbers. */
@@ -81,7 +81,7 @@ static int place_buckets(struct fncost_table *table, const struct fncost_sites *
 			continue;
 		do {
 			if (++tries > BUCKET_TRIES)
-				return -EAGAIN;
+				return -E2BIG;
 			table->bucket_seeds[b] = get_random_u64() | 1;
 		} while (!place_bucket(table, sites, buckets->next, buckets->first[b]));
 		cond_resched();
@@ -91,8 +91,8 @@ static int place_buckets(struct fncost_table *table, const struct fncost_sites *
 
 int fncost_table_build(struct fncost_table *table, struct fncost_sites *sites)
 {
-	size_t nr_buckets = roundup_pow_of_two(max(sites->nr, 32U));
-	size_t nr_slots = 2 * nr_buckets;
+	size_t nr_slots = 2 * roundup_pow_of_two(max(sites->nr, 128U));
+	size_t nr_buckets = min_t(size_t, nr_slots / 2, BIT(FNCOST_TABLE_BUCKET_BITS));
 	struct buckets buckets;
 	int err = -ENOMEM;
 
@@ -107,14 +107,8 @@ int fncost_table_build(struct fncost_table *table, struct fncost_sites *sites)
 	    !buckets.first || !buckets.next)
 		goto free_buckets;
 
-	/* An unlucky first hash makes a bucket too large to place. */
-	err = -EAGAIN;
-	for (int tries = 0; tries < 16 && err; tries++) {
-		table->seed = get_random_u64() | 1;
-		memset(table->slots, 0, nr_slots * sizeof(*table->slots));
-		fill_buckets(table, sites, &buckets);
-		err = place_buckets(table, sites, &buckets);
-	}
+	fill_buckets(table, sites, &buckets);
+	err = place_buckets(table, sites, &buckets);
 
 free_buckets:
 	kvfree(buckets.next);

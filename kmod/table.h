@@ -7,7 +7,10 @@
 #define FNCOST_TABLE_H
 
 #include <linux/compiler.h>
+#include <linux/hash.h>
 #include <linux/types.h>
+
+#define FNCOST_TABLE_BUCKET_BITS 18
 
 struct fncost_counter {
 	u64 calls;
@@ -20,7 +23,6 @@ struct fncost_slot {
 };
 
 struct fncost_table {
-	u64 seed;
 	unsigned long bucket_mask;
 	u64 *bucket_seeds;
 	/* In bytes. While it is 0 every lookup lands on slot 0, which stays empty. */
@@ -33,7 +35,7 @@ struct fncost_table {
 static __always_inline unsigned long fncost_table_bucket(const struct fncost_table *table,
 							 unsigned long ip)
 {
-	return (ip * table->seed) >> 32 & table->bucket_mask;
+	return hash_32(ip, FNCOST_TABLE_BUCKET_BITS) & table->bucket_mask;
 }
 
 static __always_inline struct fncost_slot *fncost_table_slot(const struct fncost_table *table,
@@ -44,11 +46,16 @@ static __always_inline struct fncost_slot *fncost_table_slot(const struct fncost
 	return (void *)table->slots + ((ip * seed) >> 32 & mask);
 }
 
-/* The only slot that can hold @ip: the caller compares its address. */
-static __always_inline const struct fncost_slot *
-fncost_table_find(const struct fncost_table *table, unsigned long ip)
+/*
+ * Find the only slot that can hold @ip, and return whether it does. The gate
+ * and the address can change meanwhile, and either value is right. Each is used
+ * once, and READ_ONCE() would cost an instruction for keeping it out of an operand.
+ */
+static __always_inline bool fncost_table_find(const struct fncost_table *table, unsigned long ip,
+					      const struct fncost_slot **slot)
 {
-	return fncost_table_slot(table, ip, READ_ONCE(table->gate));
+	*slot = fncost_table_slot(table, ip, data_race(table->gate));
+	return data_race((*slot)->ip) == ip;
 }
 
 static inline u32 fncost_table_site(const struct fncost_table *table,

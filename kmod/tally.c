@@ -39,7 +39,7 @@ struct fncost_function *fncost_tally_get(struct fncost_tally *tally, u32 site)
 	if (tally->used + FUNCTION_CELLS > tally->capacity - tally->capacity / 16)
 		return NULL;
 	function = (struct fncost_function *)&tally->cells[tally->used];
-	/* Cells start as zeros, and readers use the raw sequence count. */
+	/* Pairs with fncost_tally_find(). Zeros are a valid start, for the raw seqcount too. */
 	smp_store_release(&tally->functions[site], tally->used);
 	tally->used += FUNCTION_CELLS;
 	tally->nr_functions++;

@@ -1,8 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/build_bug.h>
 #include <linux/compiler.h>
 #include <linux/processor.h>
 
 #include "target.h"
+
+static_assert(FNCOST_TARGET_CALLS == 8);
+#define TWICE(call)		((call), (call))
+#define EIGHT_TIMES(call)	TWICE(TWICE(TWICE(call)))
 
 static noinline void fncost_target_leaf(void)
 {
@@ -16,7 +21,7 @@ static noinline notrace void fncost_target_bare(void)
 
 static noinline void fncost_target_caller(void)
 {
-	fncost_target_leaf();
+	EIGHT_TIMES(fncost_target_leaf());
 	barrier();
 }
 
@@ -27,7 +32,7 @@ static noinline void fncost_target_jumper(void)
 
 static noinline void fncost_target_jumper_caller(void)
 {
-	fncost_target_jumper();
+	EIGHT_TIMES(fncost_target_jumper());
 	barrier();
 }
 

@@ -3,11 +3,14 @@
 #ifndef FNCOST_TARGET_H
 #define FNCOST_TARGET_H
 
+/* Enough that a caller's own prologue is no part of the price of a call. */
+#define FNCOST_TARGET_CALLS 8
+
 enum fncost_target {
 	FNCOST_TARGET_LEAF,
-	FNCOST_TARGET_CALLER,		/* calls LEAF */
+	FNCOST_TARGET_CALLER,		/* calls LEAF, FNCOST_TARGET_CALLS times */
 	FNCOST_TARGET_JUMPER,		/* ends in a tail call to LEAF */
-	FNCOST_TARGET_JUMPER_CALLER,	/* calls JUMPER */
+	FNCOST_TARGET_JUMPER_CALLER,	/* calls JUMPER as often */
 	FNCOST_TARGET_KEEPER,		/* never called: it keeps a filter from being empty */
 	FNCOST_NR_TARGETS
 };
