@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
-# check, demo and bench work in QEMU: they load nothing into this machine's kernel.
+# check, demo, bench and accuracy work in QEMU: they load nothing into this machine's kernel.
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
 PREFIX ?= /usr/local
 
-.PHONY: all module user install kselftest-install check lint demo bench clean headers
+.PHONY: all module user install kselftest-install check lint demo bench accuracy clean headers
 
 all: module user
 
@@ -42,6 +42,11 @@ demo:
 bench:
 	@selftests/packages bench
 	@selftests/bench/run $(KERNELS)
+
+accuracy:
+	@selftests/packages check
+	@$(MAKE) -s user
+	@selftests/accuracy/run $(ONLY)
 
 # Recordings in the checkout stay, and so do the kernels in the cache.
 clean:

@@ -1,14 +1,12 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# In a guest: records the fixture's lock workload as it is, and with each fault.
+# In a guest: records the fixture's lock workload as it is, and with each PARAMETER=VALUE.
 set -eu
 
 modprobe fncost_fixture
-fncost record -o out/fault-none.fnc -r 20 -- sh -c '
-	for job in produce consume produce consume; do
-		echo "$job 200" >/dev/fncost_fixture &
-	done
-	wait'
+# shellcheck disable=SC2016 # for the inner shell
+fncost record -o out/fault-none.fnc -r 12 -- sh -c \
+	'for job in produce consume produce consume; do echo $job 200 >/dev/fncost_fixture & done; wait'
 
 for fault; do
 	name=${fault%=*}
@@ -16,6 +14,6 @@ for fault; do
 	echo "${fault#*=}" >"$parameter"
 	fncost record -o "out/fault-$name.fnc" --like out/fault-none.fnc
 	fncost record -o "out/suspects-$name.fnc" --like out/fault-none.fnc \
-		--suspects "out/fault-$name.fnc" || true
+		--suspects "out/fault-$name.fnc"
 	echo 0 >"$parameter"
 done
