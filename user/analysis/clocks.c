@@ -16,7 +16,8 @@
 #define MAX_CALLS_A_TICK 8
 #define MAX_HZ 1000
 /* A function with fewer calls a run is no loss to a model, and gets no benefit of the doubt. */
-#define RARE_CALLS 20
+#define RARE_CALLS 30
+#define RARE_CLOCK_PART 0.15
 /* How much a count is taken to scatter when one run cannot show it. */
 #define ASSUMED_SCATTER 0.25
 /* CPU time is accounted in ticks, so less than this says little. */
@@ -129,7 +130,7 @@ static enum finding judge_dilation(const struct dilation *d, size_t col)
 
 	if (part >= CLOCK_PART && part > error)
 		return CLOCK;
-	if (clear && part >= 2 * CLOCK_PART && before < RARE_CALLS * n)
+	if (clear && part >= RARE_CLOCK_PART && before < RARE_CALLS * n)
 		return CLOCK;
 	return part + error < 2 * CLOCK_PART ? WORK : UNDECIDED;
 }
