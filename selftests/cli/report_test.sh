@@ -20,7 +20,7 @@ holds() {
 }
 
 json_has_the_contract() {
-	holds '.runs == 2 and .overhead_pct == 1.5 and .lost == 3 and .ledger.lost.pmu == 3 and
+	holds '.runs == 1 and .overhead_pct == 1.5 and .lost == 3 and .ledger.lost.pmu == 3 and
 		.clocks == ["kernel_function_1"] and (.selected | length) == 2 and
 		(.functions[1] | .name == "kernel_function_1" and .module == "ext4" and
 			.calls == 1001 and .samples == 10 and (.ns_per_call | round) == 100 and

@@ -126,6 +126,27 @@ static void rotated_events_are_not_diluted(void)
 	CHECK_EQ(row->ipc, 1.5);
 }
 
+static void silent_raw_event_is_missing(void)
+{
+	const struct profile_row *row;
+	struct sample *sample;
+	struct run *run;
+
+	start(1);
+	strlist_split(&rec->event_names, "r1234,r01c2,ref-cycles", ',');
+	run = add_run(PHASE_SURVEY);
+	for (; run->nr_events < 3; run->nr_events++)
+		run->events[run->nr_events] = run->nr_events;
+	sample = add_calls(&run->totals, 0, 1, 1);
+	sample->inclusive[Q_EVENT + 1] = moments_of(1000, 0.5, 0);
+	row = build();
+	CHECK(isnan(row->costs[Q_EVENT].inclusive.value));
+	CHECK_EQ(row->costs[Q_EVENT + 1].inclusive.value, 0.5);
+	CHECK_EQ(row->costs[Q_EVENT + 2].inclusive.value, 0);
+	if (CHECK(profile.notes.nr == 1))
+		CHECK_CONTAINS(profile.notes.items[0], "r1234 never counted");
+}
+
 static void percentiles_come_from_all_runs(void)
 {
 	static const struct bucket buckets[] = {
@@ -242,6 +263,7 @@ int main(void)
 	RUN(one_sample_has_no_error_bar);
 	RUN(calls_are_averaged_over_the_runs_that_probed);
 	RUN(rotated_events_are_not_diluted);
+	RUN(silent_raw_event_is_missing);
 	RUN(percentiles_come_from_all_runs);
 	RUN(idle_functions_are_listed_only_if_few);
 	RUN(tables_are_per_cpu_and_sorted);

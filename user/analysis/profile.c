@@ -292,6 +292,49 @@ static void choose_runs(struct profile *profile, bool per_cpu)
 	}
 }
 
+static bool is_raw_event(const char *name)
+{
+	return name[0] == 'r' && name[1] && !name[1 + strspn(name + 1, "0123456789abcdefABCDEF")];
+}
+
+static bool is_always_zero(const struct profile_table *table, size_t quantity)
+{
+	bool measured = false;
+
+	for (size_t i = 0; i < table->nr; i++) {
+		double value = table->rows[i].costs[quantity].inclusive.value;
+
+		if (fabs(value) > 0)
+			return false;
+		measured |= !isnan(value);
+	}
+	return measured;
+}
+
+static void blank(struct profile_table *table, size_t quantity)
+{
+	for (size_t i = 0; i < table->nr; i++)
+		table->rows[i].costs[quantity] = (struct profile_cost){ { NAN, NAN }, { NAN, NAN } };
+}
+
+/* Most PMUs accept a raw code that they lack, and count nothing. */
+static void blank_silent_raw_events(struct profile *profile)
+{
+	const struct strlist *names = &profile->rec->event_names;
+
+	for (size_t event = 0; event < names->nr; event++) {
+		if (!is_raw_event(names->items[event]) ||
+		    !is_always_zero(&profile->all, Q_EVENT + event))
+			continue;
+		blank(&profile->all, Q_EVENT + event);
+		for (size_t i = 0; i < profile->nr_cpus; i++)
+			blank(&profile->cpus[i], Q_EVENT + event);
+		strlist_addf(&profile->notes,
+			     "%s never counted, and is shown as missing: this CPU may have no such event.",
+			     names->items[event]);
+	}
+}
+
 void profile_build(struct profile *profile, const struct recording *rec, bool per_cpu)
 {
 	struct builder b = {
@@ -310,6 +353,8 @@ void profile_build(struct profile *profile, const struct recording *rec, bool pe
 	count_probing_runs(&b, true);
 	for (size_t i = 0; i < profile->nr_cpus; i++)
 		build_table(&b, &profile->cpus[i], false);
+	strlist_extend(&profile->notes, &rec->notes);
+	blank_silent_raw_events(profile);
 	free(b.tallies);
 	free(b.nr_runs);
 }
@@ -327,5 +372,6 @@ void profile_clear(struct profile *profile)
 	for (size_t i = 0; i < profile->nr_cpus; i++)
 		table_clear(&profile->cpus[i]);
 	free(profile->cpus);
+	strlist_clear(&profile->notes);
 	*profile = (struct profile){};
 }

@@ -48,6 +48,7 @@ struct profile {
 	struct profile_table all;
 	struct profile_table *cpus;	/* ascending */
 	size_t nr_cpus;
+	struct strlist notes;		/* the recording's, and then any of its own */
 };
 
 /* The rows come in no order. The result points into @rec. */

@@ -30,7 +30,8 @@ static const char help[] =
 	"      --survey-runs N    runs with every function probed (default: 20)\n"
 	"      --warmup N         runs to throw away first (default: 1)\n"
 	"      --max-time TIME    make fewer runs rather than take longer, as in 10m\n"
-	"      --budget PCT       overhead allowed in the model runs (default: 1)\n"
+	"      --budget PCT       overhead allowed in the model runs (default: 1, or\n"
+	"                         up to 1.8 if that makes a much better model)\n"
 	"  -f, --filter GLOB      probe these functions instead of selecting some\n"
 	SETTINGS_HELP
 	"      --show-output      do not hide the command's output\n"

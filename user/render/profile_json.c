@@ -124,7 +124,7 @@ json_t *profile_json(const struct profile *profile, const struct overview *overv
 	json_put(root, "clocks", json_texts(&overview->clocks));
 	json_put(root, "lost", overview->has_ledger ? json_integer(overview->lost) : json_null());
 	json_put(root, "ledger", overview->has_ledger ? ledger_json(&overview->ledger) : json_null());
-	json_put(root, "notes", json_texts(&rec->notes));
+	json_put(root, "notes", json_texts(&profile->notes));
 	json_put_text(root, "phase", phase_name(profile->phase));
 	json_put(root, "sampled", json_boolean(profile->sampled));
 	json_put_number(root, "probed", (double)profile->nr_probed);

@@ -142,6 +142,6 @@ void profile_print_notes(FILE *out, const struct profile *profile,
 		text_wrap(out, "Missing: ", "times and events, since calls were only counted");
 	else if (!rec->event_names.nr && !notes_mention(rec, "PMU"))
 		text_wrap(out, "Missing: ", "cycles, instructions and IPC, which need a PMU");
-	for (size_t i = 0; i < rec->notes.nr; i++)
-		text_wrap(out, "Note:    ", "%s", rec->notes.items[i]);
+	for (size_t i = 0; i < profile->notes.nr; i++)
+		text_wrap(out, "Note:    ", "%s", profile->notes.items[i]);
 }
