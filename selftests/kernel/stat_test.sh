@@ -60,6 +60,15 @@ failing_command_keeps_its_counts() {
 	holds out.json '.functions[0].calls == 5'
 }
 
+# The workload gets huge pages as if we were not there, and we get none to be collapsed.
+huge_pages_are_the_workloads() {
+	ours=$(grep THP_enabled /proc/self/status) || { echo "no transparent huge pages"; return 4; }
+	# shellcheck disable=SC2016 # for the inner shell
+	fncost stat -o /dev/null --count-only -f vfs_read -- \
+		sh -c 'sleep 0.1; grep -h THP_enabled /proc/self/status /proc/$PPID/status' >thp.txt &&
+	printf '%s\nTHP_enabled:\t0\n' "$ours" | cmp - thp.txt
+}
+
 no_privilege() {
 	cp "$(command -v fncost)" . && chmod 755 . fncost &&
 	expect 2 "CAP_PERFMON.*root" su -s /bin/sh nobody -c "$PWD/fncost stat -- true"
@@ -109,6 +118,7 @@ ktap_run default_events_or_a_reason
 ktap_run bad_events
 ktap_run no_such_function
 ktap_run failing_command_keeps_its_counts
+ktap_run huge_pages_are_the_workloads
 ktap_run no_privilege
 ktap_run no_module
 ktap_run hidden_addresses

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "collect/child.h"
+#include "collect/hugepages.h"
 #include "collect/interrupt.h"
 
 /* How long a child may take to obey a signal. */
@@ -59,7 +60,9 @@ static int spawn(char *const *argv, const struct child_options *options, int cap
 	posix_spawnattr_setsigmask(&attrs, &none);
 	posix_spawnattr_setflags(&attrs, POSIX_SPAWN_SETSIGMASK);
 
+	hugepages_lift_refusal(true);
 	ret = posix_spawnp(pid, argv[0], &actions, &attrs, argv, environ);
+	hugepages_lift_refusal(false);
 	posix_spawnattr_destroy(&attrs);
 	posix_spawn_file_actions_destroy(&actions);
 	return -ret;

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "collect/child.h"
+#include "collect/hugepages.h"
 #include "collect/kernel.h"
 #include "collect/sysfs.h"
 #include "util/alloc.h"
@@ -45,6 +46,7 @@ int kernel_open(struct netlink **link, struct error *err)
 {
 	int ret = netlink_open(link, err);
 
+	hugepages_refuse();
 	if (ret == -ENOENT)
 		ret = load_module(err) ?: netlink_open(link, err);
 	if (ret)
