@@ -9,6 +9,9 @@ static void add(struct differences *out, const char *key, const char *base, cons
 {
 	if (base && new ? !strcmp(base, new) : base == new)
 		return;
+	/* How the totals were read changes nothing in them. */
+	if (!strcmp(key, "--threads"))
+		return;
 	*array_push(out->items, out->nr) = (struct difference){
 		xstrdup(key), base ? xstrdup(base) : NULL, new ? xstrdup(new) : NULL,
 	};

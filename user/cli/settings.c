@@ -5,6 +5,7 @@
 
 #include "cli/cli.h"
 #include "cli/settings.h"
+#include "collect/threads.h"
 #include "util/alloc.h"
 
 #define MAX_RUNS 100000
@@ -86,8 +87,10 @@ void settings_inherit(struct recipe *recipe, const struct recipe *base)
 		strlist_extend(&recipe->params, &base->params);
 	if (!recipe->filters.nr)
 		strlist_extend(&recipe->filters, &base->filters);
+	/* The readers suit a machine, and are no part of what is measured. */
 	for (size_t i = 0; i < base->options.nr; i++)
-		if (is_open(recipe, base->options.items[i].key))
+		if (is_open(recipe, base->options.items[i].key) &&
+		    strcmp(base->options.items[i].key, "threads"))
 			facts_set(&recipe->options, base->options.items[i].key,
 				  base->options.items[i].value);
 }
@@ -135,6 +138,15 @@ static int parse_scope(struct scope *scope, const struct recipe *recipe, struct 
 	return ret;
 }
 
+static int check_threads(const struct meter_options *meter, struct error *err)
+{
+	struct threads plan = {};
+	int ret = meter->threads ? threads_plan(&plan, meter->threads, &meter->scope.cpus, err) : 0;
+
+	threads_clear(&plan);
+	return ret;
+}
+
 int settings_parse(struct settings *settings, const struct recipe *recipe, struct error *err)
 {
 	const char *budget = facts_get(&recipe->options, "budget");
@@ -143,6 +155,7 @@ int settings_parse(struct settings *settings, const struct recipe *recipe, struc
 	*settings = (struct settings){ .warmup = 1, .budget_pct = 1 };
 	settings->count_only = has(recipe, "count-only");
 	meter->per_cpu = has(recipe, "per-cpu");
+	meter->threads = facts_get(&recipe->options, "threads");
 
 	return check_rivals(recipe, err) ?:
 	       get_uint(recipe, "--runs", 1, MAX_RUNS, &settings->runs, err) ?:
@@ -154,7 +167,8 @@ int settings_parse(struct settings *settings, const struct recipe *recipe, struc
 	       get_seconds(recipe, "--max-time", &settings->max_time_s, err) ?:
 	       (budget ? cli_parse_double("--budget", budget, 0.001, 100, &settings->budget_pct,
 					  err) : 0) ?:
-	       parse_scope(&meter->scope, recipe, err);
+	       parse_scope(&meter->scope, recipe, err) ?:
+	       check_threads(meter, err);
 }
 
 void settings_clear(struct settings *settings)

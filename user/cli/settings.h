@@ -29,6 +29,7 @@ enum {
 	{ "count-only", no_argument, NULL, OPT_RECIPE },	\
 	{ "sample-every", required_argument, NULL, OPT_RECIPE },\
 	{ "per-cpu", no_argument, NULL, OPT_RECIPE },		\
+	{ "threads", required_argument, NULL, OPT_RECIPE },	\
 	{ "duration", required_argument, NULL, OPT_RECIPE }
 
 #define SETTINGS_HELP									\
@@ -40,7 +41,12 @@ enum {
 	"  -C, --cpu LIST         count only on these CPUs\n"				\
 	"      --tree             count only the command and its descendants\n"		\
 	"  -p, --pid PID          count only this process and its descendants\n"	\
-	"  -G, --cgroup PATH      count only this cgroup and those below it\n"
+	"  -G, --cgroup PATH      count only this cgroup and those below it\n"		\
+	SETTINGS_THREADS_HELP
+
+#define SETTINGS_THREADS_HELP								\
+	"      --threads SPEC     readers: one for each cpu, core, package or numa node,\n" \
+	"                         N of them, or CPUS/AFFINITY[:...]\n"
 
 struct settings {
 	struct meter_options meter;

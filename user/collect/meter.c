@@ -8,7 +8,6 @@
 #include "collect/delta.h"
 #include "collect/interrupt.h"
 #include "collect/meter.h"
-#include "collect/pull.h"
 #include "collect/sysfs.h"
 #include "util/alloc.h"
 
@@ -39,6 +38,9 @@ int meter_open(struct meter *meter, const struct meter_options *options,
 		ret = event_list_resolve(&meter->events, events, err);
 	if (!ret && options->per_cpu)
 		ret = list_cpus(meter, err);
+	if (!ret)
+		ret = collector_create(&meter->collector, &pull_from_module, options->threads,
+				       &options->scope.cpus, &meter->cpus, err);
 	if (!ret && meter->events.missing)
 		caveat_add(rec, "%s", meter->events.missing);
 	return ret ?: catalog_open(&meter->catalog, err);
@@ -207,22 +209,19 @@ static int run_workload(const struct meter *meter, const struct strlist *command
 	return ret;
 }
 
-/* Entry 0 of meter->last is the sum, and the rest are the CPUs. */
-static int pull_delta(struct meter *meter, size_t entry, struct totals *delta, struct error *err)
+static int pull_deltas(struct meter *meter, struct run *run, struct error *err)
 {
-	struct cpulist cpus = {};
-	struct totals now;
-	int ret;
+	struct totals *now = xcalloc(meter->cpus.nr + 1, sizeof(*now));
+	int ret = collector_pull(meter->collector, &meter->session, now, err);
 
-	if (entry)
-		cpus = (struct cpulist){ &meter->cpus.cpus[entry - 1], 1 };
-	ret = pull_totals(&meter->session, &cpus, &now, err);
-	if (ret)
-		return ret;
-	delta_between(delta, &meter->last[entry], &now);
-	totals_clear(&meter->last[entry]);
-	meter->last[entry] = now;
-	return 0;
+	for (size_t i = 0; !ret && i <= meter->cpus.nr; i++) {
+		delta_between(i ? array_push(run->per_cpu, run->nr_per_cpu) : &run->totals,
+			      &meter->last[i], &now[i]);
+		totals_clear(&meter->last[i]);
+		meter->last[i] = now[i];
+	}
+	free(now);
+	return ret;
 }
 
 static void describe_probes(struct meter *meter, struct run *run)
@@ -254,10 +253,8 @@ static void describe_probes(struct meter *meter, struct run *run)
 
 static int read_probes(struct meter *meter, struct run *run, struct error *err)
 {
-	int ret = pull_delta(meter, 0, &run->totals, err);
+	int ret = pull_deltas(meter, run, err);
 
-	for (size_t i = 1; !ret && i <= meter->cpus.nr; i++)
-		ret = pull_delta(meter, i, array_push(run->per_cpu, run->nr_per_cpu), err);
 	describe_probes(meter, run);
 	return ret ?: note_module_changes(meter, err);
 }
@@ -366,6 +363,7 @@ int meter_run(struct meter *meter, const struct probes *probes, const struct str
 void meter_close(struct meter *meter)
 {
 	meter_detach(meter);
+	collector_destroy(meter->collector);
 	cpulist_clear(&meter->cpus);
 	event_list_clear(&meter->events);
 	catalog_close(&meter->catalog);

@@ -5,6 +5,7 @@
 
 #include "collect/catalog.h"
 #include "collect/child.h"
+#include "collect/collector.h"
 
 /* The same for every run. */
 struct meter_options {
@@ -37,6 +38,7 @@ struct meter {
 	struct recording *rec;
 	size_t boot;
 	struct netlink *link;
+	struct collector *collector;
 	struct catalog catalog;
 	struct event_list events;
 	double attach_s;		/* how long the last took */

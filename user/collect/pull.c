@@ -17,7 +17,7 @@ struct pull {
 
 static double wide(uint64_t lo, uint64_t hi)
 {
-	return (double)(__int128)((unsigned __int128)hi << 64 | lo);
+	return (double)(__int128)((__uint128_t)hi << 64 | lo);
 }
 
 static uint32_t function_of(const struct pull *pull, uint32_t site)
@@ -217,3 +217,29 @@ int pull_totals(struct session *session, const struct cpulist *cpus, struct tota
 	merge_edges(totals);
 	return 0;
 }
+
+static int open_link(const struct pull_source *source __attribute__((unused)), void **link,
+		     struct error *err)
+{
+	struct netlink *opened = NULL;
+	int ret = netlink_open(&opened, err);
+
+	*link = opened;
+	return ret;
+}
+
+static int pull_over(void *link, const struct session *session, const struct cpulist *cpus,
+		     struct totals *totals, struct error *err)
+{
+	struct session ours = *session;
+
+	ours.link = link;
+	return pull_totals(&ours, cpus, totals, err);
+}
+
+static void close_link(void *link)
+{
+	netlink_close(link);
+}
+
+const struct pull_source pull_from_module = { open_link, pull_over, close_link };

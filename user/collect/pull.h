@@ -9,4 +9,15 @@
 int pull_totals(struct session *session, const struct cpulist *cpus, struct totals *totals,
 		struct error *err);
 
+/* Where readers get totals from: the module, or a simulation of it. */
+struct pull_source {
+	int (*open)(const struct pull_source *source, void **link, struct error *err);
+	/* As pull_totals(). Different links are used at the same time. */
+	int (*pull)(void *link, const struct session *session, const struct cpulist *cpus,
+		    struct totals *totals, struct error *err);
+	void (*close)(void *link);
+};
+
+extern const struct pull_source pull_from_module;
+
 #endif

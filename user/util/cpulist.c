@@ -86,6 +86,45 @@ bool cpulist_has(const struct cpulist *list, unsigned int cpu)
 	return list->nr && bsearch(&cpu, list->cpus, list->nr, sizeof(cpu), compare_cpus);
 }
 
+struct cpulist cpulist_copy(const struct cpulist *list)
+{
+	struct cpulist copy = {};
+
+	for (size_t i = 0; i < list->nr; i++)
+		*array_push(copy.cpus, copy.nr) = list->cpus[i];
+	return copy;
+}
+
+void cpulist_add(struct cpulist *list, unsigned int cpu)
+{
+	size_t at = list->nr;
+
+	(void)array_push(list->cpus, list->nr);
+	for (; at && list->cpus[at - 1] > cpu; at--)
+		list->cpus[at] = list->cpus[at - 1];
+	list->cpus[at] = cpu;
+}
+
+static void filter(struct cpulist *list, const struct cpulist *other, bool in_other)
+{
+	size_t nr = 0;
+
+	for (size_t i = 0; i < list->nr; i++)
+		if (cpulist_has(other, list->cpus[i]) == in_other)
+			list->cpus[nr++] = list->cpus[i];
+	list->nr = nr;
+}
+
+void cpulist_intersect(struct cpulist *list, const struct cpulist *other)
+{
+	filter(list, other, true);
+}
+
+void cpulist_subtract(struct cpulist *list, const struct cpulist *other)
+{
+	filter(list, other, false);
+}
+
 void cpulist_clear(struct cpulist *list)
 {
 	free(list->cpus);

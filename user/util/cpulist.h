@@ -19,6 +19,11 @@ int cpulist_parse(struct cpulist *list, const char *text, struct error *err);
 /* The caller frees the result. */
 char *cpulist_format(const struct cpulist *list);
 bool cpulist_has(const struct cpulist *list, unsigned int cpu);
+struct cpulist cpulist_copy(const struct cpulist *list);
+/* @cpu is not in @list, which was parsed or copied. */
+void cpulist_add(struct cpulist *list, unsigned int cpu);
+void cpulist_intersect(struct cpulist *list, const struct cpulist *other);
+void cpulist_subtract(struct cpulist *list, const struct cpulist *other);
 void cpulist_clear(struct cpulist *list);
 
 #endif
