@@ -11,5 +11,6 @@ extern const struct command model_command;
 extern const struct command record_command;
 extern const struct command report_command;
 extern const struct command stat_command;
+extern const struct command top_command;
 
 #endif

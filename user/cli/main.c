@@ -8,6 +8,7 @@ static const struct command *const commands[] = {
 	&doctor_command,
 	&list_command,
 	&stat_command,
+	&top_command,
 	&record_command,
 	&model_command,
 	&compare_command,

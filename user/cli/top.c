@@ -1,0 +1,325 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "cli/commands.h"
+#include "cli/screen.h"
+#include "cli/settings.h"
+#include "collect/caveats.h"
+#include "collect/interrupt.h"
+#include "recording/load.h"
+#include "render/json.h"
+#include "render/text.h"
+
+#define DEFAULT_DELAY_S	2
+#define DEFAULT_LIMIT	20
+
+enum { OPT_BASELINE = OPT_FIRST_FREE, OPT_JSON, OPT_LIMIT, OPT_SORT };
+
+static const char help[] =
+	"Usage: fncost top [OPTION]...\n"
+	"\n"
+	"Show what kernel functions cost now, and the change from a baseline.\n"
+	"\n"
+	"  -f, --filter GLOB      these functions (default: the baseline's, or all)\n"
+	"      --baseline FILE    compare with a recording, not with the first interval\n"
+	"  -d, --delay TIME       the length of an interval (default: 2 s)\n"
+	"  -n, --iterations N     stop after N intervals\n"
+	"      --duration TIME    stop after this long\n"
+	"      --sort KEY         self, total, calls, per-call, self-per-call, p50, p99,\n"
+	"                         change, self-change, calls-change or name\n"
+	"  -b, --batch            print each interval as plain text\n"
+	"      --json             print each as one line of JSON\n"
+	"      --limit N          print N functions (default: 20, or all in JSON)\n"
+	"      --count-only       time no calls\n"
+	"      --sample-every N   time one call in N, on average (1: every call)\n"
+	"  -a, --all-cpus         count the whole system (the default)\n"
+	"  -C, --cpu LIST         count only on these CPUs\n"
+	"  -p, --pid PID          count only this process and its descendants\n"
+	"  -G, --cgroup PATH      count only this cgroup and those below it\n"
+	SETTINGS_THREADS_HELP
+	"\n"
+	"Keys: q quits, < and > pick the column to sort by, r reverses the order,\n"
+	"b makes the last interval the baseline, and the arrows scroll.\n"
+	"\n"
+	"Example:\n"
+	"  sudo fncost top -f 'vfs_*' -f 'ext4_*'\n";
+
+struct top {
+	struct recording *rec;		/* with the last interval as its only run */
+	struct recording *base;
+	const char *base_path;
+	struct settings settings;
+	double delay_s;
+	unsigned int iterations;	/* 0 for no end */
+	unsigned int limit;
+	bool batch, json, sort_given;
+
+	struct baseline baseline;
+	struct rates rates;
+	struct top_view view;
+	size_t notes_shown;
+};
+
+/* Returns 1 for an option that is not ours. */
+static int take_option(struct top *top, int opt, struct error *err)
+{
+	switch (opt) {
+	case 'd':
+		return cli_parse_seconds("--delay", optarg, &top->delay_s, err);
+	case 'n':
+		return cli_parse_uint("--iterations", optarg, 1, UINT_MAX, &top->iterations, err);
+	case OPT_LIMIT:
+		return cli_parse_uint("--limit", optarg, 1, UINT_MAX, &top->limit, err);
+	case OPT_SORT:
+		top->sort_given = true;
+		return rate_parse(optarg, &top->view.sort, err);
+	case OPT_BASELINE:
+		top->base_path = optarg;
+		return 0;
+	case OPT_JSON:
+	case 'b':
+		top->json |= opt == OPT_JSON;
+		top->batch = true;
+		return 0;
+	default:
+		return 1;
+	}
+}
+
+/* Returns -1 to go on, or an exit status. */
+static int parse_options(int argc, char **argv, struct top *top)
+{
+	static const struct option options[] = {
+		{ "filter", required_argument, NULL, 'f' },
+		{ "all-cpus", no_argument, NULL, 'a' },
+		{ "cpu", required_argument, NULL, 'C' },
+		{ "pid", required_argument, NULL, 'p' },
+		{ "cgroup", required_argument, NULL, 'G' },
+		{ "count-only", no_argument, NULL, OPT_RECIPE },
+		{ "sample-every", required_argument, NULL, OPT_RECIPE },
+		{ "threads", required_argument, NULL, OPT_RECIPE },
+		{ "duration", required_argument, NULL, OPT_RECIPE },
+		{ "baseline", required_argument, NULL, OPT_BASELINE },
+		{ "delay", required_argument, NULL, 'd' },
+		{ "iterations", required_argument, NULL, 'n' },
+		{ "sort", required_argument, NULL, OPT_SORT },
+		{ "batch", no_argument, NULL, 'b' },
+		{ "json", no_argument, NULL, OPT_JSON },
+		{ "limit", required_argument, NULL, OPT_LIMIT },
+		{ "help", no_argument, NULL, 'h' },
+		{}
+	};
+	struct error err;
+	int opt, index = 0;
+
+	while ((opt = getopt_long(argc, argv, ":hf:aC:p:G:d:n:b", options, &index)) != -1) {
+		int ret = take_option(top, opt, &err);
+
+		if (ret < 0)
+			return cli_usage("%s", err.msg);
+		if (ret && !settings_take_option(&top->rec->recipe, opt, options[index].name))
+			return cli_other_option(opt, argv);
+	}
+	if (optind < argc)
+		return cli_usage("top runs no command such as '%s'; use 'fncost stat', or -p PID",
+				 argv[optind]);
+	if (settings_parse(&top->settings, &top->rec->recipe, &err))
+		return cli_usage("%s", err.msg);
+	if (top->settings.count_only && top->sort_given && rate_needs_samples(top->view.sort))
+		return cli_usage("--sort %s needs timed calls; leave out --count-only",
+				 rate_name(top->view.sort));
+	return -1;
+}
+
+static void plan_intervals(struct top *top)
+{
+	struct meter_options *meter = &top->settings.meter;
+
+	if (meter->duration_s) {
+		top->delay_s = fmin(top->delay_s, meter->duration_s);
+		top->iterations = (unsigned int)fmin(round(meter->duration_s / top->delay_s),
+						     top->iterations ?: UINT_MAX);
+	}
+	meter->duration_s = top->delay_s;
+	meter->continuous = true;
+	top->view.limit = top->limit ?: top->json ? SIZE_MAX : DEFAULT_LIMIT;
+}
+
+static int load_baseline(struct top *top, struct error *err)
+{
+	struct strlist *filters = &top->rec->recipe.filters;
+	int ret = recording_load(top->base_path, &top->base, err);
+
+	if (ret)
+		return ret;
+	if (!filters->nr)
+		strlist_extend(filters, &top->base->recipe.filters);
+	if (!baseline_has_self(top->rec, top->base) && !top->settings.count_only)
+		caveat_add(top->rec, "The baseline probed other functions, so self times are not compared.");
+	return 0;
+}
+
+static void set_baseline(struct top *top, const struct recording *from, const char *what)
+{
+	baseline_set(&top->baseline, top->rec, from);
+	top->view.baseline = what;
+}
+
+static void rebuild(struct top *top)
+{
+	rates_clear(&top->rates);
+	rates_build(&top->rates, top->rec, &top->baseline);
+	if (!top->rates.sampled && rate_needs_samples(top->view.sort))
+		top->view.sort = RATE_CALLS;
+}
+
+static void show_notes(struct top *top)
+{
+	while (top->notes_shown < top->rec->notes.nr)
+		text_wrap(stderr, "fncost: ", "%s", top->rec->notes.items[top->notes_shown++]);
+}
+
+static int print_interval(struct top *top, struct error *err)
+{
+	struct strlist lines = {};
+
+	show_notes(top);
+	rates_sort(&top->rates, top->view.sort, false);
+	if (top->json) {
+		json_t *root = top_json(&top->rates, &top->view);
+
+		json_dumpf(root, stdout, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12));
+		json_decref(root);
+	} else {
+		top_format(&lines, &top->rates, &top->view);
+	}
+	for (size_t i = 0; i < lines.nr; i++)
+		puts(lines.items[i]);
+	strlist_clear(&lines);
+	putchar('\n');
+	return fflush(stdout) ? error_set(err, -EIO, "cannot write the table: %m") : 0;
+}
+
+/* Returns false to stop. */
+static bool wait_until(struct top *top, double deadline)
+{
+	struct rates *rates = top->rec->nr_runs ? &top->rates : NULL;
+	enum screen_event event;
+
+	if (top->batch) {
+		while (interrupt_wait(deadline) == SIGCHLD)
+			;
+		return !interrupt_signal();
+	}
+	do {
+		screen_draw(rates, &top->view);
+		event = screen_wait(deadline, rates, &top->view);
+		if (event == SCREEN_BASELINE) {
+			set_baseline(top, top->rec, "a chosen interval");
+			rebuild(top);
+		}
+	} while (event != SCREEN_DEADLINE && event != SCREEN_QUIT);
+	return event == SCREEN_DEADLINE;
+}
+
+static int take_interval(struct top *top, struct meter *meter, struct error *err)
+{
+	struct run run = run_init(PHASE_SURVEY);
+	struct recording *rec = top->rec;
+	int ret;
+
+	if (rec->nr_runs)
+		run_clear(rec, &rec->runs[--rec->nr_runs]);
+	ret = meter_end(meter, &run, err);
+	if (ret)
+		return ret;
+	rebuild(top);
+	if (!top->baseline.nr)
+		set_baseline(top, rec, top->view.baseline);
+	return top->batch ? print_interval(top, err) : 0;
+}
+
+static bool process_ended(struct top *top)
+{
+	pid_t pid = top->settings.meter.scope.pid;
+
+	if (!pid || !kill(pid, 0) || errno != ESRCH)
+		return false;
+	caveat_add(top->rec, "Process %d has ended.", pid);
+	return true;
+}
+
+static int watch(struct top *top, struct meter *meter, const struct probes *probes,
+		 struct error *err)
+{
+	int ret = meter_begin(meter, probes, err);
+
+	if (!ret && !top->batch)
+		ret = screen_open(err);
+	for (unsigned int n = 1; !ret && wait_until(top, meter->deadline); n++) {
+		ret = take_interval(top, meter, err);
+		if (ret || (top->iterations && n == top->iterations) || process_ended(top))
+			break;
+		ret = meter_begin(meter, probes, err);
+	}
+	screen_close();
+	/* The screen goes with the last interval on it, which nobody would have seen. */
+	if (!ret && !top->batch && top->iterations && top->rec->nr_runs)
+		ret = print_interval(top, err);
+	return ret;
+}
+
+static int measure(struct top *top, struct error *err)
+{
+	struct probe_set set = {};
+	struct probes probes = { .set = &set, .sampling = !top->settings.count_only };
+	struct meter meter;
+	int ret;
+
+	interrupt_defer();
+	ret = meter_open(&meter, &top->settings.meter, NULL, top->rec, err) ?:
+	      catalog_select(&meter.catalog, &top->rec->recipe.filters, top->rec, &set, err);
+	meter.boot = recording_add_boot(top->rec, "this boot");
+	if (!ret && top->base)
+		set_baseline(top, top->base, top->base_path);
+	ret = ret ?: watch(top, &meter, &probes, err);
+	meter_close(&meter);
+	free(set.functions);
+	show_notes(top);
+	return ret;
+}
+
+static int run_top(int argc, char **argv)
+{
+	struct top top = {
+		.rec = recording_create(),
+		.delay_s = DEFAULT_DELAY_S,
+		.view.baseline = "the first interval",
+	};
+	int status = parse_options(argc, argv, &top);
+	struct error err;
+
+	if (status < 0) {
+		plan_intervals(&top);
+		status = (top.batch ? 0 : screen_check(&err)) ?:
+			 (top.base_path ? load_baseline(&top, &err) : 0) ?: measure(&top, &err);
+		status = status ? cli_fail(&err) : STATUS_OK;
+	}
+	rates_clear(&top.rates);
+	baseline_clear(&top.baseline);
+	settings_clear(&top.settings);
+	recording_destroy(top.base);
+	recording_destroy(top.rec);
+	return status;
+}
+
+const struct command top_command = {
+	.name = "top",
+	.summary = "show what kernel functions cost now, in a live table",
+	.help = help,
+	.error_status = STATUS_ERROR,
+	.run = run_top,
+};
