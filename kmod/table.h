@@ -54,7 +54,9 @@ static __always_inline struct fncost_slot *fncost_table_slot(const struct fncost
 static __always_inline bool fncost_table_find(const struct fncost_table *table, unsigned long ip,
 					      const struct fncost_slot **slot)
 {
+	/* Races with opening and closing. */
 	*slot = fncost_table_slot(table, ip, data_race(table->gate));
+	/* Races with fncost_table_remove(). */
 	return data_race((*slot)->ip) == ip;
 }
 

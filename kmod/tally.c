@@ -72,7 +72,7 @@ static void add_moments(__int128 *sum, __int128 *sum_sq, s64 value, u32 weight)
 	u64 size = min_t(u64, abs(value), MAX_SQUARED);
 
 	*sum += (__int128)value * weight;
-	*sum_sq += (unsigned __int128)size * size * weight;
+	*sum_sq += (__int128)size * size * weight;
 }
 
 bool fncost_tally_add_sample(struct fncost_tally *tally, u32 site, const struct fncost_cost *cost)

@@ -12,6 +12,7 @@ modprobe fncost_fixture
 # The kprobe that carries the delay is part of it.
 getppid_loop 10000 bare.ns
 job plant 1 2 __task_pid_nr_ns
+sleep 1 # until the kernel has turned its breakpoint into a jump
 getppid_loop 10000 planted.ns
 job uproot
 kprobe_ns=$(awk '{ ns[NR] = $1 } END { print ns[2] - ns[1] }' bare.ns planted.ns)

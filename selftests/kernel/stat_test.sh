@@ -87,7 +87,7 @@ hidden_addresses() {
 	expect 2 "kptr_restrict" fncost list vfs_read
 	status=$?
 	echo "$was" >/proc/sys/kernel/kptr_restrict
-	return $status
+	return "$status"
 }
 
 lists_without_tracefs() {

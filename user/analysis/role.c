@@ -19,6 +19,10 @@ static const struct {
 	{ "delay_tsc", ROLE_DELAY },
 	{ "delay_loop", ROLE_DELAY },
 	{ "delay_halt*", ROLE_DELAY },
+	/* A kprobe's handler is a cost of the function that the kprobe is on. */
+	{ "optimized_callback", ROLE_DELAY },
+	{ "opt_pre_handler", ROLE_DELAY },
+	{ "aggr_pre_handler", ROLE_DELAY },
 	{ "msleep", ROLE_PAUSE },
 	{ "msleep_interruptible", ROLE_PAUSE },
 	{ "usleep_range*", ROLE_PAUSE },

@@ -7,7 +7,7 @@
 
 enum role {
 	ROLE_WORK,
-	ROLE_DELAY,	/* a busy loop of a set length: the caller's CPU time */
+	ROLE_DELAY,	/* a busy loop or a kprobe: the caller's CPU time */
 	ROLE_PAUSE,	/* a sleep of a set length: the caller's own doing */
 	ROLE_SPIN,	/* spins until a lock is free: the caller's waiting */
 	ROLE_BLOCK,	/* may wait for its caller, but its CPU time is its own */

@@ -15,7 +15,7 @@
 /* Runs modprobe, which sudo and cron do not always have on their PATH. */
 static int load_module(struct error *err)
 {
-	char *argv[] = { "/sbin/modprobe", FNCOST_FAMILY_NAME, NULL };
+	char *modprobe = access("/sbin/modprobe", X_OK) ? "modprobe" : "/sbin/modprobe";
 	struct child_options options = { .output = CHILD_OUTPUT_CAPTURE };
 	struct error why;
 	struct utsname uts;
@@ -26,9 +26,7 @@ static int load_module(struct error *err)
 	if (geteuid())
 		return error_set(err, -EPERM,
 				 "the fncost module is not loaded, and only root can load it: run this with sudo");
-	if (access(argv[0], X_OK))
-		argv[0] = "modprobe";
-	if (!child_run(argv, &options, &wall_s, &why))
+	if (!child_run((char *[]){ modprobe, FNCOST_FAMILY_NAME, NULL }, &options, &wall_s, &why))
 		return 0;
 
 	lockdown = sysfs_read("/sys/kernel/security/lockdown");

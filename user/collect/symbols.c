@@ -58,7 +58,7 @@ static void parse_traceable(struct parser *parser, char *text)
 	size_t lines = 1, nr = 0;
 	char *line;
 
-	for (const char *at = text; (at = strchr(at, '\n')); at++)
+	for (const char *at = strchr(text, '\n'); at; at = strchr(at + 1, '\n'))
 		lines++;
 	parser->listings = xcalloc(lines, sizeof(*parser->listings));
 	if (!hcreate_r(2 * lines, &parser->names))
