@@ -14,6 +14,8 @@
 
 /* A function earns timed calls as time passes, and can save up this many. */
 #define FNCOST_PACE_SAVINGS	16
+/* Timed callees are charged too, but lightly, or a large function would go unsampled. */
+#define FNCOST_PACE_CALLEES	32
 #define FNCOST_PACE_MAX_GAP	256U
 
 struct fncost_pace {
@@ -44,9 +46,9 @@ static inline s64 fncost_pace_price(u32 nr_functions)
 	return max(nr_functions, 125U) * 4 * NSEC_PER_USEC;
 }
 
-static inline void fncost_pace_spend(struct fncost_pace *pace, s64 ns)
+static inline void fncost_pace_spend(struct fncost_pace *pace, u64 callees, s64 price_ns)
 {
-	pace->paid_ns += ns;
+	pace->paid_ns += callees * price_ns / FNCOST_PACE_CALLEES;
 }
 
 static inline u32 fncost_pace_adapt(struct fncost_pace *pace, u32 gap, s64 price_ns)
@@ -61,7 +63,7 @@ static inline u32 fncost_pace_adapt(struct fncost_pace *pace, u32 gap, s64 price
 		pace->paid_ns = now - limit;
 		gap = max(gap >> min(1 + ilog2(saved / limit), 31), 1U);
 	}
-	fncost_pace_spend(pace, price_ns);
+	pace->paid_ns += price_ns;
 	return gap;
 }
 
@@ -74,7 +76,8 @@ static inline u32 fncost_pace_draw(struct fncost_pace *pace, u64 calls, u32 ever
 {
 	u32 weight = pace->gap ?: 1;
 
-	pace->gap = every ?: fncost_pace_adapt(pace, weight, price_ns);
+	/* A gap only shrinks at its end, so it must not get far ahead of the calls. */
+	pace->gap = every ?: min_t(u64, fncost_pace_adapt(pace, weight, price_ns), 1 + calls / 16);
 	pace->due = calls + 1 + ((u64)fncost_random(random) * (2 * pace->gap - 1) >> 32);
 	return weight;
 }

@@ -296,10 +296,9 @@ static void exit_call(struct fncost_session *session, struct fncost_sampler_cpu 
 		cpu->interrupted = NULL;
 	}
 
-	/* Timed callees count against the function's allowance, too. */
 	if (frame->is_open)
 		fncost_pace_spend(&fncost_tally_find(&cpu->tally, frame->site)->pace,
-				  frame->probes[FNCOST_OVERHEAD_CALLEE] *
+				  frame->probes[FNCOST_OVERHEAD_CALLEE],
 				  fncost_pace_price(cpu->tally.nr_functions));
 	count_open(session, cpu, frame, false);
 	fncost_frame_settle(&session->sampler, cpu, frame);

@@ -208,6 +208,19 @@ static void rate_follows_the_calls(void)
 	CHECK(sample && sample->samples == 100);
 	watch_stop(&watch);
 
+	/* Bursts of a function with many callees: every burst gets samples. */
+	watch_start(&watch, "fixture_parent,fixture_leaf", NULL, &adaptive);
+	for (uint64_t burst = 0, before = 0; burst < 10; burst++) {
+		fixture("parent 17");
+		fixture("nap 1 100000");
+		watch_read(&watch, -1);
+		sample = totals_sample(&watch.totals, rig_function("fixture_parent"));
+		if (!CHECK(sample && sample->samples >= before + 3))
+			break;
+		before = sample->samples;
+	}
+	watch_stop(&watch);
+
 	measure("fixture_leaf", &adaptive, "leaf 500000 2");
 	sample = totals_sample(&watch.totals, rig_function("fixture_leaf"));
 	if (CHECK(sample)) {

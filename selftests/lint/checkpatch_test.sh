@@ -6,6 +6,8 @@
 KERNEL_IGNORE=LINUX_VERSION_CODE,CONSTANT_COMPARISON
 # Advice to use what only the kernel has, or to keep its log messages on one line.
 USER_IGNORE=STRCPY,STRNCPY,PREFER_DEFINED_ATTRIBUTE_MACRO,PREFER_FALLTHROUGH,SSCANF_TO_KSTRTO
+# A list of long options that several commands share cannot have parentheses.
+USER_IGNORE+=,COMPLEX_MACRO
 USER_IGNORE+=,VOLATILE,SPLIT_STRING,EMBEDDED_FUNCTION_NAME,NAKED_SSCANF
 # Libraries' types, whose pointers would be taken for multiplications.
 TYPEDEFS=('FILE\b' 'DIR\b' 'sqlite3(?:_stmt|_file|_int64)?\b' 'lapack_int\b')

@@ -61,16 +61,15 @@ static void parse_traceable(struct parser *parser, char *text)
 	for (const char *at = strchr(text, '\n'); at; at = strchr(at + 1, '\n'))
 		lines++;
 	parser->listings = xcalloc(lines, sizeof(*parser->listings));
-	if (!hcreate_r(2 * lines, &parser->names))
-		alloc_checked(NULL);
+	alloc_checked(hcreate_r(2 * lines, &parser->names) ? parser : NULL);
 
-	while ((line = strsep(&text, "\n"))) {
+	for (line = strsep(&text, "\n"); line; line = strsep(&text, "\n")) {
 		struct listing *listing = &parser->listings[nr++];
 		ENTRY *entry;
 
 		listing->module = split_module(line);
-		if (!hsearch_r((ENTRY){ .key = line }, ENTER, &entry, &parser->names))
-			alloc_checked(NULL);
+		/* The table has room for every line. */
+		hsearch_r((ENTRY){ .key = line }, ENTER, &entry, &parser->names);
 		listing->next = entry->data;
 		entry->data = listing;
 	}
@@ -79,9 +78,9 @@ static void parse_traceable(struct parser *parser, char *text)
 /* The first listing of the symbol's name, if ftrace lists it for its module. */
 static struct listing *find_listing(struct parser *parser, const struct symbol *symbol)
 {
-	ENTRY *entry;
+	ENTRY key = { .key = (char *)symbol->name }, *entry;
 
-	if (!hsearch_r((ENTRY){ .key = (char *)symbol->name }, FIND, &entry, &parser->names))
+	if (!hsearch_r(key, FIND, &entry, &parser->names))
 		return NULL;
 	for (const struct listing *listing = entry->data; listing; listing = listing->next)
 		if (!compare_modules(listing->module, symbol->module))
