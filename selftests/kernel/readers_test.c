@@ -194,13 +194,19 @@ static long ipis_of_reading(const char *spec)
 	return least;
 }
 
+/* Where tasks queue on one CPU, the scheduler asks an idle one for help, unless it is isolated. */
 static void reading_sends_no_ipi(void)
 {
+	char *isolated = sysfs_read("/sys/devices/system/cpu/isolated");
+	bool quiet = isolated && !strcmp(isolated, "1-7");
+
+	free(isolated);
+	if (!quiet)
+		return ktap_skip("needs isolcpus=1-7");
 	CHECK_EQ(ipis_of_reading(NULL), 0);
 	CHECK_EQ(ipis_of_reading("0-3/0:4-7/0"), 0);
 	/* A reader that is told to run on a measured CPU has to be woken there. */
 	CHECK(ipis_of_reading("0-3/0:4-7/7") >= PULLS / 2);
-	watch_stop(&watch);
 }
 
 /* Calls between two windows belong to the second. */
@@ -251,6 +257,7 @@ int main(void)
 	RUN(same_totals_across_hotplug);
 	RUN(same_totals_during_hotplug);
 	RUN(reading_sends_no_ipi);
+	watch_stop(&watch);
 	RUN(windows_abut);
 	return ktap_done();
 }

@@ -30,7 +30,7 @@ shows_a_planted_change() {
 
 records_a_baseline() {
 	fncost record -o base.fnc -f fixture_leaf --sample-every 1 -r 2 --survey-runs 1 --warmup 0 \
-		--threads 0-7/0 -- sh -c "echo 'leaf 100 20000' >/dev/fncost_fixture"
+		--threads 0/0 -- sh -c "echo 'leaf 100 20000' >/dev/fncost_fixture"
 }
 
 # Each key is typed once the screen shows that the last has had its effect.
