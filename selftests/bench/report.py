@@ -117,6 +117,15 @@ def print_table(results: Results, x86: bool) -> bool:
     return all(results.added(name) is not None for name, _, _ in rows)
 
 
+def print_targets(judged: list[Target]) -> bool:
+    """Returns whether all were met."""
+    for target in judged:
+        bound = f"{'>=' if target.at_least else '<='} {target.limit:g}"
+        print(f"  {target.label:40}{show(target.value, 2):>8}{bound:>9}"
+              f"  {'met' if target.met() else 'MISSED'}")
+    return all(target.met() for target in judged)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("directory", type=Path)
@@ -128,12 +137,7 @@ def main() -> int:
     x86 = args.arch == "amd64"
 
     complete = print_table(results, x86)
-    judged = targets(results, x86)
-    for target in judged:
-        bound = f"{'>=' if target.at_least else '<='} {target.limit:g}"
-        print(f"  {target.label:40}{show(target.value, 2):>8}{bound:>9}"
-              f"  {'met' if target.met() else 'MISSED'}")
-    return 0 if complete and all(target.met() for target in judged) else 1
+    return 0 if print_targets(targets(results, x86)) and complete else 1
 
 
 if __name__ == "__main__":
