@@ -276,7 +276,7 @@ int main(void)
 {
 	rig_open();
 	rig_pin(0);
-	if (fixture_try("is-icount") && fixture_try("is-icount")) {
+	if (fixture_try("is-icount")) {
 		puts("KTAP version 1\n1..0 # SKIP needs a clock that counts instructions");
 		return 4;
 	}

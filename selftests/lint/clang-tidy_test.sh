@@ -3,6 +3,8 @@
 . selftests/lint/lint.sh
 
 read -ra flags < <(make -s --no-print-directory -C selftests cflags)
+# The analyzer's default, 225,000 states for each function, alone would take most of make check.
+flags+=(-Xclang -analyzer-config -Xclang max-nodes=30000)
 
 # One process a file: clang-tidy 14's va_list check goes wrong from the second file on.
 tidy() {

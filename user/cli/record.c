@@ -88,10 +88,12 @@ static int parse_options(int argc, char **argv, struct request *request)
 		strlist_add(&request->recipe.command, argv[optind++]);
 
 	if (!request->output)
-		return cli_usage("name the recording with -o FILE");
-	if (request->suspects && !request->like)
-		return cli_usage("--suspects goes with --like BASE");
-	return -1;
+		cli_usage("name the recording with -o FILE");
+	else if (request->suspects && !request->like)
+		cli_usage("--suspects goes with --like BASE");
+	else
+		return -1;
+	return STATUS_ERROR;
 }
 
 /* The recording to repeat, if any, is @like's or else the one that is appended to. */

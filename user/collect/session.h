@@ -26,11 +26,11 @@ struct session_config {
 
 struct session {
 	struct netlink *link;
-	uint32_t id;
 	uint64_t read_key;		/* with it, any socket can pull the totals */
+	uint32_t id;
+	bool sampling;			/* was asked for, and works */
 	struct site *sites;		/* the caller's */
 	size_t nr_sites;
-	bool sampling;			/* was asked for, and works */
 	size_t nr_events;
 	struct kernel_info info;
 };
