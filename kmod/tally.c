@@ -2,6 +2,7 @@
 #include <linux/bitops.h>
 #include <linux/log2.h>
 #include <linux/slab.h>
+#include <linux/vmalloc.h>
 
 #include "tally.h"
 
@@ -16,7 +17,8 @@ int fncost_tally_init(struct fncost_tally *tally, u32 nr_sites, int node)
 {
 	tally->capacity = min(MAX_CELLS, 256 + nr_sites * CELLS_PER_SITE);
 	tally->used = 1;
-	tally->cells = kvzalloc_node(tally->capacity * sizeof(*tally->cells), GFP_KERNEL, node);
+	/* kvzalloc() would round this up to a power of two. */
+	tally->cells = vzalloc_node(tally->capacity * sizeof(*tally->cells), node);
 	if (!tally->cells)
 		return -ENOMEM;
 	tally->functions = kvzalloc_node(nr_sites * sizeof(u16), GFP_KERNEL, node);
@@ -26,7 +28,7 @@ int fncost_tally_init(struct fncost_tally *tally, u32 nr_sites, int node)
 void fncost_tally_free(struct fncost_tally *tally)
 {
 	kvfree(tally->functions);
-	kvfree(tally->cells);
+	vfree(tally->cells);
 }
 
 struct fncost_function *fncost_tally_get(struct fncost_tally *tally, u32 site)
