@@ -14,6 +14,9 @@ KERNELS='
 arm64-6.12	arm64	6.12-arm64
 '
 
+# These wait for a second CPU in a loop that never yields to it under -icount.
+ICOUNT_ONE_CPU='6.1'
+
 arch_amd64() {
 	triplet=x86_64-linux-gnu
 	kbuild_arch=x86
