@@ -308,3 +308,30 @@ void db_write_run(struct db_writer *w, size_t id)
 	for (size_t i = 0; i < run->nr_per_cpu; i++)
 		write_totals(w, (struct place){ id, run->per_cpu[i].cpu }, &run->per_cpu[i]);
 }
+
+static void delete_from(struct db_writer *w, const char *sql, size_t first)
+{
+	row_start(w, sql);
+	put_size(w, first);
+	row_end(w);
+}
+
+void db_write_truncate(struct db_writer *w, size_t nr_runs, size_t nr_boots)
+{
+	static const char *const of_runs[] = {
+		"DELETE FROM runs WHERE id >= ?",
+		"DELETE FROM run_params WHERE run >= ?",
+		"DELETE FROM run_metrics WHERE run >= ?",
+		"DELETE FROM run_events WHERE run >= ?",
+		"DELETE FROM ledgers WHERE run >= ?",
+		"DELETE FROM losses WHERE run >= ?",
+		"DELETE FROM counts WHERE run >= ?",
+		"DELETE FROM samples WHERE run >= ?",
+		"DELETE FROM edges WHERE run >= ?",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(of_runs); i++)
+		delete_from(w, of_runs[i], nr_runs);
+	delete_from(w, "DELETE FROM boots WHERE id >= ?", nr_boots);
+	delete_from(w, "DELETE FROM facts WHERE boot >= ?", nr_boots);
+}

@@ -21,6 +21,7 @@ struct written {
 	size_t nr_boots;
 	size_t nr_probe_sets;
 	size_t nr_runs;
+	bool rewound;		/* it has runs or boots past these, which have to go */
 };
 
 struct store {
@@ -199,6 +200,8 @@ static int write_changes(const struct store *store, const struct recording *rec,
 	const struct written *old = &store->written;
 
 	db_write_header(writer);
+	if (old->rewound)
+		db_write_truncate(writer, old->nr_runs, old->nr_boots);
 	for (size_t i = 0; i < now->nr_functions; i++)
 		if (i >= old->nr_functions || old->functions[i] != now->functions[i])
 			db_write_function(writer, i);
@@ -230,6 +233,17 @@ int store_sync(struct store *store, const struct recording *rec, struct error *e
 	written_clear(&store->written);
 	store->written = now;
 	return 0;
+}
+
+void store_rewind(struct store *store, size_t nr_runs, size_t nr_boots)
+{
+	struct written *written = &store->written;
+
+	if (nr_runs < written->nr_runs)
+		written->nr_runs = nr_runs;
+	if (nr_boots < written->nr_boots)
+		written->nr_boots = nr_boots;
+	written->rewound = true;
 }
 
 /* Whether the path still leads to the file that was opened. */

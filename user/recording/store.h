@@ -18,6 +18,8 @@ int store_append(const char *path, struct store **store, struct recording **rec,
  * A process that is killed afterwards leaves a single, complete file.
  */
 int store_sync(struct store *store, const struct recording *rec, struct error *err);
+/* Make the next store_sync() replace the runs and boots from these on with the recording's. */
+void store_rewind(struct store *store, size_t nr_runs, size_t nr_boots);
 /* A file that store_create() made is removed again if it got no run. */
 void store_close(struct store *store);
 
