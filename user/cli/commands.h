@@ -5,6 +5,7 @@
 #include "cli/cli.h"
 
 extern const struct command compare_command;
+extern const struct command daemon_command;
 extern const struct command doctor_command;
 extern const struct command list_command;
 extern const struct command model_command;

@@ -13,6 +13,7 @@ static const struct command *const commands[] = {
 	&model_command,
 	&compare_command,
 	&report_command,
+	&daemon_command,
 	NULL,
 };
 

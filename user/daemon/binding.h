@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A baseline's model on the running kernel, which may name its functions otherwise, or lack some. */
+#ifndef FNCOST_DAEMON_BINDING_H
+#define FNCOST_DAEMON_BINDING_H
+
+#include "analysis/expectation.h"
+#include "daemon/state.h"
+
+struct binding {
+	struct pair {
+		uint32_t base;
+		uint32_t live;
+	} *pairs;			/* in the baseline's order */
+	size_t nr;
+	struct probe_set probes;	/* of the running kernel */
+	struct expectation model;
+	int fitted_set;			/* the baseline's probe set that it is for, or -1 */
+};
+
+/* Fails if @live has none of the functions. Clear the binding even then. */
+int binding_init(struct binding *binding, const struct state *state, struct recording *live,
+		 struct error *err);
+void binding_clear(struct binding *binding);
+/* @window of @live in the baseline's terms. The model is then of the functions that it counted. */
+struct run binding_translate(struct binding *binding, struct state *state,
+			     const struct recording *live, const struct run *window);
+
+#endif

@@ -1,0 +1,312 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+#include "collect/interrupt.h"
+#include "daemon/daemon.h"
+#include "daemon/herald.h"
+#include "daemon/learner.h"
+#include "daemon/log.h"
+#include "daemon/signals.h"
+#include "daemon/watcher.h"
+#include "util/alloc.h"
+
+/* The most history that a crash can lose. */
+#define SAVE_EVERY_S 60
+
+enum mode { MODE_UNREADY, MODE_LEARNING, MODE_WATCHING };
+
+struct daemon {
+	const struct daemon_options *options;
+	struct daemon_config config;
+	struct state state;
+	struct feed feed;
+	struct learner learner;
+	struct watcher watcher;
+	struct herald herald;
+	enum mode mode;
+	bool has_worked;
+};
+
+/* The source is set up with these once. A baseline holds for the first two alone. */
+static const char *const fixed_options[] = { "cpu", "cgroup", "state", "threads", "sample-every" };
+#define NR_SCOPE_OPTIONS 2
+
+static bool same_text(const char *a, const char *b)
+{
+	return !strcmp(a ?: "", b ?: "");
+}
+
+static const char *find_change(const struct recipe *a, const struct recipe *b, size_t nr)
+{
+	for (size_t i = 0; i < nr; i++)
+		if (!same_text(facts_get(&a->options, fixed_options[i]),
+			       facts_get(&b->options, fixed_options[i])))
+			return fixed_options[i];
+	return NULL;
+}
+
+static bool same_events(const struct recipe *a, const struct recipe *b)
+{
+	for (size_t i = 0; i < a->events.nr; i++)
+		if (strlist_find(&b->events, a->events.items[i]) < 0)
+			return false;
+	return a->events.nr == b->events.nr;
+}
+
+static void copy_release(char *to, const struct recording *rec)
+{
+	snprintf(to, STATUS_RELEASE_LEN, "%s", facts_get(&rec->boots[0].facts, "kernel.release") ?: "");
+}
+
+static void save(struct daemon *d)
+{
+	struct error why;
+
+	if (state_save(&d->state, &why))
+		herald_fail(&d->herald, FAILURE_SAVE, &why);
+}
+
+/* Saved first, so that no crash makes the command run twice for one alert. */
+static void announce(struct daemon *d, const char *reason)
+{
+	if (d->state.rec)
+		state_set_alert(&d->state, &d->herald.status.alert);
+	save(d);
+	herald_announce(&d->herald, d->config.on_alert, reason);
+}
+
+static void end_alert(struct daemon *d, const char *reason)
+{
+	if (!d->herald.status.alert.firing)
+		return;
+	d->herald.status.alert.firing = false;
+	announce(d, reason);
+}
+
+static void stand_down(struct daemon *d)
+{
+	feed_close(&d->feed);
+	learner_clear(&d->learner);
+	watcher_clear(&d->watcher);
+	d->mode = MODE_UNREADY;
+}
+
+static int start_learning(struct daemon *d, struct error *err)
+{
+	int ret = feed_open(&d->feed, &d->config.recipe, err);
+
+	if (ret)
+		return ret;
+	copy_release(d->herald.status.release, d->feed.rec);
+	copy_release(d->herald.status.baseline_release, d->feed.rec);
+	log_line(LOG_INFO, "learning a baseline from the next %u windows that are not idle",
+		 d->config.survey_windows + LEARNER_DILATION_WINDOWS + d->config.learn_windows);
+	d->mode = MODE_LEARNING;
+	return 0;
+}
+
+static int resume(struct daemon *d, struct error *err)
+{
+	const char *change = find_change(&d->config.recipe, &d->state.rec->recipe, NR_SCOPE_OPTIONS);
+	struct status *status = &d->herald.status;
+	int ret;
+
+	if (change)
+		return error_set(err, -EINVAL,
+				 "%s was learnt with another --%s; give that again, or --relearn",
+				 d->state.path, change);
+	ret = feed_open(&d->feed, &d->config.recipe, err) ?: watcher_start(&d->watcher, err);
+	if (ret)
+		return ret;
+	copy_release(status->release, d->feed.rec);
+	copy_release(status->baseline_release, d->state.rec);
+	log_line(LOG_INFO, "resuming: Linux %s against a baseline of %s", status->release,
+		 status->baseline_release);
+	if (!same_text(d->feed.rec->boots[0].id, d->state.rec->boots[d->state.rec->nr_boots - 1].id))
+		end_alert(d, "the machine was rebooted, and its kernel is tested afresh");
+	else if (status->alert.firing)
+		log_line(LOG_WARNING, "the earlier alert is still raised");
+	state_enter_boot(&d->state, &d->feed.rec->boots[0]);
+	d->mode = MODE_WATCHING;
+	return 0;
+}
+
+static void relearn(struct daemon *d)
+{
+	end_alert(d, "a new baseline was asked for");
+	stand_down(d);
+}
+
+static int take_to_learn(struct daemon *d, struct error *err)
+{
+	uint64_t *windows = d->herald.status.windows;
+	struct error why;
+	int ret;
+
+	if (feed_window_is_idle(&d->feed, d->config.min_load_pct)) {
+		windows[OUTCOME_IDLE]++;
+		feed_drop_window(&d->feed);
+		return 0;
+	}
+	windows[d->learner.phase == PHASE_MODEL ? OUTCOME_LEARNT : OUTCOME_SURVEYED]++;
+	ret = learner_take(&d->learner, err);
+	if (!ret && d->learner.done) {
+		if (state_replace(&d->state, d->feed.rec, &why)) {
+			herald_fail(&d->herald, FAILURE_SAVE, &why);
+			return 0;
+		}
+		log_line(LOG_INFO, "saved the baseline in %s", d->state.path);
+		d->mode = MODE_WATCHING;
+		ret = watcher_start(&d->watcher, err);
+	}
+	if (ret)
+		stand_down(d);
+	return ret;
+}
+
+static int take_to_test(struct daemon *d, struct error *err)
+{
+	bool was_firing = d->herald.status.alert.firing;
+	int ret = watcher_take(&d->watcher, err);
+
+	if (d->herald.status.alert.firing != was_firing)
+		announce(d, "the kernel is back within the threshold of the model");
+	else if (d->state.unsaved_s >= SAVE_EVERY_S)
+		save(d);
+	return ret;
+}
+
+/* It takes all of the new settings or none. */
+static void reload(struct daemon *d)
+{
+	struct daemon_config new = {};
+	const char *change = NULL;
+	struct error why;
+	int ret = d->options->configure(&new, d->options->data, &why);
+
+	if (!ret)
+		change = !same_events(&new.recipe, &d->config.recipe) ? "event" :
+			 find_change(&new.recipe, &d->config.recipe, ARRAY_SIZE(fixed_options));
+	if (change)
+		ret = error_set(&why, -EINVAL, "a change of '%s' takes a restart", change);
+	if (!ret && !same_text(new.listen, d->config.listen))
+		ret = herald_listen(&d->herald, new.listen, &why);
+	if (ret) {
+		error_format(&why, "keeping the old settings: %s", why.msg);
+		herald_fail(&d->herald, FAILURE_RELOAD, &why);
+		recipe_clear(&new.recipe);
+	} else {
+		recipe_clear(&d->config.recipe);
+		d->config = new;
+		log_line(LOG_INFO, "reloaded the settings");
+	}
+	herald_post(&d->herald);
+}
+
+/* A reload leaves the window running. Returns the requests that cut it short. */
+static unsigned int wait_until(struct daemon *d, double deadline)
+{
+	unsigned int requests;
+
+	do {
+		requests = signals_wait(deadline);
+		if (requests & REQUEST_RELOAD)
+			reload(d);
+	} while (requests == REQUEST_RELOAD);
+	return requests & ~REQUEST_RELOAD;
+}
+
+static enum activity activity(const struct daemon *d)
+{
+	if (d->mode == MODE_WATCHING)
+		return d->watcher.stance == STANCE_INQUIRING ? ACTIVITY_INQUIRING : ACTIVITY_WATCHING;
+	return d->learner.phase == PHASE_MODEL ? ACTIVITY_LEARNING : ACTIVITY_SURVEYING;
+}
+
+static int run_window(struct daemon *d, unsigned int *requests, struct error *err)
+{
+	struct source *source = d->options->source;
+	int ret = d->mode == MODE_UNREADY ? start_learning(d, err) : 0;
+	struct order order;
+
+	if (ret)
+		return ret;
+	order = d->mode == MODE_WATCHING ? watcher_order(&d->watcher) : learner_order(&d->learner);
+	ret = source->begin(source, &order.probes, err);
+	if (ret)
+		return ret;
+	feed_log_notes(&d->feed);
+	d->herald.status.activity = activity(d);
+	herald_post(&d->herald);
+
+	*requests = wait_until(d, clock_now() + order.length_s);
+	if (*requests)
+		return 0;
+	ret = source->end(source, order.phase, err);
+	if (ret)
+		return ret;
+	d->has_worked = true;
+	d->herald.status.window_time = (double)time(NULL);
+	return d->mode == MODE_WATCHING ? take_to_test(d, err) : take_to_learn(d, err);
+}
+
+static int run_windows(struct daemon *d, struct error *err)
+{
+	unsigned int requests;
+
+	do {
+		int ret;
+
+		requests = 0;
+		ret = run_window(d, &requests, err);
+		if (ret && !d->has_worked)
+			return ret;
+		if (ret) {
+			herald_fail(&d->herald, FAILURE_PULL, err);
+			herald_post(&d->herald);
+			requests = wait_until(d, clock_now() + d->config.interval_s);
+		}
+		if (requests & REQUEST_RELEARN)
+			relearn(d);
+	} while (!(requests & REQUEST_STOP));
+	return state_save(&d->state, err);
+}
+
+static int start(struct daemon *d, struct error *err)
+{
+	const struct daemon_options *options = d->options;
+	int ret = signals_catch(err) ?: options->configure(&d->config, options->data, err) ?:
+		  state_open(&d->state, d->config.state, err);
+
+	if (ret)
+		return ret;
+	if (d->state.rec)
+		state_get_alert(&d->state, &d->herald.status.alert);
+	if (options->relearn)
+		relearn(d);
+	ret = d->state.rec && !options->relearn ? resume(d, err) : start_learning(d, err);
+	d->herald.status.activity = activity(d);
+	return ret ?: herald_listen(&d->herald, d->config.listen, err);
+}
+
+int daemon_run(const struct daemon_options *options, struct error *err)
+{
+	struct daemon d = { .options = options, .feed.source = options->source };
+	int ret;
+
+	herald_init(&d.herald);
+	learner_init(&d.learner, &d.config, &d.feed);
+	d.watcher = (struct watcher){
+		.config = &d.config, .feed = &d.feed, .state = &d.state, .status = &d.herald.status,
+	};
+	ret = start(&d, err) ?: run_windows(&d, err);
+
+	stand_down(&d);
+	herald_clear(&d.herald);
+	state_close(&d.state);
+	recipe_clear(&d.config.recipe);
+	return ret;
+}
