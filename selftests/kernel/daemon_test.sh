@@ -1,0 +1,143 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# One daemon's life under a varying load. A window is a second, and mostly idle.
+# shellcheck disable=SC2317 # the tests are called through ktap_run
+# shellcheck source=selftests/kernel/lib/commands.sh
+. "$(dirname "$0")/lib/commands.sh"
+
+SLOWED=pipe_write
+
+if ! echo is-icount 2>/dev/null >/dev/fncost_fixture || ! command -v daemon_load >/dev/null; then
+	echo "1..0 # SKIP needs daemon_load, and a clock that counts instructions"
+	exit 4
+fi
+
+# metric PATTERN [FILE]: the sum of the samples that match.
+metric() {
+	[ -n "$2" ] || wget -qO metrics http://127.0.0.1:9477/metrics
+	awk -v name="^fncost_$1" '$1 ~ name { sum += $2 } END { print sum + 0 }' "${2:-metrics}"
+}
+
+tested() {
+	metric 'windows_total.*tested'
+}
+
+# Seldom, since looking is a load too.
+await_log() {
+	for _ in $(seq 12); do
+		! grep -q "$1" log || return 0
+		sleep 10
+	done
+	return 1
+}
+
+# Leaves its output in the file $1, and its PID in $1.pid.
+background() {
+	name=$1
+	shift
+	"$@" >"$name" 2>&1 &
+	echo $! >"$name.pid"
+}
+
+stop() {
+	kill "-${2:-TERM}" "$(cat "$1.pid")"
+}
+
+plant() {
+	echo "plant 1 $1 $SLOWED" >/dev/fncost_fixture
+}
+
+# The delay that makes a round 5% longer, along with the kprobe that carries it.
+size_the_delay() {
+	bare=$(daemon_load price 200) && plant 2 && least=$(daemon_load price 200) &&
+	delay=$((bare * 105 / 100 - least + 2)) && plant "$delay" && slowed=$(daemon_load price 200)
+	echo uproot >/dev/fncost_fixture
+	echo "# a round takes $bare instructions, and $slowed with the delay"
+	[ $((1000 * slowed / bare)) -ge 1045 ] && [ $((1000 * slowed / bare)) -le 1055 ]
+}
+
+learns() {
+	background log fncost daemon --config conf
+	await_log 'testing against' && [ "$(metric calls_total)" -gt 0 ] &&
+	! grep 'calls_total.*tick' metrics
+}
+
+quiet_for_200_windows() {
+	before=$(tested)
+	sleep 210
+	[ $(($(tested) - before)) -ge 200 ] && ! grep 'surveying\|alert' log
+}
+
+heavier_load_is_no_alert() {
+	before=$(tested)
+	background second daemon_load vary 2
+	background third daemon_load vary 3
+	sleep 20
+	stop second && stop third
+	[ $(($(tested) - before)) -ge 15 ] && ! grep 'surveying\|alert' log
+}
+
+alerts_within_10_windows() {
+	sleep 5
+	before=$(metric windows_total)
+	plant "$delay" && await_log 'fncost: alert:' && await test -s events &&
+	echo $(($(metric windows_total at-alert) - before)) >took && [ "$(cat took)" -le 10 ] &&
+	grep -q "cause 1: $SLOWED " log && grep -q "^alert $SLOWED" events &&
+	grep -q "^fncost_cause_ratio{rank=\"1\",function=\"$SLOWED\"" at-alert
+}
+
+# No second alert, and no learning again.
+resumes_after_kill() {
+	stop log KILL && sleep 1 && fncost report state.fnc >/dev/null && mv log first-log &&
+	background log fncost daemon --config conf && await_log 'testing against' && sleep 10 &&
+	[ "$(metric regression)" -eq 1 ] && [ "$(tested)" -ge 8 ] && [ "$(wc -l <events)" -eq 1 ]
+}
+
+clears_when_it_ends() {
+	echo uproot >/dev/fncost_fixture && await_log cleared && await grep -q '^clear' events &&
+	[ "$(metric regression)" -eq 0 ]
+}
+
+foreign_load_is_no_alert() {
+	background foreign daemon_load foreign 30
+	await_log 'no alert: the load'
+	stop foreign && grep -q 'no alert: the load' log && [ "$(metric alerts_total)" -eq 0 ]
+}
+
+reloads_on_sighup() {
+	sed -i 's/^listen.*/listen = 9478/' conf && cp conf good && echo 'threshold = low' >>conf &&
+	stop log HUP && await_log "keeping the old settings: --threshold .* not 'low'" &&
+	[ "$(metric 'failures_total.*reload')" -eq 1 ] &&
+	cp good conf && stop log HUP && await_log reloaded &&
+	wget -qO /dev/null http://127.0.0.1:9478/metrics
+}
+
+leaves_no_probe() {
+	stop log && sleep 3 && [ "$(traced_functions)" -eq 0 ]
+}
+
+# Left to itself, a survey of so idle a machine times most calls, which is slow to emulate.
+cat >conf <<'END'
+state = state.fnc
+listen = 9477
+interval = 1s
+min-load = 0.2
+sample-every = 32
+survey-windows = 16
+learn-windows = 50
+on-alert = wget -qO at-$FNCOST_EVENT http://127.0.0.1:9477/metrics; echo $FNCOST_EVENT $FNCOST_CAUSES >>events
+END
+size_the_delay || exit 1
+background load daemon_load vary 1
+ktap_run learns
+ktap_run quiet_for_200_windows
+ktap_run heavier_load_is_no_alert
+ktap_run alerts_within_10_windows
+ktap_run resumes_after_kill
+ktap_run clears_when_it_ends
+ktap_run foreign_load_is_no_alert
+ktap_run reloads_on_sighup
+ktap_run leaves_no_probe
+stop load
+echo "the alert took $(cat took) windows" | cat first-log log - | sed 's/^/# /'
+ktap_done
