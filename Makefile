@@ -14,7 +14,8 @@ headers:
 			"or set KDIR to a kernel's build directory." >&2; exit 1; }
 
 module: headers
-	$(MAKE) -C "$(KDIR)" M="$(CURDIR)" $(if $(WERROR),KCFLAGS=-Werror) modules
+	$(MAKE) -C "$(KDIR)" M="$(CURDIR)" $(if $(WERROR),KCFLAGS=-Werror) \
+		$(if $(shell command -v pahole),,CONFIG_DEBUG_INFO_BTF_MODULES=) modules
 
 user:
 	$(MAKE) -C user
