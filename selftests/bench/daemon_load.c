@@ -17,6 +17,8 @@
 
 #define BURSTS_A_SECOND 10
 #define BURST_ROUNDS 20
+/* About a tenth of a CPU. The daemon's fixed costs alone would be over 1% of a hundredth. */
+#define STEADY_ROUNDS 200
 /* A varying load keeps its level and its mix for this many bursts. */
 #define SPELL 7
 
@@ -91,7 +93,7 @@ static void steady(unsigned long seconds)
 	require(!kernel_open(&link, &err));
 	before_s = scope_cpu_time(&machine, link).busy_s;
 	for (unsigned long burst = 0; burst < seconds * BURSTS_A_SECOND; burst++, rest())
-		run_rounds(BURST_ROUNDS);
+		run_rounds(STEADY_ROUNDS);
 	printf("%.0f\n", 1e9 * (scope_cpu_time(&machine, link).busy_s - before_s));
 	netlink_close(link);
 }

@@ -51,7 +51,7 @@ max_time_cuts_the_runs() {
 refuses_to_overwrite() {
 	echo precious >taken.fnc &&
 	expect 2 "exists" fncost record -o taken.fnc -- true &&
-	expect 2 "not a recording" fncost record -o taken.fnc --append -- true &&
+	expect 2 "not a file that .fncost record. made" fncost record -o taken.fnc --append -- true &&
 	expect 2 "taken.fnc" fncost record -o new.fnc --like taken.fnc &&
 	[ "$(cat taken.fnc)" = precious ] && [ ! -e new.fnc ]
 }

@@ -5,10 +5,6 @@
 # shellcheck source=selftests/kernel/lib/commands.sh
 . "$(dirname "$0")/lib/commands.sh"
 
-job() {
-	echo "echo '$1' >/dev/fncost_fixture"
-}
-
 loads_the_module_and_counts() {
 	rmmod fncost 2>/dev/null
 	fncost stat --json --count-only -f fixture_counted,fixture_leaf -- \
@@ -24,29 +20,6 @@ times_calls_on_each_cpu() {
 		(.functions[] | select(.name == "fixture_parent") |
 		 .calls == 10 and .samples == 10 and .ns_per_call > .self_ns_per_call and
 		 .events["page-faults"] == 0)'
-}
-
-# Seven are more than one run can take, whatever the PMU.
-events_take_turns() {
-	fncost stat --json -f fixture_nap -e page-faults,minor-faults,major-faults,cpu-migrations \
-		-e alignment-faults,emulation-faults,context-switches -- \
-		sh -c "$(job 'nap 3 50000')" >out.json &&
-	holds out.json '.functions[0] | .calls == 3 and .events["context-switches"] >= 1 and
-		([.events[] | numbers] | length == 7)'
-}
-
-default_events_or_a_reason() {
-	fncost stat --json -f fixture_leaf -- sh -c "$(job 'leaf 50 10000')" >out.json &&
-	holds out.json 'if .functions[0].events.cycles then .functions[0].events.cycles > 0
-		else any(.notes[]; test("PMU")) end'
-}
-
-bad_events() {
-	expect 2 "unknown.*'cylces'.*cycles" fncost stat -e cylces -- true &&
-	expect 2 "r[0-9a-f]*z" fncost stat -e r12z -- true || return
-	fncost list --events >events.txt && grep -q '^page-faults$' events.txt || return
-	grep -q '^LLC-load-misses$' events.txt ||
-		expect 2 "LLC-load-misses.*not supported" fncost stat -e LLC-load-misses -- true
 }
 
 no_such_function() {
@@ -113,9 +86,6 @@ doctor_is_content() {
 
 ktap_run loads_the_module_and_counts
 ktap_run times_calls_on_each_cpu
-ktap_run events_take_turns
-ktap_run default_events_or_a_reason
-ktap_run bad_events
 ktap_run no_such_function
 ktap_run failing_command_keeps_its_counts
 ktap_run huge_pages_are_the_workloads

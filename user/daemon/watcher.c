@@ -8,7 +8,7 @@
 #include "render/text.h"
 
 /* A survey is looked at after so many windows, and goes on if it says nothing. */
-#define INQUIRY_WINDOWS 5
+#define INQUIRY_WINDOWS 4
 #define MAX_INQUIRY_WINDOWS 15
 /* A survey is dear, so inquiries that lead to nothing get ever further apart. */
 #define MIN_HOLDOFF 30

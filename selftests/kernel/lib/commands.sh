@@ -14,6 +14,11 @@ scratch=$(mktemp -d) || exit 1
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch" || exit 1
 
+# The shell command that runs a job of the fixture.
+job() {
+	echo "echo '$1' >/dev/fncost_fixture"
+}
+
 # holds FILE FILTER: the jq filter is true of the JSON in FILE.
 holds() {
 	jq -e "$2" "$1" >/dev/null && return
