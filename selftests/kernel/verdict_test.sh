@@ -37,7 +37,13 @@ confirms_the_suspect() {
 	holds compare.json ".causes[0].function == \"$SLOWED\" and .causes[0].confirmed"
 }
 
+says_when_counts_explain_nothing() {
+	expect 0 "counts explain nothing" \
+		fncost record -o sleep.fnc -r 9 -f vfs_read --param s=0.1,0.2,0.4 -- sleep '{s}'
+}
+
 ktap_run selects_a_cheap_model
 ktap_run blames_a_planted_delay
 ktap_run confirms_the_suspect
+ktap_run says_when_counts_explain_nothing
 ktap_done

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "analysis/clocks.h"
+#include "analysis/model.h"
 #include "analysis/select.h"
 #include "cli/cli.h"
 #include "cli/recorder.h"
@@ -166,8 +167,6 @@ static int select_model(struct recorder *recorder, struct error *err)
 	text_wrap(stderr, "", "Left out %d clock%s, and selected %zu function%s at %s overhead.",
 		  clocks, text_plural((size_t)clocks), selection.nr, text_plural(selection.nr),
 		  text_percent(selection.overhead_pct).s);
-	if (!selection.explains && !selection.steady && !isnan(selection.r2))
-		caveat_add(rec, "In the survey, kernel call counts did not explain why the time varies from run to run. The workload may spend it in user space or asleep.");
 
 	recorder->model = (struct probe_set){ selection.functions, selection.nr };
 	selection.functions = NULL;
@@ -193,6 +192,22 @@ static int run_stages(struct recorder *recorder, struct error *err)
 	       run_stage(recorder, STAGE_MODEL, PHASE_MODEL, model, err);
 }
 
+/* The survey's times are mostly probes, so only the model runs can tell. */
+static void judge_model(const struct recording *rec)
+{
+	const struct model_options options = { .budget_pct = INFINITY };
+	struct model model;
+	struct error err;
+
+	if (model_build(rec, &options, &model, &err))
+		return;
+	if (model.validation.quality == QUALITY_NOTHING)
+		text_wrap(stderr, "Note: ",
+			  "The counts explain nothing of why the time varies by %s from run to run, so 'compare' will have only the times. The workload may spend it in user space or asleep.",
+			  text_percent(model.validation.spread_pct).s);
+	model_clear(&model);
+}
+
 int recorder_run(struct recorder *recorder, struct error *err)
 {
 	struct plan *plan = &recorder->plan;
@@ -209,5 +224,8 @@ int recorder_run(struct recorder *recorder, struct error *err)
 		error_format(err, "%s, before any model run; raise --max-time", err->msg);
 	if (!ret && plan_was_cut(plan))
 		caveat_add(recorder->rec, "--max-time allowed fewer runs than were planned.");
-	return ret ?: save(recorder, err);
+	ret = ret ?: save(recorder, err);
+	if (!ret)
+		judge_model(recorder->rec);
+	return ret;
 }
