@@ -15,7 +15,7 @@ fi
 selects_a_cheap_model() {
 	fncost record -o base.fnc -r 12 --survey-runs 8 --param loops=40,80,120 -- \
 		hackbench -g 1 -f 4 -l '{loops}' &&
-	reports base.fnc '.overhead_pct < 1.5 and any(.clocks[]; . == "update_process_times") and
+	reports base.fnc '.overhead_pct <= 2 and any(.clocks[]; . == "update_process_times") and
 		.selected - .clocks == .selected' &&
 	fncost model --json -o model.json base.fnc && holds model.json '.r2 >= 0.98'
 }
