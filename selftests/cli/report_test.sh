@@ -16,7 +16,7 @@ printf 'time,rare,hot,idle\n1,1,100,0\n3,2,300,0\n' >"$csv"
 
 # holds FILTER ARGUMENT...: the jq FILTER is true of the JSON report.
 holds() {
-	"$fncost" report --json "${@:2}" >"$tmp/json" && jq -e "$1" "$tmp/json"
+	"$fncost" report --json "${@:2}" >"$tmp/json" && jq -en "input | $1" "$tmp/json"
 }
 
 json_has_the_contract() {

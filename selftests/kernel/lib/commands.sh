@@ -21,7 +21,7 @@ job() {
 
 # holds FILE FILTER: the jq filter is true of the JSON in FILE.
 holds() {
-	jq -e "$2" "$1" >/dev/null && return
+	jq -en "input | $2" "$1" >/dev/null && return
 	head -c 3000 "$1"
 	echo "not true: $2"
 	return 1
