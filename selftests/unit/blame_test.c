@@ -101,6 +101,24 @@ static void a_dearer_leaf_is_named_and_not_its_callers(void)
 	}
 }
 
+/* In every third run of BASE, one sample lasts as long as ten times all the others. */
+static void wild_samples_hide_nothing(void)
+{
+	sim_find(start(), "free")->self_ns += 200;
+	compare();
+	for (size_t i = 0; i < recs[BASE]->nr_runs; i += 3) {
+		struct sample *s = (struct sample *)totals_sample(&recs[BASE]->runs[i].totals,
+				recording_find_function(recs[BASE], "free"));
+		double extra = 10 * s->self[Q_CPU_NS].sum;
+
+		s->self[Q_CPU_NS].sum += extra;
+		s->self[Q_CPU_NS].sum_sq += extra * extra * (double)s->samples / s->weight;
+	}
+	blame_clear(&blame);
+	blame_find(&blame, recs[BASE], recs[NEW], 0);
+	CHECK(ranked(0, "free", CAUSE_TIME));
+}
+
 /* A unit of work takes about 9 us, so each delay is 3% of the run. */
 static void a_delay_loop_is_charged_to_its_caller(void)
 {
@@ -289,6 +307,7 @@ int main(void)
 	rng_seed(&rng, 1);
 	RUN(two_boots_give_no_causes);
 	RUN(a_dearer_leaf_is_named_and_not_its_callers);
+	RUN(wild_samples_hide_nothing);
 	RUN(a_delay_loop_is_charged_to_its_caller);
 	RUN(the_pmu_tells_instructions_from_cycles);
 	RUN(more_calls_are_blamed_where_they_start);

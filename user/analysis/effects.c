@@ -22,6 +22,8 @@
 #define WITNESS_CALLS 50
 #define WINSOR 0.1
 #define STEADY_SD 0.02
+/* A run's samples are wild if they scatter by more than their mean, and this many times the usual. */
+#define WILD_SCATTER 10
 
 /* What the two calibrations differ by: for a call, for each callee, and unpredictably. */
 struct calibration {
@@ -94,6 +96,35 @@ static void measure_calls(const struct contrast *c, struct subject *s, double lo
 	free(y);
 }
 
+/* The sd of a call's self time over its mean; NAN without samples. */
+static double scatter(const struct run *run, uint32_t function)
+{
+	const struct sample *s = totals_sample(&run->totals, function);
+	const struct moments *m = s ? &s->self[Q_CPU_NS] : NULL;
+
+	return m && m->sum > 0 ? sqrt(fmax(0, m->sum_sq * s->weight / (m->sum * m->sum) - 1)) : NAN;
+}
+
+/*
+ * One sample that a hypervisor or firmware interrupted can double a run's mean.
+ * Leave such runs out of @y; a tail that most runs have is the function's own.
+ */
+static void drop_wild_runs(const struct runs *runs, uint32_t function, double *y)
+{
+	double *known = vector_create(runs->nr), limit;
+	size_t nr = 0;
+
+	for (size_t i = 0; i < runs->nr; i++) {
+		known[nr] = scatter(runs->items[i], function);
+		nr += !isnan(known[nr]);
+	}
+	limit = fmax(1, WILD_SCATTER * summary_median(known, nr));
+	for (size_t i = 0; nr >= 5 && i < runs->nr; i++)
+		if (scatter(runs->items[i], function) > limit)
+			y[i] = NAN;
+	free(known);
+}
+
 /* Leaves the change for one call in s->charge[], for finish_charge() to scale. */
 static void measure_charge(const struct contrast *c, struct subject *s, enum charge charge)
 {
@@ -111,6 +142,10 @@ static void measure_charge(const struct contrast *c, struct subject *s, enum cha
 		else
 			y[i] = graph_charge_ns(&c->graphs[side], sides_run(sides, i),
 					       s->function[side], charge);
+	}
+	if (charge == CHARGE_CPU) {
+		drop_wild_runs(&sides->runs[BASE], s->function[BASE], y);
+		drop_wild_runs(&sides->runs[NEW], s->function[NEW], y + first);
 	}
 	mean[BASE] = winsorize(y, first);
 	mean[NEW] = winsorize(y + first, sides->nr - first);
