@@ -24,31 +24,45 @@ static double counted(struct watch *which, int cpu)
 	return watch_calls(which, COUNTED);
 }
 
-/* On each CPU a task, a softirq and an interrupt make calls, while we keep dumping. */
-static void count_everywhere(const char *pattern, const struct session_config *config)
+/*
+ * On each CPU a task, a softirq and an interrupt make calls, while we keep
+ * dumping. Returns whether any dump fell among the calls.
+ */
+static bool dump_during_calls(int nr)
 {
-	int nr = rig.cpus.nr < MAX_WORKERS ? (int)rig.cpus.nr : MAX_WORKERS, status;
-	double last = 0;
-	int partial = 0;
+	double first = counted(&watch, -1), last = first;
+	bool overlapped = false;
+	int status;
 
-	watch_start(&watch, pattern, NULL, config);
 	for (int n = 0; n < nr; n++)
 		fixture_fork(n, "call-everywhere 5000 1000000");
 	for (int left = nr; left;) {
 		double now = counted(&watch, -1);
 
 		CHECK(now >= last);
-		partial += now > 0 && now < nr * 1010000.0;
+		overlapped |= now > first && now < first + nr * 1010000.0;
 		last = now;
 		if (waitpid(-1, &status, WNOHANG) > 0) {
 			CHECK_EQ(status, 0);
 			left--;
 		}
 	}
-	CHECK(partial > 0);
-	CHECK_EQ(counted(&watch, -1), nr * 1010000);
+	return overlapped;
+}
+
+static void count_everywhere(const char *pattern, const struct session_config *config)
+{
+	int nr = rig.cpus.nr < MAX_WORKERS ? (int)rig.cpus.nr : MAX_WORKERS, rounds = 0;
+	bool overlapped = false;
+
+	watch_start(&watch, pattern, NULL, config);
+	/* An emulator may not run us at all until the others are done. */
+	for (; !overlapped && rounds < 20; rounds++)
+		overlapped = dump_during_calls(nr);
+	CHECK(overlapped);
+	CHECK_EQ(counted(&watch, -1), rounds * nr * 1010000);
 	for (int n = 0; n < nr; n++)
-		CHECK_EQ(counted(&watch, n), 1010000);
+		CHECK_EQ(counted(&watch, n), rounds * 1010000);
 	watch_stop(&watch);
 }
 

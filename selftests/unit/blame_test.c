@@ -307,7 +307,6 @@ int main(void)
 	rng_seed(&rng, 1);
 	RUN(two_boots_give_no_causes);
 	RUN(a_dearer_leaf_is_named_and_not_its_callers);
-	RUN(wild_samples_hide_nothing);
 	RUN(a_delay_loop_is_charged_to_its_caller);
 	RUN(the_pmu_tells_instructions_from_cycles);
 	RUN(more_calls_are_blamed_where_they_start);
@@ -320,6 +319,7 @@ int main(void)
 	RUN(a_sleeper_comes_before_its_victims);
 	RUN(suspects_runs_confirm_or_clear);
 	RUN(no_causes_give_no_suspects);
+	RUN(wild_samples_hide_nothing);
 	forget();
 	return ktap_done();
 }
