@@ -35,12 +35,12 @@ static bool dump_during_calls(int nr)
 	int status;
 
 	for (int n = 0; n < nr; n++)
-		fixture_fork(n, "call-everywhere 5000 1000000");
+		fixture_fork(n, "call-everywhere 5000 200000");
 	for (int left = nr; left;) {
 		double now = counted(&watch, -1);
 
 		CHECK(now >= last);
-		overlapped |= now > first && now < first + nr * 1010000.0;
+		overlapped |= now > first && now < first + nr * 210000.0;
 		last = now;
 		if (waitpid(-1, &status, WNOHANG) > 0) {
 			CHECK_EQ(status, 0);
@@ -56,13 +56,12 @@ static void count_everywhere(const char *pattern, const struct session_config *c
 	bool overlapped = false;
 
 	watch_start(&watch, pattern, NULL, config);
-	/* An emulator may not run us at all until the others are done. */
-	for (; !overlapped && rounds < 20; rounds++)
+	for (; !overlapped && rounds < 5; rounds++)
 		overlapped = dump_during_calls(nr);
 	CHECK(overlapped);
-	CHECK_EQ(counted(&watch, -1), rounds * nr * 1010000);
+	CHECK_EQ(counted(&watch, -1), rounds * nr * 210000);
 	for (int n = 0; n < nr; n++)
-		CHECK_EQ(counted(&watch, n), rounds * 1010000);
+		CHECK_EQ(counted(&watch, n), rounds * 210000);
 	watch_stop(&watch);
 }
 

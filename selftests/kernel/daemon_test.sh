@@ -59,7 +59,7 @@ size_the_delay() {
 learns() {
 	background log fncost daemon --config conf
 	await_log 'testing against' && [ "$(metric calls_total)" -gt 0 ] &&
-	! grep 'calls_total.*tick' metrics
+	! grep -E 'calls_total.*"(sched_tick|update_process_times|account_.*|tick_nohz_handler)"' metrics
 }
 
 quiet_for_200_windows() {

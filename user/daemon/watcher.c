@@ -8,6 +8,7 @@
 #include "render/text.h"
 
 /* A survey is looked at after so many windows, and goes on if it says nothing. */
+/* An inquiry is held after this many windows, after one more, and at the last. */
 #define INQUIRY_WINDOWS 4
 #define MAX_INQUIRY_WINDOWS 15
 /* A survey is dear, so inquiries that lead to nothing get ever further apart. */
@@ -96,7 +97,8 @@ static int take_survey(struct watcher *w, bool idle, struct error *err)
 		feed_drop_window(w->feed);
 	else
 		feed_leave_out_user_time(w->feed);
-	if (!last && (idle || w->feed->rec->nr_runs != INQUIRY_WINDOWS))
+	if (!last && (idle || w->feed->rec->nr_runs < INQUIRY_WINDOWS ||
+		      w->feed->rec->nr_runs > INQUIRY_WINDOWS + 1))
 		return 0;
 
 	w->feed->source->detach(w->feed->source);
