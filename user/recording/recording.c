@@ -114,6 +114,7 @@ void recording_destroy(struct recording *rec)
 	recipe_clear(&rec->recipe);
 	strlist_clear(&rec->param_names);
 	strlist_clear(&rec->metric_names);
+	strlist_clear(&rec->metric_traits);
 	strlist_clear(&rec->event_names);
 	strlist_clear(&rec->notes);
 	free(rec->runs);

@@ -104,6 +104,7 @@ struct recording {
 	struct recipe recipe;
 	struct strlist param_names;
 	struct strlist metric_names;
+	struct strlist metric_traits;	/* private to metric.c */
 	struct strlist event_names;
 	struct strlist notes;		/* what a reader has to be told */
 	struct function *functions;

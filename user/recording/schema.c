@@ -20,6 +20,7 @@ const struct schema_list schema_lists[SCHEMA_NR_LISTS] = {
 	{ "events", offsetof(struct recording, recipe.events) },
 	{ "param_names", offsetof(struct recording, param_names) },
 	{ "metric_names", offsetof(struct recording, metric_names) },
+	{ "metric_traits", offsetof(struct recording, metric_traits) },
 	{ "event_names", offsetof(struct recording, event_names) },
 	{ "notes", offsetof(struct recording, notes) },
 };
