@@ -4,7 +4,7 @@
 KDIR ?= /lib/modules/$(shell uname -r)/build
 PREFIX ?= /usr/local
 
-.PHONY: all module user install kselftest-install check lint demo bench accuracy clean headers
+.PHONY: all module user install kselftest-install check check-all lint demo bench accuracy clean headers
 
 all: module user
 
@@ -31,6 +31,10 @@ kselftest-install: headers
 check:
 	@selftests/packages check
 	@selftests/check $(ONLY)
+
+check-all:
+	@selftests/packages check
+	@selftests/check --all $(ONLY)
 
 lint:
 	@selftests/packages lint

@@ -2,8 +2,12 @@
 # shellcheck shell=bash
 # The kernel tests and their table. Call these from the top of the checkout.
 
+# The lines for make check, or with "all" those for make check-all.
 suite_lines() {
-	grep -Ev '^\s*(#|$)' selftests/kernel/suites || true
+	local tables=(selftests/kernel/suites)
+
+	[ "${1:-}" != all ] || tables=(selftests/kernel/suites*)
+	grep -hEv '^\s*(#|$)' "${tables[@]}" || true
 }
 
 # The names that the tests have once built.

@@ -9,7 +9,7 @@ tmp=$(mktemp -d)
 trap 'rm -rf "$tmp"' EXIT
 
 table_names_every_test() {
-	diff <(kernel_tests) <(suite_lines | cut -d'|' -f3 | xargs -rn1 | sort -u)
+	diff <(kernel_tests) <(suite_lines all | cut -d'|' -f3 | xargs -rn1 | sort -u)
 }
 
 # The guest stands in for a real machine: dash, kmod's modprobe, and no fncost installed.
