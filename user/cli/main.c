@@ -12,17 +12,25 @@ static const struct command *const commands[] = {
 	&record_command,
 	&model_command,
 	&compare_command,
+	&check_command,
+	&diagnose_command,
+	&sched_command,
+	&layout_command,
+	&history_command,
 	&report_command,
+	&import_command,
+	&export_command,
+	&merge_command,
 	&daemon_command,
-	NULL,
 };
 
 static void print_commands(FILE *out)
 {
 	fputs("Usage: fncost COMMAND [OPTION]...\n\n"
 	      "Tell whether a kernel got slower, and which function is to blame.\n\n", out);
-	for (const struct command *const *cmd = commands; *cmd; cmd++)
-		fprintf(out, "  %-9s %s\n", (*cmd)->name, (*cmd)->summary);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (commands[i])
+			fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
 	fputs("\n'fncost COMMAND --help' describes a command.\n", out);
 }
 
@@ -36,9 +44,9 @@ int main(int argc, char **argv)
 		print_commands(stdout);
 		return STATUS_OK;
 	}
-	for (const struct command *const *cmd = commands; *cmd; cmd++) {
-		if (!strcmp(argv[1], (*cmd)->name)) {
-			cli_command = *cmd;
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+		if (commands[i] && !strcmp(argv[1], commands[i]->name)) {
+			cli_command = commands[i];
 			alloc_exit_status = cli_command->error_status;
 			return cli_command->run(argc - 1, argv + 1);
 		}
