@@ -14,7 +14,7 @@ modules() {
 	[ -s "$tmp/checked" ] || { echo "kbuild ran sparse on no file"; return 1; }
 }
 
-for name in $(kernel_names); do
+for name in "${BASIC_KERNELS[@]}"; do
 	ktap_run "modules_for_$name" modules "$name"
 done
 ktap_done

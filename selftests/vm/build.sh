@@ -24,10 +24,10 @@ link_module_sources() {
 	done >"$1/Kbuild"
 }
 
-# Runs kbuild in the linked tree $1, with any further arguments.
+# Runs kbuild in the linked tree $1, with any further arguments. A kernel may bring its compiler.
 kbuild() {
-	make -s -j"$(nproc)" -C "$kernel_dir/build" M="$1" ARCH="$kbuild_arch" \
-		CROSS_COMPILE="$triplet-" CONFIG_DEBUG_INFO_BTF_MODULES= \
+	PATH=$kernel_dir/usr/bin:$PATH make -s -j"$(nproc)" -C "$kernel_dir/build" M="$1" \
+		ARCH="$kbuild_arch" CROSS_COMPILE="$triplet-" CONFIG_DEBUG_INFO_BTF_MODULES= \
 		${WERROR:+KCFLAGS=-Werror} "${@:2}" modules
 }
 

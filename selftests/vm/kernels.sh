@@ -7,12 +7,22 @@ CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/fncost
 SCRIPTS_FROM=6.12
 SCRIPTS=$CACHE/scripts-$SCRIPTS_FROM
 
-# name, Debian architecture, and what follows linux-image- in the meta-package's name
+# The Debian release whose backports have the newest kernel.
+NEWEST_FROM=trixie
+
+# name, Debian architecture, origin, and what follows linux-image- or linux-source- in the
+# package's name. The origin is the machine's own archives, backports, or a build from source.
 KERNELS='
-6.1		amd64	amd64
-6.12		amd64	6.12-amd64
-arm64-6.12	arm64	6.12-arm64
+6.1		amd64	stock		amd64
+6.12		amd64	stock		6.12-amd64
+6.12-rt		amd64	stock		6.12-rt-amd64
+newest		amd64	backports	amd64
+debug		amd64	source		6.12
+arm64-6.12	arm64	stock		6.12-arm64
 '
+# For sparse and the benchmarks. Debian 12's sparse cannot parse the newest headers.
+BASIC_KERNELS=(6.1 6.12 arm64-6.12)
+DEBUG_CONFIG=$(realpath "$(dirname "${BASH_SOURCE[0]}")/debug.config")
 
 # These wait for a second CPU in a loop that never yields to it under -icount.
 ICOUNT_ONE_CPU='6.1'
@@ -47,10 +57,12 @@ kernel_names() {
 
 # Sets the variables above for kernel $1, and where its unpacked packages belong.
 kernel_select() {
-	read -r kernel arch flavour < <(awk -v name="$1" '$1 "" == name' <<<"$KERNELS") || return
+	read -r kernel arch origin flavour < <(awk -v name="$1" '$1 "" == name' <<<"$KERNELS") ||
+		return
 	"arch_$arch"
 	host_arch=$(dpkg --print-architecture)
 	kernel_dir=$CACHE/kernel-$kernel
+	[ "$origin" != source ] || kernel_dir+=-$(grep ^CONFIG "$DEBUG_CONFIG" | cksum | cut -d' ' -f1)
 	sysroot=
 	[ "$arch" = "$host_arch" ] || sysroot=$CACHE/sysroot-$arch
 }
