@@ -6,6 +6,10 @@
 #include "math/summary.h"
 #include "util/alloc.h"
 
+/* A part of the range's width, and of the bound itself. */
+#define RANGE_MARGIN 0.05
+#define BOUND_MARGIN 0.01
+
 static void allocate(struct dataset *data, size_t rows, size_t cols)
 {
 	data->calls = matrix_create(rows, cols);
@@ -91,4 +95,33 @@ void dataset_clear(struct dataset *data)
 double dataset_mean_calls(const struct dataset *data, size_t col)
 {
 	return summary_mean(matrix_col(&data->calls, col), data->calls.rows);
+}
+
+double *dataset_log_times(const struct dataset *data)
+{
+	double *y = vector_create(data->calls.rows);
+
+	for (size_t i = 0; i < data->calls.rows; i++)
+		y[i] = log(data->time_s[i]);
+	return y;
+}
+
+struct range dataset_range(const struct dataset *data, size_t col)
+{
+	struct range range = { INFINITY, -INFINITY };
+
+	for (size_t i = 0; i < data->calls.rows; i++) {
+		range.low = fmin(range.low, matrix_col(&data->calls, col)[i]);
+		range.high = fmax(range.high, matrix_col(&data->calls, col)[i]);
+	}
+	return range;
+}
+
+bool range_covers(struct range range, double calls)
+{
+	double margin = RANGE_MARGIN * (range.high - range.low);
+
+	/* Counts can span decades, and the margin must not then reach down to 0. */
+	return calls >= range.low - fmin(fmax(margin, BOUND_MARGIN * range.low), range.low / 5) &&
+	       calls <= range.high + fmax(margin, BOUND_MARGIN * range.high);
 }

@@ -16,6 +16,11 @@ struct dataset {
 	double *overhead_pct;	/* of counting each column, over all the runs */
 };
 
+struct range {
+	double low;
+	double high;
+};
+
 /* Every function, clocks aside, that was probed in all of @runs and ran in some. */
 void dataset_init(struct dataset *data, const struct runs *runs);
 /* Just these @functions, which were probed in all of @runs. */
@@ -25,5 +30,11 @@ void dataset_init_functions(struct dataset *data, const struct runs *runs,
 void dataset_init_rows(struct dataset *data, const struct dataset *from, const bool *keep);
 void dataset_clear(struct dataset *data);
 double dataset_mean_calls(const struct dataset *data, size_t col);
+/* For free(). */
+double *dataset_log_times(const struct dataset *data);
+/* The fewest and the most calls in a run. */
+struct range dataset_range(const struct dataset *data, size_t col);
+/* With a margin, as one run in n of the same workload sets a record anyway. */
+bool range_covers(struct range range, double calls);
 
 #endif

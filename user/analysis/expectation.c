@@ -75,7 +75,8 @@ static void review(struct attempt *a, const struct dataset *data, double sds)
 static struct attempt attempt_fit(const struct dataset *data, bool constant)
 {
 	struct attempt a = {
-		.fit = { columns_all(data), vector_create(data->calls.cols + 1), 0 },
+		.fit.columns = columns_all(data),
+		.fit.call_s = vector_create(data->calls.cols + 1),
 		.kept = xcalloc(data->calls.rows, sizeof(bool)),
 	};
 

@@ -4,6 +4,7 @@
 
 #include "analysis/fit.h"
 #include "math/nnls.h"
+#include "math/ridge.h"
 #include "math/summary.h"
 #include "util/alloc.h"
 
@@ -17,6 +18,14 @@
 #define CONSTANT_CALLS 300
 /* With more columns than this the ridge makes the fit dense, and too slow. */
 #define MAX_RIDGE_COLUMNS 128
+#define TREES 64
+
+const char *kind_name(enum kind kind)
+{
+	static const char *const names[NR_KINDS] = { "nnls", "ridge", "forest" };
+
+	return names[kind];
+}
 
 void columns_add(struct columns *columns, size_t col)
 {
@@ -93,25 +102,76 @@ static void remove_bias(struct fit *fit, const struct dataset *data)
 	free(ratio);
 }
 
-void fit_init(struct fit *fit, const struct dataset *data, struct columns columns)
+static void fit_nnls(struct fit *fit, const struct dataset *data)
 {
+	size_t nr = fit->columns.nr;
 	struct problem problem;
 
-	fit->columns = columns;
-	fit->call_s = vector_create(columns.nr + 1);
-	problem_init(&problem, data, &columns);
+	problem_init(&problem, data, &fit->columns);
 	/* A failure leaves weights that are usable, and held-out errors show how good. */
-	nnls_fit(&problem.x, problem.ones, columns.nr <= MAX_RIDGE_COLUMNS ? problem.ridge : NULL,
+	nnls_fit(&problem.x, problem.ones, nr <= MAX_RIDGE_COLUMNS ? problem.ridge : NULL,
 		 fit->call_s);
 	problem_clear(&problem);
-	fit->constant_s = fit->call_s[columns.nr] * CONSTANT_CALLS;
+	fit->constant_s = fit->call_s[nr] * CONSTANT_CALLS;
 	remove_bias(fit, data);
+}
+
+static void fit_ridge(struct fit *fit, const struct dataset *data)
+{
+	double *scale = vector_create(data->calls.rows), shortest_s = INFINITY;
+	struct ridge_problem problem = {
+		&data->calls, fit->columns.items, fit->columns.nr, data->time_s, scale,
+	};
+
+	for (size_t i = 0; i < data->calls.rows; i++) {
+		scale[i] = 1 / data->time_s[i];
+		shortest_s = fmin(shortest_s, data->time_s[i]);
+	}
+	ridge_fit(&problem, ridge_penalty(&problem), fit->call_s);
+	fit->constant_s = fit->call_s[fit->columns.nr];
+	/* Negative weights can take a prediction to nothing, or below. */
+	fit->least_s = shortest_s / 10;
+	remove_bias(fit, data);
+	free(scale);
+}
+
+static void fit_forest(struct fit *fit, const struct dataset *data)
+{
+	struct forest_options options = { fit->columns.items, fit->columns.nr, TREES, 1 };
+	double mean_s = summary_mean(data->time_s, data->calls.rows);
+	double *y = dataset_log_times(data);
+
+	forest_fit(&fit->forest, &data->calls, y, &options);
+	for (size_t k = 0; k < fit->columns.nr; k++)
+		if (fit->forest.importance[k])
+			fit->call_s[k] = fit->forest.importance[k] * mean_s /
+					 dataset_mean_calls(data, fit->columns.items[k]);
+	free(y);
+}
+
+void fit_init_kind(struct fit *fit, const struct dataset *data, struct columns columns,
+		   enum kind kind)
+{
+	*fit = (struct fit){ .kind = kind, .columns = columns,
+			     .call_s = vector_create(columns.nr + 1) };
+	if (kind == KIND_FOREST)
+		fit_forest(fit, data);
+	else if (kind == KIND_RIDGE)
+		fit_ridge(fit, data);
+	else
+		fit_nnls(fit, data);
+}
+
+void fit_init(struct fit *fit, const struct dataset *data, struct columns columns)
+{
+	fit_init_kind(fit, data, columns, KIND_NNLS);
 }
 
 void fit_clear(struct fit *fit)
 {
 	free(fit->columns.items);
 	free(fit->call_s);
+	forest_clear(&fit->forest);
 	*fit = (struct fit){};
 }
 
@@ -119,7 +179,10 @@ double fit_predict(const struct fit *fit, const struct dataset *data, size_t row
 {
 	double time_s = fit->constant_s;
 
+	if (fit->kind == KIND_FOREST)
+		return exp(forest_predict(&fit->forest, &data->calls, row));
 	for (size_t k = 0; k < fit->columns.nr; k++)
-		time_s += fit->call_s[k] * matrix_col(&data->calls, fit->columns.items[k])[row];
-	return fmax(time_s, 1e-9);
+		if (fit->call_s[k])
+			time_s += fit->call_s[k] * matrix_col(&data->calls, fit->columns.items[k])[row];
+	return fmax(time_s, fmax(fit->least_s, 1e-9));
 }

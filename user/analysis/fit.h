@@ -1,9 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* time = constant + the sum of calls x seconds per call, with nothing negative. */
+/* A run's time as a function of its counts. */
 #ifndef FNCOST_ANALYSIS_FIT_H
 #define FNCOST_ANALYSIS_FIT_H
 
 #include "analysis/dataset.h"
+#include "math/forest.h"
+
+/* From the simplest. */
+enum kind {
+	KIND_NNLS,	/* a constant + the sum of calls x seconds per call, nothing negative */
+	KIND_RIDGE,	/* the same with any sign */
+	KIND_FOREST,	/* trees on the log of the time */
+	NR_KINDS
+};
 
 /* Columns of a dataset, in the order in which they were chosen. */
 struct columns {
@@ -12,9 +21,13 @@ struct columns {
 };
 
 struct fit {
+	enum kind kind;
 	struct columns columns;
-	double *call_s;		/* for each of them */
+	/* For each of them. A forest's only share its time out, by importance. */
+	double *call_s;
 	double constant_s;
+	double least_s;		/* of any prediction */
+	struct forest forest;
 };
 
 /*
@@ -27,6 +40,8 @@ struct problem {
 	double *ridge;
 };
 
+const char *kind_name(enum kind kind);
+
 void columns_add(struct columns *columns, size_t col);
 bool columns_have(const struct columns *columns, size_t col);
 double columns_overhead_pct(const struct columns *columns, const struct dataset *data);
@@ -36,8 +51,10 @@ void problem_init(struct problem *problem, const struct dataset *data,
 		  const struct columns *columns);
 void problem_clear(struct problem *problem);
 
-/* Takes over @columns. */
+/* Both take over @columns. The first fits by NNLS. */
 void fit_init(struct fit *fit, const struct dataset *data, struct columns columns);
+void fit_init_kind(struct fit *fit, const struct dataset *data, struct columns columns,
+		   enum kind kind);
 void fit_clear(struct fit *fit);
 /* Seconds, for a row of any dataset with the same columns. Always positive. */
 double fit_predict(const struct fit *fit, const struct dataset *data, size_t row);

@@ -7,6 +7,8 @@
 
 /* With fewer runs nothing is held out. */
 #define MIN_VALIDATION_RUNS 5
+/* With fewer a forest is fitted only when it is asked for. */
+#define MIN_FOREST_RUNS 50
 
 enum method {
 	METHOD_ALL,		/* every column */
@@ -30,6 +32,7 @@ struct validation {
 	double *predicted_s;	/* each run by a model that never saw it; NULL if too few */
 	double r2;
 	double residual_pct;	/* the sd of log(time / predicted) */
+	double error_pct;	/* the mean of its absolute value */
 	double spread_pct;	/* the sd of log(time) */
 	enum quality quality;
 };
@@ -39,6 +42,10 @@ struct columns strategy_choose(const struct strategy *strategy, const struct dat
 /* Cross-validate, choosing the functions afresh in each fold. */
 void validation_init(struct validation *v, const struct dataset *data,
 		     const struct strategy *strategy);
+void validation_init_kind(struct validation *v, const struct dataset *data,
+			  const struct strategy *strategy, enum kind kind);
 void validation_clear(struct validation *v);
+/* Whether the error of @v is enough below that of a @simpler model to prefer it. */
+bool validation_beats(const struct validation *v, const struct validation *simpler);
 
 #endif

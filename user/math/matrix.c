@@ -20,22 +20,46 @@ double *vector_create(size_t n)
 	return xcalloc(n ?: 1, sizeof(double));
 }
 
+/* Two numbers at a time, which -O2 does not do by itself for a loop of unknown length. */
+typedef double pair __attribute__((vector_size(16), aligned(8), may_alias));
+
 /* Four sums, so that each addition need not wait for the last. */
 double vector_dot(const double *a, const double *b, size_t n)
 {
-	double sum[4] = {};
+	pair low = {}, high = {};
 	size_t i = 0;
 
-	for (; i + 4 <= n; i += 4)
-		for (size_t k = 0; k < 4; k++)
-			sum[k] += a[i + k] * b[i + k];
+	for (; i + 4 <= n; i += 4) {
+		low += *(const pair *)(a + i) * *(const pair *)(b + i);
+		high += *(const pair *)(a + i + 2) * *(const pair *)(b + i + 2);
+	}
 	for (; i < n; i++)
-		sum[0] += a[i] * b[i];
-	return (sum[0] + sum[1]) + (sum[2] + sum[3]);
+		low[0] += a[i] * b[i];
+	return (low[0] + low[1]) + (high[0] + high[1]);
 }
 
 void vector_add(double *to, double factor, const double *from, size_t n)
 {
-	for (size_t i = 0; i < n; i++)
+	size_t i = 0;
+
+	for (; i + 4 <= n; i += 4) {
+		*(pair *)(to + i) += factor * *(const pair *)(from + i);
+		*(pair *)(to + i + 2) += factor * *(const pair *)(from + i + 2);
+	}
+	for (; i < n; i++)
 		to[i] += factor * from[i];
+}
+
+void vector_scale(double *x, double factor, size_t n)
+{
+	for (size_t i = 0; i < n; i++)
+		x[i] *= factor;
+}
+
+bool vector_varies(const double *x, size_t n)
+{
+	for (size_t i = 1; i < n; i++)
+		if (x[i] != x[0])
+			return true;
+	return false;
 }

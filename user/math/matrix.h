@@ -2,6 +2,7 @@
 #ifndef FNCOST_MATH_MATRIX_H
 #define FNCOST_MATH_MATRIX_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Stored by column, as LAPACK wants it. */
@@ -23,7 +24,9 @@ static inline double *matrix_col(const struct matrix *m, size_t col)
 /* @n zeros, for free(). */
 double *vector_create(size_t n);
 double vector_dot(const double *a, const double *b, size_t n);
-/* to += factor * from */
+/* to += factor * from. They may be one array, but may not overlap otherwise. */
 void vector_add(double *to, double factor, const double *from, size_t n);
+void vector_scale(double *x, double factor, size_t n);
+bool vector_varies(const double *x, size_t n);
 
 #endif
