@@ -26,6 +26,7 @@ ktap_run bad_budget refuses "--budget takes a number" --budget 1% -- true
 ktap_run bad_cpus refuses "3-1" -C 3-1 -- true
 ktap_run bad_cgroup refuses "no cgroup 'nowhere'" -G nowhere -- true
 ktap_run unused_param refuses 'write \{n\} where' --param n=1,2 -- true
+ktap_run bad_metric refuses "NAME=REGEX" --metric ops -- true
 ktap_run suspects_alone refuses "goes with --like" --suspects x -- true
 ktap_run missing_base refuses "absent.fnc" --like "$dir/absent.fnc"
 ktap_run unknown_option refuses "unknown option --fast" --fast -- true

@@ -25,6 +25,9 @@ static const char help[] =
 	"      --suspects NEW     with --like: time only what 'compare BASE NEW' blames\n"
 	"      --append           add this boot's runs to FILE\n"
 	"      --param K=V1,V2    put each value in turn where COMMAND has {K}\n"
+	"      --metric NAME=REGEX\n"
+	"                         take a score from the output; those of hackbench,\n"
+	"                         schbench, stress-ng and others are found without it\n"
 	"      --duration TIME    a run watches a running workload for this long\n"
 	"  -r, --runs N           model runs (default: 30)\n"
 	"      --survey-runs N    runs with every function probed (default: 20)\n"
@@ -34,7 +37,7 @@ static const char help[] =
 	"                         up to 1.8 if that makes a much better model)\n"
 	"  -f, --filter GLOB      probe these functions instead of selecting some\n"
 	SETTINGS_HELP
-	"      --show-output      do not hide the command's output\n"
+	"      --show-output      show the command's output after each run\n"
 	"\n"
 	"Example:\n"
 	"  sudo fncost record -o base.fnc --param n=2,4,8 -- hackbench -g {n}\n"
@@ -59,6 +62,7 @@ static int parse_options(int argc, char **argv, struct request *request)
 		{ "suspects", required_argument, NULL, OPT_SUSPECTS },
 		{ "append", no_argument, NULL, OPT_APPEND },
 		{ "param", required_argument, NULL, OPT_PARAM },
+		{ "metric", required_argument, NULL, OPT_METRIC },
 		{ "survey-runs", required_argument, NULL, OPT_RECIPE },
 		{ "warmup", required_argument, NULL, OPT_RECIPE },
 		{ "max-time", required_argument, NULL, OPT_RECIPE },
@@ -130,7 +134,8 @@ static int configure(struct recorder *recorder, const struct request *request, s
 
 	recorder->show_output = request->show_output;
 	recorder->plan.max_time_s = recorder->settings.max_time_s;
-	meter->child.output = request->show_output ? CHILD_OUTPUT_INHERIT : CHILD_OUTPUT_CAPTURE;
+	meter->child.output = CHILD_OUTPUT_CAPTURE;
+	meter->child.captured = &recorder->output;
 	meter->child.no_input = true;
 	if (recorder->plan.max_time_s)
 		meter->child.deadline = recorder->plan.start + recorder->plan.max_time_s;
@@ -212,6 +217,7 @@ static void release(struct recorder *recorder)
 	free(recorder->everything.functions);
 	free(recorder->model.functions);
 	free(recorder->suspects.functions);
+	free(recorder->output);
 	sweep_clear(&recorder->sweep);
 	settings_clear(&recorder->settings);
 	recording_destroy(recorder->rec);

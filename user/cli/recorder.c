@@ -8,6 +8,7 @@
 #include "analysis/select.h"
 #include "cli/cli.h"
 #include "cli/recorder.h"
+#include "cli/scoring.h"
 #include "collect/caveats.h"
 #include "collect/interrupt.h"
 #include "render/text.h"
@@ -78,6 +79,12 @@ static int run_once(struct recorder *recorder, enum phase phase, size_t number,
 	run.params = sweep_values(&recorder->sweep, number);
 	sweep_expand(&recorder->sweep, run.params, &recorder->rec->recipe.command, &command);
 	ret = meter_run(&recorder->meter, probes, &command, &run, err);
+	if (recorder->output && recorder->show_output) {
+		fputs(recorder->output, stdout);
+		fflush(stdout);
+	}
+	if (recorder->output && !ret)
+		ret = scoring_take(recorder->rec, &recorder->settings.metrics, recorder->output, err);
 	if (ret == -ECHILD) {
 		char *line = strlist_join(&command, " ");
 

@@ -20,6 +20,7 @@ struct recorder {
 	struct probe_set suspects;
 	bool survey;			/* even if the model is known */
 	bool show_output;
+	char *output;			/* of the last run */
 	size_t notes_shown;
 	size_t saved;			/* the runs that the file has gained */
 };

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/cli.h"
@@ -9,6 +10,16 @@
 #include "util/alloc.h"
 
 #define MAX_RUNS 100000
+
+/* An option that can be repeated has a value on each line. */
+static void append_option(struct recipe *recipe, const char *name, const char *value)
+{
+	const char *old = facts_get(&recipe->options, name);
+	char *all = xasprintf("%s%s%s", old ?: "", old ? "\n" : "", value);
+
+	facts_set(&recipe->options, name, all);
+	free(all);
+}
 
 bool settings_take_option(struct recipe *recipe, int opt, const char *name)
 {
@@ -21,6 +32,9 @@ bool settings_take_option(struct recipe *recipe, int opt, const char *name)
 		return true;
 	case OPT_PARAM:
 		strlist_add(&recipe->params, optarg);
+		return true;
+	case OPT_METRIC:
+		append_option(recipe, "metric", optarg);
 		return true;
 	case 'r':
 		name = "runs";
@@ -51,7 +65,7 @@ static const char *const rivals[][2] = {
 	{ "all-cpus", "cpu" }, { "all-cpus", "tree" }, { "all-cpus", "pid" },
 	{ "all-cpus", "cgroup" }, { "tree", "pid" }, { "tree", "cgroup" }, { "pid", "cgroup" },
 	{ "count-only", "sample-every" }, { "count-only", "event" }, { "duration", "tree" },
-	{ "duration", "" },
+	{ "duration", "" }, { "duration", "metric" },
 };
 
 static bool has(const struct recipe *recipe, const char *name)
@@ -167,6 +181,7 @@ int settings_parse(struct settings *settings, const struct recipe *recipe, struc
 	       get_seconds(recipe, "--max-time", &settings->max_time_s, err) ?:
 	       (budget ? cli_parse_double("--budget", budget, 0.001, 100, &settings->budget_pct,
 					  err) : 0) ?:
+	       score_patterns_parse(&settings->metrics, facts_get(&recipe->options, "metric"), err) ?:
 	       parse_scope(&meter->scope, recipe, err) ?:
 	       check_threads(meter, err);
 }
@@ -174,4 +189,5 @@ int settings_parse(struct settings *settings, const struct recipe *recipe, struc
 void settings_clear(struct settings *settings)
 {
 	scope_clear(&settings->meter.scope);
+	score_patterns_clear(&settings->metrics);
 }

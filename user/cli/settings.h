@@ -9,10 +9,12 @@
 #include <getopt.h>
 
 #include "collect/meter.h"
+#include "recording/score_pattern.h"
 
 enum {
 	OPT_RECIPE = 256,	/* kept in the recipe under its long name */
 	OPT_PARAM,
+	OPT_METRIC,
 	OPT_FIRST_FREE,
 };
 
@@ -56,6 +58,7 @@ struct settings {
 	double max_time_s;
 	unsigned int warmup;
 	double budget_pct;
+	struct score_patterns metrics;
 };
 
 /* Take what getopt_long() returned, if it is one of these. @name is the long option's, or NULL. */

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -12,10 +13,12 @@
 #include "collect/child.h"
 #include "collect/hugepages.h"
 #include "collect/interrupt.h"
+#include "util/alloc.h"
 
 /* How long a child may take to obey a signal. */
 #define GRACE_S		3
 #define TAIL_BYTES	600
+#define KEPT_BYTES	(4 << 20)
 
 static int open_capture(void)
 {
@@ -38,6 +41,19 @@ static const char *read_tail(int fd, char tail[static TAIL_BYTES + 2])
 	tail[0] = '\n';
 	tail[len + 1] = '\0';
 	return (start ? strchr(tail + 1, '\n') : NULL) ?: tail;
+}
+
+/* Benchmarks print their results last. */
+static char *read_captured(int fd)
+{
+	off_t size = lseek(fd, 0, SEEK_END), start = size > KEPT_BYTES ? size - KEPT_BYTES : 0;
+	size_t room = size > 0 ? (size_t)(size - start) : 0;
+	char *text = xcalloc(room + 1, 1);
+
+	for (ssize_t i = pread(fd, text, room, start); i-- > 0;)
+		if (!text[i])
+			text[i] = ' ';
+	return text;
 }
 
 static int spawn(char *const *argv, const struct child_options *options, int capture, pid_t *pid)
@@ -128,6 +144,10 @@ int child_run(char *const *argv, const struct child_options *options, double *wa
 		ret = reap(pid, options->deadline ?: INFINITY, &status);
 		*wall_s = clock_now() - start;
 		ret = explain(argv[0], ret, status, capture, err);
+	}
+	if (options->captured) {
+		free(*options->captured);
+		*options->captured = read_captured(capture);
 	}
 	if (capture >= 0)
 		close(capture);

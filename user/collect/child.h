@@ -15,6 +15,7 @@ enum child_output {
 
 struct child_options {
 	enum child_output output;
+	char **captured;	/* if not NULL, is replaced by the end of what was captured */
 	bool no_input;		/* stdin is /dev/null, so that every run is alike */
 	double deadline;	/* by clock_now(), or 0 */
 };

@@ -126,7 +126,7 @@ char *metric_parse(const char *spelling, struct metric *metric)
 	return name;
 }
 
-static char *spell(const char *name, const struct metric *metric)
+char *metric_spelling(const char *name, const struct metric *metric)
 {
 	const char *const all[] = { metric->unit, directions[metric->better], roles[metric->role] };
 	struct strlist words = {};
@@ -146,7 +146,7 @@ char *metric_spell(const struct recording *rec, size_t index)
 {
 	struct metric metric = metric_traits(rec, index);
 
-	return spell(rec->metric_names.items[index], &metric);
+	return metric_spelling(rec->metric_names.items[index], &metric);
 }
 
 struct metric metric_traits(const struct recording *rec, size_t index)
@@ -174,7 +174,7 @@ size_t metric_add(struct recording *rec, const char *name, const struct metric *
 	for (size_t i = 0; i < nr; i++)
 		if (!strcmp(rec->metric_names.items[i], name))
 			return i;
-	spelling = spell(name, metric);
+	spelling = metric_spelling(name, metric);
 	strlist_add(&rec->metric_names, name);
 	strlist_add(&rec->metric_traits, spelling);
 	free(spelling);

@@ -32,7 +32,8 @@ struct metric {
 
 /* Returns the name, to be freed. What @spelling leaves out is guessed from the name and unit. */
 char *metric_parse(const char *spelling, struct metric *metric);
-/* The inverse, for the metric of that index in metric_names. To be freed. */
+/* The inverse, and the same for the metric of that index in metric_names. To be freed. */
+char *metric_spelling(const char *name, const struct metric *metric);
 char *metric_spell(const struct recording *rec, size_t index);
 
 struct metric metric_traits(const struct recording *rec, size_t index);

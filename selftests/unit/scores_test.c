@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Benchmark output, --metric, and what a metric's spelling means. */
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "ktap.h"
+#include "recording/benchmarks.h"
+#include "recording/score_pattern.h"
+#include "util/alloc.h"
+#include "util/file.h"
+
+#define SAMPLES "../shared/data/bench-output/"
+
+/* A NULL metric stands for no figure at all. */
+struct expected {
+	const char *input;
+	const char *benchmark;
+	const char *metric;
+	double value;
+};
+
+static void check_output(const char *output, const struct expected *want)
+{
+	struct scores scores = {};
+	const char *name = benchmark_read(output, "perf bench -f simple sched pipe", &scores);
+	struct metric metric;
+
+	printf("# %.*s: %s\n", (int)strcspn(want->input, "\r\n"), want->input, want->metric ?: "none");
+	if (want->metric) {
+		char *metric_name = metric_parse(want->metric, &metric);
+		const struct score *score = scores_find(&scores, metric_name);
+
+		CHECK_CONTAINS(name, want->benchmark);
+		if (CHECK(score)) {
+			CHECK_NEAR(score->value, want->value, want->value * 1e-4);
+			CHECK(!strcmp(score->metric.unit, metric.unit));
+			CHECK_EQ(score->metric.better, metric.better);
+			CHECK_EQ(score->metric.role, metric.role);
+		}
+		free(metric_name);
+	} else {
+		CHECK(!name && !scores.nr);
+	}
+	scores_clear(&scores);
+}
+
+static void real_samples(void)
+{
+	static const struct expected samples[] = {
+		{ "local/hackbench-thread-pipe.txt", "hackbench", "time[s score]", 0.040 },
+		{ "lkp/hackbench_hackbench.txt", "hackbench", "time[s score]", 10.272875 },
+		{ "local/perf-bench-sched-messaging.txt", "perf", "time[s score]", 0.097 },
+		{ "local/perf-bench-sched-pipe.txt", "perf", "time_per_op[us score]", 11.6946 },
+		{ "local/perf-bench-sched-pipe-simple.txt", "perf", "time[s score]", 0.136 },
+		{ "lkml/schbench-old-good.txt", "schbench", "latency_p50[us]", 180 },
+		{ "lkml/schbench-old-bad.txt", "schbench", "latency_p99[us tail]", 12688 },
+		{ "schbench-readme/schbench-new.txt", "schbench", "wakeup_p99.9[us tail]", 909 },
+		{ "schbench-readme/schbench-new.txt", "schbench", "request_p50[us]", 16864 },
+		{ "lkp/schbench_01.txt", "schbench", "rps[requests/s rate]", 16686.33 },
+		{ "hwbench/stress-ng-v17.txt", "stress-ng", "ops_per_s[ops/s rate]", 1534.09 },
+		{ "hwbench/stress-ng-v02103b.txt", "stress-ng", "ops[ops work]", 3257280 },
+		{ "pkb/stress_ng_output.txt", "stress-ng", "ops_per_s[ops/s rate]", 4485.82 },
+		{ "lkp/stress-ng_01.txt", "stress-ng", "memrate.ops_per_s[ops/s]", 43.58 },
+		{ "lkp/stress-ng_02.txt", "stress-ng", "ops_per_s[ops/s rate]", 52.64 },
+		{ "lkp/stress-ng_07.txt", "stress-ng", "ops[ops work]", 9904436 },
+		{ .input = "lkp/stress-ng_04.txt" },
+		{ "lkp/will-it-scale_1.txt", "will", "process_ops_per_s[ops/s rate]", 1200363 },
+		{ .input = "lkp/will-it-scale_2.txt" },
+		{ "lkp/tbench_01.txt", "tbench", "throughput[MB/s rate]", 22314.2 },
+		{ "lkp/tbench_02.txt", "tbench", "latency_max[ms tail]", 0.47 },
+		{ "lkp/netperf_netperf.txt", "netperf", "throughput[10^6bits/s rate]", 7954.4 },
+		{ "lkp/netperf_netperf-recv.txt", "netperf", "throughput[10^6bits/sec rate]", 61236.09 },
+		{ "pkb/netperf_results.txt", "netperf", "throughput[Trans/s rate]", 2217.06 },
+		{ "pkb/netperf_results.txt", "netperf", "latency_p99[us tail]", 589 },
+		{ "pkb/sysbench-output-sample.txt", "sysbench", "events_per_s[events/s rate]", 986.56 },
+		{ "pkb/sysbench-output-sample.txt", "sysbench", "latency_p100[ms tail]", 116.8 },
+		{ "local/cyclictest-quiet.txt", "cyclictest", "latency_avg[us]", 68 },
+		{ "local/cyclictest-histogram.txt", "cyclictest", "latency_max[us tail]", 2009 },
+		{ "local/cyclictest.json", "cyclictest", "latency_avg[us]", 68.37 },
+	};
+
+	if (access(SAMPLES, R_OK)) {
+		ktap_skip("no ../shared");
+		return;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(samples); i++) {
+		char *path = xasprintf(SAMPLES "%s", samples[i].input), *output = NULL;
+		int fd = open(path, O_RDONLY);
+		size_t size;
+
+		if (CHECK(fd >= 0) && CHECK(!file_read_all(fd, 1 << 20, &output, &size)))
+			check_output(output, &samples[i]);
+		if (fd >= 0)
+			close(fd);
+		free(output);
+		free(path);
+	}
+}
+
+static void other_shapes(void)
+{
+	static const struct expected shapes[] = {
+		{ "Each sender will pass 1\r\nTime: 1.5\r\nTime: 2.5\r\n", "hackbench", "time[s score]", 2 },
+		{ "TCP REQUEST/RESPONSE TEST from 0.0.0.0\nbytes Bytes bytes bytes secs. per sec\n\n16384 131072 1 1 10.00 26517.65\n16384 131072\n",
+		  "netperf", "throughput[Trans/s rate]", 26517.65 },
+		{ "OMNI Send TEST from a\nTHROUGHPUT=12.5\nTHROUGHPUT_UNITS=Trans/s\nP99_LATENCY=-1\n",
+		  "netperf", "throughput[Trans/s rate]", 12.5 },
+		{ "testcase:x\nwarmup\nmin:1 max:2 total:3\nmeasurement\naverage:4200\n",
+		  "will", "ops_per_s[ops/s rate]", 4200 },
+		{ "# Running 'futex/hash' benchmark:\nAveraged 9000 operations/sec (+- 1%)\n",
+		  "perf", "ops_per_s[ops/s rate]", 9000 },
+		{ "T: 0 (1) C: 1 Min: 1 Act: 1 Avg: 90 Max: 90\n\033[3AT: 0 (1) C: 9 Min: 1 Act: 1 Avg: 20 Max: 90\n",
+		  "cyclictest", "latency_avg[us]", 20 },
+		{ "Wakeup Latencies percentiles (usec)\n\t* 99.0th: 5\nWakeup Latencies percentiles (usec)\n\t* 99.0th: 7\nRPS percentiles (requests)\n\t99.0th: 3000\n",
+		  "schbench", "wakeup_p99[us tail]", 7 },
+		{ "stress-ng: metrc: [1] bogo ops\nstress-ng: metrc: [1] a 1 1 1 1 4 1\nstress-ng: metrc: [1] b 1 1 1 1 9 1\n",
+		  "stress-ng", "ops_per_s[ops/s rate]", 6 },
+		{ .input = "Time: 12:30\n5 MB/sec\n" },
+		{ .input = "" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(shapes); i++)
+		check_output(shapes[i].input, &shapes[i]);
+}
+
+static double pattern_value(const char *spec, const char *output)
+{
+	struct score_patterns patterns = {};
+	struct scores scores = {};
+	struct error err;
+	double value;
+
+	CHECK(!score_patterns_parse(&patterns, spec, &err));
+	score_patterns_read(&patterns, output, &scores);
+	value = scores.nr ? scores.items[0].value : NAN;
+	scores_clear(&scores);
+	score_patterns_clear(&patterns);
+	return value;
+}
+
+static void patterns_find_numbers(void)
+{
+	CHECK_EQ(pattern_value("a=p99=([0-9.]+)", "p99=1\np50=2 p99=3.5\n"), 3.5);
+	CHECK_EQ(pattern_value("a=^done ([\\d.]+)s", "done 0.25s\nnot done 9s\n"), 0.25);
+	CHECK_EQ(pattern_value("a=ops: \\d+", "7 ops: 42\n"), 42);
+	CHECK_EQ(pattern_value("a=is (.*) now", "is 1,234,567.5 now"), 1234567.5);
+	CHECK_EQ(pattern_value("a=is (.*)", "is -2,5"), -2.5);
+	CHECK_EQ(pattern_value("a=is (.*)", "is 1.5e3"), 1500);
+	CHECK(isnan(pattern_value("a=is (.*)", "is broken")));
+}
+
+static void bad_patterns_are_refused(void)
+{
+	static const char *const bad[][2] = {
+		{ "ops", "NAME=REGEX" }, { "=x", "NAME=REGEX" }, { "a=(", "'a=('" },
+		{ "a=1\na[us]=2", "twice" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(bad); i++) {
+		struct score_patterns patterns = {};
+		struct error err;
+
+		if (CHECK(score_patterns_parse(&patterns, bad[i][0], &err)))
+			CHECK_CONTAINS(err.msg, bad[i][1]);
+		score_patterns_clear(&patterns);
+	}
+}
+
+static void spellings(void)
+{
+	static const char *const pairs[][2] = {
+		{ "p99 [us]", "p99[us lower tail]" }, { "ops_per_sec", "ops_per_sec[higher]" },
+		{ "us_per_op", "us_per_op[lower]" }, { "io[MB/s]", "io[MB/s higher]" },
+		{ "max_latency[info]", "max_latency[info]" }, { "apples", "apples" },
+		{ "time[higher]", "time[higher]" }, { "a[0][]", "a[0][]" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(pairs); i++) {
+		struct metric metric;
+		char *name = metric_parse(pairs[i][0], &metric);
+		char *spelling = metric_spelling(name, &metric);
+
+		if (CHECK_CONTAINS(spelling, pairs[i][1]))
+			CHECK_EQ(strlen(spelling), strlen(pairs[i][1]));
+		free(spelling);
+		free(name);
+	}
+}
+
+static void late_metrics_are_missing_from_earlier_runs(void)
+{
+	struct recording *rec = recording_create();
+	struct scores scores = {};
+
+	for (int i = 0; i < 2; i++) {
+		struct run run = run_init(PHASE_MODEL);
+
+		run.wall_s = 2;
+		scores_put(&scores, 50, i ? "rps[rate]" : "p99");
+		scores_store(&scores, rec, recording_add_run(rec, &run));
+	}
+	CHECK_EQ(metric_main(rec), 1);
+	CHECK(isnan(run_work(rec, &rec->runs[0])));
+	CHECK_EQ(run_work(rec, &rec->runs[1]), 100);
+	scores_clear(&scores);
+	recording_destroy(rec);
+}
+
+int main(void)
+{
+	RUN(real_samples);
+	RUN(other_shapes);
+	RUN(patterns_find_numbers);
+	RUN(bad_patterns_are_refused);
+	RUN(spellings);
+	RUN(late_metrics_are_missing_from_earlier_runs);
+	return ktap_done();
+}

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <stdlib.h>
+
+#include "cli/scoring.h"
+#include "collect/caveats.h"
+#include "recording/benchmarks.h"
+
+/* A --metric goes first, and so replaces the benchmark's figure of that name. */
+static void add_benchmark(const struct recording *rec, const char *output, struct scores *scores)
+{
+	char *command = strlist_join(&rec->recipe.command, " ");
+	struct scores known = {};
+
+	benchmark_read(output, command, &known);
+	for (size_t i = 0; i < known.nr; i++)
+		if (!scores_find(scores, known.items[i].name))
+			scores_put_score(scores, &known.items[i]);
+	scores_clear(&known);
+	free(command);
+}
+
+static int check_pattern(struct recording *rec, const char *name, const struct scores *scores,
+			 struct error *err)
+{
+	const struct score *score = scores_find(scores, name);
+
+	if (!score && strlist_find(&rec->metric_names, name) < 0)
+		return error_set(err, -EINVAL,
+				 "--metric %s matches no line with a number; see the command's output with --show-output",
+				 name);
+	if (score && !score->metric.better && score->metric.role < METRIC_WORK)
+		caveat_add(rec, "It is not known whether more %s is better; write --metric '%s[higher]=...' or '%s[lower]=...'.",
+			   name, name, name);
+	return 0;
+}
+
+int scoring_take(struct recording *rec, const struct score_patterns *patterns, const char *output,
+		 struct error *err)
+{
+	struct scores scores = {};
+	int ret = 0;
+
+	score_patterns_read(patterns, output, &scores);
+	for (size_t i = 0; !ret && i < patterns->nr; i++)
+		ret = check_pattern(rec, patterns->items[i].name, &scores, err);
+	add_benchmark(rec, output, &scores);
+	scores_store(&scores, rec, &rec->runs[rec->nr_runs - 1]);
+	if (scores.nr < rec->metric_names.nr)
+		caveat_add(rec, "Some runs did not print every metric, and are left out where that is judged.");
+	scores_clear(&scores);
+	return ret;
+}

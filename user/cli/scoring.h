@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Turns what the workload printed into the metrics of its run. */
+#ifndef FNCOST_CLI_SCORING_H
+#define FNCOST_CLI_SCORING_H
+
+#include "recording/score_pattern.h"
+
+/* For the last run of @rec. It is an error if a pattern has never matched. */
+int scoring_take(struct recording *rec, const struct score_patterns *patterns, const char *output,
+		 struct error *err);
+
+#endif

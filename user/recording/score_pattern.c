@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "recording/score_pattern.h"
+#include "util/alloc.h"
+
+/* POSIX has no \d, and everybody writes it. */
+static char *spell_out_digits(const char *pattern)
+{
+	char *result = xcalloc(strlen(pattern) + 1, 3), *to = result;
+	bool in_set = false;
+
+	while (*pattern) {
+		if (!strncmp(pattern, "\\d", 2)) {
+			to = stpcpy(to, in_set ? "0-9" : "[0-9]");
+			pattern += 2;
+			continue;
+		}
+		if (*pattern == '\\' && pattern[1] && !in_set)
+			*to++ = *pattern++;
+		else if (*pattern == '[' || *pattern == ']')
+			in_set = *pattern == '[';
+		*to++ = *pattern++;
+	}
+	return result;
+}
+
+static int add_pattern(struct score_patterns *patterns, const char *spec, struct error *err)
+{
+	const char *equals = strchr(spec, '=');
+	struct score_pattern pattern;
+	struct metric metric;
+	char *regex, why[100];
+	int ret;
+
+	if (!equals || equals == spec || !equals[1])
+		return error_set(err, -EINVAL,
+				 "--metric takes NAME=REGEX, as in 'ops[higher]=([0-9.]+) ops', not '%s'",
+				 spec);
+	regex = spell_out_digits(equals + 1);
+	ret = regcomp(&pattern.regex, regex, REG_EXTENDED);
+	free(regex);
+	if (ret) {
+		regerror(ret, &pattern.regex, why, sizeof(why));
+		return error_set(err, -EINVAL, "--metric '%s': %s", spec, why);
+	}
+	pattern.spelling = xasprintf("%.*s", (int)(equals - spec), spec);
+	pattern.name = metric_parse(pattern.spelling, &metric);
+	*array_push(patterns->items, patterns->nr) = pattern;
+	for (size_t i = 0; i + 1 < patterns->nr; i++)
+		if (!strcmp(patterns->items[i].name, pattern.name))
+			return error_set(err, -EINVAL, "--metric %s is given twice", pattern.name);
+	return 0;
+}
+
+int score_patterns_parse(struct score_patterns *patterns, const char *specs, struct error *err)
+{
+	struct strlist list = {};
+	int ret = 0;
+
+	if (specs)
+		strlist_split(&list, specs, '\n');
+	for (size_t i = 0; !ret && i < list.nr; i++)
+		ret = add_pattern(patterns, list.items[i], err);
+	strlist_clear(&list);
+	return ret;
+}
+
+static bool is_thousands_comma(const char *at, const char *end)
+{
+	return *at == ',' && end - at > 3 && strspn(at + 1, "0123456789") == 3;
+}
+
+static double first_number(const char *from, const char *end)
+{
+	const char *start = from;
+	char text[64] = "";
+	size_t len = 0;
+
+	while (from < end && !isdigit((unsigned char)*from))
+		from++;
+	if (from == end)
+		return NAN;
+	if (from > start && from[-1] == '.')
+		from--;
+	if (from > start && from[-1] == '-')
+		from--;
+	for (; from < end && len + 1 < sizeof(text); from++)
+		if (!is_thousands_comma(from, end))
+			text[len++] = (char)(*from == ',' ? '.' : *from);
+	return strtod(text, NULL);
+}
+
+static double read_pattern(const struct score_pattern *pattern, const struct strlist *lines)
+{
+	for (size_t i = lines->nr; i--;) {
+		const char *line = lines->items[i];
+		regmatch_t groups[2], *group;
+		double value;
+
+		if (regexec(&pattern->regex, line, ARRAY_SIZE(groups), groups, 0))
+			continue;
+		group = &groups[groups[1].rm_so >= 0];
+		value = first_number(line + group->rm_so, line + group->rm_eo);
+		if (!isnan(value))
+			return value;
+	}
+	return NAN;
+}
+
+void score_patterns_read(const struct score_patterns *patterns, const char *output,
+			 struct scores *scores)
+{
+	struct strlist lines = {};
+
+	if (patterns->nr)
+		strlist_split(&lines, output, '\n');
+	for (size_t i = 0; i < patterns->nr; i++)
+		scores_put(scores, read_pattern(&patterns->items[i], &lines), "%s",
+			   patterns->items[i].spelling);
+	strlist_clear(&lines);
+}
+
+void score_patterns_clear(struct score_patterns *patterns)
+{
+	for (size_t i = 0; i < patterns->nr; i++) {
+		regfree(&patterns->items[i].regex);
+		free(patterns->items[i].spelling);
+		free(patterns->items[i].name);
+	}
+	free(patterns->items);
+	*patterns = (struct score_patterns){};
+}
