@@ -357,6 +357,12 @@ static int ledger_get(struct fncost_session *session, struct genl_info *info, st
 	return err;
 }
 
+static int wakeups_start(struct fncost_session *session, struct genl_info *info,
+			 struct sk_buff *reply)
+{
+	return fncost_wakeups_start(session, info->extack);
+}
+
 /* A command has @run, or else @run_locked and the stage that its session must be at. */
 static const struct command {
 	int (*run)(struct sk_buff *request, struct genl_info *info, struct sk_buff *reply);
@@ -376,6 +382,7 @@ static const struct command {
 	[FNCOST_CMD_DISABLE]	 = { NULL, set_gate, FNCOST_STAGE_ATTACHED },
 	[FNCOST_CMD_LEDGER_GET]	 = { NULL, ledger_get, FNCOST_STAGE_ATTACHED,
 				     .read_only = true, .replies = true },
+	[FNCOST_CMD_WAKEUPS_START] = { NULL, wakeups_start, FNCOST_STAGE_NEW },
 };
 
 static int run_command(const struct command *command, struct sk_buff *request,
@@ -439,6 +446,8 @@ static const struct genl_ops ops[] = {
 	  .start = fncost_dump_samples_start },
 	{ .cmd = FNCOST_CMD_EDGES_GET, .dumpit = fncost_dump_edges, POLICY(fncost_read_policy) },
 	{ .cmd = FNCOST_CMD_LEDGER_GET, .doit = fncost_doit, POLICY(fncost_read_policy) },
+	{ .cmd = FNCOST_CMD_WAKEUPS_START, .doit = fncost_doit, POLICY(session_policy) },
+	{ .cmd = FNCOST_CMD_WAKEUPS_GET, .dumpit = fncost_wakeups_dump, POLICY(session_policy) },
 };
 
 struct genl_family fncost_family __ro_after_init = {

@@ -60,6 +60,7 @@ void fncost_session_destroy(struct fncost_session *session)
 	}
 	ftrace_free_filter(&session->ops);
 	fncost_sampler_free(&session->sampler);
+	fncost_wakeups_free(session->wakeups);
 	fncost_scope_free(&session->scope);
 	fncost_table_free(&session->table);
 	fncost_sites_free(&session->sites);

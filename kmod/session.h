@@ -11,6 +11,7 @@
 #include "scope.h"
 #include "sites.h"
 #include "table.h"
+#include "wakeup.h"
 
 enum fncost_stage {
 	FNCOST_STAGE_NEW,	/* takes sites */
@@ -34,6 +35,7 @@ struct fncost_session {
 	struct fncost_sampler sampler;
 
 	struct fncost_sites sites;
+	struct fncost_wakeups *wakeups;	/* NULL unless they are timed */
 	unsigned int dilate_ns;
 	bool sampling;
 	const char *no_sampling;	/* why a session that asked to sample only counts */

@@ -58,17 +58,6 @@ static bool ensure_cell(struct fncost_tally *tally, u16 *cell)
 	return true;
 }
 
-/* Octave 0 holds 0 to 7 ns, and octave n splits 2^(n+2) to 2^(n+3) in eight. */
-static unsigned int bucket_of(s64 ns)
-{
-	unsigned int shift;
-
-	if (ns < FNCOST_OCTAVE_BUCKETS)
-		return max_t(s64, ns, 0);
-	shift = ilog2(ns) - ilog2(FNCOST_OCTAVE_BUCKETS);
-	return min_t(u64, shift * FNCOST_OCTAVE_BUCKETS + (ns >> shift), FNCOST_NR_BUCKETS - 1);
-}
-
 static void add_moments(__int128 *sum, __int128 *sum_sq, s64 value, u32 weight)
 {
 	u64 size = min_t(u64, abs(value), MAX_SQUARED);
@@ -80,7 +69,7 @@ static void add_moments(__int128 *sum, __int128 *sum_sq, s64 value, u32 weight)
 bool fncost_tally_add_sample(struct fncost_tally *tally, u32 site, const struct fncost_cost *cost)
 {
 	struct fncost_function *function = fncost_tally_get(tally, site);
-	unsigned int bucket = bucket_of(cost->latency_ns);
+	unsigned int bucket = fncost_bucket_of(cost->latency_ns);
 	unsigned int octave = bucket / FNCOST_OCTAVE_BUCKETS;
 	u32 weight = cost->weight;
 

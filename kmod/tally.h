@@ -7,6 +7,8 @@
 #ifndef FNCOST_TALLY_H
 #define FNCOST_TALLY_H
 
+#include <linux/log2.h>
+#include <linux/minmax.h>
 #include <linux/seqlock.h>
 #include <linux/types.h>
 
@@ -75,6 +77,17 @@ struct fncost_summary {
 	struct fncost_sums sums[FNCOST_NR_QUANTITIES];
 	u64 buckets[FNCOST_OCTAVES][FNCOST_OCTAVE_BUCKETS];
 };
+
+/* Octave 0 holds 0 to 7 ns, and octave n splits 2^(n+2) to 2^(n+3) in eight. */
+static inline unsigned int fncost_bucket_of(s64 ns)
+{
+	unsigned int shift;
+
+	if (ns < FNCOST_OCTAVE_BUCKETS)
+		return max_t(s64, ns, 0);
+	shift = ilog2(ns) - ilog2(FNCOST_OCTAVE_BUCKETS);
+	return min_t(u64, shift * FNCOST_OCTAVE_BUCKETS + (ns >> shift), FNCOST_NR_BUCKETS - 1);
+}
 
 int fncost_tally_init(struct fncost_tally *tally, u32 nr_sites, int node);
 void fncost_tally_free(struct fncost_tally *tally);

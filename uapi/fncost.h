@@ -100,6 +100,13 @@ struct fncost_lost {
 	__u64 calls;
 };
 
+struct fncost_wakeup_bucket {
+	__u32 cpu;
+	__u32 index;
+	__u64 wakeups;
+	__u64 ns;
+};
+
 enum {
 	FNCOST_A_PAD = 1,
 	FNCOST_A_SESSION,
@@ -127,6 +134,8 @@ enum {
 	FNCOST_A_BUSY_NS,
 	FNCOST_A_USER_NS,
 	FNCOST_A_READ_KEY,
+	FNCOST_A_WAKEUP_BUCKET,
+	FNCOST_A_WAKEUPS_LOST,
 
 	__FNCOST_A_MAX,
 	FNCOST_A_MAX = __FNCOST_A_MAX - 1
@@ -172,6 +181,8 @@ enum {
 	FNCOST_CMD_SAMPLES_GET,
 	FNCOST_CMD_EDGES_GET,
 	FNCOST_CMD_LEDGER_GET,
+	FNCOST_CMD_WAKEUPS_START,
+	FNCOST_CMD_WAKEUPS_GET,
 
 	__FNCOST_CMD_MAX,
 	FNCOST_CMD_MAX = __FNCOST_CMD_MAX - 1

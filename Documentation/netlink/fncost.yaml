@@ -124,6 +124,17 @@ definitions:
       - {name: reason, type: u32, enum: loss}
       - {name: reserved, type: u32}
       - {name: calls, type: u64}
+  -
+    type: struct
+    name: wakeup-bucket
+    doc: |
+      Wake-ups by the time until the task ran on that CPU, and the sum of those
+      times. The index is that of a bucket.
+    members:
+      - {name: cpu, type: u32}
+      - {name: index, type: u32}
+      - {name: wakeups, type: u64}
+      - {name: ns, type: u64}
 
 attribute-sets:
   -
@@ -185,6 +196,12 @@ attribute-sets:
       - name: read-key
         type: u64
         doc: A secret with which any socket may read the session's totals.
+      - {name: wakeup-bucket, type: binary, struct: wakeup-bucket, multi-attr: true}
+      - name: wakeups-lost
+        type: u64
+        doc: |
+          Wake-ups that were not timed, on any CPU, because a task with the same
+          low 16 bits of its PID was woken before they ended.
   -
     name: event
     doc: |
@@ -302,3 +319,18 @@ operations:
       do:
         request: *read
         reply: {attributes: [entries, exits, in-flight, lost]}
+    -
+      name: wakeups-start
+      doc: |
+        Time the wake-ups of the tasks in scope, from now until the session ends.
+        This comes before attach, and needs neither that nor enable.
+      attribute-set: fncost
+      do:
+        request: *session
+    -
+      name: wakeups-get
+      doc: Read each CPU's histogram of the time from wake-up to running.
+      attribute-set: fncost
+      dump:
+        request: *session
+        reply: {attributes: [wakeup-bucket, wakeups-lost]}

@@ -50,7 +50,7 @@ static void set_moments(struct sample *sample, const struct nlattr *attr)
 	sample->self[m.quantity].sum_sq = wide(m.self_sq_lo, m.self_sq_hi);
 }
 
-static double bucket_start_ns(uint32_t index)
+double pull_bucket_start_ns(uint32_t index)
 {
 	uint32_t octave = index / FNCOST_OCTAVE_BUCKETS, step = index % FNCOST_OCTAVE_BUCKETS;
 
@@ -63,8 +63,8 @@ static void add_bucket(struct sample *sample, const struct nlattr *attr)
 
 	if (netlink_get_struct(attr, &bucket, sizeof(bucket)))
 		*array_push(sample->buckets, sample->nr_buckets) = (struct bucket){
-			.low_ns = bucket_start_ns(bucket.index),
-			.high_ns = bucket_start_ns(bucket.index + 1),
+			.low_ns = pull_bucket_start_ns(bucket.index),
+			.high_ns = pull_bucket_start_ns(bucket.index + 1),
 			.weight = (double)bucket.weight,
 		};
 }

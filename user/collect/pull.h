@@ -20,4 +20,7 @@ struct pull_source {
 
 extern const struct pull_source pull_from_module;
 
+/* Where a bucket of the module's histograms starts. */
+double pull_bucket_start_ns(uint32_t index);
+
 #endif
