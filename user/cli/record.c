@@ -5,7 +5,7 @@
 
 #include "cli/commands.h"
 #include "cli/precedent.h"
-#include "cli/recorder.h"
+#include "cli/record.h"
 #include "collect/interrupt.h"
 #include "collect/machine.h"
 #include "recording/load.h"
@@ -43,17 +43,8 @@ static const char help[] =
 	"  sudo fncost record -o base.fnc --param n=2,4,8 -- hackbench -g {n}\n"
 	"  sudo fncost record -o new.fnc --like base.fnc    # on the other kernel\n";
 
-struct request {
-	struct recipe recipe;
-	const char *output;
-	const char *like;
-	const char *suspects;
-	bool append;
-	bool show_output;
-};
-
 /* Returns -1 to go on, or an exit status. */
-static int parse_options(int argc, char **argv, struct request *request)
+static int parse_options(int argc, char **argv, struct record_request *request, const char **like)
 {
 	static const struct option options[] = {
 		SETTINGS_OPTIONS,
@@ -78,7 +69,7 @@ static int parse_options(int argc, char **argv, struct request *request)
 		if (opt == 'o')
 			request->output = optarg;
 		else if (opt == OPT_LIKE)
-			request->like = optarg;
+			*like = optarg;
 		else if (opt == OPT_SUSPECTS)
 			request->suspects = optarg;
 		else if (opt == OPT_APPEND)
@@ -93,28 +84,24 @@ static int parse_options(int argc, char **argv, struct request *request)
 
 	if (!request->output)
 		cli_usage("name the recording with -o FILE");
-	else if (request->suspects && !request->like)
+	else if (request->suspects && !*like)
 		cli_usage("--suspects goes with --like BASE");
 	else
 		return -1;
 	return STATUS_ERROR;
 }
 
-/* The recording to repeat, if any, is @like's or else the one that is appended to. */
-static int open_recording(struct recorder *recorder, const struct request *request,
-			  struct recording **like, struct error *err)
+static int open_recording(struct recorder *recorder, const struct record_request *request,
+			  struct error *err)
 {
-	int ret = request->like ? recording_load(request->like, like, err) : 0;
-
-	if (ret)
-		return ret;
 	if (request->append && !access(request->output, F_OK))
 		return store_append(request->output, &recorder->store, &recorder->rec, err);
 	recorder->rec = recording_create();
-	return store_create(request->output, &recorder->store, err);
+	return request->output ? store_create(request->output, &recorder->store, err) : 0;
 }
 
-static int configure(struct recorder *recorder, const struct request *request, struct error *err)
+static int configure(struct recorder *recorder, const struct record_request *request,
+		     struct error *err)
 {
 	const struct recipe *recipe = &request->recipe;
 	struct meter_options *meter = &recorder->settings.meter;
@@ -152,9 +139,8 @@ static int configure(struct recorder *recorder, const struct request *request, s
 	return 0;
 }
 
-/* @typed_filters: -f was on the command line, and so overrides @like's functions. */
-static int choose_functions(struct recorder *recorder, const struct request *request,
-			    const struct recording *like, bool typed_filters, struct error *err)
+static int choose_functions(struct recorder *recorder, const struct record_request *request,
+			    const struct recording *like, struct error *err)
 {
 	const struct catalog *catalog = &recorder->meter.catalog;
 	const struct strlist *filters = &request->recipe.filters;
@@ -170,7 +156,7 @@ static int choose_functions(struct recorder *recorder, const struct request *req
 
 	if (recording_count_runs(rec, PHASE_MODEL))
 		return precedent_model(rec, rec, &recorder->model, err);
-	if (like && !typed_filters) {
+	if (like && !request->typed_filters) {
 		ret = precedent_model(rec, like, &recorder->model, err);
 		recorder->survey = !request->suspects && recording_count_runs(like, PHASE_SURVEY);
 	}
@@ -179,37 +165,51 @@ static int choose_functions(struct recorder *recorder, const struct request *req
 	return ret;
 }
 
-static int record(struct recorder *recorder, struct request *request, struct error *err)
+int record_prepare(struct recorder *recorder, struct record_request *request,
+		   const struct recording *like, struct error *err)
 {
-	bool typed_filters = request->recipe.filters.nr;
-	struct recording *like = NULL, *rec;
-	int ret;
+	int ret = open_recording(recorder, request, err);
 
-	ret = open_recording(recorder, request, &like, err);
 	if (ret)
-		goto out;
-	rec = recorder->rec;
-	recorder->notes_shown = rec->notes.nr;
-	if (rec->nr_runs)
-		ret = precedent_continue(&request->recipe, rec, err);
+		return ret;
+	request->typed_filters = request->recipe.filters.nr;
+	recorder->notes_shown = recorder->rec->notes.nr;
+	if (recorder->rec->nr_runs)
+		ret = precedent_continue(&request->recipe, recorder->rec, err);
 	else if (like)
 		ret = precedent_repeat(&request->recipe, like, err);
+	return ret ?: configure(recorder, request, err);
+}
 
-	ret = ret ?: configure(recorder, request, err) ?:
-	      meter_open(&recorder->meter, &recorder->settings.meter,
+int record_measure(struct recorder *recorder, const struct record_request *request,
+		   const struct recording *like, struct error *err)
+{
+	struct recording *rec = recorder->rec;
+	int ret;
+
+	ret = meter_open(&recorder->meter, &recorder->settings.meter,
 			 recorder->settings.count_only ? NULL : &request->recipe.events, rec, err);
 	if (ret)
-		goto out;
+		return ret;
 	recorder->meter.boot = machine_add_boot(rec);
-	ret = precedent_check_kernel(rec, recorder->meter.boot, err) ?:
-	      choose_functions(recorder, request, like, typed_filters, err) ?:
-	      recorder_run(recorder, err);
-out:
+	return precedent_check_kernel(rec, recorder->meter.boot, err) ?:
+	       choose_functions(recorder, request, like, err) ?:
+	       recorder_run(recorder, err);
+}
+
+static int record(struct recorder *recorder, struct record_request *request, const char *like_path,
+		  struct error *err)
+{
+	struct recording *like = NULL;
+	int ret = like_path ? recording_load(like_path, &like, err) : 0;
+
+	ret = ret ?: record_prepare(recorder, request, like, err) ?:
+	      record_measure(recorder, request, like, err);
 	recording_destroy(like);
 	return ret;
 }
 
-static void release(struct recorder *recorder)
+void record_release(struct recorder *recorder)
 {
 	meter_close(&recorder->meter);
 	if (recorder->store)
@@ -226,19 +226,20 @@ static void release(struct recorder *recorder)
 static int run_record(int argc, char **argv)
 {
 	struct recorder recorder = { .plan.start = clock_now() };
-	struct request request = {};
+	struct record_request request = {};
+	const char *like = NULL;
 	struct error err;
 	int status;
 
-	status = parse_options(argc, argv, &request);
+	status = parse_options(argc, argv, &request, &like);
 	if (status < 0) {
 		interrupt_defer();
-		status = record(&recorder, &request, &err) ? cli_fail(&err) : STATUS_OK;
+		status = record(&recorder, &request, like, &err) ? cli_fail(&err) : STATUS_OK;
 	}
 	if (recorder.saved)
 		text_wrap(stderr, "", "Saved %zu run%s in %s.", recorder.saved,
 			  text_plural(recorder.saved), request.output);
-	release(&recorder);
+	record_release(&recorder);
 	recipe_clear(&request.recipe);
 	interrupt_deliver();
 	return status;

@@ -34,18 +34,27 @@ static size_t default_runs(const struct sweep *sweep)
 	return least((MODEL_RUNS + round - 1) / round * round, MAX_SWEEP_RUNS);
 }
 
+static size_t model_runs_wanted(const struct recorder *recorder)
+{
+	return recorder->settings.runs ?: default_runs(&recorder->sweep);
+}
+
+static size_t survey_runs_wanted(const struct recorder *recorder)
+{
+	size_t runs = model_runs_wanted(recorder);
+
+	return recorder->settings.survey_runs ?:
+	       (runs < MIN_SURVEY_RUNS ? MIN_SURVEY_RUNS : least(runs, SURVEY_RUNS));
+}
+
 static void make_plan(struct recorder *recorder)
 {
-	const struct settings *settings = &recorder->settings;
-	size_t runs = settings->runs ?: default_runs(&recorder->sweep);
-	size_t survey = settings->survey_runs;
+	size_t survey = survey_runs_wanted(recorder);
 	struct plan *plan = &recorder->plan;
 
-	if (!survey)
-		survey = runs < MIN_SURVEY_RUNS ? MIN_SURVEY_RUNS : least(runs, SURVEY_RUNS);
-	plan->stages[STAGE_WARMUP].wanted = settings->warmup;
-	plan->stages[STAGE_MODEL].wanted = runs;
-	if (recorder->survey || !recorder->model.nr)
+	plan->stages[STAGE_WARMUP].wanted = recorder->settings.warmup;
+	plan->stages[STAGE_MODEL].wanted = model_runs_wanted(recorder);
+	if ((recorder->survey && !recorder->enough) || !recorder->model.nr)
 		plan->stages[STAGE_SURVEY].wanted = survey;
 	if (!recorder->model.nr)
 		plan->stages[STAGE_DILATION].wanted = least(survey, DILATION_RUNS);
@@ -61,7 +70,7 @@ static int save(struct recorder *recorder, struct error *err)
 		plan_end_line(&recorder->plan);
 		text_wrap(stderr, "Note: ", "%s", notes->items[recorder->notes_shown]);
 	}
-	return store_sync(recorder->store, recorder->rec, err);
+	return recorder->store ? store_sync(recorder->store, recorder->rec, err) : 0;
 }
 
 /* Run number @number of any phase has the same parameters. */
@@ -135,6 +144,8 @@ static int run_stage(struct recorder *recorder, enum stage stage, enum phase pha
 			ret = run_and_save(recorder, PHASE_BARE, probes.turn, &none, err);
 		if (!ret)
 			plan_step_done(plan, stage);
+		if (!ret && stage == STAGE_MODEL && recorder->enough && recorder->enough(recorder))
+			plan->stages[stage].wanted = plan->stages[stage].done;
 	}
 	meter_detach(&recorder->meter);
 	return ret;
@@ -235,4 +246,21 @@ int recorder_run(struct recorder *recorder, struct error *err)
 	if (!ret)
 		judge_model(recorder->rec);
 	return ret;
+}
+
+int recorder_survey(struct recorder *recorder, struct error *err)
+{
+	const struct probes survey = {
+		.set = &recorder->everything,
+		.sampling = !recorder->settings.count_only,
+	};
+	struct plan *plan = &recorder->plan;
+	int ret;
+
+	/* It gets whatever time is left, and the command's deadline ends it. */
+	*plan = (struct plan){ .start = plan->start, .announced = true };
+	plan->stages[STAGE_SURVEY].wanted = survey_runs_wanted(recorder);
+	ret = run_stage(recorder, STAGE_SURVEY, PHASE_SURVEY, survey, err);
+	plan_end_line(plan);
+	return ret == -ETIME ? 0 : ret;
 }

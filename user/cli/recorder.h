@@ -10,7 +10,7 @@
 
 struct recorder {
 	struct recording *rec;
-	struct store *store;
+	struct store *store;		/* NULL to save nothing */
 	struct settings settings;
 	struct sweep sweep;
 	struct meter meter;
@@ -23,9 +23,13 @@ struct recorder {
 	char *output;			/* of the last run */
 	size_t notes_shown;
 	size_t saved;			/* the runs that the file has gained */
+	/* If set, it is asked after each model run, and the survey is left to the caller. */
+	bool (*enough)(struct recorder *recorder);
 };
 
 /* Returns -EINTR after Ctrl-C. The finished runs are in the file whatever happens. */
 int recorder_run(struct recorder *recorder, struct error *err);
+/* Add the survey that recorder_run() left out. */
+int recorder_survey(struct recorder *recorder, struct error *err);
 
 #endif
