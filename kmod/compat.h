@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What differs between kernel versions and configurations. */
+/* What differs between kernel versions and configurations. The compile tests are in features/. */
 #ifndef FNCOST_COMPAT_H
 #define FNCOST_COMPAT_H
 
 #include <linux/ftrace.h>
 #include <linux/sched.h>
+
+#include "kernel_features.h"
 
 #ifndef CONFIG_DYNAMIC_FTRACE
 #error "fncost needs CONFIG_FUNCTION_TRACER and CONFIG_DYNAMIC_FTRACE"
@@ -24,6 +26,12 @@
 /* Added in 6.10, and backported to some stable kernels. */
 #ifndef __uninitialized
 #define __uninitialized
+#endif
+
+#ifdef FNCOST_HAVE_WIDE_CLONE_FLAGS
+#define FNCOST_CLONE_FLAGS u64
+#else
+#define FNCOST_CLONE_FLAGS unsigned long
 #endif
 
 /* Suspend and resume set this around code that does not return as it was called. */

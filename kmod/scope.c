@@ -4,6 +4,7 @@
 #include <linux/slab.h>
 #include <linux/threads.h>
 
+#include "compat.h"
 #include "scope.h"
 
 int fncost_scope_init(struct fncost_scope *scope)
@@ -15,7 +16,7 @@ int fncost_scope_init(struct fncost_scope *scope)
 }
 
 /* Every new task sets or clears its bit, so a reused PID inherits nothing. */
-static void on_new_task(void *data, struct task_struct *task, unsigned long clone_flags)
+static void on_new_task(void *data, struct task_struct *task, FNCOST_CLONE_FLAGS clone_flags)
 {
 	struct fncost_scope *scope = data;
 

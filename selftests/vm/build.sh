@@ -13,7 +13,7 @@ link_module_sources() {
 	find "$1" -xtype l -delete
 	(cd "$root" || exit; find Kbuild uapi "${MODULE_DIRS[@]}" \
 		\( -name Kbuild -o -name Makefile -o -name '*.[chS]' \) ! -name '*.mod.c' \
-		2>/dev/null || true) |
+		! -name kernel_features.h 2>/dev/null || true) |
 	while read -r file; do
 		[ ! -L "$1/src/$file" ] || continue
 		mkdir -p "$1/src/$(dirname "$file")"
