@@ -9,7 +9,10 @@ CALL='echo "call {n}" >/dev/fncost_fixture'
 
 sweeps_named_functions() {
 	expect 0 "Plan: 4 model and 2 bare runs, in about" fncost record -o sweep.fnc -r 4 \
-		-f fixture_counted --param n=100,300 -- sh -c "$CALL" &&
+		-f fixture_counted --param n=100,300 --metric 'n[ms]=took ([0-9]+)' \
+		-- sh -c "$CALL; echo took {n}" &&
+	reports sweep.fnc '.metrics[0] | .name == "n" and .unit == "ms" and .better == "lower" and
+		.min >= 100 and .max <= 300' &&
 	reports sweep.fnc '.runs == 4 and .phases.bare.runs == 2 and .overhead_pct >= 0 and
 		(.functions[0] | .calls == 200 and .samples > 0)'
 }
@@ -17,7 +20,13 @@ sweeps_named_functions() {
 repeats_another_recording() {
 	expect 0 "Command: sh -c" fncost record -o like.fnc --like sweep.fnc &&
 	reports like.fnc '.runs == 4 and .selected == ["fixture_counted"] and
-		.functions[0].calls == 200'
+		.functions[0].calls == 200 and .metrics[0].runs == 2'
+}
+
+reads_a_benchmarks_score() {
+	fncost record -o score.fnc -r 1 --warmup 0 -f vfs_write -- hackbench -g 1 -f 2 -l 20 &&
+	reports score.fnc '.metrics[0] | .name == "time" and .median > 0' &&
+	expect 2 "ops matches no line" fncost record -o none.fnc --metric 'ops=ops' -- true
 }
 
 appends_only_the_same_workload() {
@@ -83,6 +92,7 @@ killed() {
 
 ktap_run sweeps_named_functions
 ktap_run repeats_another_recording
+ktap_run reads_a_benchmarks_score
 ktap_run appends_only_the_same_workload
 ktap_run function_that_the_kernel_lacks
 ktap_run watches_a_running_process

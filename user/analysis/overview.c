@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
+#include <stdlib.h>
 
 #include "analysis/overview.h"
+#include "math/summary.h"
+#include "util/alloc.h"
 
 static struct phase_overview phase_overview(const struct recording *rec, enum phase phase)
 {
@@ -28,6 +31,25 @@ static struct phase_overview phase_overview(const struct recording *rec, enum ph
 	}
 	result.mean_s = nr_times > 0 ? time_s / nr_times : NAN;
 	result.overhead_pct = nr_shares > 0 ? 100 * share / nr_shares : NAN;
+	return result;
+}
+
+static struct metric_overview metric_overview(const struct recording *rec, size_t metric,
+					      enum phase phase)
+{
+	struct metric_overview result = { .median = NAN, .min = NAN, .max = NAN };
+	double *values = xcalloc(rec->nr_runs, sizeof(*values));
+
+	for (const struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++) {
+		if (run->phase != phase || !run->metrics || isnan(run->metrics[metric]))
+			continue;
+		values[result.nr_runs++] = run->metrics[metric];
+		result.min = fmin(result.min, run->metrics[metric]);
+		result.max = fmax(result.max, run->metrics[metric]);
+	}
+	if (result.nr_runs)
+		result.median = summary_median(values, result.nr_runs);
+	free(values);
 	return result;
 }
 
@@ -63,6 +85,12 @@ void overview_build(struct overview *overview, const struct recording *rec)
 		if (run->phase == PHASE_MODEL && run->probe_set >= 0)
 			selected = &rec->probe_sets[run->probe_set];
 	}
+	overview->metrics = xcalloc(rec->metric_names.nr, sizeof(*overview->metrics));
+	for (size_t i = 0; i < rec->metric_names.nr; i++) {
+		overview->metrics[i] = metric_overview(rec, i, PHASE_BARE);
+		if (!overview->metrics[i].nr_runs)
+			overview->metrics[i] = metric_overview(rec, i, PHASE_MODEL);
+	}
 	for (size_t i = 0; selected && i < selected->nr; i++)
 		strlist_add(&overview->selected, rec->functions[selected->functions[i]].name);
 	for (size_t f = 0; f < rec->nr_functions; f++)
@@ -74,4 +102,5 @@ void overview_clear(struct overview *overview)
 {
 	strlist_clear(&overview->selected);
 	strlist_clear(&overview->clocks);
+	free(overview->metrics);
 }

@@ -12,10 +12,17 @@ struct phase_overview {
 	double overhead_pct;	/* the mean of run_probe_share() */
 };
 
+/* Over the bare runs, or the model runs if no bare run has the metric. */
+struct metric_overview {
+	size_t nr_runs;
+	double median, min, max;
+};
+
 struct overview {
 	struct phase_overview phases[NR_PHASES];
 	struct strlist selected;	/* what the last model run probed */
 	struct strlist clocks;
+	struct metric_overview *metrics;	/* for each of metric_names */
 	bool has_ledger;		/* a CSV file has none */
 	struct ledger ledger;		/* of all runs */
 	int64_t lost;

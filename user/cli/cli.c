@@ -10,15 +10,24 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "render/text.h"
 #include "util/alloc.h"
 
 const struct command *cli_command;
 
 static void PRINTF_LIKE(1, 0) complain(const char *fmt, va_list args)
 {
+	char *message = xvasprintf(fmt, args), *rest = message;
+
 	fputs("fncost: ", stderr);
-	vfprintf(stderr, fmt, args);
-	fputc('\n', stderr);
+	/* It may quote a file that came by mail. */
+	for (char *line; (line = strsep(&rest, "\n"));) {
+		char *safe = text_escape(line);
+
+		fprintf(stderr, "%s\n", safe);
+		free(safe);
+	}
+	free(message);
 }
 
 void cli_warn(const char *fmt, ...)

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/commands.h"
 #include "util/alloc.h"
+#include "util/suggest.h"
+#include "util/version.h"
 
 static const struct command *const commands[] = {
 	&doctor_command,
@@ -26,7 +29,8 @@ static const struct command *const commands[] = {
 
 static void print_commands(FILE *out)
 {
-	fputs("Usage: fncost COMMAND [OPTION]...\n\n"
+	fputs("Usage: fncost COMMAND [OPTION]...\n"
+	      "       fncost --version\n\n"
 	      "Tell whether a kernel got slower, and which function is to blame.\n\n", out);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		if (commands[i])
@@ -34,23 +38,50 @@ static void print_commands(FILE *out)
 	fputs("\n'fncost COMMAND --help' describes a command.\n", out);
 }
 
+static const struct command *find_command(const char *name)
+{
+	struct strlist names = {};
+	char *near;
+
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (commands[i] && !strcmp(name, commands[i]->name))
+			return commands[i];
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (commands[i])
+			strlist_add(&names, commands[i]->name);
+	/* perf's name for it. */
+	near = strcmp(name, "diff") ? suggest_names(name, &names) : xstrdup("compare");
+	if (near)
+		cli_warn("'%s' is not a command; did you mean %s?", name, near);
+	else
+		cli_warn("'%s' is not a command; see 'fncost --help'", name);
+	free(near);
+	strlist_clear(&names);
+	return NULL;
+}
+
 int main(int argc, char **argv)
 {
+	bool help;
+
 	if (argc < 2) {
 		print_commands(stderr);
 		return STATUS_ERROR;
 	}
-	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
+	if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "version")) {
+		puts("fncost " FNCOST_VERSION);
+		return STATUS_OK;
+	}
+	help = !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help");
+	if (help && argc == 2) {
 		print_commands(stdout);
 		return STATUS_OK;
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
-		if (commands[i] && !strcmp(argv[1], commands[i]->name)) {
-			cli_command = commands[i];
-			alloc_exit_status = cli_command->error_status;
-			return cli_command->run(argc - 1, argv + 1);
-		}
-	}
-	cli_warn("'%s' is not a command; see 'fncost --help'", argv[1]);
-	return STATUS_ERROR;
+	cli_command = find_command(argv[1 + help]);
+	if (!cli_command)
+		return STATUS_ERROR;
+	if (help)
+		return cli_other_option('h', argv);
+	alloc_exit_status = cli_command->error_status;
+	return cli_command->run(argc - 1, argv + 1);
 }

@@ -11,11 +11,6 @@
 #include "render/text.h"
 #include "util/alloc.h"
 
-static bool same_text(const char *a, const char *b)
-{
-	return !strcmp(a ?: "", b ?: "");
-}
-
 static bool same_list(const struct strlist *a, const struct strlist *b)
 {
 	size_t i = 0;

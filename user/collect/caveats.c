@@ -12,14 +12,15 @@
 
 void caveat_add(struct recording *rec, const char *fmt, ...)
 {
-	char note[1024];
 	va_list args;
+	char *note;
 
 	va_start(args, fmt);
-	vsnprintf(note, sizeof(note), fmt, args);
+	note = xvasprintf(fmt, args);
 	va_end(args);
 	if (strlist_find(&rec->notes, note) < 0)
 		strlist_add(&rec->notes, note);
+	free(note);
 }
 
 void caveat_add_names(struct recording *rec, const char *what, const struct strlist *names)

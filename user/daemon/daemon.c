@@ -34,11 +34,6 @@ struct daemon {
 static const char *const fixed_options[] = { "cpu", "cgroup", "state", "threads", "sample-every" };
 #define NR_SCOPE_OPTIONS 2
 
-static bool same_text(const char *a, const char *b)
-{
-	return !strcmp(a ?: "", b ?: "");
-}
-
 static const char *find_change(const struct recipe *a, const struct recipe *b, size_t nr)
 {
 	for (size_t i = 0; i < nr; i++)

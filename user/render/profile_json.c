@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "recording/metric.h"
 #include "render/json.h"
 #include "render/profile.h"
 
@@ -95,6 +96,25 @@ static void put_phases(json_t *root, const struct overview *overview)
 	}
 }
 
+static void put_metrics(json_t *root, const struct recording *rec, const struct overview *overview)
+{
+	json_t *metrics = json_put(root, "metrics", json_array());
+
+	for (size_t i = 0; i < rec->metric_names.nr; i++) {
+		struct metric metric = metric_traits(rec, i);
+		json_t *object = append_object(metrics);
+
+		json_put_text(object, "name", rec->metric_names.items[i]);
+		json_put_text(object, "unit", *metric.unit ? metric.unit : NULL);
+		json_put_text(object, "better", !metric.better ? NULL :
+			      metric.better == BETTER_LOWER ? "lower" : "higher");
+		json_put_number(object, "runs", (double)overview->metrics[i].nr_runs);
+		json_put_number(object, "median", overview->metrics[i].median);
+		json_put_number(object, "min", overview->metrics[i].min);
+		json_put_number(object, "max", overview->metrics[i].max);
+	}
+}
+
 static json_t *ledger_json(const struct ledger *ledger)
 {
 	json_t *object = json_object(), *lost;
@@ -119,6 +139,7 @@ json_t *profile_json(const struct profile *profile, const struct overview *overv
 			(double)(overview->phases[PHASE_MODEL].nr_runs ?:
 				 overview->phases[PHASE_SURVEY].nr_runs));
 	put_phases(root, overview);
+	put_metrics(root, rec, overview);
 	json_put_number(root, "overhead_pct", overview->phases[PHASE_MODEL].overhead_pct);
 	json_put(root, "selected", json_texts(&overview->selected));
 	json_put(root, "clocks", json_texts(&overview->clocks));

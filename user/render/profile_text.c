@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "recording/metric.h"
 #include "render/profile.h"
 #include "render/text.h"
 #include "util/alloc.h"
@@ -68,6 +69,19 @@ static void print_phase(FILE *out, enum phase phase, const struct phase_overview
 			  text_duration(runs->max_s * 1e9).s, probes);
 }
 
+static void print_metrics(FILE *out, const struct recording *rec, const struct overview *overview)
+{
+	for (size_t i = 0; i < rec->metric_names.nr; i++) {
+		const struct metric_overview *values = &overview->metrics[i];
+		struct metric metric = metric_traits(rec, i);
+
+		text_wrap(out, i ? "           " : "Metrics:   ", "%s %s%s%s (%s to %s)",
+			  rec->metric_names.items[i], text_short(values->median).s,
+			  *metric.unit ? " " : "", metric.unit, text_short(values->min).s,
+			  text_short(values->max).s);
+	}
+}
+
 void profile_print_overview(FILE *out, const struct recording *rec,
 			    const struct overview *overview)
 {
@@ -77,7 +91,7 @@ void profile_print_overview(FILE *out, const struct recording *rec,
 	print_command(out, &rec->recipe.command);
 	print_list(out, "Params:    ", rec->recipe.params.nr ? &rec->recipe.params :
 							       &rec->param_names, " ", MAX_NAMES);
-	print_list(out, "Metrics:   ", &rec->metric_names, " ", MAX_NAMES);
+	print_metrics(out, rec, overview);
 	print_list(out, "Filters:   ", &rec->recipe.filters, " ", MAX_NAMES);
 	print_fact(out, "Kernel:    ", rec, "kernel.release");
 	print_fact(out, "Cmdline:   ", rec, "cmdline");

@@ -7,6 +7,11 @@
 #include "util/alloc.h"
 #include "util/strlist.h"
 
+bool same_text(const char *a, const char *b)
+{
+	return !strcmp(a ?: "", b ?: "");
+}
+
 size_t strlist_add(struct strlist *list, const char *s)
 {
 	*array_push(list->items, list->nr) = xstrdup(s);
@@ -16,19 +21,10 @@ size_t strlist_add(struct strlist *list, const char *s)
 size_t strlist_addf(struct strlist *list, const char *fmt, ...)
 {
 	va_list args;
-	size_t size;
-	char *s;
 
 	va_start(args, fmt);
-	size = (size_t)vsnprintf(NULL, 0, fmt, args) + 1;
+	*array_push(list->items, list->nr) = xvasprintf(fmt, args);
 	va_end(args);
-
-	s = xcalloc(size, 1);
-	va_start(args, fmt);
-	vsnprintf(s, size, fmt, args);
-	va_end(args);
-
-	*array_push(list->items, list->nr) = s;
 	return list->nr - 1;
 }
 

@@ -2,9 +2,13 @@
 #ifndef FNCOST_UTIL_STRLIST_H
 #define FNCOST_UTIL_STRLIST_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "util/error.h"
+
+/* NULL equals "". */
+bool same_text(const char *a, const char *b);
 
 /* An ordered list that owns its strings. All zeros is the empty list. */
 struct strlist {
