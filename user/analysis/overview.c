@@ -14,7 +14,7 @@ static struct phase_overview phase_overview(const struct recording *rec, enum ph
 	for (size_t i = 0; i < rec->nr_runs; i++) {
 		const struct run *run = &rec->runs[i];
 
-		if (run->phase != phase)
+		if (run->phase != phase || run_is_continuation(run))
 			continue;
 		result.nr_runs++;
 		result.nr_probed = run->probe_set < 0 ? 0 : rec->probe_sets[run->probe_set].nr;

@@ -117,6 +117,7 @@ void recording_destroy(struct recording *rec)
 	strlist_clear(&rec->metric_traits);
 	strlist_clear(&rec->event_names);
 	strlist_clear(&rec->notes);
+	strlist_clear(&rec->run_labels);
 	free(rec->runs);
 	free(rec->probe_sets);
 	free(rec->boots);
@@ -190,7 +191,7 @@ size_t recording_count_runs(const struct recording *rec, enum phase phase)
 	size_t nr = 0;
 
 	for (size_t i = 0; i < rec->nr_runs; i++)
-		nr += rec->runs[i].phase == phase;
+		nr += rec->runs[i].phase == phase && !run_is_continuation(&rec->runs[i]);
 	return nr;
 }
 
@@ -219,6 +220,11 @@ void run_clear(const struct recording *rec, struct run *run)
 	free(run->params);
 	free(run->metrics);
 	*run = run_init(run->phase);
+}
+
+bool run_is_continuation(const struct run *run)
+{
+	return run->sampled && run->probe_set < 0 && run->nr_events && isnan(run->time_s);
 }
 
 bool run_probed(const struct recording *rec, const struct run *run, uint32_t function)

@@ -39,6 +39,9 @@ struct facts {
 	size_t nr;
 };
 
+/* The one boot of a file that does not tell its boots apart. */
+#define UNKNOWN_BOOT "unknown"
+
 struct boot {
 	char *id;
 	struct facts facts;	/* "kernel.release", "cmdline", "config.HZ", ... */
@@ -107,6 +110,7 @@ struct recording {
 	struct strlist metric_traits;	/* private to metric.c */
 	struct strlist event_names;
 	struct strlist notes;		/* what a reader has to be told */
+	struct strlist run_labels;	/* of the first runs, if their source named them */
 	struct function *functions;
 	size_t nr_functions;
 	struct boot *boots;
@@ -155,6 +159,8 @@ size_t function_plain_length(const char *name);
 /* An empty run of that phase, with nothing measured. */
 struct run run_init(enum phase phase);
 void run_clear(const struct recording *rec, struct run *run);
+/* Whether it only holds further events of the run before it, which had no slots left. */
+bool run_is_continuation(const struct run *run);
 bool run_probed(const struct recording *rec, const struct run *run, uint32_t function);
 /* NAN if the function was not probed in that run. */
 double run_calls(const struct recording *rec, const struct run *run, uint32_t function);

@@ -23,6 +23,7 @@ const struct schema_list schema_lists[SCHEMA_NR_LISTS] = {
 	{ "metric_traits", offsetof(struct recording, metric_traits) },
 	{ "event_names", offsetof(struct recording, event_names) },
 	{ "notes", offsetof(struct recording, notes) },
+	{ "run_labels", offsetof(struct recording, run_labels) },
 };
 
 /*

@@ -86,6 +86,7 @@ void profile_print_overview(FILE *out, const struct recording *rec,
 			    const struct overview *overview)
 {
 	double overhead_pct = overview->phases[PHASE_MODEL].overhead_pct;
+	size_t nr_runs = 0;
 
 	text_wrap(out, "Recording: ", "%s", rec->path);
 	print_command(out, &rec->recipe.command);
@@ -96,7 +97,9 @@ void profile_print_overview(FILE *out, const struct recording *rec,
 	print_fact(out, "Kernel:    ", rec, "kernel.release");
 	print_fact(out, "Cmdline:   ", rec, "cmdline");
 	print_fact(out, "CPU:       ", rec, "cpu.model");
-	fprintf(out, "Runs:      %zu in %zu boot%s, timed by %s\n", rec->nr_runs, rec->nr_boots,
+	for (enum phase phase = 0; phase < NR_PHASES; phase++)
+		nr_runs += overview->phases[phase].nr_runs;
+	fprintf(out, "Runs:      %zu in %zu boot%s, timed by %s\n", nr_runs, rec->nr_boots,
 		text_plural(rec->nr_boots), rec->target == TARGET_CPU ? "CPU time" : "the clock");
 	for (enum phase phase = 0; phase < NR_PHASES; phase++)
 		print_phase(out, phase, &overview->phases[phase]);
