@@ -126,6 +126,25 @@ static void place_sections(struct elf_file *file)
 	}
 }
 
+static void survey_sections(struct elf_file *file, bool fixed)
+{
+	Elf *elf = file->image.elf;
+	size_t names = 0;
+	GElf_Shdr shdr;
+
+	elf_getshdrstrndx(elf, &names);
+	for (size_t i = 1; gelf_getshdr(elf_getscn(elf, i), &shdr); i++) {
+		if (!strcmp(elf_strptr(elf, names, shdr.sh_name) ?: "", ".modinfo"))
+			file->module = file->relocatable;
+		if (!fixed || !(shdr.sh_flags & SHF_ALLOC) || !shdr.sh_addr)
+			continue;
+		if (!file->low || shdr.sh_addr < file->low)
+			file->low = shdr.sh_addr;
+		if (shdr.sh_addr + shdr.sh_size > file->high)
+			file->high = shdr.sh_addr + shdr.sh_size;
+	}
+}
+
 /* The section of the image that holds a symbol which another file's table lists. */
 static size_t section_at(const struct elf_file *file, uint64_t address, size_t likely)
 {
@@ -236,6 +255,10 @@ static bool read_functions(struct elf_file *file, Elf *elf, GElf_Word type)
 
 		if (sym.st_shndx == SHN_UNDEF || sym.st_shndx == SHN_ABS)
 			continue;
+		if (GELF_ST_TYPE(sym.st_info) == STT_OBJECT && sym.st_value < file->low &&
+		    c.function.name)
+			*array_push(file->variables, file->nr_variables) =
+				(struct elf_variable){ c.function.name, sym.st_value, sym.st_size };
 		if (elf != file->image.elf && !file->relocatable)
 			section = section_at(file, sym.st_value, section);
 		if (read_symbol(file, &sym, section, &c))
@@ -263,6 +286,7 @@ static int read_image(struct elf_file *file, const char *debug_dir, struct error
 	file->relocatable = ehdr.e_type == ET_REL;
 	file->build_id = elf_debug_build_id(elf);
 	place_sections(file);
+	survey_sections(file, ehdr.e_type == ET_EXEC);
 	elf_debug_attach(file, debug_dir);
 	if (read_functions(file, elf, SHT_SYMTAB) ||
 	    (file->debug.elf && read_functions(file, file->debug.elf, SHT_SYMTAB)))
@@ -305,6 +329,7 @@ void elf_file_close(struct elf_file *file)
 	elf_end(file->image.elf);
 	close(file->image.fd);
 	free(file->section_addresses);
+	free(file->variables);
 	free(file->functions);
 	free(file->debug_path);
 	free(file->build_id);

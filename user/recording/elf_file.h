@@ -23,6 +23,12 @@ struct elf_function {
 	bool label;		/* in code, but not declared a function */
 };
 
+struct elf_variable {
+	const char *name;
+	uint64_t address;
+	uint64_t size;
+};
+
 struct elf_part {
 	int fd;
 	Elf *elf;
@@ -33,11 +39,18 @@ struct elf_file {
 	char *arch;		/* as uname has it: "x86_64", "aarch64", "ppc64le", ... */
 	char *build_id;		/* in hex, or NULL */
 	bool relocatable;	/* a module or an object file */
+	bool module;
 	bool exported_only;	/* stripped, with no debug file: only dynamic symbols are left */
 	char *debug_path;	/* the separate debug file, or NULL */
 	/* By address; aliases are all there, with the best name first. At least one. */
 	struct elf_function *functions;
 	size_t nr_functions;
+	/* What a file that is linked for a fixed address occupies; else both are 0. */
+	uint64_t low;
+	uint64_t high;
+	/* Data that is linked at 0, as x86's per-CPU variables are; in no order. */
+	struct elf_variable *variables;
+	size_t nr_variables;
 	struct elf_part image;
 	struct elf_part debug;	/* elf is NULL if there is none */
 	uint64_t *section_addresses;	/* by section index */
