@@ -3,8 +3,14 @@
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
 PREFIX ?= /usr/local
+UNITDIR ?= $(PREFIX)/lib/systemd/system
 
-.PHONY: all module user install kselftest-install check check-all lint demo bench accuracy clean headers
+VERSION := $(shell sed -n 's/.*FNCOST_VERSION "\(.*\)"/\1/p' user/util/version.h)
+ROOT = $(DESTDIR)$(PREFIX)
+DKMS_SOURCE = $(DESTDIR)/usr/src/fncost-$(VERSION)
+
+.PHONY: all module user install install-module install-user install-dkms uninstall deb
+.PHONY: kselftest-install check check-all lint demo bench accuracy clean headers
 
 all: module user
 
@@ -20,10 +26,44 @@ module: headers
 user:
 	$(MAKE) -C user
 
-install: all
-	$(MAKE) -C "$(KDIR)" M="$(CURDIR)" INSTALL_MOD_PATH="$(DESTDIR)" modules_install
+install: install-module install-user
+
+install-module: module
+	$(MAKE) -C "$(KDIR)" M="$(CURDIR)" INSTALL_MOD_PATH="$(DESTDIR)" INSTALL_MOD_DIR=updates \
+		$(if $(DESTDIR),DEPMOD=true) modules_install
 	$(if $(DESTDIR),,depmod -a "$$(modinfo -F vermagic kmod/fncost.ko | cut -d' ' -f1)")
-	install -D user/fncost "$(DESTDIR)$(PREFIX)/bin/fncost"
+
+install-user: user
+	Documentation/man/generate user/fncost "$(PREFIX)" build/man
+	install -D user/fncost "$(ROOT)/bin/fncost"
+	install -Dm644 -t "$(ROOT)/share/man/man1" build/man/*.1
+	install -Dm644 -t "$(ROOT)/share/doc/fncost" README.md Documentation/*.rst
+	install -Dm644 -t "$(ROOT)/share/doc/fncost/netlink" Documentation/netlink/fncost.yaml
+	install -Dm644 -t "$(ROOT)/share/fncost" user/daemon/daemon.conf user/daemon/*.yml
+	install -Dm644 user/cli/completion.bash "$(ROOT)/share/bash-completion/completions/fncost"
+	sed 's|/usr/local/bin/|$(PREFIX)/bin/|' user/daemon/fncost.service >build/fncost.service
+	install -Dm644 -t "$(DESTDIR)$(UNITDIR)" build/fncost.service
+
+# Then: dkms install fncost/VERSION
+install-dkms:
+	find Kbuild kmod uapi \( -name Kbuild -o -name Makefile -o -name '*.[chS]' \) \
+		! -name '*.mod.c' -exec install -Dm644 {} "$(DKMS_SOURCE)/{}" \;
+	sed 's/@VERSION@/$(VERSION)/' kmod/dkms.conf >"$(DKMS_SOURCE)/dkms.conf"
+
+# Recordings, the daemon's state and /etc/fncost stay.
+uninstall:
+	$(if $(DESTDIR),,[ ! -d /var/lib/dkms/fncost/$(VERSION) ] || dkms remove fncost/$(VERSION) --all)
+	$(RM) -r "$(ROOT)/share/doc/fncost" "$(ROOT)/share/fncost" "$(DKMS_SOURCE)"
+	$(RM) "$(ROOT)/bin/fncost" "$(ROOT)"/share/man/man1/fncost*.1 \
+		"$(ROOT)/share/bash-completion/completions/fncost" "$(DESTDIR)$(UNITDIR)/fncost.service"
+	for module in "$(DESTDIR)"/lib/modules/*/updates/kmod/fncost.ko*; do \
+		[ -e "$$module" ] || continue; \
+		$(RM) "$$module" $(if $(DESTDIR),,&& depmod -a "$$(echo "$$module" | cut -d/ -f4)") || exit; \
+	done
+
+deb:
+	@selftests/packages deb
+	+@user/debian/build $(VERSION)
 
 kselftest-install: headers
 	+@selftests/kselftest-install "$(KDIR)" "$(INSTALL_PATH)"

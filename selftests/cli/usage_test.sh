@@ -1,0 +1,56 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Help, man pages and completion.
+# shellcheck disable=SC2317 # the tests are called through ktap_run
+. selftests/harness/ktap.sh
+. user/cli/completion.bash
+
+fncost=${FNCOST:-user/fncost}
+dir=$(mktemp -d)
+trap 'rm -rf "$dir"' EXIT
+
+commands() {
+	"$fncost" --help | awk '/^  [a-z]/ { print $1 }'
+}
+
+every_command_has_an_example() {
+	local command
+
+	[ "$(commands | wc -l)" -gt 10 ] || return
+	for command in $(commands); do
+		"$fncost" "$command" --help | sed -nE '/^Examples?:/,$p' | grep -q "fncost $command" ||
+			{ echo "none for $command"; return 1; }
+	done
+}
+
+man_pages_have_every_option() {
+	local command option
+
+	Documentation/man/generate "$fncost" /usr "$dir" || return
+	for command in $(commands); do
+		grep -qF "fncost\\-$command (1)" "$dir/fncost.1" || return
+		for option in $(completions "$command" --); do
+			[ "$option" = --help ] ||
+				grep -F '\fB' "$dir/fncost-$command.1" | grep -qF -- "${option//-/\\-}" ||
+				{ echo "fncost-$command.1 lacks $option"; return 1; }
+		done
+	done
+}
+
+completions() {
+	COMP_WORDS=(fncost "$@")
+	COMP_CWORD=$#
+	_fncost "$fncost"
+	echo "${COMPREPLY[*]}"
+}
+
+ktap_run version expect 0 '^fncost [0-9]+\.[0-9]+\.[0-9]+$' "$fncost" --version
+ktap_run help_for_a_command expect 0 '^Usage: fncost record' "$fncost" help record
+ktap_run typo expect 2 'did you mean compare\?' "$fncost" comapre a b
+ktap_run no_near_command expect 2 "see 'fncost --help'" "$fncost" frobnicate
+ktap_run errors_stay_text expect 2 '^fncost: .*a\\x1b\[2J' "$fncost" report $'a\e[2J'
+ktap_run every_command_has_an_example
+ktap_run man_pages_have_every_option
+ktap_run completes_a_command expect 0 '^record report$' completions re
+ktap_run completes_an_option expect 0 '^--threshold$' completions compare a --thr
+ktap_done
