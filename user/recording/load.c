@@ -4,18 +4,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "recording/bounds.h"
 #include "recording/db_read.h"
 #include "recording/encoding.h"
 #include "recording/load.h"
-#include "recording/runs_csv.h"
+#include "recording/parse.h"
 #include "recording/schema.h"
 #include "util/alloc.h"
 #include "util/file.h"
 #include "util/utf8.h"
-
-#define MAX_STREAM_MIB 256
 
 static const char sqlite_magic[] = "SQLite format 3";
 
@@ -141,71 +141,140 @@ static const char *advice_for(const char *data, size_t size)
 	return "'fncost record -o FILE' makes one";
 }
 
-static int load_csv(struct recording *rec, const char *data, size_t size, struct error *err)
+int source_complain(const struct source *source, int ret, struct error *err)
 {
-	char *text = encoding_to_text(data, size), *why;
-	int ret;
+	char *why = utf8_escape(err->msg, true);
 
-	if (!text)
-		return error_set(err, -EINVAL, "%s is not a recording; %s", rec->path,
-				 advice_for(data, size));
-	ret = runs_csv_read(rec, text, err);
-	free(text);
-	if (ret == -ENOMSG)
-		return error_set(err, -EINVAL,
-				 "%s is not a recording, nor a CSV file whose header has a column time, time_ms, time_us or time_ns",
-				 rec->path);
-	if (ret) {
-		why = utf8_escape(err->msg, true);
-		error_format(err, "%s: %s", rec->path, why);
-		free(why);
-	}
+	error_format(err, "%s: %s", source->name, why);
+	free(why);
 	return ret;
 }
 
-static int load_stream(struct recording *rec, int fd, struct error *err)
+static int read_stream(struct source *source, int fd, struct error *err)
 {
-	size_t size;
-	char *data;
-	int ret = file_read_all(fd, (size_t)MAX_STREAM_MIB << 20, &data, &size);
+	size_t max_bytes = (size_t)MAX_TEXT_MIB << 20;
+	struct stat st;
+	int ret = -EFBIG;
 
+	if (fstat(fd, &st) || !S_ISREG(st.st_mode) || (size_t)st.st_size <= max_bytes)
+		ret = file_read_all(fd, max_bytes, &source->data, &source->size);
 	if (ret == -EFBIG)
 		return error_set(err, ret, "%s is over %d MiB, the limit for CSV files and pipes",
-				 rec->path, MAX_STREAM_MIB);
+				 source->name, MAX_TEXT_MIB);
 	if (ret)
-		return error_set(err, ret, "cannot read %s: %s", rec->path, strerror(-ret));
-	if (!size)
-		ret = error_set(err, -EINVAL, "%s is empty, and not a recording", rec->path);
-	else if (size >= sizeof(sqlite_magic) && !memcmp(data, sqlite_magic, sizeof(sqlite_magic)))
-		ret = read_copy(rec, data, size, err);
-	else
-		ret = load_csv(rec, data, size, err);
-	free(data);
+		return error_set(err, ret, "cannot read %s: %s", source->name, strerror(-ret));
+	if (!source->size)
+		return error_set(err, -EINVAL, "%s is empty, and not a recording", source->name);
+	if (source->size >= sizeof(sqlite_magic) &&
+	    !memcmp(source->data, sqlite_magic, sizeof(sqlite_magic)))
+		return 0;
+	source->text = encoding_to_text(source->data, source->size);
+	if (!source->text)
+		ret = error_set(err, -EINVAL, "%s is not a recording; %s", source->name,
+				advice_for(source->data, source->size));
+	free(source->data);
+	source->data = NULL;
+	return ret;
+}
+
+int source_open(struct source *source, const char *path, struct error *err)
+{
+	bool is_stdin = !strcmp(path, "-");
+	int ret = 0, fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+
+	*source = (struct source){ .name = is_stdin ? "standard input" : path };
+	if (fd < 0)
+		return error_set(err, -errno, "cannot open %s: %m", path);
+	if (is_stdin || !recording_is_database(fd))
+		ret = read_stream(source, fd, err);
+	close(fd);
+	return ret;
+}
+
+void source_close(struct source *source)
+{
+	free(source->data);
+	free(source->text);
+	*source = (struct source){};
+}
+
+/* Fills @counters instead of @rec where the file is such a table. */
+static int read_source(const struct source *source, struct recording *rec,
+		       struct counters *counters, struct error *err)
+{
+	int ret;
+
+	rec->path = xstrdup(source->name);
+	if (source->data)
+		return read_copy(rec, source->data, source->size, err);
+	if (!source->text)
+		return load_database(rec, err);
+	ret = parse_text(rec, counters, source->text, err);
+	if (ret == -ENOMSG)
+		return error_set(err, ret,
+				 "%s is not a recording, nor a CSV file whose header has a column time, time_ms, time_us, time_ns or function, nor a format in 'fncost import --help'",
+				 source->name);
+	return ret ? source_complain(source, ret, err) : 0;
+}
+
+static int check_runs(const struct recording *rec, struct error *err)
+{
+	if (rec->nr_runs)
+		return 0;
+	return error_set(err, -ENODATA,
+			 "%s has no finished run; wait for the recorder, or record again", rec->path);
+}
+
+int source_to_recording(const struct source *source, struct recording **rec, struct error *err)
+{
+	struct counters counters = {};
+	int ret;
+
+	*rec = recording_create();
+	ret = read_source(source, *rec, &counters, err);
+	if (!ret && counters.nr_rows)
+		counters_to_recording(&counters, *rec);
+	counters_clear(&counters);
+	ret = ret ?: check_runs(*rec, err);
+	if (ret) {
+		recording_destroy(*rec);
+		*rec = NULL;
+	}
 	return ret;
 }
 
 int recording_load(const char *path, struct recording **rec, struct error *err)
 {
-	bool is_stdin = !strcmp(path, "-");
-	int ret, fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+	struct source source;
+	int ret = source_open(&source, path, err);
 
 	*rec = NULL;
-	if (fd < 0)
-		return error_set(err, -errno, "cannot open %s: %m", path);
-	*rec = recording_create();
-	(*rec)->path = xstrdup(is_stdin ? "standard input" : path);
-	if (!is_stdin && recording_is_database(fd))
-		ret = load_database(*rec, err);
-	else
-		ret = load_stream(*rec, fd, err);
-	close(fd);
-	if (!ret && !(*rec)->nr_runs)
-		ret = error_set(err, -ENODATA,
-				"%s has no finished run; wait for the recorder, or record again",
-				path);
-	if (ret) {
-		recording_destroy(*rec);
-		*rec = NULL;
+	ret = ret ?: source_to_recording(&source, rec, err);
+	source_close(&source);
+	return ret;
+}
+
+int counters_load(const char *path, struct counters *counters, struct recording **rec,
+		  struct error *err)
+{
+	struct recording *read = recording_create();
+	struct source source;
+	int ret = source_open(&source, path, err);
+
+	*counters = (struct counters){};
+	ret = ret ?: read_source(&source, read, counters, err);
+	source_close(&source);
+	if (!ret && !counters->nr_rows) {
+		ret = check_runs(read, err);
+		counters_from_recording(counters, read, counters_best_phase(read));
 	}
+	if (ret)
+		counters_clear(counters);
+	if (ret || !rec || !read->nr_runs) {
+		recording_destroy(read);
+		read = NULL;
+	}
+	if (rec)
+		*rec = read;
 	return ret;
 }

@@ -4,9 +4,17 @@
 #define FNCOST_RECORDING_RUNS_CSV_H
 
 #include "recording/recording.h"
-#include "util/error.h"
+#include "recording/sheet.h"
 
-/* Fill the empty @rec from UTF-8 @text. Returns -ENOMSG if it has no time column. */
-int runs_csv_read(struct recording *rec, const char *text, struct error *err);
+/* Two facts about the whole file, spelt as parameters so that any reader can pass over them. */
+#define RUNS_CSV_SAME_INPUTS "same_inputs"
+#define RUNS_CSV_TIMED_BY "timed_by"
+
+bool runs_csv_is_key(const char *cell);
+bool runs_csv_recognise(const struct sheet *sheet);
+/* Whether a function of that name needs "calls:" before it in a header. */
+bool runs_csv_is_reserved(const char *name);
+/* Fill the empty @rec. */
+int runs_csv_read(struct recording *rec, const struct sheet *sheet, struct error *err);
 
 #endif

@@ -5,13 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "recording/bounds.h"
 #include "recording/numeral.h"
 #include "recording/sheet.h"
 #include "util/alloc.h"
 
 #define MAX_TITLE_LINES 100
-#define MAX_ROWS 100000
-#define MAX_COLUMNS 500000
 
 struct splitter {
 	struct sheet *sheet;
@@ -161,8 +160,10 @@ static struct header find_header(const char *text, bool (*is_key)(const char *ce
 		const char *start = strncmp(text, "# ", 2) ? text : text + 2;
 
 		for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
-			size_t width = header_width(start, *delimiter, is_key);
+			size_t width = 0;
 
+			if (*delimiter == ',' || memchr(start, *delimiter, strcspn(start, "\n")))
+				width = header_width(start, *delimiter, is_key);
 			if (width > best.width)
 				best = (struct header){ start, line, width, *delimiter };
 		}
@@ -267,37 +268,4 @@ void sheet_clear(struct sheet *sheet)
 	free(sheet->rows);
 	free(sheet->strings);
 	*sheet = (struct sheet){};
-}
-
-bool sheet_is_blank(const char *cell)
-{
-	static const char *const blanks[] = { "", "NA", "N/A", "#N/A", "null" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(blanks); i++)
-		if (!strcasecmp(cell, blanks[i]))
-			return true;
-	return false;
-}
-
-int sheet_complain(const struct sheet *sheet, const struct sheet_row *row, size_t column,
-		   const char *complaint, struct error *err)
-{
-	return error_set(err, -EINVAL, "line %zu, column %.80s: '%.40s' %s", row->line,
-			 sheet->rows[0].cells[column], row->cells[column], complaint);
-}
-
-int sheet_number(const struct sheet *sheet, const struct sheet_row *row, size_t column,
-		 double *value, struct error *err)
-{
-	int ret = numeral_parse(row->cells[column], sheet->decimal_mark, value);
-
-	if (ret == -EDOM)
-		return sheet_complain(sheet, row, column,
-				      "may have a decimal mark or a thousands separator; save the file with commas between cells and numbers like 1234.5",
-				      err);
-	if (ret && !sheet_is_blank(row->cells[column]))
-		return sheet_complain(sheet, row, column,
-				      "is not a number; correct it, or delete its row or column",
-				      err);
-	return 0;
 }

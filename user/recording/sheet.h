@@ -33,6 +33,24 @@ int sheet_parse(struct sheet *sheet, const char *text, bool (*is_key)(const char
 		struct error *err);
 void sheet_clear(struct sheet *sheet);
 
+/* The column whose heading is @name in any case, or -1. */
+int sheet_find(const struct sheet *sheet, const char *name);
+/* Whether the column has neither a heading nor a value. */
+bool sheet_is_empty(const struct sheet *sheet, size_t column);
+/* pandas and R number their rows in a first column that has no name. */
+bool sheet_is_row_numbers(const struct sheet *sheet, size_t column);
+/* Units in a second, if @name is @word with a unit: "time", "time_ms", "Time (ms)"; else 0. */
+double sheet_time_unit(const char *name, const char *word);
+/* What follows "@word:" in @name, or NULL. */
+const char *sheet_after_prefix(const char *name, const char *word);
+
+/*
+ * Text that would be taken for a formula, a comment or a number with a decimal
+ * comma is written after an apostrophe, which sheet_text() takes off again.
+ */
+bool sheet_needs_guard(const char *text);
+const char *sheet_text(const char *cell);
+
 /* Whether @cell is empty, or says "NA" or the like. */
 bool sheet_is_blank(const char *cell);
 /* A finite number, or NAN for a blank cell. */
@@ -41,5 +59,7 @@ int sheet_number(const struct sheet *sheet, const struct sheet_row *row, size_t 
 /* Say that a cell is wrong, and where. Returns -EINVAL. */
 int sheet_complain(const struct sheet *sheet, const struct sheet_row *row, size_t column,
 		   const char *complaint, struct error *err);
+int sheet_complain_header(const struct sheet *sheet, size_t column, const char *complaint,
+			  struct error *err);
 
 #endif

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Every kind of text file that can stand for a recording, told apart by content. */
+#ifndef FNCOST_RECORDING_PARSE_H
+#define FNCOST_RECORDING_PARSE_H
+
+#include "recording/counters.h"
+#include "util/error.h"
+
+/*
+ * Read UTF-8 @text into the empty @rec or, if it has a row for each function,
+ * into the empty @counters. Both have to be cleared even after an error, which
+ * is -ENOMSG for text of no known kind.
+ */
+int parse_text(struct recording *rec, struct counters *counters, const char *text,
+	       struct error *err);
+
+#endif
