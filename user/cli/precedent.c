@@ -41,7 +41,9 @@ int precedent_repeat(struct recipe *recipe, const struct recording *base, struct
 
 static const char *find_change(const struct recipe *a, const struct recipe *b)
 {
-	static const char *const fixed[] = { "--duration", "--cpu", "--tree", "--cgroup" };
+	static const char *const fixed[] = {
+		"--duration", "--cpu", "--tree", "--cgroup", "--sched",
+	};
 
 	if (!same_list(&a->command, &b->command))
 		return "command";

@@ -6,10 +6,14 @@
 #include "cli/commands.h"
 #include "cli/precedent.h"
 #include "cli/record.h"
+#include "collect/caveats.h"
 #include "collect/interrupt.h"
 #include "collect/machine.h"
 #include "recording/load.h"
 #include "render/text.h"
+
+/* Seldom, since the calls that read /proc/schedstat are counted like any others. */
+#define SCHED_INTERVAL_S 10
 
 enum { OPT_LIKE = OPT_FIRST_FREE, OPT_SUSPECTS, OPT_APPEND, OPT_SHOW_OUTPUT };
 
@@ -35,6 +39,7 @@ static const char help[] =
 	"      --max-time TIME    make fewer runs rather than take longer, as in 10m\n"
 	"      --budget PCT       overhead allowed in the model runs (default: 1, or\n"
 	"                         up to 1.8 if that makes a much better model)\n"
+	"      --sched            turn the kernel's scheduler statistics on meanwhile\n"
 	"  -f, --filter GLOB      probe these functions instead of selecting some\n"
 	SETTINGS_HELP
 	"      --show-output      show the command's output after each run\n"
@@ -57,6 +62,7 @@ static int parse_options(int argc, char **argv, struct record_request *request, 
 		{ "survey-runs", required_argument, NULL, OPT_RECIPE },
 		{ "warmup", required_argument, NULL, OPT_RECIPE },
 		{ "max-time", required_argument, NULL, OPT_RECIPE },
+		{ "sched", no_argument, NULL, OPT_RECIPE },
 		{ "budget", required_argument, NULL, OPT_RECIPE },
 		{ "show-output", no_argument, NULL, OPT_SHOW_OUTPUT },
 		{ "help", no_argument, NULL, 'h' },
@@ -181,6 +187,24 @@ int record_prepare(struct recorder *recorder, struct record_request *request,
 	return ret ?: configure(recorder, request, err);
 }
 
+/* Without --sched, take what the kernel counts anyway, if it counts anything. */
+static int watch_scheduler(struct recorder *recorder, const struct recipe *recipe,
+			   struct error *err)
+{
+	struct meter_options *meter = &recorder->settings.meter;
+	struct sched_meter_options options = {
+		.cpus = &meter->scope.cpus,
+		.interval_s = SCHED_INTERVAL_S,
+	};
+	int ret = sched_meter_open(&meter->sched, &options, err);
+
+	if (facts_get(&recipe->options, "sched"))
+		return ret ?: sched_sysctl_enable(&recorder->sched_sysctl, err);
+	if (ret && ret != -ENOENT)
+		caveat_add(recorder->rec, "There are no scheduler statistics: %s.", err->msg);
+	return 0;
+}
+
 int record_measure(struct recorder *recorder, const struct record_request *request,
 		   const struct recording *like, struct error *err)
 {
@@ -189,6 +213,7 @@ int record_measure(struct recorder *recorder, const struct record_request *reque
 
 	ret = meter_open(&recorder->meter, &recorder->settings.meter,
 			 recorder->settings.count_only ? NULL : &request->recipe.events, rec, err);
+	ret = ret ?: watch_scheduler(recorder, &request->recipe, err);
 	if (ret)
 		return ret;
 	recorder->meter.boot = machine_add_boot(rec);
@@ -212,6 +237,8 @@ static int record(struct recorder *recorder, struct record_request *request, con
 void record_release(struct recorder *recorder)
 {
 	meter_close(&recorder->meter);
+	sched_meter_close(recorder->settings.meter.sched);
+	sched_sysctl_restore(&recorder->sched_sysctl);
 	if (recorder->store)
 		store_close(recorder->store);
 	free(recorder->everything.functions);

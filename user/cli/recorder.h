@@ -5,6 +5,7 @@
 
 #include "cli/plan.h"
 #include "cli/settings.h"
+#include "collect/sched_sysctl.h"
 #include "collect/sweep.h"
 #include "recording/store.h"
 
@@ -14,6 +15,7 @@ struct recorder {
 	struct settings settings;
 	struct sweep sweep;
 	struct meter meter;
+	struct sched_sysctl sched_sysctl;
 	struct plan plan;
 	struct probe_set everything;
 	struct probe_set model;		/* if this is empty, the survey selects it */

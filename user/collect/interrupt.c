@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 
 #include "collect/interrupt.h"
@@ -70,4 +71,16 @@ void interrupt_deliver(void)
 	signal(received, SIG_DFL);
 	raise(received);
 	sigprocmask(SIG_UNBLOCK, &deferred, NULL);
+}
+
+int interrupt_start_thread(pthread_t *thread, void *(*run)(void *), void *data, struct error *err)
+{
+	sigset_t all, old;
+	int ret;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &old);
+	ret = pthread_create(thread, NULL, run, data);
+	pthread_sigmask(SIG_SETMASK, &old, NULL);
+	return ret ? error_set(err, -ret, "cannot start a thread: %s", strerror(ret)) : 0;
 }

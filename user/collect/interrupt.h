@@ -3,7 +3,10 @@
 #ifndef FNCOST_COLLECT_INTERRUPT_H
 #define FNCOST_COLLECT_INTERRUPT_H
 
+#include <pthread.h>
 #include <signal.h>
+
+#include "util/error.h"
 
 void interrupt_defer(void);
 /* The first such signal that has come, or 0. */
@@ -15,6 +18,8 @@ int interrupt_signal(void);
 int interrupt_wait(double deadline);
 /* If a signal has come, die of it now, so that the shell knows. */
 void interrupt_deliver(void);
+/* Start a thread that leaves all signals to the one that waits for them. */
+int interrupt_start_thread(pthread_t *thread, void *(*run)(void *), void *data, struct error *err);
 
 /* Seconds of monotonic time. */
 double clock_now(void);

@@ -278,6 +278,7 @@ int meter_begin(struct meter *meter, const struct probes *probes, struct error *
 		advance_deadline(meter);
 		return 0;
 	}
+	sched_meter_begin(meter->options->sched);
 	meter->cpu_began = scope_cpu_time(&meter->options->scope, meter->link);
 	ret = meter->probes.set ? session_enable(&meter->session, true, err) : 0;
 	meter->began = clock_now();
@@ -310,6 +311,7 @@ static int finish(struct meter *meter, bool command, struct run *run, struct err
 		ret = session_enable(&meter->session, false, err);
 	cpu_now = scope_cpu_time(&meter->options->scope, meter->link);
 	used = cpu_time_between(&meter->cpu_began, &cpu_now);
+	run->sched = sched_meter_end(meter->options->sched, meter->rec);
 
 	if (!command)
 		run->wall_s = now - meter->began;

@@ -6,6 +6,7 @@
 #include "collect/catalog.h"
 #include "collect/child.h"
 #include "collect/collector.h"
+#include "collect/sched_meter.h"
 
 /* The same for every run. */
 struct meter_options {
@@ -23,6 +24,7 @@ struct meter_options {
 	bool kernel_time;	/* TARGET_CPU leaves user time out of time_s */
 	const char *threads;	/* as for --threads, or NULL to follow the topology */
 	struct child_options child;
+	struct sched_meter *sched;	/* gives each run its scheduler statistics; or NULL */
 };
 
 /* What is attached during a run. The probes stay on until a run asks for others. */

@@ -55,8 +55,8 @@ static void on_created(const struct nlattr *attr, void *data)
 		session->read_key = nla_get_u64(attr);
 }
 
-static int create(struct session *session, const struct scope *scope,
-		  const struct session_config *config, struct error *err)
+int session_create(struct session *session, const struct scope *scope,
+		   const struct session_config *config, struct error *err)
 {
 	int cgroup = scope->cgroup ? open(scope->cgroup, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
 	struct nl_msg *request;
@@ -109,7 +109,7 @@ int session_start(struct session *session, struct netlink *link, const struct sc
 	int ret;
 
 	*session = (struct session){ .link = link, .sites = sites, .nr_sites = nr_sites };
-	ret = create(session, scope, config, err) ?:
+	ret = session_create(session, scope, config, err) ?:
 	      add_sites(session, err) ?:
 	      kernel_call_for_info(link, session_request(session, FNCOST_CMD_ATTACH, false),
 				   &session->info, err) ?:

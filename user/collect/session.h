@@ -35,6 +35,9 @@ struct session {
 	struct kernel_info info;
 };
 
+/* The first step of session_start(), for a session with no sites. It needs session->link. */
+int session_create(struct session *session, const struct scope *scope,
+		   const struct session_config *config, struct error *err);
 /* Attach the probes, and fill in the states of @sites. They count once enabled. */
 int session_start(struct session *session, struct netlink *link, const struct scope *scope,
 		  const struct session_config *config, struct site *sites, size_t nr_sites,

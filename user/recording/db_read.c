@@ -4,6 +4,7 @@
 
 #include "recording/db_read.h"
 #include "recording/db_rows.h"
+#include "recording/db_sched.h"
 #include "recording/schema.h"
 #include "util/alloc.h"
 
@@ -108,6 +109,9 @@ int db_read(sqlite3 *db, struct recording *rec, struct error *err)
 		return sqlite_failed(db, rec->path, err);
 	ret = check_format(db, rec->path, err);
 	for (const struct db_table *table = db_tables; !ret && table->name; table++)
+		ret = read_table(db, table, rec, err);
+	for (const struct db_table *table = db_sched_tables;
+	     !ret && table->name && db_sched_present(db); table++)
 		ret = read_table(db, table, rec, err);
 	sqlite3_exec(db, "ROLLBACK", NULL, NULL, NULL);
 	return ret;

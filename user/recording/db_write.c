@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "recording/db_sched.h"
 #include "recording/db_write.h"
 #include "recording/schema.h"
 #include "util/alloc.h"
@@ -307,6 +308,8 @@ void db_write_run(struct db_writer *w, size_t id)
 	write_totals(w, (struct place){ id, -1 }, &run->totals);
 	for (size_t i = 0; i < run->nr_per_cpu; i++)
 		write_totals(w, (struct place){ id, run->per_cpu[i].cpu }, &run->per_cpu[i]);
+	if (run->sched && !w->status)
+		w->status = db_sched_write(w->db, id, run->sched);
 }
 
 static void delete_from(struct db_writer *w, const char *sql, size_t first)
@@ -332,6 +335,7 @@ void db_write_truncate(struct db_writer *w, size_t nr_runs, size_t nr_boots)
 
 	for (size_t i = 0; i < ARRAY_SIZE(of_runs); i++)
 		delete_from(w, of_runs[i], nr_runs);
+	w->status = w->status ?: db_sched_truncate(w->db, nr_runs);
 	delete_from(w, "DELETE FROM boots WHERE id >= ?", nr_boots);
 	delete_from(w, "DELETE FROM facts WHERE boot >= ?", nr_boots);
 }

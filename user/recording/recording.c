@@ -216,6 +216,7 @@ void run_clear(const struct recording *rec, struct run *run)
 	for (size_t i = 0; i < run->nr_per_cpu; i++)
 		totals_clear(&run->per_cpu[i]);
 	totals_clear(&run->totals);
+	schedstat_destroy(run->sched);
 	free(run->per_cpu);
 	free(run->params);
 	free(run->metrics);

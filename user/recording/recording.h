@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "recording/schedstat.h"
 #include "recording/totals.h"
 #include "util/strlist.h"
 
@@ -79,6 +80,7 @@ struct run {
 	struct totals totals;
 	struct totals *per_cpu;	/* only with --per-cpu */
 	size_t nr_per_cpu;
+	struct schedstat *sched;	/* what /proc/schedstat gained, or NULL */
 };
 
 enum target {
