@@ -2,6 +2,7 @@
 #ifndef FNCOST_UTIL_FILE_H
 #define FNCOST_UTIL_FILE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /*
@@ -9,5 +10,7 @@
  * a NUL after it, and is NULL on error. More than @max_bytes is -EFBIG.
  */
 int file_read_all(int fd, size_t max_bytes, char **data, size_t *size);
+/* Whether both paths lead to one regular file. */
+bool file_is_same(const char *a, const char *b);
 
 #endif
