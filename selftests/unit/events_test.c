@@ -192,6 +192,32 @@ static void arm_events_that_would_read_zero_are_refused(void)
 	CHECK_EQ(resolve("r3"), -EOPNOTSUPP);
 }
 
+static void sets_give_what_the_cpu_has(void)
+{
+	struct strlist names = {};
+
+	plant_machine((struct machine){ .counters = 4 });
+	CHECK(!resolve("@cache,branch-misses") && !list.missing && !strcmp(groups(), "0123 0145."));
+	CHECK(!strcmp(list.events[1].name, "instructions"));
+	CHECK(!resolve("@all") && !list.missing);
+	CHECK_EQ(resolve("@cahce"), -ENOENT);
+	CHECK_CONTAINS(err.msg, "did you mean @cache?");
+	machine.error = -EACCES;
+	CHECK_EQ(resolve("@all"), -EACCES);
+
+	plant_machine((struct machine){ .counters = 8, .small_counters = 4 });
+	CHECK(!resolve("@cache") && list.nr == 3 && !strcmp(list.events[2].name, "cache-misses"));
+
+	plant_machine((struct machine){});
+	CHECK_EQ(resolve("@sharing"), -EOPNOTSUPP);
+	CHECK_CONTAINS(err.msg, "no events for @sharing: this machine has no PMU");
+	CHECK(!resolve("@all") && list.nr == 1 && !strcmp(list.events[0].name, "page-faults"));
+	CHECK_CONTAINS(list.missing, "no events for @cache, @sharing, @numa, @frontend");
+	CHECK(!events_available(&names));
+	CHECK(strlist_find(&names, "@all") >= 0 && strlist_find(&names, "@cache") < 0);
+	strlist_clear(&names);
+}
+
 int main(void)
 {
 	setenv("LIBPFM_FORCE_PMU", "skl", 1);
@@ -202,6 +228,7 @@ int main(void)
 	RUN(groups_fit_the_counters);
 	RUN(each_core_type_gets_a_code);
 	RUN(arm_events_that_would_read_zero_are_refused);
+	RUN(sets_give_what_the_cpu_has);
 	event_list_clear(&list);
 	planted_done();
 	return ktap_done();

@@ -5,11 +5,19 @@
 #include <string.h>
 
 #include "collect/event_names.h"
+#include "collect/event_sets.h"
 #include "collect/events.h"
 #include "collect/pmu.h"
 #include "collect/sysfs.h"
 #include "util/alloc.h"
 #include "util/suggest.h"
+
+static void set_names(struct strlist *names)
+{
+	for (size_t i = 0; i < nr_event_sets; i++)
+		strlist_add(names, event_sets[i].name);
+	strlist_add(names, EVENT_SET_ALL);
+}
 
 static int unknown_event(const char *name, struct error *err)
 {
@@ -19,6 +27,7 @@ static int unknown_event(const char *name, struct error *err)
 
 	event_names_portable(&known);
 	event_names_model(&known);
+	set_names(&known);
 	near = suggest_names(name, &known);
 	if (event_name_portable(stem, &code))
 		error_format(err, "event '%s': modifiers are not supported; use '%s'", name, stem);
@@ -139,26 +148,6 @@ static int add_event(struct event_list *list, const char *name, const struct cor
 	return 0;
 }
 
-static int add_named(struct event_list *list, const struct strlist *names,
-		     const struct core_types *types, struct error *err)
-{
-	struct strlist each = {};
-	int ret = 0;
-
-	for (size_t i = 0; i < names->nr; i++)
-		strlist_split(&each, names->items[i], ',');
-	for (size_t i = 0; !ret && i < each.nr; i++) {
-		char *name = each.items[i] + strspn(each.items[i], " ");
-
-		ret = *name ? add_event(list, name, types, err) :
-			      error_set(err, -EINVAL, "an event's name is empty; write -e A,B");
-		if (ret == -ENOENT)
-			unknown_event(name, err);
-	}
-	strlist_clear(&each);
-	return ret;
-}
-
 static void add_defaults(struct event_list *list, const struct core_types *types)
 {
 	static const char *const defaults[] = { "cycles", "instructions" };
@@ -172,6 +161,99 @@ static void add_defaults(struct event_list *list, const struct core_types *types
 		if (ret && !list->missing)
 			list->missing = xstrdup(why.msg);
 	}
+}
+
+/* Returns whether this CPU has any member of the set, or -EACCES. */
+static int add_members(struct event_list *list, const struct event_set *set,
+		       const struct core_types *types, struct error *err)
+{
+	int found = 0;
+
+	for (size_t m = 0; m < MAX_SET_MEMBERS && set->members[m]; m++) {
+		struct strlist names = {};
+		int ret = -ENOENT;
+
+		strlist_split(&names, set->members[m], ' ');
+		for (size_t i = 0; ret && ret != -EACCES && i < names.nr; i++)
+			ret = add_event(list, names.items[i], types, err);
+		strlist_clear(&names);
+		if (ret == -EACCES)
+			return ret;
+		found |= !ret;
+	}
+	return found;
+}
+
+static const char *why_no_set(const struct core_types *types)
+{
+	return types->nr > 1 || has_pmu(&types->items[0]) ?
+	       "this CPU offers none that fncost and libpfm4 know, or has no counter free" :
+	       "this machine has no PMU, or its hypervisor hides it";
+}
+
+static int add_all_sets(struct event_list *list, const struct core_types *types, struct error *err)
+{
+	struct strlist lacking = {};
+	int ret = 0;
+
+	for (size_t i = 0; ret >= 0 && i < nr_event_sets; i++) {
+		ret = add_members(list, &event_sets[i], types, err);
+		if (!ret)
+			strlist_add(&lacking, event_sets[i].name);
+	}
+	if (lacking.nr) {
+		char *joined = strlist_join(&lacking, ", ");
+
+		free(list->missing);
+		list->missing = xasprintf("no events for %s: %s", joined, why_no_set(types));
+		free(joined);
+	}
+	strlist_clear(&lacking);
+	return ret < 0 ? ret : add_event(list, "page-faults", types, err);
+}
+
+/* Every set comes with cycles and instructions, which its events are read against. */
+static int add_set(struct event_list *list, const char *name, const struct core_types *types,
+		   struct error *err)
+{
+	add_defaults(list, types);
+	if (!strcasecmp(name, EVENT_SET_ALL))
+		return add_all_sets(list, types, err);
+	for (size_t i = 0; i < nr_event_sets; i++) {
+		int ret;
+
+		if (strcasecmp(name, event_sets[i].name) != 0)
+			continue;
+		ret = add_members(list, &event_sets[i], types, err);
+		if (!ret)
+			return error_set(err, -EOPNOTSUPP,
+					 "no events for %s: %s; see 'fncost list --events'", name,
+					 why_no_set(types));
+		return ret < 0 ? ret : 0;
+	}
+	return -ENOENT;
+}
+
+static int add_named(struct event_list *list, const struct strlist *names,
+		     const struct core_types *types, struct error *err)
+{
+	struct strlist each = {};
+	int ret = 0;
+
+	for (size_t i = 0; i < names->nr; i++)
+		strlist_split(&each, names->items[i], ',');
+	for (size_t i = 0; !ret && i < each.nr; i++) {
+		char *name = each.items[i] + strspn(each.items[i], " ");
+
+		if (!*name)
+			ret = error_set(err, -EINVAL, "an event's name is empty; write -e A,B");
+		else
+			ret = (*name == '@' ? add_set : add_event)(list, name, types, err);
+		if (ret == -ENOENT)
+			unknown_event(name, err);
+	}
+	strlist_clear(&each);
+	return ret;
 }
 
 /* Whoever else holds counters, as the NMI watchdog does, holds them during the try-out too. */
@@ -284,6 +366,11 @@ int events_available(struct strlist *names)
 			ret = -EACCES;
 	for (size_t i = 0; i < list.nr; i++)
 		strlist_add(names, list.events[i].name);
+	strlist_clear(&known);
+	set_names(&known);
+	for (size_t i = 0; !ret && i < known.nr; i++)
+		if (!add_set(&list, known.items[i], &types, &ignored))
+			strlist_add(names, known.items[i]);
 	event_list_clear(&list);
 	strlist_clear(&known);
 	core_types_clear(&types);

@@ -36,13 +36,14 @@ struct event_list {
 	size_t nr;
 	struct event_group *groups;	/* runs take them in turn */
 	size_t nr_groups;
-	char *missing;			/* why default events are left out, or NULL */
+	char *missing;			/* why some of the defaults or of @all are left out */
 };
 
 /*
  * Resolve, try out and group the events in @names, whose items may hold
  * several with commas. No names means cycles and instructions where they
- * exist. An unknown, unsupported or unplaceable event is an error.
+ * exist. An unknown, unsupported or unplaceable event is an error. A set, such
+ * as "@cache", gives those of its events that work, and is an error with none.
  */
 int event_list_resolve(struct event_list *list, const struct strlist *names, struct error *err);
 void event_list_clear(struct event_list *list);
