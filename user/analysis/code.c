@@ -89,12 +89,6 @@ static void add_edge(struct flow *flow, size_t from, size_t to)
 	flow->nodes[to].in = flow->nr_edges - 1;
 }
 
-static bool falls_through(enum insn_kind kind)
-{
-	return kind != INSN_JUMP && kind != INSN_INDIRECT_JUMP && kind != INSN_RETURN &&
-	       kind != INSN_TRAP;
-}
-
 static void link_flow(struct flow *flow, const struct code *code)
 {
 	size_t table = code->nr;
@@ -114,7 +108,7 @@ static void link_flow(struct flow *flow, const struct code *code)
 		/* After bytes that were not understood, anything may follow. */
 		if (insn->kind == INSN_INDIRECT_JUMP || insn->kind == INSN_UNKNOWN)
 			add_edge(flow, i, table);
-		if (falls_through(insn->kind) && i + 1 < code->nr)
+		if (insn_falls_through(insn) && i + 1 < code->nr)
 			add_edge(flow, i, i + 1);
 	}
 	/* A table leads to the code that nothing else does. */
@@ -125,7 +119,7 @@ static void link_flow(struct flow *flow, const struct code *code)
 			continue;
 		if (cut_off && !flow->nodes[i].label)
 			add_edge(flow, table, i);
-		cut_off = !falls_through(kind);
+		cut_off = !insn_falls_through(&code->insns[i]);
 	}
 }
 

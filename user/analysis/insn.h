@@ -42,6 +42,12 @@ struct insns {
 	size_t nr;
 };
 
+static inline bool insn_falls_through(const struct insn *insn)
+{
+	return insn->kind != INSN_JUMP && insn->kind != INSN_INDIRECT_JUMP &&
+	       insn->kind != INSN_RETURN && insn->kind != INSN_TRAP;
+}
+
 static inline uint64_t insn_mix(uint64_t hash, uint64_t value)
 {
 	hash = (hash ^ value) * 0x9e3779b97f4a7c15ULL;

@@ -267,11 +267,12 @@ int layout_compare(struct layout *l, const struct image *a, const struct image *
 	int ret;
 
 	*l = (struct layout){ .images = { a, b }, .options = *options };
+	/* With one side's code alone, the sides' lines would be counted differently. */
+	l->has_code = code_can_decode(b->arch) && a->places[a->order[0]].code &&
+		      b->places[b->order[0]].code;
 	ret = check_arch(l, err) ?: pair_functions(l, err) ?: layout_find_hot(l, err);
 	if (ret)
 		return ret;
-	l->has_code = code_can_decode(l->arch) && a->places[a->order[0]].code &&
-		      b->places[b->order[0]].code;
 	find_load_offset(l);
 	place_hot(l);
 	layout_find_shifts(l);

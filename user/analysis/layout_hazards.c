@@ -43,7 +43,7 @@ static struct hazard *add_hazard(struct layout *l, enum hazard_kind kind, size_t
 
 	*hazard = (struct hazard){
 		.kind = kind,
-		.is_new = !(after <= before),
+		.is_new = after > before,
 		.function = function,
 		.offset = (int64_t)offset,
 		.other = -1,
@@ -56,6 +56,20 @@ static struct hazard *add_hazard(struct layout *l, enum hazard_kind kind, size_t
 static uint64_t offset_of(const struct placement *at, size_t insn)
 {
 	return at->code.insns[insn].address - at->code.insns->address;
+}
+
+static int compare_span(const void *key, const void *item)
+{
+	uint64_t offset = *(const uint64_t *)key;
+	const struct span *span = item;
+
+	return (offset >= span->start + span->size) - (offset < span->start);
+}
+
+static bool is_hot(const struct placement *at, uint64_t offset)
+{
+	return at->nr_spans &&
+	       bsearch(&offset, at->spans, at->nr_spans, sizeof(*at->spans), compare_span);
 }
 
 static double loop_blocks(const struct placement *at, const struct loop *loop, unsigned int block)
@@ -110,6 +124,8 @@ static void check_loop(struct layout *l, size_t function, const struct loop *loo
 	uint64_t offset = offset_of(b, loop->members[0]);
 	double nops = loop_bytes(&b->code, loop, true);
 
+	if (!is_hot(b, offset))
+		return;
 	if (nops)
 		add_hazard(l, HAZARD_LOOP_PADDING, function, offset,
 			   old ? loop_bytes(&a->code, old, true) : NAN, nops);
@@ -133,8 +149,8 @@ static bool jcc_hits(const struct placement *at, size_t i)
 	uint64_t start = at->address + offset_of(at, i && insn[-1].fuses ? i - 1 : i);
 	uint64_t end = at->address + offset_of(at, i) + insn->size;
 
-	return insn->reached && insn->kind >= INSN_BRANCH &&
-	       start / JCC_BOUNDARY != end / JCC_BOUNDARY;
+	return insn->kind >= INSN_BRANCH && start / JCC_BOUNDARY != end / JCC_BOUNDARY &&
+	       is_hot(at, offset_of(at, i));
 }
 
 static bool same_code(const struct hot_function *h)
@@ -146,7 +162,7 @@ static void check_jumps(struct layout *l, size_t function)
 {
 	const struct hot_function *h = &l->hot[function];
 	const struct placement *a = &h->at[BASE], *b = &h->at[NEW];
-	double before = a->code.nr ? 0 : NAN, after = 0;
+	double before = 0, after = 0;
 	size_t shown = 0, twin = code_skip_padding(&a->code, 0);
 	unsigned int best = 0;
 	bool any_new = false;
@@ -188,7 +204,7 @@ static size_t hot_branches(const struct layout *l, struct branch *branches)
 		     i = code_skip_padding(&a->code, i + 1), j = code_skip_padding(&b->code, j + 1)) {
 			const struct insn *insn = &b->code.insns[j];
 
-			if (insn->reached &&
+			if (is_hot(b, offset_of(b, j)) &&
 			    (insn->kind == INSN_BRANCH || insn->kind == INSN_INDIRECT_JUMP))
 				branches[nr++] = (struct branch){
 					f, { a->address + offset_of(a, i), b->address + offset_of(b, j) },

@@ -171,7 +171,7 @@ static void advise(struct layout *l)
 		strlist_add(&s->steps,
 			    "On the Skylake family, keep jumps off the boundaries with -Wa,-mbranches-within-32B-boundaries.");
 	strlist_add(&s->steps,
-		    "To confirm, record both builds with -e cycles,instructions," FRONT_END_EVENTS " and compare them. Go by the bare runs for the size of the slowdown: the probes take up cache too.");
+		    "To confirm, record both builds with -e cycles,instructions -e " FRONT_END_EVENTS " and compare them. Go by the bare runs for the size of the slowdown: the probes take up cache too.");
 }
 
 void layout_suggest(struct layout *l)

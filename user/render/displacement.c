@@ -15,9 +15,14 @@ void displacement_print_text(FILE *out, const char *indent, const struct displac
 			  text_short(d->event_per_call[BASE]).s,
 			  text_short(d->event_per_call[NEW]).s);
 	else
-		text_wrap(out, indent, "%s: record both with -e " FRONT_END_EVENTS,
+		text_wrap(out, indent, "%s: record both with -e cycles,instructions -e " FRONT_END_EVENTS,
 			  d->events_recorded ? "none of the front-end events that were recorded rose" :
 					       "no front-end event was recorded");
+}
+
+const char *displacement_status(const struct displacement *d)
+{
+	return d->event ? "confirmed" : "suspected";
 }
 
 json_t *displacement_json(const struct displacement *d)
@@ -27,7 +32,7 @@ json_t *displacement_json(const struct displacement *d)
 
 	if (!d->event)
 		strlist_split(&events, FRONT_END_EVENTS, ',');
-	json_put_text(object, "status", d->event ? "confirmed" : "suspected");
+	json_put_text(object, "status", displacement_status(d));
 	json_put_number(object, "moved_bytes", (double)d->bytes);
 	json_put_text(object, "event", d->event);
 	json_put(object, "event_per_call", json_pack("[oo]", json_measured(d->event_per_call[BASE]),

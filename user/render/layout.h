@@ -32,6 +32,7 @@ struct strlist layout_order_symbols(const struct layout *layout);
 void layout_print_order(FILE *out, const struct layout *layout, enum order_format format);
 
 /* The evidence for a cause of the kind "layout". */
+const char *displacement_status(const struct displacement *d);
 void displacement_print_text(FILE *out, const char *indent, const struct displacement *d);
 json_t *displacement_json(const struct displacement *d);
 

@@ -227,7 +227,7 @@ static void print_conflicts(FILE *out, const struct layout *l, size_t limit)
 
 static void print_hazard(FILE *out, const struct layout *l, const struct hazard *h)
 {
-	static const char *const units[] = { "lines", "blocks", "bytes", "jumps" };
+	static const char *const units[] = { "lines", "blocks", "bytes", "hit in all" };
 	const char *name = l->hot[h->function].name;
 
 	if (h->kind == HAZARD_PREFETCH)
