@@ -58,22 +58,26 @@ static void list_moves(struct blame *blame, const struct contrast *c)
 	}
 }
 
-/* The result of the same test in @c, which is NAN if @c could not make it. */
-static struct estimate retest(const struct contrast *c, const struct cause *cause)
+/* NULL if @c cannot test @cause. */
+static const struct subject *subject_of(const struct contrast *c, const struct cause *cause)
 {
 	for (size_t i = 0; i < c->nr_subjects; i++) {
 		const struct subject *s = &c->subjects[i];
 
-		if (!s->comparable || strcmp(contrast_name(c, s), cause->function) != 0)
-			continue;
-		if (cause->kind == CAUSE_WAITING)
-			return s->charge[cause->victim ? CHARGE_WAIT : CHARGE_PAUSE];
-		if (cause->kind == CAUSE_CALLS || cause->kind == CAUSE_NEW ||
-		    cause->kind == CAUSE_GONE)
-			return s->volume;
-		return s->charge[CHARGE_CPU];
+		if (s->comparable && !strcmp(contrast_name(c, s), cause->function))
+			return s;
 	}
-	return estimate_point(NAN);
+	return NULL;
+}
+
+/* The result of the test that found @cause. */
+static struct estimate retest(const struct subject *s, const struct cause *cause)
+{
+	if (cause->kind == CAUSE_WAITING)
+		return s->charge[cause->victim ? CHARGE_WAIT : CHARGE_PAUSE];
+	if (cause->kind == CAUSE_CALLS || cause->kind == CAUSE_NEW || cause->kind == CAUSE_GONE)
+		return s->volume;
+	return s->charge[CHARGE_CPU];
 }
 
 static bool names_origin(const struct causes *causes, const struct cause *cause)
@@ -92,10 +96,15 @@ static void confirm(struct causes *causes, const struct contrast *c)
 
 	for (size_t i = 0; i < causes->nr; i++) {
 		struct cause *cause = &causes->items[i];
-		struct estimate e = retest(c, cause);
+		const struct subject *s = subject_of(c, cause);
+		struct estimate e = s ? retest(s, cause) : estimate_point(NAN);
+		struct displacement again;
 
 		if (isnan(e.p))
 			continue;
+		/* These runs may have counted the events that the survey lacked. */
+		if (cause->kind == CAUSE_LAYOUT && displacement_find(&again, c, s) && again.event)
+			cause->displacement = again;
 		/* Few tests were planned, so each needs no correction; but a trace is not it. */
 		if (e.p < 0.05 && e.value / cause->change_ns.value >= 0.2)
 			cause->confirmation = CONFIRMED;

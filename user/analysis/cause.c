@@ -23,7 +23,7 @@
 const char *cause_kind_name(enum cause_kind kind)
 {
 	static const char *const names[] = {
-		"calls", "instructions", "cycles", "time", "waiting", "new", "gone",
+		"calls", "instructions", "cycles", "time", "waiting", "new", "gone", "layout",
 	};
 
 	return names[kind];
@@ -139,6 +139,9 @@ static struct cause describe(const struct contrast *c, const struct subject *s, 
 		.path = trace_path(c, s, test),
 	};
 
+	if (cause.kind == CAUSE_CYCLES && cause.change_ns.value > 0 &&
+	    displacement_find(&cause.displacement, c, s))
+		cause.kind = CAUSE_LAYOUT;
 	for (enum side side = BASE; side < NR_SIDES; side++) {
 		const struct node *node = contrast_node(c, s, side);
 

@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_CAUSE_H
 #define FNCOST_ANALYSIS_CAUSE_H
 
-#include "analysis/contrast.h"
+#include "analysis/displacement.h"
 
 enum cause_kind {
 	CAUSE_CALLS,
@@ -13,6 +13,7 @@ enum cause_kind {
 	CAUSE_WAITING,
 	CAUSE_NEW,
 	CAUSE_GONE,
+	CAUSE_LAYOUT,	/* cycles, in code that moved */
 };
 
 enum confirmation { NOT_RETESTED, CONFIRMED, NOT_CONFIRMED };
@@ -28,7 +29,8 @@ struct cause {
 	double calls[NR_SIDES];
 	double ns_per_call[NR_SIDES];	/* NAN where it did not run */
 	struct strlist path;		/* from the outermost caller to the function */
-	enum confirmation confirmation;
+	enum confirmation confirmation;	/* by the suspects runs */
+	struct displacement displacement;	/* for CAUSE_LAYOUT */
 };
 
 struct causes {
