@@ -4,6 +4,7 @@
 
 #include "analysis/dataset.h"
 #include "math/summary.h"
+#include "recording/metric.h"
 #include "util/alloc.h"
 
 /* A part of the range's width, and of the bound itself. */
@@ -12,10 +13,12 @@
 
 static void allocate(struct dataset *data, size_t rows, size_t cols)
 {
-	data->calls = matrix_create(rows, cols);
-	data->functions = xcalloc(cols + 1, sizeof(*data->functions));
-	data->time_s = vector_create(rows);
-	data->overhead_pct = vector_create(cols);
+	*data = (struct dataset){
+		.calls = matrix_create(rows, cols),
+		.functions = xcalloc(cols + 1, sizeof(*data->functions)),
+		.time_s = vector_create(rows),
+		.overhead_pct = vector_create(cols),
+	};
 }
 
 void dataset_init_functions(struct dataset *data, const struct runs *runs,
@@ -60,36 +63,104 @@ void dataset_init(struct dataset *data, const struct runs *runs)
 	free(functions);
 }
 
-static size_t copy_rows(double *to, const double *from, const bool *keep, size_t rows)
+static void copy_rows(double *to, const double *from, const bool *keep, size_t rows)
 {
-	size_t nr = 0;
-
 	for (size_t i = 0; i < rows; i++)
 		if (keep[i])
-			to[nr++] = from[i];
-	return nr;
+			*to++ = from[i];
+}
+
+void dataset_init_part(struct dataset *data, const struct dataset *from, const bool *keep,
+		       const size_t *cols, size_t nr)
+{
+	size_t rows = from->calls.rows, kept = 0;
+
+	for (size_t i = 0; i < rows; i++)
+		kept += keep[i];
+	allocate(data, kept, nr);
+	if (from->self_s.data)
+		data->self_s = matrix_create(kept, nr);
+	copy_rows(data->time_s, from->time_s, keep, rows);
+	for (size_t k = 0; k < nr; k++) {
+		size_t j = cols ? cols[k] : k;
+
+		copy_rows(matrix_col(&data->calls, k), matrix_col(&from->calls, j), keep, rows);
+		if (from->self_s.data)
+			copy_rows(matrix_col(&data->self_s, k), matrix_col(&from->self_s, j), keep, rows);
+		data->functions[k] = from->functions[j];
+		data->overhead_pct[k] = from->overhead_pct[j];
+	}
 }
 
 void dataset_init_rows(struct dataset *data, const struct dataset *from, const bool *keep)
 {
-	size_t rows = from->calls.rows;
-
-	allocate(data, rows, from->calls.cols);
-	data->calls.rows = copy_rows(data->time_s, from->time_s, keep, rows);
-	for (size_t j = 0; j < from->calls.cols; j++) {
-		copy_rows(matrix_col(&data->calls, j), matrix_col(&from->calls, j), keep, rows);
-		data->functions[j] = from->functions[j];
-		data->overhead_pct[j] = from->overhead_pct[j];
-	}
+	dataset_init_part(data, from, keep, NULL, from->calls.cols);
 }
 
 void dataset_clear(struct dataset *data)
 {
 	matrix_destroy(&data->calls);
+	matrix_destroy(&data->self_s);
 	free(data->functions);
 	free(data->time_s);
 	free(data->overhead_pct);
 	*data = (struct dataset){};
+}
+
+/* A run in which no call was sampled takes the median cost of the others. */
+static void fill_self_times(double *self_s, const struct dataset *data, const struct runs *runs,
+			    size_t col)
+{
+	double *known_ns = vector_create(runs->nr), typical_ns;
+	size_t nr = 0;
+
+	for (size_t i = 0; i < runs->nr; i++) {
+		const struct sample *s = totals_sample(&runs->items[i]->totals, data->functions[col]);
+
+		self_s[i] = s ? s->self[Q_CPU_NS].sum / s->weight : NAN;
+		if (isfinite(self_s[i]))
+			known_ns[nr++] = self_s[i];
+	}
+	typical_ns = summary_median(known_ns, nr);
+	for (size_t i = 0; i < runs->nr; i++) {
+		double ns = isfinite(self_s[i]) ? self_s[i] : typical_ns;
+
+		self_s[i] = nr ? 1e-9 * fmax(ns, 0) * matrix_col(&data->calls, col)[i] : NAN;
+	}
+	free(known_ns);
+}
+
+void dataset_add_self_times(struct dataset *data, const struct runs *runs)
+{
+	size_t samples = 0;
+
+	for (size_t i = 0; i < runs->nr; i++)
+		samples += runs->items[i]->totals.nr_samples;
+	if (!samples)
+		return;
+	data->self_s = matrix_create(data->calls.rows, data->calls.cols);
+	for (size_t j = 0; j < data->calls.cols; j++)
+		fill_self_times(matrix_col(&data->self_s, j), data, runs, j);
+}
+
+double dataset_work_scale(const struct runs *runs, size_t i, double work)
+{
+	double scale = work / run_work(runs->rec, runs->items[i]);
+
+	return isfinite(scale) && scale > 0 ? scale : 1;
+}
+
+void dataset_scale_work(struct dataset *data, const struct runs *runs, double work)
+{
+	for (size_t i = 0; i < runs->nr; i++) {
+		double scale = dataset_work_scale(runs, i, work);
+
+		data->time_s[i] *= scale;
+		for (size_t j = 0; j < data->calls.cols; j++)
+			matrix_col(&data->calls, j)[i] *= scale;
+		for (size_t j = 0; j < data->self_s.cols; j++)
+			matrix_col(&data->self_s, j)[i] *= scale;
+	}
 }
 
 double dataset_mean_calls(const struct dataset *data, size_t col)

@@ -14,6 +14,7 @@ struct dataset {
 	uint32_t *functions;	/* of each column */
 	double *time_s;		/* without the probes */
 	double *overhead_pct;	/* of counting each column, over all the runs */
+	struct matrix self_s;	/* like @calls, or empty; NAN for a function that has no times */
 };
 
 struct range {
@@ -28,7 +29,18 @@ void dataset_init_functions(struct dataset *data, const struct runs *runs,
 			    const uint32_t *functions, size_t nr);
 /* The rows of @from for which @keep is set. */
 void dataset_init_rows(struct dataset *data, const struct dataset *from, const bool *keep);
+/* The same with only the @nr columns that @cols lists. */
+void dataset_init_part(struct dataset *data, const struct dataset *from, const bool *keep,
+		       const size_t *cols, size_t nr);
 void dataset_clear(struct dataset *data);
+
+/* Fill in self_s, if any of @runs was sampled. */
+void dataset_add_self_times(struct dataset *data, const struct runs *runs);
+/* What takes run @i of @runs to that much @work; 1 if either amount is unknown. */
+double dataset_work_scale(const struct runs *runs, size_t i, double work);
+/* Multiply each run's times and counts by that. */
+void dataset_scale_work(struct dataset *data, const struct runs *runs, double work);
+
 double dataset_mean_calls(const struct dataset *data, size_t col);
 /* For free(). */
 double *dataset_log_times(const struct dataset *data);

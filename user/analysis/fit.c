@@ -59,6 +59,44 @@ struct columns columns_all(const struct dataset *data)
 	return all;
 }
 
+struct columns columns_varying(const struct dataset *data)
+{
+	struct columns columns = columns_all(data);
+
+	columns.nr = 0;
+	for (size_t j = 0; j < data->calls.cols; j++)
+		if (vector_varies(matrix_col(&data->calls, j), data->calls.rows))
+			columns.items[columns.nr++] = j;
+	return columns;
+}
+
+void columns_sort(struct columns *columns, double *scores)
+{
+	size_t *order = vector_order(scores, columns->nr);
+	double *sorted = vector_create(columns->nr);
+
+	for (size_t k = 0; k < columns->nr; k++) {
+		sorted[k] = scores[order[k]];
+		order[k] = columns->items[order[k]];
+	}
+	for (size_t k = 0; k < columns->nr; k++) {
+		scores[k] = sorted[k];
+		columns->items[k] = order[k];
+	}
+	free(sorted);
+	free(order);
+}
+
+void columns_sort_cheapest(struct columns *columns, const struct dataset *data)
+{
+	double *thrift = vector_create(columns->nr);
+
+	for (size_t k = 0; k < columns->nr; k++)
+		thrift[k] = -data->overhead_pct[columns->items[k]];
+	columns_sort(columns, thrift);
+	free(thrift);
+}
+
 void problem_init(struct problem *problem, const struct dataset *data,
 		  const struct columns *columns)
 {
@@ -173,6 +211,21 @@ void fit_clear(struct fit *fit)
 	free(fit->call_s);
 	forest_clear(&fit->forest);
 	*fit = (struct fit){};
+}
+
+double *fit_influence(const struct fit *fit, const struct dataset *data)
+{
+	double *influence = vector_create(fit->columns.nr);
+
+	for (size_t k = 0; k < fit->columns.nr; k++) {
+		const double *calls = matrix_col(&data->calls, fit->columns.items[k]);
+
+		if (fit->kind == KIND_FOREST)
+			influence[k] = fit->forest.importance[k];
+		else if (fit->call_s[k])
+			influence[k] = fmax(0, fabs(fit->call_s[k]) * summary_sd(calls, data->calls.rows));
+	}
+	return influence;
 }
 
 double fit_predict(const struct fit *fit, const struct dataset *data, size_t row)

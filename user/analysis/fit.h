@@ -46,6 +46,11 @@ void columns_add(struct columns *columns, size_t col);
 bool columns_have(const struct columns *columns, size_t col);
 double columns_overhead_pct(const struct columns *columns, const struct dataset *data);
 struct columns columns_all(const struct dataset *data);
+/* Those whose count is not the same in every run. */
+struct columns columns_varying(const struct dataset *data);
+/* Sort @columns, and @scores with them, from the highest score. Ties keep their order. */
+void columns_sort(struct columns *columns, double *scores);
+void columns_sort_cheapest(struct columns *columns, const struct dataset *data);
 
 void problem_init(struct problem *problem, const struct dataset *data,
 		  const struct columns *columns);
@@ -56,6 +61,8 @@ void fit_init(struct fit *fit, const struct dataset *data, struct columns column
 void fit_init_kind(struct fit *fit, const struct dataset *data, struct columns columns,
 		   enum kind kind);
 void fit_clear(struct fit *fit);
+/* How much the predictions move with each of the columns; for free(). */
+double *fit_influence(const struct fit *fit, const struct dataset *data);
 /* Seconds, for a row of any dataset with the same columns. Always positive. */
 double fit_predict(const struct fit *fit, const struct dataset *data, size_t row);
 

@@ -4,13 +4,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/contest.h"
 #include "analysis/model.h"
-#include "analysis/overlap.h"
 #include "math/summary.h"
+#include "recording/metric.h"
 #include "util/alloc.h"
 
 /* A surveyed recording whose model runs count no more than this was pruned already. */
 #define MAX_SELECTED 32
+/* Runs last a set time if their work varies this many times as much as their times. */
+#define SET_TIME_RATIO 2
+
+#define AUTO CRITERION_BIT(CRITERION_AUTO)
+#define ALL CRITERION_BIT(CRITERION_ALL)
 
 struct runs model_runs(const struct recording *rec)
 {
@@ -19,71 +25,97 @@ struct runs model_runs(const struct recording *rec)
 	return runs_of_phase(rec, modelled ? PHASE_MODEL : PHASE_SURVEY);
 }
 
-struct strategy model_strategy(const struct recording *rec, const struct dataset *data)
+/* Only the survey has all the functions for a criterion to choose from. */
+static struct runs choose_runs(const struct recording *rec, const struct model_options *options)
 {
-	bool selected = recording_count_runs(rec, PHASE_SURVEY) && data->calls.cols <= MAX_SELECTED;
-	bool too_few = data->calls.rows < MIN_VALIDATION_RUNS;
-
-	return (struct strategy){ selected || too_few ? METHOD_ALL : METHOD_STEPWISE, INFINITY };
+	if ((options->rivals || options->criteria & ~(AUTO | ALL)) &&
+	    recording_count_runs(rec, PHASE_SURVEY))
+		return runs_of_phase(rec, PHASE_SURVEY);
+	return model_runs(rec);
 }
 
-static int by_time_share(const void *a, const void *b)
+static unsigned int choose_criteria(const struct model *model, const struct model_options *options)
+{
+	bool selected = recording_count_runs(model->runs.rec, PHASE_SURVEY) &&
+			model->data.calls.cols <= MAX_SELECTED;
+	bool too_few = model->runs.nr < MIN_VALIDATION_RUNS;
+	unsigned int criteria = options->criteria ?: AUTO;
+
+	if (criteria == AUTO && !isfinite(options->budget_pct) && (selected || too_few))
+		return ALL;
+	return criteria;
+}
+
+/* The typical work of runs that last a set time, and NAN for any others. */
+static double set_time_work(const struct runs *runs, const struct dataset *data)
+{
+	double *time = dataset_log_times(data), *work = vector_create(runs->nr), typical = NAN;
+
+	for (size_t i = 0; i < runs->nr; i++)
+		work[i] = log(run_work(runs->rec, runs->items[i]));
+	if (summary_sd(work, runs->nr) > SET_TIME_RATIO * summary_sd(time, runs->nr))
+		typical = exp(summary_mean(work, runs->nr));
+	free(work);
+	free(time);
+	return typical;
+}
+
+static double weight_of(const struct model_term *term)
+{
+	return isnan(term->importance_pct) ? fabs(term->time_share_pct) : term->importance_pct;
+}
+
+static int by_weight(const void *a, const void *b)
 {
 	const struct model_term *x = a, *y = b;
 
-	if (x->time_share_pct != y->time_share_pct)
-		return x->time_share_pct < y->time_share_pct ? 1 : -1;
+	if (weight_of(x) != weight_of(y))
+		return weight_of(x) < weight_of(y) ? 1 : -1;
 	return strcmp(x->name, y->name);
 }
 
 static void list_terms(struct model *model)
 {
 	const struct dataset *data = &model->data;
-	double total_s = model->fit.constant_s;
+	const struct fit *fit = &model->fit;
+	bool forest = fit->kind == KIND_FOREST;
+	double total_s = fit->constant_s;
 
-	for (size_t k = 0; k < model->fit.columns.nr; k++) {
+	for (size_t k = 0; k < fit->columns.nr; k++) {
 		struct model_term *term = array_push(model->terms, model->nr_terms);
-		size_t col = model->fit.columns.items[k];
+		size_t col = fit->columns.items[k];
 
 		term->name = model->runs.rec->functions[data->functions[col]].name;
 		term->calls = dataset_mean_calls(data, col);
-		term->ns_per_call = 1e9 * model->fit.call_s[k];
+		term->ns_per_call = forest ? NAN : 1e9 * fit->call_s[k];
+		term->importance_pct = forest ? 100 * fit->forest.importance[k] : NAN;
 		term->overhead_pct = data->overhead_pct[col];
-		total_s += term->calls * model->fit.call_s[k];
+		total_s += term->calls * fit->call_s[k];
 	}
 	for (struct model_term *t = model->terms; t && t < model->terms + model->nr_terms; t++)
 		t->time_share_pct = 100 * 1e-9 * t->calls * t->ns_per_call / total_s;
 	if (model->terms)
-		qsort(model->terms, model->nr_terms, sizeof(*model->terms), by_time_share);
+		qsort(model->terms, model->nr_terms, sizeof(*model->terms), by_weight);
 }
 
-/* Only a survey knows of all the calls. */
-static double call_share_pct(const struct model *model)
+static void note_constants(struct model *model)
 {
-	const struct recording *rec = model->runs.rec;
-	struct runs survey = runs_of_phase(rec, PHASE_SURVEY);
-	double *calls = runs_mean_calls(survey.nr ? &survey : &model->runs);
-	double all = 0, counted = 0;
+	struct columns varying = columns_varying(&model->data);
+	size_t cols = model->data.calls.cols, nr = cols - varying.nr, first = 0;
 
-	for (size_t f = 0; f < rec->nr_functions; f++)
-		all += calls[f];
-	for (size_t k = 0; k < model->fit.columns.nr; k++)
-		counted += calls[model->data.functions[model->fit.columns.items[k]]];
-	free(calls);
-	runs_clear(&survey);
-	return 100 * counted / all;
-}
-
-static double full_r2(const struct model *model)
-{
-	struct strategy all = { METHOD_ALL, INFINITY };
-	struct validation v;
-
-	if (model->strategy.method == METHOD_ALL)
-		return model->validation.r2;
-	validation_init(&v, &model->data, &all);
-	validation_clear(&v);
-	return v.r2;
+	while (first < varying.nr && varying.items[first] == first)
+		first++;
+	free(varying.items);
+	if (!nr || model->runs.nr < 2)
+		return;
+	if (!varying.nr)
+		strlist_add(&model->notes,
+			    "Every count is constant, so none can explain the times. Vary the work, as with 'fncost record --param'.");
+	else
+		strlist_addf(&model->notes,
+			     "%zu of the %zu counts, such as that of %s, %s constant: the same in every run, and so of no use to a model.",
+			     nr, cols, model->runs.rec->functions[model->data.functions[first]].name,
+			     nr > 1 ? "are" : "is");
 }
 
 static void take_notes(struct model *model)
@@ -95,34 +127,88 @@ static void take_notes(struct model *model)
 		if (rec->functions[f].flags & FUNCTION_CLOCK)
 			strlist_add(&model->clocks, rec->functions[f].name);
 	if (model->runs.items[0]->phase == PHASE_SURVEY)
-		strlist_add(&model->notes,
-			    "There are no model runs, so this is a model of the survey runs, which were heavily probed.");
+		strlist_addf(&model->notes,
+			     "%s, so this is a model of the survey runs, which were heavily probed.",
+			     recording_count_runs(rec, PHASE_MODEL) ?
+			     "The criteria choose among all the functions" : "There are no model runs");
+	if (isfinite(model->work))
+		strlist_addf(&model->notes,
+			     "The runs last a set time, so each was scaled to %.4g units of the benchmark's work.",
+			     model->work);
 	if (!model->data.calls.cols)
 		strlist_add(&model->notes,
 			    "No function, clocks aside, was both counted in every run and called.");
+	else if (!model->nr_terms)
+		strlist_add(&model->notes, "No function was chosen, so the model is a constant.");
+	note_constants(model);
+}
+
+static void hold_contest(struct model *model, const struct model_options *options)
+{
+	const struct trial *all;
+	struct contest contest;
+	struct trial own;
+
+	contest_init(&contest, &model->runs, &model->data, options);
+	contest_union(&contest, model->criteria, &own);
+	all = contest_single(&contest, CRITERION_ALL);
+	model->r2_full = all->validation.r2;
+	model->kind_full = all->kind;
+	model->call_share_pct = contest_share_pct(&contest, &own.choice.whole);
+	memcpy(model->kind_r2, own.kind_r2, sizeof(own.kind_r2));
+	memcpy(model->kind_error_pct, own.kind_error_pct, sizeof(own.kind_error_pct));
+	if (options->path)
+		contest_trace_path(&contest, &own, model);
+	if (options->rivals)
+		contest_list_rivals(&contest, &own, model);
+	contest_clear(&contest);
+
+	validation_copy(&model->validation, &own.validation, &model->data);
+	fit_init_kind(&model->fit, &model->data, own.choice.whole, own.kind);
+	own.choice.whole = (struct columns){};
+	trial_clear(&own);
+}
+
+static int check(const struct model *model, const struct model_options *options, struct error *err)
+{
+	const char *path = model->runs.rec->path;
+
+	if (!model->runs.nr)
+		return error_set(err, -ENODATA,
+				 "%s has no timed run with counts; add some with 'fncost record --append'",
+				 path);
+	if ((options->rivals || options->criteria & CRITERION_BIT(CRITERION_CORRELATION)) &&
+	    model->data.calls.cols > MAX_CORRELATED)
+		return error_set(err, -E2BIG,
+				 "%s has %zu functions that ran, and correlation takes at most %d",
+				 path, model->data.calls.cols, MAX_CORRELATED);
+	if (options->criteria & CRITERION_BIT(CRITERION_STATIC) && !options->static_scores)
+		return error_set(err, -EINVAL, "the static criterion needs a binary");
+	return 0;
 }
 
 int model_build(const struct recording *rec, const struct model_options *options,
 		struct model *model, struct error *err)
 {
-	*model = (struct model){ .runs = model_runs(rec) };
-	if (!model->runs.nr) {
-		runs_clear(&model->runs);
-		return error_set(err, -ENODATA,
-				 "%s has no timed run with counts; add some with 'fncost record --append'",
-				 rec->path);
-	}
-	dataset_init(&model->data, &model->runs);
-	model->strategy = model_strategy(rec, &model->data);
-	if (options->all)
-		model->strategy.method = METHOD_ALL;
-	else if (isfinite(options->budget_pct))
-		model->strategy = (struct strategy){ METHOD_STEPWISE, options->budget_pct };
+	unsigned int timed = CRITERION_BIT(CRITERION_ENTROPY) | CRITERION_BIT(CRITERION_COV);
+	int ret;
 
-	fit_init(&model->fit, &model->data, strategy_choose(&model->strategy, &model->data));
-	validation_init(&model->validation, &model->data, &model->strategy);
-	model->r2_full = full_r2(model);
-	model->call_share_pct = call_share_pct(model);
+	*model = (struct model){ .runs = choose_runs(rec, options),
+				 .budget_pct = options->budget_pct };
+	dataset_init(&model->data, &model->runs);
+	ret = check(model, options, err);
+	if (ret) {
+		model_clear(model);
+		return ret;
+	}
+	if (options->rivals || options->criteria & timed)
+		dataset_add_self_times(&model->data, &model->runs);
+	model->work = set_time_work(&model->runs, &model->data);
+	if (isfinite(model->work))
+		dataset_scale_work(&model->data, &model->runs, model->work);
+	model->criteria = choose_criteria(model, options);
+
+	hold_contest(model, options);
 	model->overhead_pct = columns_overhead_pct(&model->fit.columns, &model->data);
 	model->overhead_assumed = !(model->runs.items[0]->probe_ns > 0);
 	list_terms(model);
@@ -137,56 +223,8 @@ void model_clear(struct model *model)
 	fit_clear(&model->fit);
 	validation_clear(&model->validation);
 	free(model->terms);
+	free(model->path);
+	free(model->rivals);
 	strlist_clear(&model->clocks);
 	strlist_clear(&model->notes);
-}
-
-static void predict_runs(const struct overlap *overlap, struct prediction *prediction)
-{
-	struct fit fit;
-
-	fit_init(&fit, &overlap->base, columns_all(&overlap->base));
-	prediction->nr = overlap->other.calls.rows;
-	prediction->predicted_s = vector_create(prediction->nr);
-	prediction->actual_s = vector_create(prediction->nr);
-	for (size_t i = 0; i < prediction->nr; i++) {
-		prediction->predicted_s[i] = fit_predict(&fit, &overlap->other, i);
-		prediction->actual_s[i] = overlap->other.time_s[i];
-	}
-	fit_clear(&fit);
-}
-
-int model_predict(struct model *model, const struct recording *other,
-		  struct prediction *prediction, struct error *err)
-{
-	const struct columns *columns = &model->fit.columns;
-	uint32_t *functions = xcalloc(columns->nr + 1, sizeof(*functions));
-	struct runs runs = model_runs(other);
-	struct overlap overlap;
-	int ret = 0;
-
-	*prediction = (struct prediction){};
-	for (size_t k = 0; k < columns->nr; k++)
-		functions[k] = model->data.functions[columns->items[k]];
-	overlap_init(&overlap, &model->runs, &runs, functions, columns->nr);
-	if (!runs.nr)
-		ret = error_set(err, -ENODATA, "%s has no timed run with counts", other->path);
-	else if (columns->nr && !overlap.base.calls.cols)
-		ret = error_set(err, -ENODATA,
-				"%s counted none of the model's functions; record it with --like %s",
-				other->path, model->runs.rec->path);
-	else
-		predict_runs(&overlap, prediction);
-	overlap_note_missing(&overlap, other->path, &model->notes);
-	overlap_clear(&overlap);
-	runs_clear(&runs);
-	free(functions);
-	return ret;
-}
-
-void prediction_clear(struct prediction *prediction)
-{
-	free(prediction->predicted_s);
-	free(prediction->actual_s);
-	*prediction = (struct prediction){};
 }

@@ -7,11 +7,8 @@
 #include "math/nnls.h"
 #include "util/alloc.h"
 
-#define MAX_CHOSEN 8
 #define MAX_EXCHANGE_ROUNDS 2
-/* Errors below this share of a run are not worth a probe. */
-#define GOOD_ENOUGH 0.001
-/* Nor is a function that takes less than this off the log of the squared error. */
+/* A function that takes less than this off the log of the squared error is not worth a probe. */
 #define MIN_GAIN 0.05
 /* What the log of the squared error must fall by to earn an overhead of PRICE_UNIT_PCT. */
 #define PRICE 0.15
@@ -32,6 +29,10 @@ struct search {
 	double budget_pct;
 	bool eager;
 	bool *eligible;
+	/* Each column's product with itself, ridge included, and with the target. */
+	double *norm;
+	double *target;
+	double **products;		/* with all the others, of each column that has been in use */
 };
 
 /* A set of columns, with its fit. Slot 0 of @w is the constant's. */
@@ -43,17 +44,34 @@ struct state {
 	double overhead_pct;
 };
 
+double stepwise_price(double overhead_pct)
+{
+	return PRICE * log2(1 + overhead_pct / PRICE_UNIT_PCT);
+}
+
 static double score(const struct search *s, double error, double overhead_pct)
 {
 	double least = (double)s->problem.x.rows * GOOD_ENOUGH * GOOD_ENOUGH;
-	double price = s->eager ? EAGER_PRICE : PRICE;
 
-	return log(fmax(error, 0) + least) + price * log2(1 + overhead_pct / PRICE_UNIT_PCT);
+	return log(fmax(error, 0) + least) +
+	       (s->eager ? EAGER_PRICE / PRICE : 1) * stepwise_price(overhead_pct);
 }
 
 static double state_score(const struct search *s, const struct state *state)
 {
 	return score(s, state->error, state->overhead_pct);
+}
+
+static const double *products_of(const struct search *s, size_t col)
+{
+	const struct matrix *x = &s->problem.x;
+
+	if (!s->products[col]) {
+		s->products[col] = vector_create(x->cols);
+		for (size_t j = 0; j < x->cols; j++)
+			s->products[col][j] = vector_dot(matrix_col(x, j), matrix_col(x, col), x->rows);
+	}
+	return s->products[col];
 }
 
 static void refit(const struct search *s, struct state *state)
@@ -83,7 +101,7 @@ static void refit(const struct search *s, struct state *state)
 
 /* The Cholesky factor of the columns in use, a row at a time. */
 struct basis {
-	size_t cols[MAX_CHOSEN + 1];
+	const double *products[MAX_CHOSEN + 1];
 	double factor[MAX_CHOSEN + 2][MAX_CHOSEN + 2];
 	double target[MAX_CHOSEN + 2];
 	size_t nr;
@@ -93,20 +111,23 @@ struct basis {
  * Work out the row that @col would add. Returns its part of the target, whose
  * square is the fall in the error and whose sign is that of its weight.
  */
-static double try_column(const struct problem *p, struct basis *b, size_t col)
+static double try_column(const struct search *s, struct basis *b, size_t col)
 {
-	const double *x = matrix_col(&p->x, col);
-	double norm = vector_dot(x, x, p->x.rows) + p->ridge[col], left;
-	double *row = b->factor[b->nr];
+	double *row = b->factor[b->nr], left = s->norm[col], part = s->target[col];
 
-	for (size_t k = 0; k < b->nr; k++)
-		row[k] = (vector_dot(x, matrix_col(&p->x, b->cols[k]), p->x.rows) -
-			  vector_dot(row, b->factor[k], k)) / b->factor[k][k];
-	left = norm - vector_dot(row, row, b->nr);
-	if (!(left > 1e-12 * norm))
+	for (size_t k = 0; k < b->nr; k++) {
+		double product = b->products[k][col];
+
+		for (size_t i = 0; i < k; i++)
+			product -= row[i] * b->factor[k][i];
+		row[k] = product / b->factor[k][k];
+		left -= row[k] * row[k];
+		part -= row[k] * b->target[k];
+	}
+	if (!(left > 1e-12 * s->norm[col]))
 		return 0;
 	row[b->nr] = sqrt(left);
-	return (vector_dot(x, p->ones, p->x.rows) - vector_dot(row, b->target, b->nr)) / row[b->nr];
+	return part / row[b->nr];
 }
 
 static bool state_has(const struct state *state, size_t col)
@@ -125,20 +146,20 @@ static size_t best_column(const struct search *s, const struct state *state, boo
 	size_t found = NONE;
 
 	for (size_t k = !constant; k < state->nr; k++) {
-		double part = try_column(&s->problem, &basis, state->cols[k]);
+		double part = try_column(s, &basis, state->cols[k]);
 
 		if (!part)
 			continue;
 		error -= part * part;
 		basis.target[basis.nr] = part;
-		basis.cols[basis.nr++] = state->cols[k];
+		basis.products[basis.nr++] = products_of(s, state->cols[k]);
 	}
 	for (size_t j = 0; j < s->data->calls.cols; j++) {
 		double overhead_pct = state->overhead_pct + s->data->overhead_pct[j], part, value;
 
 		if (!s->eligible[j] || overhead_pct > s->budget_pct || state_has(state, j))
 			continue;
-		part = try_column(&s->problem, &basis, j);
+		part = try_column(s, &basis, j);
 		value = part > 0 ? score(s, error - part * part, overhead_pct) : INFINITY;
 		if (value < best) {
 			best = value;
@@ -210,18 +231,50 @@ static bool *find_eligible(const struct dataset *data, bool eager)
 	return eligible;
 }
 
-struct columns stepwise_choose(const struct dataset *data, double budget_pct, bool eager)
+static void search_init(struct search *s, const struct dataset *data, double budget_pct, bool eager)
 {
-	struct search s = { .data = data, .budget_pct = budget_pct, .eager = eager };
-	struct state state = { .cols = { data->calls.cols }, .nr = 1 };
-	struct columns all = columns_all(data), chosen = {};
+	struct columns all = columns_all(data);
+	const struct problem *p = &s->problem;
 
-	s.eligible = find_eligible(data, eager);
-	problem_init(&s.problem, data, &all);
+	*s = (struct search){
+		.data = data, .budget_pct = budget_pct, .eager = eager,
+		.eligible = find_eligible(data, eager),
+		.norm = vector_create(all.nr + 1),
+		.target = vector_create(all.nr + 1),
+		.products = xcalloc(all.nr + 1, sizeof(*s->products)),
+	};
+	problem_init(&s->problem, data, &all);
 	/* The constant is free here: a function has to explain how the times vary. */
-	s.problem.ridge[all.nr] = 0;
+	p->ridge[all.nr] = 0;
+	for (size_t j = 0; j <= all.nr; j++) {
+		const double *x = matrix_col(&p->x, j);
+
+		s->norm[j] = vector_dot(x, x, p->x.rows) + p->ridge[j];
+		s->target[j] = vector_dot(x, p->ones, p->x.rows);
+	}
+	free(all.items);
+}
+
+static void search_clear(struct search *s)
+{
+	for (size_t j = 0; j < s->problem.x.cols; j++)
+		free(s->products[j]);
+	free(s->products);
+	free(s->target);
+	free(s->norm);
+	free(s->eligible);
+	problem_clear(&s->problem);
+}
+
+struct columns stepwise_choose(const struct dataset *data, const struct limits *limits, bool eager)
+{
+	struct state state = { .cols = { data->calls.cols }, .nr = 1 };
+	struct columns chosen = {};
+	struct search s;
+
+	search_init(&s, data, limits->budget_pct, eager);
 	refit(&s, &state);
-	for (int step = 0; step < 2 * MAX_CHOSEN && state.nr <= MAX_CHOSEN; step++) {
+	for (int step = 0; step < 2 * MAX_CHOSEN && state.nr <= limits->functions; step++) {
 		struct state next = grown(&s, &state);
 
 		if (state_score(&s, &state) - state_score(&s, &next) < chance_gain(&s, &state))
@@ -232,8 +285,6 @@ struct columns stepwise_choose(const struct dataset *data, double budget_pct, bo
 	}
 	for (size_t k = 1; k < state.nr; k++)
 		columns_add(&chosen, state.cols[k]);
-	problem_clear(&s.problem);
-	free(s.eligible);
-	free(all.items);
+	search_clear(&s);
 	return chosen;
 }

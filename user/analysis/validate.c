@@ -5,14 +5,8 @@
 #include "analysis/diverse.h"
 #include "analysis/stepwise.h"
 #include "analysis/validate.h"
-#include "math/folds.h"
 #include "math/summary.h"
-#include "util/alloc.h"
 
-#define FOLDS 5
-/* Small tables can afford more folds, which lose fewer runs to each. */
-#define SMALL_FOLDS 10
-#define SMALL_COLUMNS 64
 /* The rest of the budget is kept for diversity. */
 #define STEPWISE_BUDGET 0.8
 #define MIN_R2 0.3
@@ -29,41 +23,41 @@ const char *quality_name(enum quality quality)
 
 struct columns strategy_choose(const struct strategy *strategy, const struct dataset *data)
 {
+	struct limits limits = { strategy->budget_pct, MAX_CHOSEN };
 	struct columns columns;
 
 	if (strategy->method == METHOD_ALL)
 		return columns_all(data);
 	if (strategy->method == METHOD_STEPWISE)
-		return stepwise_choose(data, strategy->budget_pct, false);
-	columns = stepwise_choose(data, STEPWISE_BUDGET * strategy->budget_pct, true);
+		return stepwise_choose(data, &limits, false);
+	limits.budget_pct *= STEPWISE_BUDGET;
+	columns = stepwise_choose(data, &limits, true);
 	diverse_extend(&columns, data, strategy->budget_pct);
 	return columns;
 }
 
-static void predict_held_out(const struct dataset *data, const struct strategy *strategy,
-			     enum kind kind, double *predicted_s)
+static void predict_fold(const struct dataset *data, struct columns *columns, size_t fold,
+			 enum kind kind, double *predicted_s)
 {
-	size_t rows = data->calls.rows;
-	size_t folds = data->calls.cols <= SMALL_COLUMNS ? SMALL_FOLDS : FOLDS;
-	size_t *fold = folds_deal(rows, folds, 1);
-	bool *keep = xcalloc(rows, sizeof(*keep));
+	bool *others = choice_fold_rows(data, fold, false), *own = choice_fold_rows(data, fold, true);
+	struct dataset train, test;
+	double *influence;
+	struct fit fit;
 
-	for (size_t f = 0; f < folds && f < rows; f++) {
-		struct dataset train;
-		struct fit fit;
-
-		for (size_t i = 0; i < rows; i++)
-			keep[i] = fold[i] != f;
-		dataset_init_rows(&train, data, keep);
-		fit_init_kind(&fit, &train, strategy_choose(strategy, &train), kind);
-		for (size_t i = 0; i < rows; i++)
-			if (!keep[i])
-				predicted_s[i] = fit_predict(&fit, data, i);
-		fit_clear(&fit);
-		dataset_clear(&train);
-	}
-	free(keep);
-	free(fold);
+	dataset_init_part(&train, data, others, columns->items, columns->nr);
+	dataset_init_part(&test, data, own, columns->items, columns->nr);
+	fit_init_kind(&fit, &train, columns_all(&train), kind);
+	for (size_t i = 0, row = 0; i < data->calls.rows; i++)
+		if (own[i])
+			predicted_s[i] = fit_predict(&fit, &test, row++);
+	influence = fit_influence(&fit, &train);
+	columns_sort(columns, influence);
+	free(influence);
+	fit_clear(&fit);
+	dataset_clear(&test);
+	dataset_clear(&train);
+	free(own);
+	free(others);
 }
 
 static double log_spread_pct(const double *time_s, const double *reference_s, size_t n)
@@ -77,17 +71,18 @@ static double log_spread_pct(const double *time_s, const double *reference_s, si
 	return spread;
 }
 
-void validation_init_kind(struct validation *v, const struct dataset *data,
-			  const struct strategy *strategy, enum kind kind)
+void validation_init_choice(struct validation *v, const struct dataset *data,
+			    struct choice *choice, enum kind kind)
 {
 	size_t rows = data->calls.rows;
 
 	*v = (struct validation){ .r2 = NAN, .residual_pct = NAN, .error_pct = NAN,
 				  .spread_pct = log_spread_pct(data->time_s, NULL, rows) };
-	if (rows < MIN_VALIDATION_RUNS)
+	if (!choice->nr_folds)
 		return;
 	v->predicted_s = vector_create(rows);
-	predict_held_out(data, strategy, kind, v->predicted_s);
+	for (size_t f = 0; f < choice->nr_folds; f++)
+		predict_fold(data, &choice->in_fold[f], f, kind, v->predicted_s);
 	v->r2 = summary_r2(data->time_s, v->predicted_s, rows);
 	v->residual_pct = log_spread_pct(data->time_s, v->predicted_s, rows);
 	v->error_pct = 0;
@@ -100,10 +95,38 @@ void validation_init_kind(struct validation *v, const struct dataset *data,
 		v->quality = v->spread_pct < STEADY_PCT ? QUALITY_STEADY : QUALITY_NOTHING;
 }
 
+static struct columns choose(const struct dataset *data, const void *strategy)
+{
+	return strategy_choose(strategy, data);
+}
+
+void validation_init_kind(struct validation *v, const struct dataset *data,
+			  const struct strategy *strategy, enum kind kind)
+{
+	struct choice choice;
+
+	if (strategy->method == METHOD_ALL)
+		choice_init_all(&choice, data);
+	else
+		choice_init_folds(&choice, data, choose, strategy);
+	validation_init_choice(v, data, &choice, kind);
+	choice_clear(&choice);
+}
+
 void validation_init(struct validation *v, const struct dataset *data,
 		     const struct strategy *strategy)
 {
 	validation_init_kind(v, data, strategy, KIND_NNLS);
+}
+
+void validation_copy(struct validation *to, const struct validation *from,
+		     const struct dataset *data)
+{
+	*to = *from;
+	if (!from->predicted_s)
+		return;
+	to->predicted_s = vector_create(data->calls.rows);
+	vector_add(to->predicted_s, 1, from->predicted_s, data->calls.rows);
 }
 
 bool validation_beats(const struct validation *v, const struct validation *simpler)

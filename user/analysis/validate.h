@@ -3,10 +3,8 @@
 #ifndef FNCOST_ANALYSIS_VALIDATE_H
 #define FNCOST_ANALYSIS_VALIDATE_H
 
-#include "analysis/fit.h"
+#include "analysis/choice.h"
 
-/* With fewer runs nothing is held out. */
-#define MIN_VALIDATION_RUNS 5
 /* With fewer a forest is fitted only when it is asked for. */
 #define MIN_FOREST_RUNS 50
 
@@ -44,6 +42,11 @@ void validation_init(struct validation *v, const struct dataset *data,
 		     const struct strategy *strategy);
 void validation_init_kind(struct validation *v, const struct dataset *data,
 			  const struct strategy *strategy, enum kind kind);
+/* The same for a choice already made. Sorts each fold's columns by their influence in its fit. */
+void validation_init_choice(struct validation *v, const struct dataset *data,
+			    struct choice *choice, enum kind kind);
+void validation_copy(struct validation *to, const struct validation *from,
+		     const struct dataset *data);
 void validation_clear(struct validation *v);
 /* Whether the error of @v is enough below that of a @simpler model to prefer it. */
 bool validation_beats(const struct validation *v, const struct validation *simpler);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "math/distribution.h"
 #include "math/lsq.h"
 #include "util/alloc.h"
 
@@ -51,4 +52,33 @@ struct estimate lsq_coefficient(const struct matrix *others, const double *term,
 	}
 	free(t);
 	return e;
+}
+
+/* With X = QR, the coefficients' covariance is the variance times inv(R) inv(R)'. */
+int lsq_p_values(const struct matrix *x, const double *y, double *p)
+{
+	size_t n = x->rows, cols = x->cols;
+	struct matrix r = matrix_create(n, cols);
+	double *w = vector_create(n), df = (double)n - (double)cols;
+	int ret = 0;
+
+	vector_add(r.data, 1, x->data, n * cols);
+	vector_add(w, 1, y, n);
+	if (df < 1 ||
+	    LAPACKE_dgels(LAPACK_COL_MAJOR, 'N', (int)n, (int)cols, 1, r.data, (int)n, w, (int)n) ||
+	    LAPACKE_dtrtri(LAPACK_COL_MAJOR, 'U', 'N', (int)cols, r.data, (int)n))
+		ret = -EDOM;
+	for (size_t j = 0; !ret && j < cols; j++) {
+		/* In an exact fit, what is left is rounding and no measure of anything. */
+		double error = fmax(vector_dot(w + cols, w + cols, n - cols),
+				    1e-20 * vector_dot(y, y, n));
+		double spread = 0;
+
+		for (size_t k = j; k < cols; k++)
+			spread += pow(matrix_col(&r, k)[j], 2);
+		p[j] = 2 * t_tail(fabs(w[j]) / sqrt(spread * error / df), df);
+	}
+	free(w);
+	matrix_destroy(&r);
+	return ret;
 }

@@ -15,5 +15,10 @@ int lsq_residuals(const struct matrix *x, double *y);
  * is NAN if @others determine @term.
  */
 struct estimate lsq_coefficient(const struct matrix *others, const double *term, const double *y);
+/*
+ * The two-sided p-value of each column's coefficient. Returns -EDOM unless the
+ * columns are independent, and fewer than the rows.
+ */
+int lsq_p_values(const struct matrix *x, const double *y, double *p);
 
 #endif

@@ -63,3 +63,23 @@ bool vector_varies(const double *x, size_t n)
 			return true;
 	return false;
 }
+
+static int by_falling_value(const void *a, const void *b, void *values)
+{
+	size_t i = *(const size_t *)a, j = *(const size_t *)b;
+	const double *x = values;
+
+	if (x[i] != x[j])
+		return x[i] < x[j] ? 1 : -1;
+	return (i > j) - (i < j);
+}
+
+size_t *vector_order(const double *x, size_t n)
+{
+	size_t *order = xcalloc(n + 1, sizeof(*order));
+
+	for (size_t i = 0; i < n; i++)
+		order[i] = i;
+	qsort_r(order, n, sizeof(*order), by_falling_value, (void *)x);
+	return order;
+}

@@ -28,5 +28,7 @@ double vector_dot(const double *a, const double *b, size_t n);
 void vector_add(double *to, double factor, const double *from, size_t n);
 void vector_scale(double *x, double factor, size_t n);
 bool vector_varies(const double *x, size_t n);
+/* The indices of @x from its greatest value to its least, ties in order; for free(). */
+size_t *vector_order(const double *x, size_t n);
 
 #endif

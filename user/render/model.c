@@ -2,32 +2,38 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "render/json.h"
 #include "render/model.h"
 #include "render/text.h"
 
 #define NAME_WIDTH 34
+#define CRITERIA_WIDTH 24
 
-static const char *selection_name(const struct model *model)
+static struct text_number text_r2(double r2)
 {
-	return model->strategy.method == METHOD_ALL ? "all" : "auto";
+	struct text_number number = { TEXT_MISSING };
+
+	if (isfinite(r2))
+		snprintf(number.s, sizeof(number.s), r2 > -100 ? "%.4f" : "%.1e", r2);
+	return number;
 }
 
-static void print_r2(FILE *out, const char *label, double r2)
+static void print_method(FILE *out, const struct model *model)
 {
-	if (isfinite(r2))
-		fprintf(out, "  %-30s %.4f\n", label, r2);
-	else
-		fprintf(out, "  %-30s %s\n", label, TEXT_MISSING);
+	char *criteria = criteria_name(model->criteria);
+
+	text_wrap(out, "  selection                      ", "%s", criteria);
+	fprintf(out, "  %-30s %s\n", "kind", kind_name(model->fit.kind));
+	free(criteria);
 }
 
 static void print_quality(FILE *out, const struct model *model)
 {
 	const struct validation *v = &model->validation;
 
-	print_r2(out, "R2, held out", v->r2);
-	if (model->strategy.method != METHOD_ALL)
-		print_r2(out, "R2 with every function", model->r2_full);
+	fprintf(out, "  %-30s %s\n", "R2, held out", text_r2(v->r2).s);
+	if (model->criteria != CRITERION_BIT(CRITERION_ALL))
+		fprintf(out, "  %-30s %s (%s)\n", "R2 with every function", text_r2(model->r2_full).s,
+			kind_name(model->kind_full));
 	fprintf(out, "  %-30s %s\n", "spread of the times", text_percent(v->spread_pct).s);
 	fprintf(out, "  %-30s %s\n", "spread of the residuals", text_percent(v->residual_pct).s);
 	fprintf(out, "  %-30s %s\n", "share of the calls", text_percent(model->call_share_pct).s);
@@ -42,12 +48,26 @@ static void print_quality(FILE *out, const struct model *model)
 	else if (v->quality == QUALITY_STEADY)
 		text_wrap(out, "",
 			  "The times hardly vary, so there is little to explain and R2 says little.");
+	else if (v->quality == QUALITY_NOTHING && model->r2_full > 0.5)
+		text_wrap(out, "", "These functions explain nothing, though others would%s.",
+			  isfinite(model->budget_pct) ? "; --budget may be too small" : "");
 	else if (v->quality == QUALITY_NOTHING)
 		text_wrap(out, "",
 			  "The counts explain nothing: the times vary for some other reason, such as work in user space, I/O or other load%s.",
-			  isfinite(model->strategy.budget_pct) ? ", or --budget is too small" : "");
+			  isfinite(model->budget_pct) ? ", or --budget is too small" : "");
 	if (v->quality != QUALITY_EXPLAINS)
 		fputc('\n', out);
+}
+
+static void print_importances(FILE *out, const struct model *model)
+{
+	fprintf(out, "  %-*s %12s %11s\n", NAME_WIDTH, "function", "calls/run", "importance");
+	for (const struct model_term *t = model->terms; t && t < model->terms + model->nr_terms; t++) {
+		text_print_name(out, "  ", t->name, NAME_WIDTH);
+		fprintf(out, " %12s %11s\n", text_count(t->calls).s, text_percent(t->importance_pct).s);
+	}
+	fputc('\n', out);
+	text_wrap(out, "", "Importance is a function's share of what the trees explain.");
 }
 
 static void print_terms(FILE *out, const struct model *model)
@@ -61,21 +81,52 @@ static void print_terms(FILE *out, const struct model *model)
 		fprintf(out, " %12s %11s %9s\n", text_count(term->calls).s,
 			text_duration(term->ns_per_call).s, text_percent(term->time_share_pct).s);
 	}
-	if (model->fit.constant_s > 0)
+	if (model->fit.constant_s)
 		fprintf(out, "  %-*s %12s %11s\n", NAME_WIDTH, "(constant)", "",
 			text_duration(1e9 * model->fit.constant_s).s);
 	fputc('\n', out);
 	text_wrap(out, "", "A function's time stands for all the work that goes with its calls.");
 }
 
-static void print_prediction(FILE *out, const struct prediction *p)
+static void print_rivals(FILE *out, const struct model *model)
 {
-	fprintf(out, "\n  %6s %12s %12s %10s\n", "run", "predicted", "actual", "off by");
-	for (size_t i = 0; i < p->nr; i++)
-		fprintf(out, "  %6zu %12s %12s %10s\n", i + 1,
-			text_duration(1e9 * p->predicted_s[i]).s,
-			text_duration(1e9 * p->actual_s[i]).s,
-			text_change(100 * (p->actual_s[i] / p->predicted_s[i] - 1)).s);
+	fprintf(out, "\n  %-*s %9s %8s %8s %8s  %s\n", CRITERIA_WIDTH, "selection", "functions",
+		"of calls", "R2", "residual", "kind");
+	for (const struct model_point *p = model->rivals; p < model->rivals + model->nr_rivals; p++) {
+		char *name = criteria_name(p->criteria);
+
+		text_print_name(out, p->chosen ? "* " : "  ", name, CRITERIA_WIDTH);
+		fprintf(out, " %9zu %8s %8s %8s  %s\n", p->nr_functions,
+			text_percent(p->call_share_pct).s, text_r2(p->r2).s,
+			text_percent(p->residual_pct).s, kind_name(p->kind));
+		free(name);
+	}
+}
+
+static void print_prediction(FILE *out, const struct model *model, const struct prediction *p)
+{
+	const struct forecast *example = NULL;
+	size_t outside = 0;
+
+	fprintf(out, "\n  %5s %10s %21s %10s %8s\n", "run", "predicted", "95% interval", "actual",
+		"off by");
+	for (const struct forecast *f = p->runs; f < p->runs + p->nr; f++) {
+		fprintf(out, "  %5td %10s %10s %10s %10s %8s%s\n", f - p->runs + 1,
+			text_duration(1e9 * f->predicted_s).s, text_duration(1e9 * f->low_s).s,
+			text_duration(1e9 * f->high_s).s, text_duration(1e9 * f->actual_s).s,
+			text_change(100 * (f->actual_s / f->predicted_s - 1)).s,
+			f->outside.nr ? "  outside" : "");
+		if (f->outside.nr && !outside++)
+			example = f;
+	}
+	if (!example)
+		return;
+	fputc('\n', out);
+	text_wrap(out, "",
+		  "%zu run%s outside the range of counts that was learnt, such as run %td in %s. The interval does not hold there%s.",
+		  outside, outside > 1 ? "s are" : " is", example - p->runs + 1,
+		  example->outside.items[0],
+		  model->fit.kind == KIND_FOREST ? ", and a forest cannot extrapolate: try --kind nnls" : "");
 }
 
 void model_print_text(FILE *out, const struct model *model, const struct prediction *prediction)
@@ -86,62 +137,19 @@ void model_print_text(FILE *out, const struct model *model, const struct predict
 		  model->runs.rec->path, model->runs.nr, text_plural(model->runs.nr),
 		  model->nr_terms, candidates, text_plural(candidates));
 	fputc('\n', out);
+	print_method(out, model);
 	print_quality(out, model);
-	print_terms(out, model);
+	if (model->fit.kind == KIND_FOREST)
+		print_importances(out, model);
+	else
+		print_terms(out, model);
 	if (model->clocks.nr)
 		text_wrap(out, "", "Left out: %zu clock%s, whose calls follow time.",
 			  model->clocks.nr, text_plural(model->clocks.nr));
 	for (size_t i = 0; i < model->notes.nr; i++)
 		text_wrap(out, "Note: ", "%s", model->notes.items[i]);
+	if (model->nr_rivals)
+		print_rivals(out, model);
 	if (prediction)
-		print_prediction(out, prediction);
-}
-
-static json_t *term_json(const struct model_term *term)
-{
-	json_t *object = json_object();
-
-	json_put_text(object, "name", term->name);
-	json_put_number(object, "calls", term->calls);
-	json_put_number(object, "weight_ns", term->ns_per_call);
-	json_put_number(object, "time_share_pct", term->time_share_pct);
-	json_put_number(object, "overhead_pct", term->overhead_pct);
-	return object;
-}
-
-static json_t *numbers_json(const double *values, size_t nr)
-{
-	json_t *array = json_array();
-
-	for (size_t i = 0; i < nr; i++)
-		json_array_append_new(array, json_measured(values[i]));
-	return array;
-}
-
-void model_print_json(FILE *out, const struct model *model, const struct prediction *prediction)
-{
-	json_t *root = json_object(), *functions;
-
-	json_put_text(root, "kind", "nnls");
-	json_put_text(root, "select", selection_name(model));
-	json_put_number(root, "runs", (double)model->runs.nr);
-	json_put_text(root, "quality", quality_name(model->validation.quality));
-	json_put_number(root, "r2", model->validation.r2);
-	json_put_number(root, "r2_full", model->r2_full);
-	json_put_number(root, "spread_pct", model->validation.spread_pct);
-	json_put_number(root, "residual_pct", model->validation.residual_pct);
-	json_put_number(root, "call_share_pct", model->call_share_pct);
-	json_put_number(root, "overhead_pct", model->overhead_pct);
-	json_put(root, "overhead_assumed", json_boolean(model->overhead_assumed));
-	json_put_number(root, "constant_s", model->fit.constant_s);
-	functions = json_put(root, "functions", json_array());
-	for (size_t k = 0; k < model->nr_terms; k++)
-		json_array_append_new(functions, term_json(&model->terms[k]));
-	json_put(root, "clocks", json_texts(&model->clocks));
-	json_put(root, "notes", json_texts(&model->notes));
-	if (prediction) {
-		json_put(root, "predictions", numbers_json(prediction->predicted_s, prediction->nr));
-		json_put(root, "actuals", numbers_json(prediction->actual_s, prediction->nr));
-	}
-	json_print(out, root);
+		print_prediction(out, model, prediction);
 }

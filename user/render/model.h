@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "analysis/model.h"
+#include "analysis/prediction.h"
 
 /* @prediction may be NULL. */
 void model_print_text(FILE *out, const struct model *model, const struct prediction *prediction);
