@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Print cases for math_test.c: a line has three arrays of input, and then scipy's answers."""
+"""Print cases for math_test.c: a line has three arrays of input, and then the answers."""
 import sys
 
 try:
     import numpy as np
     from scipy import optimize, stats
+    from scipy.cluster import hierarchy
+    if sys.argv[1] in ("ridge", "forest"):
+        from sklearn import ensemble, linear_model
 except ImportError:
     sys.exit(4)
 
@@ -17,7 +20,7 @@ def emit(*arrays):
 
 
 def nnls():
-    for rows, cols in [(30, 5), (30, 16), (12, 40), (80, 60), (1, 3)] * 4:
+    for rows, cols in [(30, 5), (30, 16), (12, 40), (80, 60), (1, 3)] * 4 + [(20, 700)]:
         x = rng.random((rows, cols)) * 10.0 ** rng.integers(0, 6, cols)
         x[:, 1] = 3 * x[:, 0]
         scale = np.linalg.norm(x, axis=0)
@@ -61,6 +64,60 @@ def samples():
                         stats.trim_mean(a, 0.2), stats.ttest_ind(a, b, equal_var=False)[1],
                         stats.ttest_ind(a, b)[1], np.median(differences),
                         *rank_interval(a, b, differences)])
+
+
+def p_values():
+    for rows, cols in (6, 3), (40, 8), (120, 30):
+        x = rng.normal(size=(rows, cols)) + rng.normal(size=(rows, 1))
+        y = x @ rng.normal(0, 0.3, cols) + rng.normal(size=rows)
+        w, error = np.linalg.lstsq(x, y, rcond=None)[:2]
+        se = np.sqrt(error[0] / (rows - cols) * np.diag(np.linalg.inv(x.T @ x)))
+        emit(x * 10.0 ** rng.integers(0, 9, cols), y, [], 2 * stats.t.sf(abs(w) / se, rows - cols))
+
+
+def ridge():
+    for rows, cols, noise in (40, 5, 0.01), (40, 12, 3), (15, 40, 1), (25, 200, 1), (300, 150, 1):
+        x = rng.normal(size=(rows, cols)) + rng.normal(size=(rows, 1))
+        y = 5 + x @ rng.normal(size=cols) + rng.normal(0, noise, rows)
+        x = (x + 10) * 10.0 ** rng.integers(0, 6, cols)
+        scale = rng.uniform(0.5, 2, rows)
+        weight = scale**2 / np.mean(scale**2)
+        mean = np.average(x, axis=0, weights=weight)
+        sd = np.sqrt(np.average((x - mean) ** 2, axis=0, weights=weight))
+        best = linear_model.RidgeCV(10.0 ** np.arange(-3, 6)).fit((x - mean) / sd, y, weight)
+        fit = linear_model.Ridge(10 if rows < 128 else 1000).fit((x - mean) / sd, y, weight)
+        w = fit.coef_ / sd
+        emit(x, y, scale, [*w, fit.intercept_ - w @ mean, fit.alpha,
+                           best.alpha_ if rows < 128 else np.nan])
+
+
+def forest():
+    """Both forests are random, and converge on one function as they grow."""
+    x, new = rng.random((150, 4)), rng.random((40, 4))
+    y = np.sin(5 * x[:, 0]) + 2 * (x[:, 1] > 0.5) * x[:, 2] + rng.normal(0, 0.1, 150)
+    trees = ensemble.ExtraTreesRegressor(400, random_state=1).fit(x, y)
+    emit(x, y, new, [*trees.predict(new), *trees.feature_importances_])
+
+
+def linkage():
+    for rows, cols in (10, 2), (30, 25), (50, 90):
+        causes = rng.normal(size=(rows, 5))
+        mix = rng.normal(size=(5, cols)) * (rng.random((5, cols)) < 0.4)
+        x = np.round(5 * (causes @ mix + rng.normal(0, 0.3, (rows, cols))))
+        rho = np.corrcoef(stats.rankdata(x, axis=0), rowvar=False)
+        tree = hierarchy.linkage(1 - abs(rho[np.triu_indices(cols, 1)]), "average")
+        labels = list(hierarchy.fcluster(tree, 0.3, "distance"))
+        emit(x, [stats.spearmanr(x[:, 0], x[:, 1])[0]], [], [labels.index(k) for k in labels])
+
+
+def loess():
+    for n, window in (5, 5), (30, 7), (100, 21):
+        at, y, smooth = np.arange(n), np.sort(rng.lognormal(size=n)), []
+        for i in at:
+            distance = abs(at - i) / np.sort(abs(at - i))[window - 1]
+            weight = np.clip(1 - distance**3, 0, 1) ** 3
+            smooth.append(np.polyfit(at - i, y, 1, w=np.sqrt(weight))[1])
+        emit(y, [window], [], smooth)
 
 
 globals()[sys.argv[1]]()

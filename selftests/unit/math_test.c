@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The numerical routines, against the cases that math_reference.py works out with scipy. */
+/* The numerical routines, against what math_reference.py gets from scipy and scikit-learn. */
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -8,11 +8,16 @@
 #include "ktap.h"
 #include "math/distribution.h"
 #include "math/fdr.h"
+#include "math/forest.h"
+#include "math/knee.h"
+#include "math/linkage.h"
 #include "math/lsq.h"
 #include "math/nnls.h"
+#include "math/ridge.h"
 #include "math/rng.h"
 #include "math/shift.h"
 #include "math/summary.h"
+#include "util/alloc.h"
 
 #define MAX_ARRAYS 4
 #define NO_SCIPY 4
@@ -69,7 +74,7 @@ static void against_scipy(const char *topic, void (*check)(const struct line *li
 	fclose(cases);
 	waitpid(pid, &status, 0);
 	if (WIFEXITED(status) && WEXITSTATUS(status) == NO_SCIPY)
-		ktap_skip("needs python3-scipy");
+		ktap_skip("needs python3-scipy and python3-sklearn");
 	else
 		CHECK_EQ(status, 0);
 }
@@ -125,6 +130,86 @@ static void check_samples(const struct line *l)
 	CHECK_CLOSE(hl.high, want[7]);
 }
 
+static void check_p_values(const struct line *l)
+{
+	struct matrix x = { l->n[1], l->n[3], l->v[0] };
+	double *p = vector_create(x.cols);
+
+	CHECK_EQ(lsq_p_values(&x, l->v[1], p), 0);
+	for (size_t j = 0; j < x.cols; j++)
+		CHECK_CLOSE(p[j], l->v[3][j]);
+	free(p);
+}
+
+static size_t *first_columns(size_t n)
+{
+	size_t *cols = xcalloc(n, sizeof(*cols));
+
+	for (size_t j = 0; j < n; j++)
+		cols[j] = j;
+	return cols;
+}
+
+/* The answer is the weights, the constant, their penalty, and the best penalty. */
+static void check_ridge(const struct line *l)
+{
+	struct matrix x = { l->n[1], l->n[0] / l->n[1], l->v[0] };
+	size_t *cols = first_columns(x.cols);
+	struct ridge_problem problem = { &x, cols, x.cols, l->v[1], l->v[2] };
+	double *w = vector_create(x.cols + 1), *want = l->v[3];
+
+	ridge_fit(&problem, want[x.cols + 1], w);
+	for (size_t j = 0; j <= x.cols; j++)
+		CHECK_NEAR(w[j], want[j], 1e-5 * fabs(want[j]));
+	if (!isnan(want[x.cols + 2]))
+		CHECK_CLOSE(ridge_penalty(&problem), want[x.cols + 2]);
+	free(w);
+	free(cols);
+}
+
+/* The values have a standard deviation of about 1. */
+static void check_forest(const struct line *l)
+{
+	struct matrix x = { l->n[1], l->n[0] / l->n[1], l->v[0] };
+	struct matrix new = { l->n[2] / x.cols, x.cols, l->v[2] };
+	size_t *cols = first_columns(x.cols);
+	struct forest forest;
+	double error = 0;
+
+	forest_fit(&forest, &x, l->v[1], &(struct forest_options){ cols, x.cols, 400, 1 });
+	for (size_t i = 0; i < new.rows; i++)
+		error += fabs(forest_predict(&forest, &new, i) - l->v[3][i]) / (double)new.rows;
+	CHECK_NEAR(error, 0, 0.03);
+	for (size_t j = 0; j < x.cols; j++)
+		CHECK_NEAR(forest.importance[j], l->v[3][new.rows + j], 0.02);
+	forest_clear(&forest);
+	free(cols);
+}
+
+static void check_linkage(const struct line *l)
+{
+	struct matrix x = { l->n[0] / l->n[3], l->n[3], l->v[0] };
+	size_t *cluster;
+
+	for (size_t j = 0; j < x.cols; j++)
+		linkage_rank(matrix_col(&x, j), x.rows);
+	CHECK_CLOSE(vector_dot(matrix_col(&x, 0), matrix_col(&x, 1), x.rows), l->v[1][0]);
+	cluster = linkage_cluster(&x, 0.7);
+	for (size_t j = 0; j < x.cols; j++)
+		CHECK_EQ(cluster[j], l->v[3][j]);
+	free(cluster);
+}
+
+static void check_loess(const struct line *l)
+{
+	double *smooth = vector_create(l->n[0]);
+
+	knee_smooth(l->v[0], l->n[0], (size_t)l->v[1][0], smooth);
+	for (size_t i = 0; i < l->n[0]; i++)
+		CHECK_CLOSE(smooth[i], l->v[3][i]);
+	free(smooth);
+}
+
 static void nnls_agrees(void)
 {
 	against_scipy("nnls", check_nnls);
@@ -143,6 +228,47 @@ static void distributions_agree(void)
 static void sample_statistics_agree(void)
 {
 	against_scipy("samples", check_samples);
+}
+
+static void p_values_agree(void)
+{
+	against_scipy("p_values", check_p_values);
+}
+
+static void ridge_agrees(void)
+{
+	against_scipy("ridge", check_ridge);
+}
+
+static void forest_agrees(void)
+{
+	against_scipy("forest", check_forest);
+}
+
+static void clusters_agree(void)
+{
+	against_scipy("linkage", check_linkage);
+}
+
+static void loess_agrees(void)
+{
+	against_scipy("loess", check_loess);
+}
+
+static void a_knee_is_at_the_foot_of_a_cliff(void)
+{
+	const double same[] = { 2, 2, 2, 2 }, zeros[] = { 0, 0, 0, 0 }, line[] = { 4, 3, 2, 1 };
+	double scores[60];
+
+	for (size_t high = 1; high < 60; high++) {
+		for (size_t i = 0; i < 60; i++)
+			scores[i] = (i < high ? 5 : 1) - 0.003 * (double)i;
+		CHECK_EQ(knee_find(scores, 60), high);
+	}
+	CHECK_EQ(knee_find(same, 4), 4);
+	CHECK_EQ(knee_find(line, 4), 4);
+	CHECK_EQ(knee_find(zeros, 4), 0);
+	CHECK_EQ(knee_find(same, 0), 0);
 }
 
 /* The first is SplitMix64's published output for a seed of 0. */
@@ -185,6 +311,12 @@ int main(void)
 	RUN(least_squares_agrees);
 	RUN(distributions_agree);
 	RUN(sample_statistics_agree);
+	RUN(p_values_agree);
+	RUN(ridge_agrees);
+	RUN(forest_agrees);
+	RUN(clusters_agree);
+	RUN(loess_agrees);
+	RUN(a_knee_is_at_the_foot_of_a_cliff);
 	RUN(rng_sequence_is_fixed);
 	RUN(fdr_steps_up);
 	RUN(degenerate_input_is_refused);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "analysis/baseline.h"
 #include "analysis/clocks.h"
 #include "analysis/model.h"
 #include "analysis/select.h"
@@ -155,6 +156,83 @@ static void only_a_default_budget_stretches(void)
 	free(sim);
 }
 
+/* Runs whose time is the @power of their one count, which is 1,000 to 4,000 times @volume. */
+static void plant_power(struct dataset *data, size_t rows, double power, double volume)
+{
+	*data = (struct dataset){ .calls = matrix_create(rows, 1), .time_s = vector_create(rows),
+				  .functions = xcalloc(1, sizeof(*data->functions)),
+				  .overhead_pct = vector_create(1) };
+	for (size_t i = 0; i < rows; i++) {
+		double work = volume * (1 + 3 * rng_uniform(&rng));
+
+		data->calls.data[i] = 1000 * work;
+		data->time_s[i] = pow(work, power) * exp(0.01 * rng_normal(&rng));
+	}
+}
+
+static enum kind baseline_kind(size_t rows, double power, double volume)
+{
+	struct dataset base, other;
+	struct validation v;
+	struct fit fit;
+	enum kind kind;
+
+	plant_power(&base, rows, power, 1);
+	plant_power(&other, rows, power, volume);
+	baseline_fit(&fit, &v, &base, &other);
+	kind = fit.kind;
+	CHECK((v.residual_pct < 5) == (power == 1 || kind == KIND_FOREST));
+	fit_clear(&fit);
+	validation_clear(&v);
+	dataset_clear(&other);
+	dataset_clear(&base);
+	return kind;
+}
+
+static void a_baseline_takes_a_forest_only_where_it_is_safe(void)
+{
+	CHECK_EQ(baseline_kind(100, 2, 1), KIND_FOREST);
+	CHECK_EQ(baseline_kind(100, 1, 1), KIND_NNLS);
+	CHECK_EQ(baseline_kind(MIN_FOREST_RUNS - 1, 2, 1), KIND_NNLS);
+	CHECK_EQ(baseline_kind(100, 2, 1.5), KIND_NNLS);
+}
+
+/* The counts of "moody" never vary, but its cost does; those of "busy" vary a little. */
+static void criteria_read_self_times(void)
+{
+	static const char *const names[] = { "moody", "busy", "a", "b", "c", "d" };
+	struct recording *rec = recording_create();
+	uint32_t all[ARRAY_SIZE(names)];
+	struct error err;
+
+	for (size_t f = 0; f < ARRAY_SIZE(names); f++)
+		all[f] = recording_add_function(rec, names[f]);
+	for (int i = 0; i < 30; i++) {
+		struct run run = run_init(PHASE_SURVEY);
+
+		run.time_s = 1;
+		run.probe_set = recording_add_probe_set(rec, all, ARRAY_SIZE(all));
+		for (uint32_t f = 0; f < ARRAY_SIZE(all); f++) {
+			struct sample *sample = array_push(run.totals.samples, run.totals.nr_samples);
+
+			sim_count(&run, (int)f, f == 1 ? 100 + 5 * (i % 2) : 100);
+			*sample = (struct sample){ .function = f, .weight = 10 };
+			sample->self[Q_CPU_NS].sum = f ? 1000 : 1000 * (1 + i);
+		}
+		recording_add_run(rec, &run);
+	}
+	for (enum criterion c = CRITERION_ENTROPY; c <= CRITERION_COV; c++) {
+		struct model_options options = { .criteria = CRITERION_BIT(c), .budget_pct = INFINITY };
+		struct model model;
+
+		CHECK_EQ(model_build(rec, &options, &model, &err), 0);
+		if (CHECK_EQ(model.nr_terms, 1))
+			CHECK_CONTAINS(model.terms[0].name, "moody");
+		model_clear(&model);
+	}
+	recording_destroy(rec);
+}
+
 static void nothing_to_select_from(void)
 {
 	struct recording *rec = recording_create();
@@ -231,6 +309,8 @@ int main(void)
 	RUN(a_clock_gives_no_false_fit);
 	RUN(selection_serves_the_model_runs);
 	RUN(only_a_default_budget_stretches);
+	RUN(a_baseline_takes_a_forest_only_where_it_is_safe);
+	RUN(criteria_read_self_times);
 	RUN(nothing_to_select_from);
 	return ktap_done();
 }

@@ -15,24 +15,41 @@ static struct columns choose_linear(const struct dataset *data, const void *limi
 	return stepwise_choose(data, limits, false);
 }
 
+static struct columns choose_eagerly(const struct dataset *data, const void *limits)
+{
+	return stepwise_choose(data, limits, true);
+}
+
 static struct columns choose_nonlinear(const struct dataset *data, const void *limits)
 {
 	return nonlinear_choose(data, limits);
 }
 
+static void try_search(struct trial *trial, const struct dataset *data, unsigned int kinds,
+		       choice_fn *choose, const struct limits *limits)
+{
+	struct choice choice;
+
+	choice_init_by(&choice, data, choose, limits);
+	trial_init(trial, data, choice, kinds);
+}
+
 static void search(struct trial *trial, const struct dataset *data, unsigned int kinds,
 		   const struct limits *limits, const struct trial *all)
 {
-	struct choice choice;
-	struct trial forest;
+	struct trial other;
 
-	choice_init_by(&choice, data, choose_linear, limits);
-	trial_init(trial, data, choice, kinds);
-	if (all->kind != KIND_FOREST && trial->kind != KIND_FOREST)
+	try_search(trial, data, kinds, choose_linear, limits);
+	if (all->kind == KIND_FOREST || trial->kind == KIND_FOREST) {
+		try_search(&other, data, kinds, choose_nonlinear, limits);
+	} else if (all->validation.quality == QUALITY_EXPLAINS &&
+		   trial->validation.r2 < all->validation.r2 - MAX_R2_LOSS) {
+		/* In few runs, no one of several equal causes stands out from chance. */
+		try_search(&other, data, kinds, choose_eagerly, limits);
+	} else {
 		return;
-	choice_init_by(&choice, data, choose_nonlinear, limits);
-	trial_init(&forest, data, choice, kinds);
-	trial_replace_if(trial, &forest, validation_beats(&forest.validation, &trial->validation));
+	}
+	trial_replace_if(trial, &other, validation_beats(&other.validation, &trial->validation));
 }
 
 static bool nearly_as_good(const struct trial *frugal, const struct trial *free,

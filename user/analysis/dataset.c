@@ -10,6 +10,7 @@
 /* A part of the range's width, and of the bound itself. */
 #define RANGE_MARGIN 0.05
 #define BOUND_MARGIN 0.01
+#define ROWS_AT_ONCE 16
 
 static void allocate(struct dataset *data, size_t rows, size_t cols)
 {
@@ -21,6 +22,35 @@ static void allocate(struct dataset *data, size_t rows, size_t cols)
 	};
 }
 
+/* totals_calls(), but with no search while the functions that are asked for ascend. */
+static double next_calls(const struct totals *totals, size_t *at, uint32_t function)
+{
+	if (*at && totals->counts[*at - 1].function >= function)
+		return totals_calls(totals, function);
+	while (*at < totals->nr_counts && totals->counts[*at].function < function)
+		++*at;
+	if (*at < totals->nr_counts && totals->counts[*at].function == function)
+		return totals->counts[(*at)++].calls;
+	return 0;
+}
+
+/* Runs are stored by row and the table by column, so a few rows go together. */
+static void fill_rows(struct dataset *data, const struct runs *runs, size_t first)
+{
+	size_t at[ROWS_AT_ONCE] = {};
+
+	for (size_t j = 0; j < data->calls.cols; j++) {
+		for (size_t i = first; i < first + ROWS_AT_ONCE && i < runs->nr; i++) {
+			const struct run *run = runs->items[i];
+			double calls = next_calls(&run->totals, &at[i - first], data->functions[j]);
+
+			matrix_col(&data->calls, j)[i] = calls;
+			data->overhead_pct[j] += calls * (run->probe_ns > 0 ? run->probe_ns :
+									     ASSUMED_PROBE_NS);
+		}
+	}
+}
+
 void dataset_init_functions(struct dataset *data, const struct runs *runs,
 			    const uint32_t *functions, size_t nr)
 {
@@ -29,18 +59,11 @@ void dataset_init_functions(struct dataset *data, const struct runs *runs,
 	allocate(data, runs->nr, nr);
 	for (size_t j = 0; j < nr; j++)
 		data->functions[j] = functions[j];
+	for (size_t i = 0; i < runs->nr; i += ROWS_AT_ONCE)
+		fill_rows(data, runs, i);
 	for (size_t i = 0; i < runs->nr; i++) {
-		const struct run *run = runs->items[i];
-		double probe_ns = run->probe_ns > 0 ? run->probe_ns : ASSUMED_PROBE_NS;
-
-		data->time_s[i] = run_net_time_s(run);
-		busy_s += run_net_busy_s(run);
-		for (size_t j = 0; j < nr; j++) {
-			double calls = totals_calls(&run->totals, functions[j]);
-
-			matrix_col(&data->calls, j)[i] = calls;
-			data->overhead_pct[j] += calls * probe_ns;
-		}
+		data->time_s[i] = run_net_time_s(runs->items[i]);
+		busy_s += run_net_busy_s(runs->items[i]);
 	}
 	for (size_t j = 0; j < nr; j++)
 		data->overhead_pct[j] *= 100 * 1e-9 / busy_s;

@@ -101,21 +101,24 @@ void problem_init(struct problem *problem, const struct dataset *data,
 		  const struct columns *columns)
 {
 	size_t rows = data->calls.rows, nr = columns->nr;
+	double *rate = vector_create(rows);
 
 	problem->x = matrix_create(rows, nr + 1);
 	problem->ones = vector_create(rows);
 	problem->ridge = vector_create(nr + 1);
-	for (size_t i = 0; i < rows; i++)
+	for (size_t i = 0; i < rows; i++) {
 		problem->ones[i] = 1;
+		rate[i] = 1 / data->time_s[i];
+	}
 	for (size_t k = 0; k <= nr; k++) {
 		const double *calls = k < nr ? matrix_col(&data->calls, columns->items[k]) : NULL;
 		double *x = matrix_col(&problem->x, k);
 
-		for (size_t i = 0; i < rows; i++) {
-			x[i] = (calls ? calls[i] : CONSTANT_CALLS) / data->time_s[i];
-			problem->ridge[k] += COUNT_NOISE * x[i] / data->time_s[i] / (double)rows;
-		}
+		for (size_t i = 0; i < rows; i++)
+			x[i] = (calls ? calls[i] : CONSTANT_CALLS) * rate[i];
+		problem->ridge[k] = COUNT_NOISE * vector_dot(x, rate, rows) / (double)rows;
 	}
+	free(rate);
 }
 
 void problem_clear(struct problem *problem)
@@ -125,14 +128,23 @@ void problem_clear(struct problem *problem)
 	free(problem->ridge);
 }
 
+static double positive(const struct fit *fit, double time_s)
+{
+	return fmax(time_s, fmax(fit->least_s, 1e-9));
+}
+
 /* Relative errors and the ridge both pull predictions down: make them right on average. */
 static void remove_bias(struct fit *fit, const struct dataset *data)
 {
 	double *ratio = vector_create(data->calls.rows);
 	double scale;
 
+	for (size_t k = 0; k < fit->columns.nr; k++)
+		if (fit->call_s[k])
+			vector_add(ratio, fit->call_s[k], matrix_col(&data->calls, fit->columns.items[k]),
+				   data->calls.rows);
 	for (size_t i = 0; i < data->calls.rows; i++)
-		ratio[i] = log(data->time_s[i] / fit_predict(fit, data, i));
+		ratio[i] = log(data->time_s[i] / positive(fit, fit->constant_s + ratio[i]));
 	scale = exp(summary_trimmed_mean(ratio, data->calls.rows, 0.1));
 	fit->constant_s *= scale;
 	for (size_t k = 0; k < fit->columns.nr; k++)
@@ -237,5 +249,5 @@ double fit_predict(const struct fit *fit, const struct dataset *data, size_t row
 	for (size_t k = 0; k < fit->columns.nr; k++)
 		if (fit->call_s[k])
 			time_s += fit->call_s[k] * matrix_col(&data->calls, fit->columns.items[k])[row];
-	return fmax(time_s, fmax(fit->least_s, 1e-9));
+	return positive(fit, time_s);
 }

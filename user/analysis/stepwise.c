@@ -142,7 +142,7 @@ static bool state_has(const struct state *state, size_t col)
 static size_t best_column(const struct search *s, const struct state *state, bool constant)
 {
 	struct basis basis = {};
-	double best = INFINITY, error = (double)s->problem.x.rows;
+	double best = INFINITY, error = (double)s->problem.x.rows, best_part = 0;
 	size_t found = NONE;
 
 	for (size_t k = !constant; k < state->nr; k++) {
@@ -160,8 +160,13 @@ static size_t best_column(const struct search *s, const struct state *state, boo
 		if (!s->eligible[j] || overhead_pct > s->budget_pct || state_has(state, j))
 			continue;
 		part = try_column(s, &basis, j);
-		value = part > 0 ? score(s, error - part * part, overhead_pct) : INFINITY;
+		/* One that gains less and costs more needs no logarithms. */
+		if (!(part > 0) || (part <= best_part &&
+				    s->data->overhead_pct[j] >= s->data->overhead_pct[found]))
+			continue;
+		value = score(s, error - part * part, overhead_pct);
 		if (value < best) {
+			best_part = part;
 			best = value;
 			found = j;
 		}

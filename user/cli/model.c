@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <getopt.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "analysis/clocks.h"
+#include "analysis/static_score.h"
 #include "cli/commands.h"
 #include "recording/load.h"
 #include "render/model.h"
+#include "util/alloc.h"
 
 #define PARSED (-1)
 
@@ -14,6 +17,7 @@ struct request {
 	const char *path;
 	const char *predict;
 	const char *output;
+	struct strlist binaries;
 	bool json;
 	struct model_options options;
 };
@@ -54,13 +58,15 @@ static bool parse_kind(const char *text, struct model_options *options)
 /* Returns PARSED, or the exit status. */
 static int parse(int argc, char **argv, struct request *req)
 {
-	enum { OPT_SELECT = 256, OPT_KIND, OPT_BUDGET, OPT_PREDICT, OPT_COMPARE, OPT_JSON };
+	enum { OPT_SELECT = 256, OPT_KIND, OPT_BUDGET, OPT_PREDICT, OPT_COMPARE, OPT_BINARY,
+	       OPT_JSON };
 	static const struct option options[] = {
 		{ "select", required_argument, NULL, OPT_SELECT },
 		{ "kind", required_argument, NULL, OPT_KIND },
 		{ "budget", required_argument, NULL, OPT_BUDGET },
 		{ "predict", required_argument, NULL, OPT_PREDICT },
 		{ "compare", no_argument, NULL, OPT_COMPARE },
+		{ "binary", required_argument, NULL, OPT_BINARY },
 		{ "json", no_argument, NULL, OPT_JSON },
 		{ "output", required_argument, NULL, 'o' },
 		{ "help", no_argument, NULL, 'h' },
@@ -92,6 +98,9 @@ static int parse(int argc, char **argv, struct request *req)
 		case OPT_COMPARE:
 			req->options.rivals = true;
 			break;
+		case OPT_BINARY:
+			strlist_add(&req->binaries, optarg);
+			break;
 		case OPT_JSON:
 			req->json = true;
 			req->options.path = true;
@@ -107,6 +116,8 @@ static int parse(int argc, char **argv, struct request *req)
 		return cli_usage("model takes one recording or Runs CSV");
 	if (req->options.criteria == CRITERION_BIT(CRITERION_ALL) && isfinite(req->options.budget_pct))
 		return cli_usage("--select all keeps every function, so it takes no --budget");
+	if (req->options.criteria & CRITERION_BIT(CRITERION_STATIC) && !req->binaries.nr)
+		return cli_usage("--select static needs the code: add --binary vmlinux, or a module or program");
 	req->path = argv[optind];
 	return PARSED;
 }
@@ -141,27 +152,72 @@ static int predict_and_report(const struct request *req, struct model *model, st
 	return ret;
 }
 
+/* A function that two binaries have takes the higher score, and one that none has stays 0. */
+static int score_binary(const char *path, const struct recording *rec, double *best,
+			struct error *err)
+{
+	bool *ran = xcalloc(rec->nr_functions + 1, sizeof(*ran));
+	struct static_score *scores = NULL;
+	struct elf_file *elf;
+	int ret = elf_file_open(path, NULL, &elf, err);
+
+	for (const struct run *run = rec->runs; run && run < rec->runs + rec->nr_runs; run++)
+		for (size_t k = 0; k < run->totals.nr_counts; k++)
+			ran[run->totals.counts[k].function] = true;
+	if (!ret) {
+		ret = static_scores(elf, rec, ran, &scores, err);
+		elf_file_close(elf);
+	}
+	for (size_t f = 0; !ret && f < rec->nr_functions; f++)
+		best[f] = fmax(best[f], scores[f].score);
+	free(scores);
+	free(ran);
+	return ret;
+}
+
+static int model_and_report(const struct request *req, const struct recording *rec,
+			    struct error *err)
+{
+	double *scores = req->binaries.nr ? vector_create(rec->nr_functions) : NULL;
+	struct model_options options = req->options;
+	struct model model;
+	int ret = 0;
+
+	for (size_t k = 0; !ret && k < req->binaries.nr; k++)
+		ret = score_binary(req->binaries.items[k], rec, scores, err);
+	options.static_scores = scores;
+	ret = ret ?: model_build(rec, &options, &model, err);
+	free(scores);
+	if (ret)
+		return ret;
+	ret = req->predict ? predict_and_report(req, &model, err) : report(req, &model, NULL, err);
+	model_clear(&model);
+	return ret;
+}
+
+static int serve(const struct request *req)
+{
+	struct recording *rec;
+	struct error err;
+	int ret;
+
+	if (cli_output_check(req->output, &err) || recording_load(req->path, &rec, &err))
+		return cli_fail(&err);
+	clocks_mark_undilated(rec);
+	ret = model_and_report(req, rec, &err);
+	recording_destroy(rec);
+	return ret ? cli_fail(&err) : STATUS_OK;
+}
+
 static int run(int argc, char **argv)
 {
 	struct request req = { .options = { .any_kind = true, .budget_pct = INFINITY } };
 	int ret = parse(argc, argv, &req);
-	struct recording *rec;
-	struct model model;
-	struct error err;
 
-	if (ret != PARSED)
-		return ret;
-	if (recording_load(req.path, &rec, &err))
-		return cli_fail(&err);
-	clocks_mark_undilated(rec);
-	ret = model_build(rec, &req.options, &model, &err);
-	if (!ret) {
-		ret = req.predict ? predict_and_report(&req, &model, &err) :
-				    report(&req, &model, NULL, &err);
-		model_clear(&model);
-	}
-	recording_destroy(rec);
-	return ret ? cli_fail(&err) : STATUS_OK;
+	if (ret == PARSED)
+		ret = serve(&req);
+	strlist_clear(&req.binaries);
+	return ret;
 }
 
 const struct command model_command = {
@@ -178,8 +234,10 @@ const struct command model_command = {
 "                         entropy, cov  those that vary most from run to run\n"
 "                         correlation   the cheapest of each correlated group\n"
 "                         significance  those with p < 0.05 by least squares\n"
+"                         static        those whose code looks heavy\n"
 "                         all           every function but the clocks\n"
 "      --compare        add a table that compares all the methods\n"
+"      --binary FILE    an ELF file for static to read; may be repeated\n"
 "      --kind KIND      nnls, ridge, forest, or auto (default), which\n"
 "                       chooses by cross-validation\n"
 "      --budget PCT     choose functions that cost at most this much to count\n"

@@ -10,8 +10,8 @@
 
 /* A node tries a cut in each of this many columns, drawn at random if there are more. */
 #define MAX_CUTS 48
-/* And looks at no more than this many for ones that vary. */
-#define MAX_DRAWS 256
+/* A tree draws them from a pool of this many, which stays in the cache. */
+#define MAX_POOL 256
 /* Keeps the work near n log n where each cut only peels off an extreme row. */
 #define MAX_DEPTH 64
 #define PARTS 4
@@ -29,6 +29,7 @@ struct grower {
 	const size_t *cols;
 	size_t *varying;	/* indices in @cols */
 	size_t nr_varying;
+	size_t nr_pooled;	/* the first of those */
 	size_t *rows;
 	double *values;		/* of one column, in the rows of one node */
 	double *centred;	/* y less its mean, likewise */
@@ -70,19 +71,26 @@ static struct cut random_cut(struct grower *g, size_t index, const size_t *rows,
 	return cut;
 }
 
+/* Shuffle one of the first @among varying columns into place @k. */
+static size_t draw(struct grower *g, size_t k, size_t among)
+{
+	size_t at = k + (size_t)(rng_uniform(&g->rng) * (double)(among - k));
+	size_t index = g->varying[at];
+
+	g->varying[at] = g->varying[k];
+	g->varying[k] = index;
+	return index;
+}
+
 static struct cut best_cut(struct grower *g, const size_t *rows, size_t n)
 {
 	/* Every cut of two rows gains the same. */
 	size_t wanted = n > 2 ? MAX_CUTS : 1;
 	struct cut best = { .gain = -1 };
 
-	for (size_t k = 0; wanted && k < g->nr_varying && k < MAX_DRAWS; k++) {
-		size_t at = k + (size_t)(rng_uniform(&g->rng) * (double)(g->nr_varying - k));
-		size_t index = g->varying[at];
-		struct cut cut = random_cut(g, index, rows, n);
+	for (size_t k = 0; wanted && k < g->nr_pooled; k++) {
+		struct cut cut = random_cut(g, draw(g, k, g->nr_pooled), rows, n);
 
-		g->varying[at] = g->varying[k];
-		g->varying[k] = index;
 		wanted -= cut.gain >= 0;
 		if (cut.gain > best.gain)
 			best = cut;
@@ -156,9 +164,12 @@ static void grow_all(struct forest *forest, const struct matrix *x, const double
 	for (size_t k = 0; k < options->nr_cols; k++)
 		if (vector_varies(matrix_col(x, options->cols[k]), x->rows))
 			g.varying[g.nr_varying++] = k;
+	g.nr_pooled = g.nr_varying < MAX_POOL ? g.nr_varying : MAX_POOL;
 	for (size_t t = 0; t < forest->nr_trees; t++) {
 		size_t n = 0;
 
+		for (size_t k = 0; g.nr_pooled < g.nr_varying && k < g.nr_pooled; k++)
+			draw(&g, k, g.nr_varying);
 		for (size_t i = 0; i < x->rows; i++)
 			if (!part || part[i] != t % PARTS)
 				g.rows[n++] = i;

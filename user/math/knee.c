@@ -47,19 +47,32 @@ static double steep_fall(double *falls, size_t n, double top)
 	return boundary;
 }
 
+/* The end of the steep stretch that falls furthest, or 0. */
+static size_t end_of_steep(const double *falls, size_t n, double steep)
+{
+	double drop = 0, furthest = 0;
+	size_t end = 0;
+
+	for (size_t i = 0; i < n; i++) {
+		drop = falls[i] > steep ? drop + falls[i] : 0;
+		if (drop > furthest) {
+			furthest = drop;
+			end = i + 1;
+		}
+	}
+	return end;
+}
+
 static size_t find_knee(const double *scores, size_t n)
 {
-	size_t window = (size_t)fmin(fmax(SPAN * (double)n, MIN_WINDOW), MAX_WINDOW) | 1, end = 0;
+	size_t window = (size_t)fmin(fmax(SPAN * (double)n, MIN_WINDOW), MAX_WINDOW) | 1, end;
 	double *falls = vector_create(n), steep;
 
 	knee_smooth(scores, n, window, falls);
 	for (size_t i = 0; i + 1 < n; i++)
 		falls[i] -= falls[i + 1];
 	steep = steep_fall(falls, n - 1, scores[0]);
-	while (end + 1 < n && !(falls[end] > steep))
-		end++;
-	while (end + 1 < n && falls[end] > steep)
-		end++;
+	end = end_of_steep(falls, n - 1, steep);
 	free(falls);
 	/* Smoothing carries a cliff on into the plain below it: go back to its foot. */
 	while (end && !(scores[end - 1] - scores[end] > steep))
@@ -69,7 +82,9 @@ static size_t find_knee(const double *scores, size_t n)
 
 size_t knee_find(const double *scores, size_t n)
 {
-	while (n && !(scores[n - 1] > 0))
-		n--;
-	return n < MIN_WINDOW ? n : find_knee(scores, n);
+	size_t kept = n < MIN_WINDOW ? n : find_knee(scores, n);
+
+	while (kept && !(scores[kept - 1] > 0))
+		kept--;
+	return kept;
 }

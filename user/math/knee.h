@@ -13,7 +13,7 @@ void knee_smooth(const double *y, size_t n, size_t window, double *smooth);
 /*
  * How many of @scores, which descend and are not negative, come before the knee.
  * They are smoothed, and k-means splits the slopes into steep and flat ones. The
- * knee ends the first steep stretch. A score of 0 is never before it.
+ * knee ends the steep stretch that falls furthest. A score of 0 is never before it.
  */
 size_t knee_find(const double *scores, size_t n);
 

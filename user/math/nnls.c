@@ -11,6 +11,13 @@
 
 /* A column this near to orthogonal to the residual has nothing to add. */
 #define TOLERANCE 1e-11
+/*
+ * Looking at every column takes most of the time when there are many. So the best
+ * of each block of them is kept, and those serve until they are this much flatter.
+ */
+#define BLOCKS 256
+#define WIDE 512
+#define STALE 0.1
 
 struct solver {
 	const struct matrix *x;
@@ -18,6 +25,7 @@ struct solver {
 	const double *ridge;
 	double *w;
 	double *norm;		/* of each column, with its ridge */
+	double *target;		/* its product with y, over that; once it has been used */
 	bool *tried;		/* in use, or refused since the last step */
 	size_t *used;		/* the columns whose weight is free to move */
 	size_t nr_used;
@@ -25,29 +33,66 @@ struct solver {
 	double *factor;
 	double *solution;
 	double *residual;
+	size_t shortlist[BLOCKS];
+	double stale_slope;	/* 0 while there is no shortlist */
 };
 
-static size_t steepest_column(struct solver *s)
+static double slope_of(const struct solver *s, size_t col)
+{
+	if (s->tried[col] || !s->norm[col])
+		return 0;
+	return vector_dot(matrix_col(s->x, col), s->residual, s->x->rows) / s->norm[col];
+}
+
+static size_t steepest_of_shortlist(const struct solver *s)
+{
+	double best = s->stale_slope;
+	size_t found = s->x->cols;
+
+	for (size_t k = 0; s->stale_slope && k < BLOCKS; k++) {
+		double slope = slope_of(s, s->shortlist[k]);
+
+		if (slope > best) {
+			best = slope;
+			found = s->shortlist[k];
+		}
+	}
+	return found;
+}
+
+static size_t steepest_of_all(struct solver *s)
 {
 	const struct matrix *x = s->x;
-	double best = TOLERANCE * sqrt(vector_dot(s->y, s->y, x->rows));
+	double least = TOLERANCE * sqrt(vector_dot(s->y, s->y, x->rows)), best = least;
+	double best_in[BLOCKS] = {};
 	size_t found = x->cols;
 
-	memcpy(s->residual, s->y, x->rows * sizeof(double));
-	for (size_t k = 0; k < s->nr_used; k++)
-		vector_add(s->residual, -s->w[s->used[k]], matrix_col(x, s->used[k]), x->rows);
 	for (size_t j = 0; j < x->cols; j++) {
-		double slope;
+		double slope = slope_of(s, j);
 
-		if (s->tried[j] || !s->norm[j])
-			continue;
-		slope = vector_dot(matrix_col(x, j), s->residual, x->rows) / s->norm[j];
+		if (slope > best_in[j % BLOCKS]) {
+			best_in[j % BLOCKS] = slope;
+			s->shortlist[j % BLOCKS] = j;
+		}
 		if (slope > best) {
 			best = slope;
 			found = j;
 		}
 	}
+	s->stale_slope = x->cols > WIDE ? fmax(least, STALE * best) : 0;
 	return found;
+}
+
+static size_t steepest_column(struct solver *s)
+{
+	const struct matrix *x = s->x;
+	size_t found;
+
+	memcpy(s->residual, s->y, x->rows * sizeof(double));
+	for (size_t k = 0; k < s->nr_used; k++)
+		vector_add(s->residual, -s->w[s->used[k]], matrix_col(x, s->used[k]), x->rows);
+	found = steepest_of_shortlist(s);
+	return found < x->cols ? found : steepest_of_all(s);
 }
 
 static void use_column(struct solver *s, size_t col)
@@ -56,6 +101,7 @@ static void use_column(struct solver *s, size_t col)
 
 	s->used[last] = col;
 	s->tried[col] = true;
+	s->target[col] = vector_dot(matrix_col(s->x, col), s->y, s->x->rows) / s->norm[col];
 	for (size_t k = 0; k < last; k++) {
 		size_t j = s->used[k];
 		double dot = vector_dot(matrix_col(s->x, j), matrix_col(s->x, col), s->x->rows);
@@ -86,10 +132,8 @@ static bool solve_used(struct solver *s)
 	size_t n = s->nr_used;
 
 	for (size_t k = 0; k < n; k++) {
-		size_t j = s->used[k];
-
 		memcpy(s->factor + k * n, matrix_col(&s->gram, k), n * sizeof(double));
-		s->solution[k] = vector_dot(matrix_col(s->x, j), s->y, s->x->rows) / s->norm[j];
+		s->solution[k] = s->target[s->used[k]];
 	}
 	if (!n || LAPACKE_dposv(LAPACK_COL_MAJOR, 'L', (int)n, 1, s->factor, (int)n,
 				s->solution, (int)n))
@@ -151,6 +195,7 @@ int nnls_fit(const struct matrix *x, const double *y, const double *ridge, doubl
 	struct solver s = {
 		.x = x, .y = y, .ridge = ridge, .w = w,
 		.norm = vector_create(x->cols),
+		.target = vector_create(x->cols),
 		.tried = xcalloc(x->cols + 1, sizeof(bool)),
 		.used = xcalloc(most + 1, sizeof(size_t)),
 		.gram = matrix_create(most, most),
@@ -176,6 +221,7 @@ int nnls_fit(const struct matrix *x, const double *y, const double *ridge, doubl
 	matrix_destroy(&s.gram);
 	free(s.used);
 	free(s.tried);
+	free(s.target);
 	free(s.norm);
 	return ret;
 }
