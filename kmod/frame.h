@@ -47,6 +47,14 @@ static inline void fncost_frame_lose(struct fncost_frame *frame, enum fncost_los
 		frame->loss = loss;
 }
 
+/* The innermost call of @site, from @frame outwards. */
+static inline struct fncost_frame *fncost_frame_find(struct fncost_frame *frame, u32 site)
+{
+	while (frame && frame->site != site)
+		frame = frame->parent;
+	return frame;
+}
+
 void fncost_frame_charge(const struct fncost_sampler *sampler, struct fncost_frame *frame,
 			 const struct fncost_stamp *from, const struct fncost_stamp *to);
 void fncost_frame_switch_out(struct fncost_frame *frame, struct task_struct *task, bool runnable);

@@ -45,6 +45,17 @@ static const struct nla_policy sites_policy[FNCOST_A_ADDRESSES + 1] = {
 	[FNCOST_A_ADDRESSES]	= NLA_POLICY_MIN_LEN(sizeof(u64)),
 };
 
+static const struct nla_policy uprobes_policy[FNCOST_A_UPROBES + 1] = {
+	[FNCOST_A_SESSION]	= { .type = NLA_U32 },
+	[FNCOST_A_FILE_FD]	= NLA_POLICY_MIN(NLA_S32, 0),
+	[FNCOST_A_UPROBES]	= NLA_POLICY_MIN_LEN(sizeof(struct fncost_uprobe)),
+};
+
+static const struct nla_policy attach_policy[FNCOST_A_PRICE + 1] = {
+	[FNCOST_A_SESSION]	= { .type = NLA_U32 },
+	[FNCOST_A_PRICE]	= NLA_POLICY_EXACT_LEN(sizeof(struct fncost_price)),
+};
+
 static const struct nla_policy cpus_policy[FNCOST_A_CPUS + 1] = {
 	[FNCOST_A_CPUS]		= CPUS_POLICY,
 };
@@ -299,6 +310,14 @@ static int session_del(struct sk_buff *request, struct genl_info *info, struct s
 	       fncost_registry_delete(request, id, info->extack);
 }
 
+static int check_room(const struct fncost_session *session, u32 nr, struct netlink_ext_ack *extack)
+{
+	if (session->sites.nr + nr <= FNCOST_MAX_SITES)
+		return 0;
+	NL_SET_ERR_MSG(extack, "a session takes at most " __stringify(FNCOST_MAX_SITES) " functions");
+	return -E2BIG;
+}
+
 static int sites_add(struct fncost_session *session, struct genl_info *info, struct sk_buff *reply)
 {
 	const struct nlattr *addresses = info->attrs[FNCOST_A_ADDRESSES];
@@ -309,12 +328,44 @@ static int sites_add(struct fncost_session *session, struct genl_info *info, str
 		return -EINVAL;
 	}
 	nr = nla_len(addresses) / sizeof(u64);
-	if (session->sites.nr + nr > FNCOST_MAX_SITES) {
-		NL_SET_ERR_MSG(info->extack,
-			       "a session takes at most " __stringify(FNCOST_MAX_SITES) " functions");
-		return -E2BIG;
+	return check_room(session, nr, info->extack) ?:
+	       fncost_sites_add(&session->sites, nla_data(addresses), nr);
+}
+
+static int uprobes_add(struct fncost_session *session, struct genl_info *info,
+		       struct sk_buff *reply)
+{
+	const struct nlattr *fd = info->attrs[FNCOST_A_FILE_FD];
+	const struct nlattr *uprobes = info->attrs[FNCOST_A_UPROBES];
+	u32 nr;
+
+	if (!fd || !uprobes || nla_len(uprobes) % sizeof(struct fncost_uprobe)) {
+		NL_SET_ERR_MSG(info->extack, "give a file and an array of uprobes");
+		return -EINVAL;
 	}
-	return fncost_sites_add(&session->sites, nla_data(addresses), nr);
+	nr = nla_len(uprobes) / sizeof(struct fncost_uprobe);
+	return check_room(session, nr, info->extack) ?:
+	       fncost_uprobes_add(session, nla_get_s32(fd), nla_data(uprobes), nr, info->extack);
+}
+
+static int set_prices(struct fncost_sampler *sampler, struct genl_info *info)
+{
+	struct fncost_price price;
+	struct nlattr *attr;
+	int left;
+
+	nlmsg_for_each_attr(attr, info->nlhdr, GENL_HDRLEN, left) {
+		if (nla_type(attr) != FNCOST_A_PRICE)
+			continue;
+		nla_memcpy(&price, attr, sizeof(price));
+		if (price.charge >= FNCOST_NR_CHARGES || price.quantity >= FNCOST_NR_QUANTITIES) {
+			NL_SET_ERR_MSG_ATTR(info->extack, attr, "no such charge or quantity");
+			return -EINVAL;
+		}
+		sampler->prices[price.charge][price.quantity] =
+			(s64)price.thousandths * (1 << FNCOST_COST_SHIFT) / 1000;
+	}
+	return 0;
 }
 
 static int attach(struct fncost_session *session, struct genl_info *info, struct sk_buff *reply)
@@ -323,7 +374,8 @@ static int attach(struct fncost_session *session, struct genl_info *info, struct
 		NL_SET_ERR_MSG(info->extack, "select at least one function");
 		return -EINVAL;
 	}
-	return fncost_session_attach(session, info->extack) ?: put_probes(reply, session);
+	return set_prices(&session->sampler, info) ?:
+	       fncost_session_attach(session, info->extack) ?: put_probes(reply, session);
 }
 
 static int set_gate(struct fncost_session *session, struct genl_info *info, struct sk_buff *reply)
@@ -371,6 +423,7 @@ static const struct command {
 	enum fncost_stage stage;
 	bool read_only;
 	bool replies;
+	bool admin;
 } commands[FNCOST_CMD_MAX + 1] = {
 	[FNCOST_CMD_SELF_TEST]	 = { self_test, .replies = true },
 	[FNCOST_CMD_BUSY_GET]	 = { busy_get, .replies = true },
@@ -383,6 +436,8 @@ static const struct command {
 	[FNCOST_CMD_LEDGER_GET]	 = { NULL, ledger_get, FNCOST_STAGE_ATTACHED,
 				     .read_only = true, .replies = true },
 	[FNCOST_CMD_WAKEUPS_START] = { NULL, wakeups_start, FNCOST_STAGE_NEW },
+	/* Nobody can vouch for an offset, and one inside an instruction alters the program. */
+	[FNCOST_CMD_UPROBES_ADD] = { NULL, uprobes_add, FNCOST_STAGE_NEW, .admin = true },
 };
 
 static int run_command(const struct command *command, struct sk_buff *request,
@@ -412,6 +467,10 @@ static int fncost_doit(struct sk_buff *request, struct genl_info *info)
 	err = fncost_netlink_permit(request, info->extack);
 	if (err)
 		return err;
+	if (command->admin && !netlink_capable(request, CAP_SYS_ADMIN)) {
+		NL_SET_ERR_MSG(info->extack, "probing a program needs CAP_SYS_ADMIN: run it as root");
+		return -EPERM;
+	}
 	if (!command->replies)
 		return fncost_netlink_explain(run_command(command, request, info, NULL),
 					      info->extack);
@@ -437,7 +496,7 @@ static const struct genl_ops ops[] = {
 	{ .cmd = FNCOST_CMD_SESSION_NEW, .doit = fncost_doit, POLICY(new_policy) },
 	{ .cmd = FNCOST_CMD_SESSION_DEL, .doit = fncost_doit, POLICY(session_policy) },
 	{ .cmd = FNCOST_CMD_SITES_ADD, .doit = fncost_doit, POLICY(sites_policy) },
-	{ .cmd = FNCOST_CMD_ATTACH, .doit = fncost_doit, POLICY(session_policy) },
+	{ .cmd = FNCOST_CMD_ATTACH, .doit = fncost_doit, POLICY(attach_policy) },
 	{ .cmd = FNCOST_CMD_ENABLE, .doit = fncost_doit, POLICY(session_policy) },
 	{ .cmd = FNCOST_CMD_DISABLE, .doit = fncost_doit, POLICY(session_policy) },
 	{ .cmd = FNCOST_CMD_SITES_GET, .dumpit = fncost_dump_sites, POLICY(session_policy) },
@@ -448,6 +507,7 @@ static const struct genl_ops ops[] = {
 	{ .cmd = FNCOST_CMD_LEDGER_GET, .doit = fncost_doit, POLICY(fncost_read_policy) },
 	{ .cmd = FNCOST_CMD_WAKEUPS_START, .doit = fncost_doit, POLICY(session_policy) },
 	{ .cmd = FNCOST_CMD_WAKEUPS_GET, .dumpit = fncost_wakeups_dump, POLICY(session_policy) },
+	{ .cmd = FNCOST_CMD_UPROBES_ADD, .doit = fncost_doit, POLICY(uprobes_policy) },
 };
 
 struct genl_family fncost_family __ro_after_init = {

@@ -15,55 +15,19 @@
 #include "arch.h"
 #include "compat.h"
 #include "frame.h"
+#include "handler.h"
 #include "sample.h"
 #include "session.h"
+#include "ustack.h"
 
-#define SEE_EVERY_CALL	S64_MIN
-#define NEVER		U64_MAX
+#define NEVER U64_MAX
 
-/* Our handlers call functions that may be probed, by any session. */
-static DEFINE_PER_CPU(bool, in_handler);
+DEFINE_PER_CPU(bool, fncost_in_handler);
 
 void fncost_sample_stamp(const struct fncost_sampler *sampler, struct fncost_stamp *stamp)
 {
 	stamp->value[FNCOST_QUANTITY_CPU_NS] = sched_clock();
 	stamp->valid = fncost_pmu_read(&sampler->pmu, &stamp->value[FNCOST_QUANTITY_EVENT]);
-}
-
-/* Interrupts stay off from here to handler_end(), which also holds off RCU. */
-static void handler_begin(const struct fncost_sampler *sampler, struct fncost_sampler_cpu *cpu)
-{
-	s64 hits = READ_ONCE(cpu->hits) & ~SEE_EVERY_CALL;
-	struct fncost_stamp now __uninitialized;
-
-	raw_cpu_write(in_handler, true);
-	/* We take no lock, and lockdep has not been told that interrupts are off. */
-	lockdep_off();
-	WRITE_ONCE(cpu->hits, SEE_EVERY_CALL);
-	barrier();
-	if (!cpu->top)
-		return;
-	fncost_sample_stamp(sampler, &now);
-	fncost_frame_charge(sampler, cpu->top, &cpu->since, &now);
-	cpu->top->probes[FNCOST_OVERHEAD_HIT] += hits;
-}
-
-static bool wants_callees(const struct fncost_sampler *sampler, const struct fncost_frame *frame)
-{
-	return frame && frame->weight && frame->loss == FNCOST_NOT_LOST &&
-	       frame->epoch == READ_ONCE(sampler->epoch);
-}
-
-static void handler_end(const struct fncost_sampler *sampler, struct fncost_sampler_cpu *cpu)
-{
-	s64 hits = wants_callees(sampler, cpu->top) ? SEE_EVERY_CALL : 0;
-
-	if (cpu->top)
-		fncost_sample_stamp(sampler, &cpu->since);
-	barrier();
-	WRITE_ONCE(cpu->hits, hits);
-	lockdep_on();
-	raw_cpu_write(in_handler, false);
 }
 
 /* While a sample of a function is open, every call of it has to be seen. */
@@ -89,14 +53,6 @@ static void count_open(struct fncost_session *session, struct fncost_sampler_cpu
 	arm(raw_cpu_ptr(fncost_sites_counter(&session->sites, frame->site)), &function->pace);
 }
 
-static void book_failed_entry(struct fncost_sampler_cpu *cpu, enum fncost_loss loss)
-{
-	raw_write_seqcount_begin(&cpu->seq);
-	cpu->entries++;
-	cpu->lost[loss]++;
-	raw_write_seqcount_end(&cpu->seq);
-}
-
 static struct fncost_frame *new_frame(struct fncost_session *session,
 				      struct fncost_sampler_cpu *cpu, struct ftrace_regs *fregs)
 {
@@ -116,13 +72,6 @@ static struct fncost_frame *new_frame(struct fncost_session *session,
 	return frame;
 }
 
-static struct fncost_frame *find_outer(struct fncost_frame *frame, u32 site)
-{
-	while (frame && frame->site != site)
-		frame = frame->parent;
-	return frame;
-}
-
 /* Returns the number of calls that this one stands for, or 0 if it is no sample. */
 static u32 draw(struct fncost_session *session, struct fncost_sampler_cpu *cpu, u32 site,
 		struct fncost_counter *counter)
@@ -135,7 +84,7 @@ static u32 draw(struct fncost_session *session, struct fncost_sampler_cpu *cpu, 
 		return 0;
 	function = fncost_tally_get(&cpu->tally, site);
 	if (!function) {
-		book_failed_entry(cpu, FNCOST_LOSS_NO_MEMORY);
+		fncost_book_failed_entry(cpu, FNCOST_LOSS_NO_MEMORY);
 		WRITE_ONCE(counter->next, calls + FNCOST_PACE_MAX_GAP);
 		return 0;
 	}
@@ -152,9 +101,9 @@ static void enter_call(struct fncost_session *session, struct fncost_sampler_cpu
 		       struct fncost_counter *counter, struct ftrace_regs *fregs)
 {
 	struct fncost_frame *parent = cpu->top, *frame;
-	struct fncost_frame *outer = counter->next ? NULL : find_outer(parent, site);
+	struct fncost_frame *outer = counter->next ? NULL : fncost_frame_find(parent, site);
 	/* The second test is for the few interrupts that bypass irq_enter_rcu(). */
-	bool is_callee = wants_callees(&session->sampler, parent) &&
+	bool is_callee = fncost_wants_callees(&session->sampler, parent) &&
 			 parent->in_hardirq == !!in_hardirq();
 	u32 weight = draw(session, cpu, site, counter);
 
@@ -167,7 +116,7 @@ static void enter_call(struct fncost_session *session, struct fncost_sampler_cpu
 
 	frame = new_frame(session, cpu, fregs);
 	if (!frame) {
-		book_failed_entry(cpu, FNCOST_LOSS_NO_FRAME);
+		fncost_book_failed_entry(cpu, FNCOST_LOSS_NO_FRAME);
 		if (parent)
 			fncost_frame_lose(parent, FNCOST_LOSS_NO_FRAME);
 		return;
@@ -230,7 +179,7 @@ static bool should_handle(struct fncost_session *session, struct fncost_sampler_
 {
 	struct fncost_site *site = &session->sites.site[index];
 
-	if (raw_cpu_read(in_handler) && !in_nmi()) {
+	if (raw_cpu_read(fncost_in_handler) && !in_nmi()) {
 		this_cpu_dec(counter->calls);	/* we made that call ourselves */
 		return false;
 	}
@@ -269,7 +218,7 @@ void fncost_sample_call(struct fncost_session *session, const struct fncost_slot
 	raw_local_irq_save(flags);
 	cpu = raw_cpu_ptr(sampler->cpu);
 	if (should_handle(session, cpu, site, slot->counter)) {
-		handler_begin(sampler, cpu);
+		fncost_handler_begin(sampler, cpu);
 		switch (session->sites.site[site].role) {
 		case FNCOST_ROLE_IRQ_ENTER:
 			enter_interrupt(cpu);
@@ -280,7 +229,7 @@ void fncost_sample_call(struct fncost_session *session, const struct fncost_slot
 		default:
 			enter_call(session, cpu, site, raw_cpu_ptr(slot->counter), fregs);
 		}
-		handler_end(sampler, cpu);
+		fncost_handler_end(sampler, cpu);
 	}
 	raw_local_irq_restore(flags);
 }
@@ -302,14 +251,7 @@ static void exit_call(struct fncost_session *session, struct fncost_sampler_cpu 
 				  fncost_pace_price(cpu->tally.nr_functions));
 	count_open(session, cpu, frame, false);
 	fncost_frame_settle(&session->sampler, cpu, frame);
-
-	raw_write_seqcount_begin(&cpu->seq);
-	if (likely(frame->loss == FNCOST_NOT_LOST))
-		cpu->exits++;
-	else
-		cpu->lost[frame->loss]++;
-	cpu->depth = frame->depth - 1;
-	raw_write_seqcount_end(&cpu->seq);
+	fncost_book_exit(cpu, frame);
 }
 
 void fncost_sample_return(struct fncost_frame *frame)
@@ -322,20 +264,31 @@ void fncost_sample_return(struct fncost_frame *frame)
 	raw_local_irq_save(flags);
 	cpu = raw_cpu_ptr(sampler->cpu);
 	if (likely(READ_ONCE(cpu->running))) {
-		handler_begin(sampler, cpu);
+		fncost_handler_begin(sampler, cpu);
 		if (!frame->is_interrupt)
 			exit_call(session, cpu, frame);
 		cpu->top = frame->parent;
-		handler_end(sampler, cpu);
+		fncost_handler_end(sampler, cpu);
 	}
 	raw_local_irq_restore(flags);
 }
 
+static struct fncost_frame *innermost(struct fncost_sampler *sampler, struct task_struct *task)
+{
+	struct fncost_ustack *stack;
+
+	if (likely(!sampler->ustacks))
+		return fncost_hook_innermost(&sampler->hook, task);
+	stack = fncost_ustack_find(sampler->ustacks, task);
+	return stack ? stack->top : NULL;
+}
+
+/* Calls in user space are all timed, so their functions have no pace to keep. */
 static void switch_out(struct fncost_session *session, struct fncost_sampler_cpu *cpu,
 		       struct task_struct *task, bool preempt, unsigned int state)
 {
 	struct fncost_hook *hook = &session->sampler.hook;
-	struct fncost_frame *top = fncost_hook_innermost(hook, task);
+	struct fncost_frame *top = innermost(&session->sampler, task);
 
 	if (top) {
 		if (top != cpu->top)
@@ -343,8 +296,9 @@ static void switch_out(struct fncost_session *session, struct fncost_sampler_cpu
 		fncost_frame_switch_out(top, task, preempt || state == TASK_RUNNING);
 	}
 	/* Not by parent: an interrupt whose end we missed leaves a break in that chain. */
-	for (struct fncost_frame *frame = top; frame; frame = fncost_hook_next(hook, frame))
-		count_open(session, cpu, frame, false);
+	if (!session->sampler.ustacks)
+		for (struct fncost_frame *frame = top; frame; frame = fncost_hook_next(hook, frame))
+			count_open(session, cpu, frame, false);
 
 	raw_write_seqcount_begin(&cpu->seq);
 	if (state == TASK_DEAD)
@@ -363,7 +317,7 @@ static void switch_in(struct fncost_session *session, struct fncost_sampler_cpu 
 	fncost_frame_switch_in(top, task);
 	if (!cpu->tally.functions)
 		fncost_frame_lose(top, FNCOST_LOSS_LEFT_SCOPE);
-	else
+	else if (!session->sampler.ustacks)
 		for (struct fncost_frame *frame = top; frame; frame = frame->parent)
 			count_open(session, cpu, frame, true);
 
@@ -385,14 +339,15 @@ void fncost_sample_switch(void *data, bool preempt, struct task_struct *prev,
 
 	if (!READ_ONCE(cpu->running))
 		return;
-	incoming = fncost_hook_innermost(&sampler->hook, next);
-	if (!cpu->depth && !incoming)
-		return;
-
-	handler_begin(sampler, cpu);
-	if (cpu->depth)
-		switch_out(session, cpu, prev, preempt, prev_state);
-	if (incoming)
-		switch_in(session, cpu, next, incoming);
-	handler_end(sampler, cpu);
+	incoming = innermost(sampler, next);
+	if (cpu->depth || incoming) {
+		fncost_handler_begin(sampler, cpu);
+		if (cpu->depth)
+			switch_out(session, cpu, prev, preempt, prev_state);
+		if (incoming)
+			switch_in(session, cpu, next, incoming);
+		fncost_handler_end(sampler, cpu);
+	}
+	if (unlikely(sampler->ustacks) && prev_state == TASK_DEAD)
+		fncost_ustack_release(sampler->ustacks, prev);
 }

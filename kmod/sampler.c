@@ -5,6 +5,7 @@
 #include "frame.h"
 #include "sample.h"
 #include "session.h"
+#include "ustack.h"
 
 /* Sleeping tasks hold on to their frames, so there have to be plenty. */
 #define FRAMES_PER_SITE	1024U
@@ -33,6 +34,18 @@ static int alloc_cpus(struct fncost_session *session)
 	return 0;
 }
 
+/* A uprobe's handler runs inside kernel functions, so the two kinds of frame would not nest. */
+static int time_user_space_only(struct fncost_session *session)
+{
+	struct fncost_sites *sites = &session->sites;
+
+	for (u32 i = 0; i < sites->nr_requested; i++)
+		if (fncost_site_counted(&sites->site[i]))
+			sites->site[i].state = FNCOST_SITE_STATE_UNSAMPLED;
+	session->sampler.ustacks = fncost_ustacks_create(fncost_frame_bytes(&session->sampler));
+	return session->sampler.ustacks ? 0 : -ENOMEM;
+}
+
 int fncost_sampler_start(struct fncost_session *session, struct netlink_ext_ack *extack)
 {
 	struct fncost_sampler *sampler = &session->sampler;
@@ -50,6 +63,9 @@ int fncost_sampler_start(struct fncost_session *session, struct netlink_ext_ack 
 	if (err)
 		return err == -EOPNOTSUPP ? -ENOENT : err;
 	fncost_deny_mark(&session->sites);
+	err = fncost_has_uprobes(&session->uprobes) ? time_user_space_only(session) : 0;
+	if (err)
+		return err;
 	return fncost_tracepoint_start(&sampler->sched_switch, "sched_switch",
 				       fncost_sample_switch, session);
 }
@@ -116,6 +132,7 @@ void fncost_sampler_free(struct fncost_sampler *sampler)
 	}
 	fncost_tracepoint_stop(&sampler->sched_switch);
 	fncost_hook_unregister(&sampler->hook);
+	fncost_ustacks_destroy(sampler->ustacks);
 	fncost_pmu_free(&sampler->pmu);
 	if (!sampler->cpu)
 		return;

@@ -9,6 +9,7 @@
 #include "tracepoint.h"
 
 #define FNCOST_NR_LOSSES	(FNCOST_LOSS_UNBALANCED + 1)
+#define FNCOST_NR_CHARGES	(FNCOST_CHARGE_HINT + 1)
 /* Probe costs have this many fractional bits. */
 #define FNCOST_COST_SHIFT	8
 
@@ -70,6 +71,9 @@ struct fncost_sampler {
 	struct fncost_hook hook;
 	struct fncost_pmu pmu;
 	struct fncost_tracepoint sched_switch;
+	/* Set if the session has uprobes. It then times no kernel function. */
+	struct fncost_ustacks *ustacks;
+	s64 prices[FNCOST_NR_CHARGES][FNCOST_NR_QUANTITIES];
 };
 
 struct fncost_session;

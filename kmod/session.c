@@ -21,6 +21,7 @@ struct fncost_session *fncost_session_create(void)
 		return NULL;
 	}
 	session->read_key = get_random_u64() | 1;
+	INIT_LIST_HEAD(&session->uprobes.batches);
 	init_rwsem(&session->lock);
 	kref_init(&session->refs);
 	/* Else ftrace_enabled=0 would stop the callback without a word. */
@@ -51,6 +52,7 @@ void fncost_session_destroy(struct fncost_session *session)
 	down_write(&session->lock);
 	session->stage = FNCOST_STAGE_DEAD;
 	unregister_callback(session);
+	fncost_uprobes_free(&session->uprobes);
 	if (session->registered) {
 		/* After an error of its own ftrace detaches nothing, and goes on calling us. */
 		pr_warn("fncost: ftrace has shut down, so a session has to stay in memory\n");
@@ -154,6 +156,8 @@ int fncost_session_attach(struct fncost_session *session, struct netlink_ext_ack
 		err = fncost_table_build(&session->table, &session->sites);
 	if (!err)
 		err = start_probes(session, extack);
+	if (!err)
+		err = fncost_uprobes_register(session);
 	if (!err)
 		session->stage = FNCOST_STAGE_ATTACHED;
 	return err;

@@ -11,6 +11,7 @@
 #include "scope.h"
 #include "sites.h"
 #include "table.h"
+#include "uprobe.h"
 #include "wakeup.h"
 
 enum fncost_stage {
@@ -35,6 +36,7 @@ struct fncost_session {
 	struct fncost_sampler sampler;
 
 	struct fncost_sites sites;
+	struct fncost_uprobes uprobes;
 	struct fncost_wakeups *wakeups;	/* NULL unless they are timed */
 	unsigned int dilate_ns;
 	bool sampling;

@@ -40,6 +40,18 @@ int fncost_sites_add(struct fncost_sites *sites, const void *addresses, u32 nr)
 	return 0;
 }
 
+int fncost_sites_add_uprobes(struct fncost_sites *sites, u32 nr)
+{
+	int err = make_room(sites, nr);
+
+	if (err)
+		return err;
+	while (nr--)
+		sites->site[sites->nr++].role = FNCOST_ROLE_UPROBE;
+	sites->nr_requested = sites->nr;
+	return 0;
+}
+
 static int add_targets(struct fncost_sites *sites)
 {
 	int err = make_room(sites, FNCOST_NR_TARGETS);

@@ -15,6 +15,7 @@ enum fncost_role {
 	FNCOST_ROLE_PLAIN,
 	FNCOST_ROLE_IRQ_ENTER,
 	FNCOST_ROLE_IRQ_EXIT,
+	FNCOST_ROLE_UPROBE,	/* has a number, counters and a state, but no address */
 };
 
 struct fncost_site {
@@ -31,10 +32,12 @@ struct fncost_sites {
 	struct fncost_counter __percpu **chunks;
 };
 
+/* By the ftrace callback. */
 static inline bool fncost_site_counted(const struct fncost_site *site)
 {
-	return site->state == FNCOST_SITE_STATE_ATTACHED ||
-	       site->state == FNCOST_SITE_STATE_UNSAMPLED;
+	return site->role != FNCOST_ROLE_UPROBE &&
+	       (site->state == FNCOST_SITE_STATE_ATTACHED ||
+		site->state == FNCOST_SITE_STATE_UNSAMPLED);
 }
 
 static inline struct fncost_counter __percpu *
@@ -44,6 +47,7 @@ fncost_sites_counter(const struct fncost_sites *sites, u32 site)
 }
 
 int fncost_sites_add(struct fncost_sites *sites, const void *addresses, u32 nr);
+int fncost_sites_add_uprobes(struct fncost_sites *sites, u32 nr);
 int fncost_sites_filter(struct fncost_sites *sites, struct ftrace_ops *ops);
 int fncost_sites_drop_targets(const struct fncost_sites *sites, struct ftrace_ops *ops);
 int fncost_sites_alloc_counters(struct fncost_sites *sites);

@@ -48,6 +48,21 @@ enum fncost_loss {
 	FNCOST_LOSS_UNBALANCED,
 };
 
+enum fncost_opener {
+	FNCOST_OPENER_EMULATED,
+	FNCOST_OPENER_STEPPED,
+	FNCOST_OPENER_HINT,
+};
+
+enum fncost_charge {
+	FNCOST_CHARGE_COUNTED,
+	FNCOST_CHARGE_TIMED,
+	FNCOST_CHARGE_CALLEE,
+	FNCOST_CHARGE_JUMP,
+	FNCOST_CHARGE_STEPPED,
+	FNCOST_CHARGE_HINT,
+};
+
 /*
  * Netlink aligns attributes to four bytes, so copy these out before use. A
  * pair of _lo and _hi members is one 128-bit two's complement number.
@@ -107,6 +122,18 @@ struct fncost_wakeup_bucket {
 	__u64 ns;
 };
 
+struct fncost_uprobe {
+	__u64 offset;
+	__u32 opener;
+	__u32 timed;
+};
+
+struct fncost_price {
+	__u32 charge;
+	__u32 quantity;
+	__s32 thousandths;
+};
+
 enum {
 	FNCOST_A_PAD = 1,
 	FNCOST_A_SESSION,
@@ -136,6 +163,9 @@ enum {
 	FNCOST_A_READ_KEY,
 	FNCOST_A_WAKEUP_BUCKET,
 	FNCOST_A_WAKEUPS_LOST,
+	FNCOST_A_FILE_FD,
+	FNCOST_A_UPROBES,
+	FNCOST_A_PRICE,
 
 	__FNCOST_A_MAX,
 	FNCOST_A_MAX = __FNCOST_A_MAX - 1
@@ -183,6 +213,7 @@ enum {
 	FNCOST_CMD_LEDGER_GET,
 	FNCOST_CMD_WAKEUPS_START,
 	FNCOST_CMD_WAKEUPS_GET,
+	FNCOST_CMD_UPROBES_ADD,
 
 	__FNCOST_CMD_MAX,
 	FNCOST_CMD_MAX = __FNCOST_CMD_MAX - 1

@@ -33,7 +33,7 @@ definitions:
     entries:
       - {name: attached, doc: "Counted and, in a sampling session, timed."}
       - {name: unsampled, doc: Counted; its return cannot be hooked safely.}
-      - {name: untraceable, doc: ftrace refused the address.}
+      - {name: untraceable, doc: ftrace refused the address or uprobes the instruction.}
       - {name: duplicate, doc: An earlier site is the same function.}
       - {name: return-path, doc: Not counted; every timed return runs it.}
       - {name: unloaded, doc: Its module is gone. The totals stay.}
@@ -57,6 +57,25 @@ definitions:
       - {name: left-scope, doc: The task moved to a CPU outside the session.}
       - {name: pmu, doc: An event was not counting.}
       - {name: unbalanced, doc: Calls returned out of order.}
+  -
+    type: enum
+    name: opener
+    doc: The kind of instruction under a uprobe, on which its cost depends.
+    entries:
+      - {name: emulated, doc: "One that the kernel carries out itself, such as a branch."}
+      - {name: stepped, doc: One that runs out of line and traps again.}
+      - {name: hint, doc: "A NOP or a landing pad, which only some kernels emulate."}
+  -
+    type: enum
+    name: charge
+    doc: What uprobes add to a timed call. It is charged each of these once for ...
+    entries:
+      - {name: counted, doc: every call in it that was only counted;}
+      - {name: timed, doc: being timed;}
+      - {name: callee, doc: every timed call that it made;}
+      - {name: jump, doc: a timed tail call that it made;}
+      - {name: stepped, doc: "a stepped opener, its own or that of a call only counted;"}
+      - {name: hint, doc: "and, in the same way, a hint."}
   -
     type: struct
     name: site-status
@@ -135,6 +154,20 @@ definitions:
       - {name: index, type: u32}
       - {name: wakeups, type: u64}
       - {name: ns, type: u64}
+  -
+    type: struct
+    name: uprobe
+    members:
+      - {name: offset, type: u64, doc: "Of a function's first instruction, in the file."}
+      - {name: opener, type: u32, enum: opener}
+      - {name: timed, type: u32, doc: "1 if its return may be hooked, else 0."}
+  -
+    type: struct
+    name: price
+    members:
+      - {name: charge, type: u32, enum: charge}
+      - {name: quantity, type: u32}
+      - {name: thousandths, type: s32, doc: Of a nanosecond or an event.}
 
 attribute-sets:
   -
@@ -202,6 +235,16 @@ attribute-sets:
         doc: |
           Wake-ups that were not timed, on any CPU, because a task with the same
           low 16 bits of its PID was woken before they ended.
+      - name: file-fd
+        type: s32
+        doc: A program or library, open for reading.
+        checks: {min: 0}
+      - {name: uprobes, type: binary, doc: An array of struct uprobe.}
+      - name: price
+        type: binary
+        struct: price
+        multi-attr: true
+        doc: To subtract from timed calls in user space. The default is 0.
   -
     name: event
     doc: |
@@ -270,7 +313,7 @@ operations:
       doc: Attach to all sites in one batch, skipping those that ftrace refuses.
       attribute-set: fncost
       do:
-        request: *session
+        request: {attributes: [session, price]}
         reply: *probes
     -
       name: enable
@@ -334,3 +377,14 @@ operations:
       dump:
         request: *session
         reply: {attributes: [wakeup-bucket, wakeups-lost]}
+    -
+      name: uprobes-add
+      doc: |
+        Add functions of a file, before attach, numbered as in sites-add. This
+        needs CAP_SYS_ADMIN, and the file cannot be written until the session
+        ends. The kernel only refuses an instruction that some process has
+        mapped, so map the file while attaching. A sampling session with
+        uprobes times every call of those marked, and no kernel function.
+      attribute-set: fncost
+      do:
+        request: {attributes: [session, file-fd, uprobes]}

@@ -8,7 +8,7 @@ import sys
 import yaml
 
 HEADER = "uapi/fncost.h"
-SIZES = {"u32": 4, "u64": 8}
+SIZES = {"u32": 4, "s32": 4, "u64": 8}
 
 
 def c_name(*words):

@@ -1,0 +1,236 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A uprobe is a breakpoint at an offset in a file, in every process that maps
+ * it and passes the filter. The handlers run in that process, and may sleep.
+ */
+#include <linux/file.h>
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+
+#include "session.h"
+#include "uprobe_compat.h"
+#include "usample.h"
+
+struct probe {
+	struct uprobe_consumer consumer;
+	struct fncost_session *session;
+	struct uprobe *handle;
+	struct fncost_uprobe request;
+	u32 site;
+	bool registered;
+};
+
+/* The probes of one request. */
+struct batch {
+	struct list_head node;
+	struct file *file;
+	struct inode *inode;	/* under any overlay */
+	u32 nr;
+	struct probe probe[];
+};
+
+static struct probe *probe_of(struct uprobe_consumer *consumer)
+{
+	return container_of(consumer, struct probe, consumer);
+}
+
+/* The threads of a process are all inside a tree, or all outside. */
+static bool tree_has_mm(const struct fncost_scope *scope, const struct mm_struct *mm)
+{
+	struct task_struct *process, *thread;
+	bool found = false;
+
+	if (mm == current->mm && test_bit(current->pid, scope->pids))
+		return true;
+	rcu_read_lock();
+	for_each_process(process) {
+		if (!test_bit(process->pid, scope->pids))
+			continue;
+		for_each_thread(process, thread)
+			found |= READ_ONCE(thread->mm) == mm;
+	}
+	rcu_read_unlock();
+	return found;
+}
+
+/* Any process may yet move into a cgroup, so only a tree keeps breakpoints out of the rest. */
+static bool wants_mm(const struct fncost_session *session, const struct mm_struct *mm)
+{
+	/* The kernel only vets an instruction that it patches, so the client maps the file. */
+	if (READ_ONCE(session->uprobes.attacher) == current && mm == current->mm)
+		return true;
+	return !session->scope.pids || tree_has_mm(&session->scope, mm);
+}
+
+static bool filter(struct uprobe_consumer *consumer, FNCOST_UPROBE_MM)
+{
+	return wants_mm(probe_of(consumer)->session, mm);
+}
+
+static int on_entry(struct uprobe_consumer *consumer, FNCOST_UPROBE_REGS)
+{
+	const struct probe *probe = probe_of(consumer);
+	struct fncost_session *session = probe->session;
+
+	if (fncost_scope_by_task(&session->scope) && !fncost_scope_has_current(&session->scope))
+		return wants_mm(session, current->mm) ? FNCOST_UPROBE_NO_RETURN :
+							UPROBE_HANDLER_REMOVE;
+	if (!READ_ONCE(session->table.gate))
+		return FNCOST_UPROBE_NO_RETURN;
+
+	this_cpu_inc(fncost_sites_counter(&session->sites, probe->site)->calls);
+	if (consumer->ret_handler)
+		return fncost_usample_enter(session, probe->site, probe->request.opener,
+					    user_stack_pointer(regs)) ? 0 : FNCOST_UPROBE_NO_RETURN;
+	if (session->sampling)
+		fncost_usample_pass(session, probe->request.opener);
+	return 0;
+}
+
+static int on_return(struct uprobe_consumer *consumer, unsigned long function, FNCOST_UPROBE_REGS)
+{
+	const struct probe *probe = probe_of(consumer);
+
+	fncost_usample_return(probe->session, probe->site,
+			      user_stack_pointer(regs) - FNCOST_RETURN_ADDRESS_BYTES);
+	return 0;
+}
+
+/* New contents under the old breakpoints would be corrupted, so nobody may write meanwhile. */
+static struct file *get_file_to_probe(int fd, struct netlink_ext_ack *extack)
+{
+	struct file *file = fget(fd);
+	int err;
+
+	if (!file) {
+		NL_SET_ERR_MSG(extack, "the file descriptor is not open");
+		return ERR_PTR(-EBADF);
+	}
+	if (!S_ISREG(file_inode(file)->i_mode) || !(file->f_mode & FMODE_READ)) {
+		NL_SET_ERR_MSG(extack, "give a regular file that is open for reading");
+		err = -EINVAL;
+	} else {
+		err = deny_write_access(file);
+		if (!err)
+			return file;
+		NL_SET_ERR_MSG(extack, "the file is being written: wait for that to finish");
+	}
+	fput(file);
+	return ERR_PTR(err);
+}
+
+static void free_batch(struct batch *batch)
+{
+	allow_write_access(batch->file);
+	fput(batch->file);
+	kvfree(batch);
+}
+
+static int fill_batch(struct batch *batch, struct fncost_session *session, const void *requests,
+		      struct netlink_ext_ack *extack)
+{
+	for (u32 i = 0; i < batch->nr; i++) {
+		struct probe *probe = &batch->probe[i];
+		struct fncost_uprobe *request = &probe->request;
+
+		memcpy(request, requests + i * sizeof(*request), sizeof(*request));
+		if (request->offset >= i_size_read(batch->inode)) {
+			NL_SET_ERR_MSG(extack, "an offset is past the end of the file");
+			return -EINVAL;
+		}
+		if (request->opener > FNCOST_OPENER_HINT || request->timed > 1) {
+			NL_SET_ERR_MSG(extack, "a uprobe has an unknown opener or flag");
+			return -EINVAL;
+		}
+		probe->session = session;
+		probe->site = session->sites.nr + i;
+	}
+	return fncost_sites_add_uprobes(&session->sites, batch->nr);
+}
+
+int fncost_uprobes_add(struct fncost_session *session, int fd, const void *requests, u32 nr,
+		       struct netlink_ext_ack *extack)
+{
+	struct batch *batch;
+	int err;
+
+	lockdep_assert_held_write(&session->lock);
+	if (!IS_ENABLED(CONFIG_UPROBES)) {
+		NL_SET_ERR_MSG(extack, "this kernel was built without CONFIG_UPROBES");
+		return -EOPNOTSUPP;
+	}
+	batch = kvzalloc(struct_size(batch, probe, nr), GFP_KERNEL);
+	if (!batch)
+		return -ENOMEM;
+	batch->file = get_file_to_probe(fd, extack);
+	err = PTR_ERR_OR_ZERO(batch->file);
+	if (err) {
+		kvfree(batch);
+		return err;
+	}
+	batch->inode = d_real_inode(batch->file->f_path.dentry);
+	batch->nr = nr;
+
+	err = fill_batch(batch, session, requests, extack);
+	if (err)
+		free_batch(batch);
+	else
+		list_add_tail(&batch->node, &session->uprobes.batches);
+	return err;
+}
+
+static int register_probe(struct probe *probe, struct inode *inode)
+{
+	struct fncost_session *session = probe->session;
+	struct fncost_site *site = &session->sites.site[probe->site];
+
+	probe->consumer.handler = on_entry;
+	probe->consumer.filter = filter;
+	if (session->sampling && probe->request.timed)
+		probe->consumer.ret_handler = on_return;
+	else if (session->sampling)
+		site->state = FNCOST_SITE_STATE_UNSAMPLED;
+
+	probe->handle = fncost_uprobe_register(inode, probe->request.offset, &probe->consumer);
+	probe->registered = !IS_ERR(probe->handle);
+	if (!probe->registered)
+		site->state = FNCOST_SITE_STATE_UNTRACEABLE;
+	if (PTR_ERR(probe->handle) == -ENOMEM)
+		return -ENOMEM;
+	cond_resched();
+	return fatal_signal_pending(current) ? -EINTR : 0;
+}
+
+int fncost_uprobes_register(struct fncost_session *session)
+{
+	struct batch *batch;
+	int err = 0;
+
+	lockdep_assert_held_write(&session->lock);
+	WRITE_ONCE(session->uprobes.attacher, current);
+	list_for_each_entry(batch, &session->uprobes.batches, node)
+		for (u32 i = 0; i < batch->nr && !err; i++)
+			err = register_probe(&batch->probe[i], batch->inode);
+	WRITE_ONCE(session->uprobes.attacher, NULL);
+	return err;
+}
+
+void fncost_uprobes_free(struct fncost_uprobes *uprobes)
+{
+	struct batch *batch, *next;
+
+	if (!fncost_has_uprobes(uprobes))
+		return;
+	list_for_each_entry(batch, &uprobes->batches, node) {
+		for (struct probe *probe = batch->probe; probe < batch->probe + batch->nr; probe++) {
+			if (probe->registered)
+				fncost_uprobe_unregister(probe->handle, batch->inode,
+							 probe->request.offset, &probe->consumer);
+			cond_resched();
+		}
+	}
+	fncost_uprobe_wait_for_handlers();
+	list_for_each_entry_safe(batch, next, &uprobes->batches, node)
+		free_batch(batch);
+	INIT_LIST_HEAD(&uprobes->batches);
+}
