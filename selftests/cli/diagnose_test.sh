@@ -47,7 +47,7 @@ each_cause_is_named() {
 	judged 1 '(odd | length) == 10 and causes == {f1: "sharing", f2: "numa", f3: "data_cache",
 			f4: "instruction_cache", f5: "tlb", f6: "branch_misses", f7: "page_faults",
 			f8: "instructions", f9: "stalls"} and
-		(named | sort_by(.name) | map(.event)) == ["'$HITM'", "node-load-misses",
+		(named | sort_by(.name) | map(.event)) == ["'"$HITM"'", "node-load-misses",
 			"LLC-load-misses", "L1-icache-load-misses", "dTLB-load-misses",
 			"branch-misses", "page-faults", "instructions", "cycles"]' plant="$plant"
 }
@@ -82,11 +82,20 @@ events_may_take_turns() {
 	gives 1 'causes == {f2: "numa"} and (odd | length) >= 5' "$tmp/"{turns,new}.csv
 }
 
+events_may_be_spelt_otherwise() {
+	table new.csv plant=f6:branch-misses:3
+	sed -i '1s/branch-misses/Branch_Misses/' "$tmp/new.csv"
+	gives 1 'causes == {f6: "branch_misses"}' "$tmp/"{base,new}.csv
+}
+
 calls_need_not_be_counted() {
 	table uncounted.csv seed=1 uncounted=1
 	table new.csv uncounted=1 scale=3 plant=f8:instructions:2
 	gives 1 'causes == {f8: "instructions"} and (.notes[0] | test("size of input"))' \
-		"$tmp/"{uncounted,new}.csv
+		"$tmp/"{uncounted,new}.csv || return
+	table uncounted.csv seed=1 uncounted=1 functions=2
+	table new.csv uncounted=1 functions=2 scale=3
+	gives 0 'odd == []' "$tmp/"{uncounted,new}.csv
 }
 
 # Both events stay in their usual range, but no longer move together.
@@ -108,7 +117,7 @@ the_autoencoder_sees_a_broken_relation() {
 results_follow_the_seed() {
 	table new.csv plant=f5:branch-misses:3
 	for seed in 7 7 8; do
-		"$FNCOST" diagnose --json --seed $seed "$tmp/"{base,new}.csv | jq .functions | cksum
+		"$FNCOST" diagnose --json --seed "$seed" "$tmp/"{base,new}.csv | jq .functions | cksum
 	done | uniq | wc -l | grep -x 2
 }
 
@@ -137,11 +146,11 @@ bad_usage_aborts_a_bisect() {
 measured_counters() {
 	local name slower
 
-	[ -d $RAJA ] || { echo "needs $RAJA"; return 4; }
+	[ -d "$RAJA" ] || { echo "needs $RAJA"; return 4; }
 	for name in train normal anomalous; do
-		cut -d, -f1,2,4- $RAJA/$name.csv >"$tmp/$name.csv"
+		cut -d, -f1,2,4- "$RAJA/$name.csv" >"$tmp/$name.csv"
 	done
-	slower=$(awk -F, '$3 ~ /^slower/ { printf "\"%s\",", $1 }' $RAJA/function_labels.csv)
+	slower=$(awk -F, '$3 ~ /^slower/ { printf "\"%s\",", $1 }' "$RAJA/function_labels.csv")
 	gives 0 '(.runs | length) == 30 and odd == [] and named == []' "$tmp/"{train,normal}.csv &&
 	gives 1 "(odd | length) == 10 and ([${slower%,}] | length) == 17 and
 		([${slower%,}] - (named | map(.name)) | length) <= 2" "$tmp/"{train,anomalous}.csv
@@ -155,6 +164,7 @@ ktap_run fewer_instructions_are_no_regression
 ktap_run only_the_bad_runs_are_flagged
 ktap_run one_wild_run_in_base_hides_nothing
 ktap_run events_may_take_turns
+ktap_run events_may_be_spelt_otherwise
 ktap_run calls_need_not_be_counted
 ktap_run the_autoencoder_sees_a_broken_relation
 ktap_run results_follow_the_seed

@@ -49,15 +49,15 @@ static void score_row(struct anomalies *a, size_t row)
 }
 
 /* @group -1 is all. The wildest scores are left out of the mean and sd, which they would swamp. */
-static struct limit calibrate(const struct anomalies *a, enum detector detector, long group)
+static struct limit calibrate(const struct anomalies *a, enum detector which, long group)
 {
 	double *scores = vector_create(a->obs.nr), mean, sd, value = NAN;
 	size_t nr = 0;
 
 	for (size_t i = 0; i < a->obs.nr; i++)
 		if (in_base(a, i) && (group < 0 || group_of(a, i) == (size_t)group) &&
-		    !isnan(a->rows[i].score[detector]))
-			scores[nr++] = a->rows[i].score[detector];
+		    !isnan(a->rows[i].score[which]))
+			scores[nr++] = a->rows[i].score[which];
 	summary_sort(scores, nr);
 	if (nr)
 		nr -= (size_t)ceil(FALSE_ROW_SHARE * (double)nr);
@@ -65,7 +65,7 @@ static struct limit calibrate(const struct anomalies *a, enum detector detector,
 	sd = summary_sd(scores, nr);
 	if (nr)
 		value = fmax(mean + MIN_T * sd, scores[nr - 1]);
-	if (detector == DETECTOR_ROBUST)
+	if (which == DETECTOR_ROBUST)
 		value = fmax(value, MIN_SCORE);
 	free(scores);
 	return (struct limit){ value, (value - mean) / sd };

@@ -9,6 +9,9 @@
 
 /* Without a function that recurs, this share of odd runs is put down to chance. */
 #define STRAY_RUN_SHARE 0.05
+/* This many of them, and this share, are a regression all the same. */
+#define MANY_RUNS 3
+#define MANY_RUNS_SHARE 0.2
 /* "Unchanged" cannot be said if more of NEW's work than this was not judged. */
 #define MAX_UNJUDGED_SHARE 0.1
 /* The shares of a run below which a function's change, and all such changes, are no finding. */
@@ -268,19 +271,21 @@ static const char *find_suspect(const struct diagnosis *d)
 
 static void judge(struct diagnosis *d, double unjudged)
 {
-	bool most = 2 * d->nr_anomalous_runs > d->nr_runs, bad = false, good = false, stray = false;
+	double share = (double)d->nr_anomalous_runs / (double)d->nr_runs;
+	bool many = share > 0.5 || (share >= MANY_RUNS_SHARE && d->nr_anomalous_runs >= MANY_RUNS);
+	bool bad = false, good = false, stray = false;
 
 	for (const struct diagnosed_function *f = d->functions; f < d->functions + d->nr_anomalous; f++) {
 		bool better = f->symptom.direction == DIRECTION_BETTER;
 
-		if (f->recurs || most)
+		if (f->recurs || many)
 			*(better ? &good : &bad) = true;
 		else
 			stray |= !better;
 	}
 	if (bad)
 		d->verdict = VERDICT_REGRESSION;
-	else if (stray && (double)d->nr_anomalous_runs > STRAY_RUN_SHARE * (double)d->nr_runs)
+	else if (stray && share > STRAY_RUN_SHARE)
 		d->reason = xstrdup("Some runs stand out, but too few to rule out a disturbance. Record more runs of both.");
 	else if (find_suspect(d))
 		d->reason = xasprintf("%s stands out, but NEW has too few runs to show whether that recurs.",

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,8 +11,8 @@
 
 /* A column with fractions that stays below this holds shares or percentages. */
 #define MAX_RATIO 100
-#define MIN_SIZED_FUNCTIONS 3
 #define NOTABLE_SIZE 1.1
+#define SEPARATORS " -_.:"
 
 /* A sample on its way into the table. A run's continuations give several for one row. */
 struct entry {
@@ -71,6 +72,26 @@ static void choose_phases(struct builder *b, struct strlist *notes)
 			     phase_name(b->phases[BASE]), phase_name(b->phases[NEW]));
 }
 
+static bool spelt_alike(const char *a, const char *b)
+{
+	for (; *a && *b; a++, b++)
+		if (tolower((unsigned char)*a) != tolower((unsigned char)*b) &&
+		    !(strchr(SEPARATORS, *a) && strchr(SEPARATORS, *b)))
+			return false;
+	return *a == *b;
+}
+
+/* perf takes an event's name in any case, and with "." for libpfm4's ":". */
+static int find_event(const struct strlist *events, const char *name)
+{
+	int found = strlist_find(events, name);
+
+	for (size_t i = 0; found < 0 && i < events->nr; i++)
+		if (spelt_alike(events->items[i], name))
+			found = (int)i;
+	return found;
+}
+
 static void match_events(struct observations *obs, struct builder *b, struct strlist *notes)
 {
 	for (int side = BASE; side < NR_SIDES; side++) {
@@ -79,9 +100,9 @@ static void match_events(struct observations *obs, struct builder *b, struct str
 
 		b->event_of[side] = xcalloc(own->nr + 1, sizeof(int));
 		for (size_t i = 0; i < own->nr; i++) {
-			if (side == BASE && strlist_find(other, own->items[i]) >= 0)
+			if (side == BASE && find_event(other, own->items[i]) >= 0)
 				strlist_add(&obs->events, own->items[i]);
-			b->event_of[side][i] = strlist_find(&obs->events, own->items[i]);
+			b->event_of[side][i] = find_event(&obs->events, own->items[i]);
 			if (b->event_of[side][i] < 0 && other->nr)
 				strlist_addf(notes, "Only %s has the event %s, so it is left out.",
 					     side == BASE ? "BASE" : "NEW", own->items[i]);
@@ -92,7 +113,7 @@ static void match_events(struct observations *obs, struct builder *b, struct str
 			obs->instructions = (int)e;
 }
 
-static size_t setting_of(struct builder *b, enum side side, const struct run *run)
+static size_t setting_of(struct builder *b, const struct recording *rec, const struct run *run)
 {
 	const struct strlist *names = &b->recs[BASE]->param_names;
 	struct strlist values = {};
@@ -100,7 +121,7 @@ static size_t setting_of(struct builder *b, enum side side, const struct run *ru
 	int found;
 
 	for (size_t k = 0; k < names->nr; k++)
-		strlist_add(&values, run_param(b->recs[side], run, names->items[k]) ?: "");
+		strlist_add(&values, run_param(rec, run, names->items[k]) ?: "");
 	key = strlist_join(&values, "\n");
 	found = strlist_find(&b->settings, key);
 	if (found < 0)
@@ -110,8 +131,10 @@ static size_t setting_of(struct builder *b, enum side side, const struct run *ru
 	return found;
 }
 
-static void add_entries(struct builder *b, struct entry entry, const struct totals *totals)
+static void add_entries(struct builder *b, const struct entry *like, const struct totals *totals)
 {
+	struct entry entry = *like;
+
 	for (size_t i = 0; i < totals->nr_samples; i++) {
 		uint32_t function = totals->samples[i].function;
 		int in_base = entry.side == BASE ? (int)function :
@@ -144,13 +167,13 @@ static void add_side(struct observations *obs, struct builder *b, enum side side
 			added->label = i < rec->run_labels.nr && *rec->run_labels.items[i] ?
 				       xstrdup(rec->run_labels.items[i]) :
 				       xasprintf("%zu", obs->nr_runs - first);
-			added->setting = setting_of(b, side, run);
+			added->setting = setting_of(b, rec, run);
 		}
 		entry.run = obs->nr_runs - 1;
 		if (!b->per_cpu)
-			add_entries(b, entry, &run->totals);
+			add_entries(b, &entry, &run->totals);
 		for (size_t c = 0; b->per_cpu && c < run->nr_per_cpu; c++)
-			add_entries(b, entry, &run->per_cpu[c]);
+			add_entries(b, &entry, &run->per_cpu[c]);
 	}
 }
 
@@ -174,8 +197,9 @@ static bool all_have_self(const struct builder *b)
 	for (size_t i = 0; i < b->nr_entries; i++) {
 		const struct sample *sample = b->entries[i].sample;
 
-		if (isnan(sample->self[Q_EVENT].sum) && !isnan(sample->inclusive[Q_EVENT].sum))
-			return false;
+		for (size_t q = Q_EVENT; q < Q_EVENT + b->entries[i].from->nr_events; q++)
+			if (isnan(sample->self[q].sum) && !isnan(sample->inclusive[q].sum))
+				return false;
 	}
 	return true;
 }
@@ -290,6 +314,15 @@ static struct matrix size_ratios(const struct observations *obs, size_t *nr)
 	return ratios;
 }
 
+/* Of two middle values, the one that claims less. One function alone says nothing. */
+static double typical_ratio(double *ratios, size_t nr)
+{
+	if (nr < 2)
+		return 1;
+	summary_sort(ratios, nr);
+	return ratios[(nr - 1) / 2] * ratios[nr / 2] > 1 ? ratios[(nr - 1) / 2] : ratios[nr / 2];
+}
+
 /* Without calls, what most functions have in common is put down to the size of the input. */
 static void size_runs(struct observations *obs, struct strlist *notes)
 {
@@ -298,8 +331,7 @@ static void size_runs(struct observations *obs, struct strlist *notes)
 	double *size = vector_create(obs->nr_runs), new_size;
 
 	for (size_t r = 0; r < obs->nr_runs; r++)
-		size[r] = nr[r] < MIN_SIZED_FUNCTIONS ? 1 :
-			  summary_median(matrix_col(&ratios, r), nr[r]);
+		size[r] = typical_ratio(matrix_col(&ratios, r), nr[r]);
 	for (size_t i = 0; i < obs->nr; i++) {
 		obs->rows[i].calls = size[obs->rows[i].run];
 		obs->rows[i].measured = obs->rows[i].calls;

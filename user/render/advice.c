@@ -20,7 +20,8 @@ static const struct {
 	},
 	[TOPIC_CYCLES] = {
 		"stalls", "more cycles for the same instructions",
-		"No recorded event explains it. Record both sides with more events."
+		"No recorded event explains it. Record both sides with more events.",
+		NULL,
 	},
 	[TOPIC_INSTRUCTIONS] = {
 		"instructions", "more instructions",
@@ -29,11 +30,13 @@ static const struct {
 	},
 	[TOPIC_SHARING] = {
 		"sharing", "cache-line contention (true or false sharing)",
-		"CPUs take a line from each other. If perf c2c shows them at different offsets, the sharing is false: pad or move the fields. At one offset it is true: keep a copy for each CPU, or write less often."
+		"CPUs take a line from each other. If perf c2c shows them at different offsets, the sharing is false: pad or move the fields. At one offset it is true: keep a copy for each CPU, or write less often.",
+		NULL,
 	},
 	[TOPIC_NUMA] = {
 		"numa", "remote NUMA memory",
-		"Its data lies on another node. Check who touches the memory first, and where the task runs."
+		"Its data lies on another node. Check who touches the memory first, and where the task runs.",
+		NULL,
 	},
 	[TOPIC_DCACHE] = {
 		"data_cache", "data cache misses",

@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What only recordings have: callees, parameters, CPUs, samples and events that take turns. */
+#include <stdlib.h>
+
+#include "analysis/diagnosis.h"
+#include "ktap.h"
+#include "math/rng.h"
+#include "render/diagnosis.h"
+#include "util/alloc.h"
+
+#define RUNS 12
+#define CALLS 10000
+
+enum { PARENT, CHILD, TINY, NR_FUNCTIONS };
+enum { INSTRUCTIONS, MISSES, BRANCHES };
+
+/* Zeros are the usual. */
+struct world {
+	const char *child_name;
+	bool sweep;		/* a call does 1, 2 or 3 times the work */
+	bool one_counter;	/* no event shares a run with instructions */
+	double more[NR_FUNCTIONS][3];
+	double scatter;		/* of CHILD's calls, of which only 4 are then sampled */
+	bool second_cpu_only;
+	int cpus;
+};
+
+static struct recording *recs[NR_SIDES];
+static struct diagnosis d;
+static struct rng rng;
+
+static double per_call(const struct world *w, int function, size_t event, int cpu)
+{
+	static const double instructions[] = { 20000, 10000, 10 }, rates[] = { 1, 0.002, 0.01 };
+	bool planted = !w->second_cpu_only || cpu == 1;
+
+	return instructions[function] * rates[event] * (1 + planted * w->more[function][event]) *
+	       (1 + 0.01 * rng_normal(&rng));
+}
+
+static void fill(struct totals *totals, const struct run *run, const struct world *w, double size)
+{
+	for (int f = 0; f < NR_FUNCTIONS; f++) {
+		struct sample *s = array_push(totals->samples, totals->nr_samples);
+		double scatter = f == CHILD ? w->scatter : 0;
+
+		*array_push(totals->counts, totals->nr_counts) = (struct count){ f, CALLS };
+		*s = (struct sample){ .function = f, .samples = scatter ? 4 : CALLS, .weight = CALLS };
+		s->weight_sq = s->weight * s->weight / (double)s->samples;
+		for (size_t k = 0; k < run->nr_events; k++) {
+			double x = size * per_call(w, f, run->events[k], totals->cpu);
+
+			s->self[Q_EVENT + k] =
+				(struct moments){ CALLS * x, CALLS * x * x * (1 + scatter * scatter) };
+			s->inclusive[Q_EVENT + k] = s->self[Q_EVENT + k];
+			if (f == CHILD)
+				totals->samples[PARENT].inclusive[Q_EVENT + k].sum += CALLS * x;
+		}
+	}
+}
+
+static void add_run(struct recording *rec, const struct world *w, int number)
+{
+	struct run run = run_init(PHASE_SURVEY);
+	int size = w->sweep ? 1 + number % 3 : 1;
+
+	if (!w->one_counter || number % 2 == 0)
+		run.events[run.nr_events++] = INSTRUCTIONS;
+	if (!w->one_counter || number % 2)
+		run.events[run.nr_events++] = w->one_counter || number % 2 ? MISSES : BRANCHES;
+	run.params = xcalloc(1, sizeof(*run.params));
+	run.params[0] = xasprintf("%d", size);
+	run.probe_set = 0;
+	run.sampled = true;
+	fill(&run.totals, &run, w, size);
+	for (int cpu = 0; cpu < w->cpus; cpu++) {
+		struct totals *totals = array_push(run.per_cpu, run.nr_per_cpu);
+
+		totals->cpu = cpu;
+		fill(totals, &run, w, size);
+	}
+	recording_add_run(rec, &run);
+}
+
+static struct recording *record(const struct world *w)
+{
+	struct recording *rec = recording_create();
+
+	recording_add_boot(rec, "boot");
+	recording_add_function(rec, "parent");
+	recording_add_function(rec, w->child_name ?: "child");
+	recording_add_function(rec, "tiny");
+	recording_add_probe_set(rec, (uint32_t[]){ PARENT, CHILD, TINY }, NR_FUNCTIONS);
+	strlist_split(&rec->event_names, "instructions,cache-misses,branch-misses", ',');
+	strlist_add(&rec->param_names, "size");
+	for (int i = 0; i < RUNS; i++)
+		add_run(rec, w, i);
+	return rec;
+}
+
+static void forget(void)
+{
+	diagnosis_clear(&d);
+	for (int side = BASE; side < NR_SIDES && recs[side]; side++)
+		recording_destroy(recs[side]);
+}
+
+static void diagnose(struct world new)
+{
+	struct world base = { .sweep = new.sweep, .one_counter = new.one_counter, .cpus = new.cpus };
+	struct diagnose_options options = DIAGNOSE_DEFAULTS;
+
+	forget();
+	recs[BASE] = record(&base);
+	recs[NEW] = record(&new);
+	options.per_cpu = new.cpus;
+	diagnose_recordings(recs[BASE], recs[NEW], &options, &d);
+}
+
+static bool blames_only(const char *name, enum topic cause)
+{
+	return d.verdict == VERDICT_REGRESSION && d.nr_anomalous == 1 &&
+	       !strcmp(d.functions->name, name) && d.functions->symptom.cause == cause;
+}
+
+static void a_callee_is_blamed_without_its_caller(void)
+{
+	diagnose((struct world){ .more[CHILD][MISSES] = 2, .child_name = "child.isra.0" });
+	if (!CHECK(blames_only("child.isra.0", TOPIC_DCACHE)))
+		return;
+	CHECK_EQ(d.nr_anomalous_runs, RUNS / 2.0);
+	CHECK_NEAR(d.functions->symptom.evidence->per_call[BASE], 20, 1);
+	CHECK_NEAR(d.functions->symptom.evidence->per_call[NEW], 60, 2);
+}
+
+static void a_sweep_is_compared_within_its_settings(void)
+{
+	diagnose((struct world){ .sweep = true });
+	CHECK_EQ(d.verdict, VERDICT_UNCHANGED);
+	diagnose((struct world){ .sweep = true, .more[CHILD][INSTRUCTIONS] = 0.15 });
+	CHECK(blames_only("child", TOPIC_INSTRUCTIONS));
+	CHECK_NEAR(d.functions->cost_pct, 5, 0.5);
+}
+
+static void an_event_without_instructions_is_taken_per_call(void)
+{
+	diagnose((struct world){ .one_counter = true, .more[PARENT][MISSES] = 1 });
+	CHECK(blames_only("parent", TOPIC_DCACHE));
+	CHECK_CONTAINS(d.notes.nr ? d.notes.items[0] : "", "branch-misses is not judged");
+}
+
+static void a_few_scattered_samples_prove_nothing(void)
+{
+	diagnose((struct world){ .more[CHILD][MISSES] = 1, .scatter = 1.5 });
+	CHECK_EQ(d.verdict, VERDICT_UNCHANGED);
+}
+
+static void a_trifle_is_left_out(void)
+{
+	diagnose((struct world){ .more[TINY][INSTRUCTIONS] = 1.5 });
+	CHECK(d.verdict == VERDICT_UNCHANGED && !d.nr_anomalous_runs);
+	CHECK_CONTAINS(d.notes.nr ? d.notes.items[0] : "", "changes in 1 function");
+	diagnose((struct world){ .more[TINY][INSTRUCTIONS] = 15 });
+	CHECK(blames_only("tiny", TOPIC_INSTRUCTIONS));
+}
+
+static void one_cpu_can_be_to_blame(void)
+{
+	diagnose((struct world){ .cpus = 3, .second_cpu_only = true, .more[CHILD][BRANCHES] = 2 });
+	CHECK(blames_only("child", TOPIC_BRANCHES) && d.functions->cpu == 1);
+}
+
+static void the_next_command_is_safe_to_paste(void)
+{
+	char *text;
+	size_t size;
+	FILE *out;
+
+	diagnose((struct world){ .more[CHILD][BRANCHES] = 2 });
+	strlist_split(&recs[NEW]->recipe.command, "sh|-c|echo 'a'; b\033", '|');
+	out = open_memstream(&text, &size);
+	diagnosis_print_brief(out, &d);
+	fclose(out);
+	CHECK_CONTAINS(text, "$ perf record -a -e branch-misses -- sh -c 'echo '\\''a'\\''; b\\x1b'\n");
+	free(text);
+}
+
+int main(void)
+{
+	rng_seed(&rng, 1);
+	RUN(a_callee_is_blamed_without_its_caller);
+	RUN(a_sweep_is_compared_within_its_settings);
+	RUN(an_event_without_instructions_is_taken_per_call);
+	RUN(a_few_scattered_samples_prove_nothing);
+	RUN(a_trifle_is_left_out);
+	RUN(one_cpu_can_be_to_blame);
+	RUN(the_next_command_is_safe_to_paste);
+	forget();
+	return ktap_done();
+}
