@@ -36,6 +36,6 @@ $(call programs,bench): $(O)/bin/%: $(O)/bench/%.o $(LIBRARY)
 
 $(O)/%.o: %.c ../user/flags.mk
 	@mkdir -p $(@D)
-	$(CC) $(TEST_CFLAGS) -MMD -MP -c -o $@ $<
+	$(CC) $(TEST_CFLAGS) -MMD -MP -MT $@ -c -o $@ $<
 
 -include $(wildcard $(O)/kernel/*.d $(O)/kernel/lib/*.d $(O)/unit/*.d $(O)/bench/*.d)

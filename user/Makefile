@@ -18,6 +18,6 @@ $(O)/libfncost.a: $(LIB)
 
 $(O)/%.o: %.c flags.mk
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+	$(CC) $(ALL_CFLAGS) -MMD -MP -MT $@ -c -o $@ $<
 
 -include $(CLI:.o=.d) $(LIB:.o=.d)
