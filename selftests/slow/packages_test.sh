@@ -14,9 +14,10 @@ release=$(cat "$kernel_dir/release")
 
 # Gives the system in $1 our unpacked kernel's headers and configuration, and none of its code.
 add_headers() {
-	mkdir -p "$1$kernel_dir/usr" "$1/lib/modules/$release" "$1/boot" &&
+	mkdir -p "$1$kernel_dir/usr/lib" "$1/lib/modules/$release" "$1/boot" &&
 	cp -a "$kernel_dir/usr/src" "$1$kernel_dir/usr" &&
-	cp -a --parents "$kernel_dir"/usr/lib/linux-kbuild-* "$kernel_dir/build" "$1" &&
+	cp -a "$kernel_dir"/usr/lib/linux-kbuild-* "$1$kernel_dir/usr/lib" &&
+	cp -a "$kernel_dir/build" "$1$kernel_dir" &&
 	cp "$kernel_dir/boot/config-$release" "$1/boot" &&
 	ln -s "$kernel_dir/build" "$1/lib/modules/$release/build"
 }
