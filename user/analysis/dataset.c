@@ -40,13 +40,15 @@ static void fill_rows(struct dataset *data, const struct runs *runs, size_t firs
 	size_t at[ROWS_AT_ONCE] = {};
 
 	for (size_t j = 0; j < data->calls.cols; j++) {
+		double own_ns = runs->rec->functions[data->functions[j]].probe_ns;
+
 		for (size_t i = first; i < first + ROWS_AT_ONCE && i < runs->nr; i++) {
 			const struct run *run = runs->items[i];
 			double calls = next_calls(&run->totals, &at[i - first], data->functions[j]);
+			double probe_ns = own_ns ?: run->probe_ns;
 
 			matrix_col(&data->calls, j)[i] = calls;
-			data->overhead_pct[j] += calls * (run->probe_ns > 0 ? run->probe_ns :
-									     ASSUMED_PROBE_NS);
+			data->overhead_pct[j] += calls * (probe_ns > 0 ? probe_ns : ASSUMED_PROBE_NS);
 		}
 	}
 }

@@ -15,6 +15,7 @@ enum function_flag {
 	FUNCTION_SCHED_TEXT = 1 << 1,	/* in .sched.text: sleeps for its caller */
 	FUNCTION_LOCK_TEXT = 1 << 2,	/* in .spinlock.text: spins for its caller */
 	FUNCTION_UNSAMPLED = 1 << 3,	/* the module counts it, but never times it */
+	FUNCTION_APPLICATION = 1 << 4,	/* in the program or library that is its module */
 };
 
 /*
@@ -27,6 +28,7 @@ struct function {
 	int64_t offset;		/* from the first function of vmlinux or the module; or -1 */
 	int64_t size;		/* bytes, or -1 */
 	unsigned int flags;
+	double probe_ns;	/* while recording, the cost of its uprobe; else 0 */
 };
 
 struct fact {
