@@ -3,6 +3,7 @@
 
 #include "render/compare.h"
 #include "render/json.h"
+#include "render/layout.h"
 
 static json_t *pair_json(double first, double second)
 {
@@ -98,6 +99,11 @@ static json_t *cause_json(const struct cause *c)
 	json_put(object, "path", json_texts(&c->path));
 	json_put(object, "confirmed", c->confirmation == NOT_RETESTED ? json_null() :
 				      json_boolean(c->confirmation == CONFIRMED));
+	if (c->kind == CAUSE_LAYOUT) {
+		json_put(object, "layout", displacement_json(&c->displacement));
+		json_put(object, "confirmed",
+			 json_boolean(c->displacement.event && c->confirmation != NOT_CONFIRMED));
+	}
 	return object;
 }
 

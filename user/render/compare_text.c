@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "render/compare.h"
+#include "render/layout.h"
 #include "render/text.h"
 
 #define MAX_CONFIG_LINES 20
@@ -186,12 +187,17 @@ static void print_path(FILE *out, const struct strlist *path)
 static void print_cause(FILE *out, size_t rank, const struct cause *c)
 {
 	static const char *const confirmations[] = { "", ", confirmed", ", not confirmed" };
+	static const char *const of_layout[] = { ", suspected", ", confirmed" };
+	const char *status = confirmations[c->confirmation];
 	char prefix[32];
 
+	/* A second look shows that it is slower, but only an event shows why. */
+	if (c->kind == CAUSE_LAYOUT && c->confirmation != NOT_CONFIRMED)
+		status = of_layout[!!c->displacement.event];
 	snprintf(prefix, sizeof(prefix), "  %2zu. ", rank);
 	text_wrap(out, prefix, "%s: %s%s, %.0f%% of the change in %s%s", c->function,
 		  cause_kind_name(c->kind), c->victim ? " for others" : "", c->share_pct,
-		  c->kind == CAUSE_WAITING ? "waiting" : "CPU time", confirmations[c->confirmation]);
+		  c->kind == CAUSE_WAITING ? "waiting" : "CPU time", status);
 	text_wrap(out, "      ", "%s%s a run (%s to %s), %s of it",
 		  c->change_ns.value > 0 ? "+" : "", text_duration(c->change_ns.value).s,
 		  text_duration(c->change_ns.low).s, text_duration(c->change_ns.high).s,
@@ -199,6 +205,8 @@ static void print_cause(FILE *out, size_t rank, const struct cause *c)
 	text_wrap(out, "      ", "%s -> %s a call, %s -> %s calls",
 		  text_duration(c->ns_per_call[BASE]).s, text_duration(c->ns_per_call[NEW]).s,
 		  text_count(c->calls[BASE]).s, text_count(c->calls[NEW]).s);
+	if (c->kind == CAUSE_LAYOUT)
+		displacement_print_text(out, "      ", &c->displacement);
 	print_path(out, &c->path);
 }
 
