@@ -126,6 +126,13 @@ static void put_blame(json_t *root, const struct blame *blame)
 	}
 }
 
+void compare_put_explanation(json_t *object, const struct comparison *c)
+{
+	json_put(object, "changed_counts", counts_json(&c->split));
+	put_blame(object, &c->blame);
+	json_put(object, "differences", differences_json(&c->differences));
+}
+
 void compare_print_json(FILE *out, const struct comparison *c)
 {
 	json_t *root = json_object();

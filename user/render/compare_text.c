@@ -235,6 +235,13 @@ static void print_blame(FILE *out, const struct blame *blame)
 	print_more(out, blame->nr_moves, MAX_MOVES);
 }
 
+void compare_print_explanation(FILE *out, const struct comparison *c)
+{
+	print_differences(out, &c->differences);
+	print_counts(out, &c->split);
+	print_blame(out, &c->blame);
+}
+
 void compare_print_text(FILE *out, const struct comparison *c)
 {
 	print_side(out, "BASE  ", &c->sides[BASE]);
