@@ -106,7 +106,6 @@ static void add_sample(struct run *run, const struct counters_row *row)
 static void add_counts(struct recording *rec, struct run *run, struct span span)
 {
 	uint32_t *probed = xcalloc(span.nr, sizeof(*probed));
-	struct totals *totals = &run->totals;
 	size_t nr_probed = 0;
 	double time_ns = 0;
 
@@ -118,9 +117,7 @@ static void add_counts(struct recording *rec, struct run *run, struct span span)
 			probed[nr_probed++] = function;
 		if (!(row->calls > 0))
 			continue;
-		if (!totals->nr_counts || totals->counts[totals->nr_counts - 1].function != function)
-			array_push(totals->counts, totals->nr_counts)->function = function;
-		totals->counts[totals->nr_counts - 1].calls += row->calls;
+		totals_append_calls(&run->totals, function, row->calls);
 		if (!isnan(self_ns(row)))
 			time_ns += self_ns(row);
 		run->sampled |= !isnan(self_ns(row));

@@ -4,28 +4,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "recording/bounds.h"
 #include "recording/db_read.h"
-#include "recording/encoding.h"
 #include "recording/load.h"
 #include "recording/parse.h"
 #include "recording/schema.h"
 #include "util/alloc.h"
 #include "util/file.h"
-#include "util/utf8.h"
-
-static const char sqlite_magic[] = "SQLite format 3";
-
-bool recording_is_database(int fd)
-{
-	char head[sizeof(sqlite_magic)];
-
-	return pread(fd, head, sizeof(head), 0) == sizeof(head) &&
-	       !memcmp(head, sqlite_magic, sizeof(head));
-}
 
 static int read_database(const char *path, int flags, struct recording *rec, struct error *err)
 {
@@ -118,84 +104,6 @@ static int load_database(struct recording *rec, struct error *err)
 	if ((ret != -EROFS && ret != -EIO) || rec->nr_functions || rec->nr_boots)
 		return ret;
 	return read_copy(rec, NULL, 0, err);
-}
-
-static const char *advice_for(const char *data, size_t size)
-{
-	static const struct {
-		const char *magic;
-		const char *advice;
-	} kinds[] = {
-		{ "\x1f\x8b", "it is compressed, so run gunzip on it" },
-		{ "\3757zXZ", "it is compressed, so run unxz on it" },
-		{ "\x28\xb5\x2f\xfd", "it is compressed, so run unzstd on it" },
-		{ "PK\3\4", "it is a workbook or a zip file, so save it as CSV or unpack it" },
-		{ "\xd0\xcf\x11\xe0", "it is a workbook, so save it as CSV" },
-		{ "PERFILE2", "it is for 'perf report'" },
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
-		if (size >= strlen(kinds[i].magic) &&
-		    !strncmp(data, kinds[i].magic, strlen(kinds[i].magic)))
-			return kinds[i].advice;
-	return "'fncost record -o FILE' makes one";
-}
-
-int source_complain(const struct source *source, int ret, struct error *err)
-{
-	char *why = utf8_escape(err->msg, true);
-
-	error_format(err, "%s: %s", source->name, why);
-	free(why);
-	return ret;
-}
-
-static int read_stream(struct source *source, int fd, struct error *err)
-{
-	size_t max_bytes = (size_t)MAX_TEXT_MIB << 20;
-	struct stat st;
-	int ret = -EFBIG;
-
-	if (fstat(fd, &st) || !S_ISREG(st.st_mode) || (size_t)st.st_size <= max_bytes)
-		ret = file_read_all(fd, max_bytes, &source->data, &source->size);
-	if (ret == -EFBIG)
-		return error_set(err, ret, "%s is over %d MiB, the limit for CSV files and pipes",
-				 source->name, MAX_TEXT_MIB);
-	if (ret)
-		return error_set(err, ret, "cannot read %s: %s", source->name, strerror(-ret));
-	if (!source->size)
-		return error_set(err, -EINVAL, "%s is empty, and not a recording", source->name);
-	if (source->size >= sizeof(sqlite_magic) &&
-	    !memcmp(source->data, sqlite_magic, sizeof(sqlite_magic)))
-		return 0;
-	source->text = encoding_to_text(source->data, source->size);
-	if (!source->text)
-		ret = error_set(err, -EINVAL, "%s is not a recording; %s", source->name,
-				advice_for(source->data, source->size));
-	free(source->data);
-	source->data = NULL;
-	return ret;
-}
-
-int source_open(struct source *source, const char *path, struct error *err)
-{
-	bool is_stdin = !strcmp(path, "-");
-	int ret = 0, fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-
-	*source = (struct source){ .name = is_stdin ? "standard input" : path };
-	if (fd < 0)
-		return error_set(err, -errno, "cannot open %s: %m", path);
-	if (is_stdin || !recording_is_database(fd))
-		ret = read_stream(source, fd, err);
-	close(fd);
-	return ret;
-}
-
-void source_close(struct source *source)
-{
-	free(source->data);
-	free(source->text);
-	*source = (struct source){};
 }
 
 /* Fills @counters instead of @rec where the file is such a table. */

@@ -13,5 +13,11 @@
  */
 int parse_text(struct recording *rec, struct counters *counters, const char *text,
 	       struct error *err);
+/*
+ * Whether @text is for parse_text(), and not a Series CSV. Where it could be
+ * that or a Runs CSV, as under "build,time", @runs_expected decides.
+ */
+bool parse_is_recording(const char *text, bool runs_expected);
+int parse_check_length(const char *text, struct error *err);
 
 #endif

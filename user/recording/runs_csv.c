@@ -88,6 +88,14 @@ static enum role classify(const char **name)
 	return strcasecmp(*name, "boot") ? ROLE_FUNCTION : ROLE_BOOT;
 }
 
+bool runs_csv_is_certain(const struct sheet *sheet)
+{
+	for (size_t i = 0; i < sheet->rows[0].nr; i++)
+		if (sheet_after_prefix(sheet->rows[0].cells[i], "param"))
+			return true;
+	return sheet_find(sheet, "boot") > 0;
+}
+
 bool runs_csv_is_reserved(const char *name)
 {
 	const char *rest = name;

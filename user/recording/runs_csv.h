@@ -12,6 +12,8 @@
 
 bool runs_csv_is_key(const char *cell);
 bool runs_csv_recognise(const struct sheet *sheet);
+/* Whether it has a column that no other kind has. */
+bool runs_csv_is_certain(const struct sheet *sheet);
 /* Whether a function of that name needs "calls:" before it in a header. */
 bool runs_csv_is_reserved(const char *name);
 /* Fill the empty @rec. */

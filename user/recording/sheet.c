@@ -81,6 +81,8 @@ static bool is_comment(const char *line, char delimiter)
 {
 	const char ends[] = { delimiter, ' ', '\n', '\0' };
 
+	if (!strncmp(line, "```", 3))
+		return true;
 	return *line == '#' && line[strcspn(line, ends)] != delimiter;
 }
 
@@ -112,16 +114,11 @@ static int split(struct sheet *sheet, const char *text, size_t size, size_t line
 		in_row ^= quotes & 1;
 		if (csv_parse(&parser, text + at, length, on_cell, on_row, &splitter) != length)
 			ret = -EINVAL;
-		else if (sheet->nr_rows > MAX_ROWS + 1)
-			ret = -EFBIG;
 	}
 	if (!ret && csv_fini(&parser, on_cell, on_row, &splitter))
 		ret = -EINVAL;
 	csv_free(&parser);
 	free(splitter.row.cells);
-	if (ret == -EFBIG)
-		return error_set(err, ret, "line %zu: more than %d rows; split the file",
-				 splitter.row.line, MAX_ROWS);
 	if (ret)
 		return error_set(err, ret, "line %zu: a quote (\") is out of place or never closed",
 				 splitter.row.line);
@@ -135,40 +132,87 @@ struct header {
 	char delimiter;
 };
 
-/* How many cells @line has if it is a header with that delimiter, or else 0. */
-static size_t header_width(const char *line, char delimiter, bool (*is_key)(const char *cell))
+struct shape {
+	size_t cells;
+	size_t width;		/* without the empty cells at the end */
+	bool has_key;
+	bool names;		/* two cells or more, and no number */
+	bool labelled;		/* the first cell says something */
+	bool values;		/* a number after the first cell */
+};
+
+static struct shape shape_of(const char *line, char delimiter, bool (*is_key)(const char *cell))
 {
+	size_t length = strcspn(line, "\n");
+	struct shape shape = {};
 	struct error ignored;
 	struct sheet sheet;
-	size_t width = 0;
 
-	if (!split(&sheet, line, strcspn(line, "\n"), 1, delimiter, &ignored) && sheet.nr_rows)
-		for (size_t i = 0; !width && i < sheet.rows[0].nr; i++)
-			if (is_key(sheet.rows[0].cells[i]))
-				width = row_width(&sheet.rows[0]);
+	if (delimiter != ',' && !memchr(line, delimiter, length))
+		return shape;
+	if (!split(&sheet, line, length, 1, delimiter, &ignored) && sheet.nr_rows) {
+		shape.cells = sheet.rows[0].nr;
+		shape.width = row_width(&sheet.rows[0]);
+		shape.labelled = !sheet_is_blank(sheet.rows[0].cells[0]) &&
+				 strcmp(sheet.rows[0].cells[0], "-") != 0;
+		shape.names = shape.width > 1 && !sheet_is_blank(sheet.rows[0].cells[shape.width - 1]);
+	}
+	for (size_t i = 0; i < shape.width && !shape.has_key; i++) {
+		const char *cell = sheet.rows[0].cells[i];
+		double value;
+
+		if (is_key) {
+			shape.has_key = is_key(cell);
+		} else if (numeral_parse(cell, '.', &value) != -EINVAL) {
+			shape.names = false;
+			shape.values |= i > 0;
+		}
+	}
 	sheet_clear(&sheet);
-	return width;
+	return shape;
+}
+
+static const char *next_line(const char *text)
+{
+	text += strcspn(text, "\n");
+	return text + (*text == '\n');
+}
+
+/* With no key to go by, a header is a row of names above a row that fits it, and is none. */
+static bool fits_below(const char *line, char delimiter, size_t width)
+{
+	struct shape below = {};
+
+	for (size_t i = 0; *line && !below.width && i < MAX_TITLE_LINES; i++) {
+		line = next_line(line);
+		if (!is_comment(line, delimiter))
+			below = shape_of(line, delimiter, NULL);
+	}
+	return !below.width || (!(below.names && below.labelled) && below.cells >= width);
 }
 
 /* The widest candidate wins, since a title can have a "Time" of its own. */
 static struct header find_header(const char *text, bool (*is_key)(const char *cell))
 {
 	struct header best = {};
+	size_t value_rows = 0;
 
-	for (size_t line = 1; *text && line <= MAX_TITLE_LINES; line++) {
+	for (size_t line = 1; *text && line <= MAX_TITLE_LINES && value_rows < 2; line++) {
 		/* numpy writes its header as a comment. */
 		const char *start = strncmp(text, "# ", 2) ? text : text + 2;
+		bool values = false;
 
-		for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
-			size_t width = 0;
+		for (const char *delimiter = "\t;|,"; *delimiter; delimiter++) {
+			struct shape shape = shape_of(start, *delimiter, is_key);
 
-			if (*delimiter == ',' || memchr(start, *delimiter, strcspn(start, "\n")))
-				width = header_width(start, *delimiter, is_key);
-			if (width > best.width)
-				best = (struct header){ start, line, width, *delimiter };
+			values |= shape.values && start == text;
+			if (shape.width > best.width &&
+			    (is_key ? shape.has_key :
+				      shape.names && fits_below(start, *delimiter, shape.width)))
+				best = (struct header){ start, line, shape.width, *delimiter };
 		}
-		text += strcspn(text, "\n");
-		text += *text == '\n';
+		value_rows = values ? value_rows + 1 : 0;
+		text = next_line(text);
 	}
 	return best;
 }
@@ -194,6 +238,21 @@ static void drop_repeated_headers(struct sheet *sheet)
 			sheet->rows[kept++] = sheet->rows[i];
 	}
 	sheet->nr_rows = kept;
+}
+
+/* What a spreadsheet adds below a table. */
+static void drop_total(struct sheet *sheet)
+{
+	static const char *const labels[] = { "Total", "TOTAL", "Grand Total", "Average" };
+	struct sheet_row *last = &sheet->rows[sheet->nr_rows - 1];
+
+	for (size_t i = 0; sheet->nr_rows > 2 && i < ARRAY_SIZE(labels); i++) {
+		if (!strcmp(last->cells[0], labels[i])) {
+			free(last->cells);
+			sheet->nr_rows--;
+			return;
+		}
+	}
 }
 
 static int check_widths(struct sheet *sheet, struct error *err)
@@ -252,6 +311,7 @@ int sheet_parse(struct sheet *sheet, const char *text, bool (*is_key)(const char
 	ret = split(sheet, header.text, strlen(header.text), header.line, header.delimiter, err);
 	if (!ret) {
 		drop_repeated_headers(sheet);
+		drop_total(sheet);
 		ret = check_widths(sheet, err);
 	}
 	if (ret)

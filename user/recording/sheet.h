@@ -16,7 +16,7 @@ struct sheet_row {
 
 /*
  * rows[0] is the header, and every row has at least as many cells. Titles,
- * comments, blank rows and repeats of the header are left out.
+ * comments, blank rows, repeats of the header and a total are left out.
  */
 struct sheet {
 	struct sheet_row *rows;
@@ -27,7 +27,8 @@ struct sheet {
 
 /*
  * Split UTF-8 @text. The header is the first row with a cell that @is_key
- * accepts; with none, the result is -ENOMSG. Messages start with "line N".
+ * accepts or, if that is NULL, the row of names above the numbers. With none,
+ * the result is -ENOMSG. Messages start with "line N".
  */
 int sheet_parse(struct sheet *sheet, const char *text, bool (*is_key)(const char *cell),
 		struct error *err);
@@ -37,6 +38,8 @@ void sheet_clear(struct sheet *sheet);
 int sheet_find(const struct sheet *sheet, const char *name);
 /* Whether the column has neither a heading nor a value. */
 bool sheet_is_empty(const struct sheet *sheet, size_t column);
+/* Whether the column is of words, such as dates or subjects, and not of numbers with a slip. */
+bool sheet_is_text(const struct sheet *sheet, size_t column);
 /* pandas and R number their rows in a first column that has no name. */
 bool sheet_is_row_numbers(const struct sheet *sheet, size_t column);
 /* Units in a second, if @name is @word with a unit: "time", "time_ms", "Time (ms)"; else 0. */

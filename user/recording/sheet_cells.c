@@ -25,6 +25,32 @@ bool sheet_is_empty(const struct sheet *sheet, size_t column)
 	return !*sheet->rows[0].cells[column];
 }
 
+/* Such as "12 ms" or "5%". */
+static bool has_unit(const char *cell)
+{
+	size_t digits = strspn(cell, "0123456789.,");
+	const char *unit = cell + digits + (cell[digits] == ' ');
+
+	return digits && *unit && !strpbrk(unit, "0123456789 ") && unit[strspn(unit, "abcdef")];
+}
+
+bool sheet_is_text(const struct sheet *sheet, size_t column)
+{
+	size_t words = 0, numbers = 0;
+
+	for (size_t i = 1; i < sheet->nr_rows; i++) {
+		const char *cell = sheet->rows[i].cells[column];
+		double value;
+
+		if (numeral_parse(cell, '.', &value) != -EINVAL || has_unit(cell))
+			numbers++;
+		else
+			words += !sheet_is_blank(cell);
+	}
+	/* One short commit id in twenty or so is all digits. */
+	return words > 4 * numbers;
+}
+
 bool sheet_is_row_numbers(const struct sheet *sheet, size_t column)
 {
 	const char *name = sheet->rows[0].cells[column];

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "recording/totals.h"
+#include "util/alloc.h"
 
 const char *loss_name(enum loss loss)
 {
@@ -44,6 +45,15 @@ void totals_sort(struct totals *totals)
 		      compare_functions);
 	if (totals->nr_edges)
 		qsort(totals->edges, totals->nr_edges, sizeof(struct edge), compare_edges);
+}
+
+void totals_append_calls(struct totals *totals, uint32_t function, double calls)
+{
+	if (!(calls > 0))
+		return;
+	if (!totals->nr_counts || totals->counts[totals->nr_counts - 1].function != function)
+		array_push(totals->counts, totals->nr_counts)->function = function;
+	totals->counts[totals->nr_counts - 1].calls += calls;
 }
 
 void totals_clear(struct totals *totals)

@@ -106,6 +106,8 @@ const char *loss_name(enum loss loss);
 
 /* Put the arrays in the order given above. */
 void totals_sort(struct totals *totals);
+/* Add to the calls of @function, which is the last one listed or a later one. */
+void totals_append_calls(struct totals *totals, uint32_t function, double calls);
 void totals_clear(struct totals *totals);
 /* 0 if the function is not listed: see run_calls() for whether it was probed. */
 double totals_calls(const struct totals *totals, uint32_t function);

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/result.h"
+#include "math/summary.h"
+#include "util/alloc.h"
+
+/* A run's metric of that name, or with no name its time. */
+static double value_of(const struct recording *rec, const struct run *run, const char *name)
+{
+	int index = name ? strlist_find(&rec->metric_names, name) : -1;
+
+	if (!name)
+		return run->time_s;
+	return index >= 0 && run->metrics ? run->metrics[index] : NAN;
+}
+
+/* The runs that have the value. Probes disturb a score, so bare runs are best for one. */
+static struct runs runs_with(const struct recording *rec, const char *name)
+{
+	static const enum phase best_first[] = { PHASE_BARE, PHASE_MODEL, PHASE_SURVEY };
+	struct runs runs = {};
+
+	for (size_t p = !name; !runs.nr && p < ARRAY_SIZE(best_first); p++) {
+		size_t nr = 0;
+
+		runs_clear(&runs);
+		runs = runs_of_phase(rec, best_first[p]);
+		for (size_t i = 0; i < runs.nr; i++)
+			if (!isnan(value_of(rec, runs.items[i], name)))
+				runs.items[nr++] = runs.items[i];
+		runs.nr = nr;
+	}
+	return runs;
+}
+
+/*
+ * The geometric mean on the BASE side, moved by @change or else by the shift at
+ * equal parameters. Without logarithms or a BASE, it is the plain mean of NEW.
+ */
+static struct estimate measure(const struct sides *sides, const char *name, struct estimate change)
+{
+	size_t nr_base = sides->runs[BASE].nr;
+	double *y = vector_create(sides->nr), mean;
+	bool logs = nr_base && sides->runs[NEW].nr;
+
+	for (size_t i = 0; i < sides->nr; i++) {
+		y[i] = value_of(sides->runs[sides_side(sides, i)].rec, sides_run(sides, i), name);
+		logs = logs && y[i] > 0;
+	}
+	mean = summary_mean(y + nr_base, sides->nr - nr_base);
+	for (size_t i = 0; logs && i < sides->nr; i++)
+		y[i] = log(y[i]);
+	if (logs && !isfinite(change.se))
+		change = sides_shift(sides, y);
+	if (logs)
+		change.value = exp(summary_mean(y, nr_base) + change.value);
+	free(y);
+	return logs ? change : estimate_point(mean);
+}
+
+static void put(struct series *series, size_t metric, const struct recording *first,
+		const struct recording *rec, const char *name, struct estimate change)
+{
+	size_t row = series->labels.nr - 1;
+	struct sides sides;
+	struct estimate e;
+
+	sides_init(&sides, runs_with(first, name), runs_with(rec, name));
+	e = measure(&sides, name, change);
+	series->metrics[metric].values[row] = e.value;
+	/* The first recording's half of the variance is the same in every row. */
+	series->metrics[metric].errors[row] = rec == first ? NAN : e.se / sqrt(2);
+	sides_clear(&sides);
+}
+
+/* The change that compare would judge, which is far steadier than that of the raw times. */
+static struct estimate time_change(const struct recording *first, const struct recording *rec,
+				   const struct compare_options *options)
+{
+	struct comparison c;
+	struct estimate change;
+
+	if (rec == first)
+		return estimate_point(NAN);
+	compare_recordings(first, rec, options, &c);
+	change = c.ruling.judged == JUDGED_COST ? c.split.cost : c.split.total;
+	comparison_clear(&c);
+	return change;
+}
+
+void result_add(struct series *series, const struct recording *first, const struct recording *rec,
+		const struct compare_options *options)
+{
+	static const struct metric seconds = { "s", BETTER_LOWER, METRIC_PLAIN };
+	size_t row = series_add_row(series, rec->path);
+	size_t time = series_add_metric(series, "time", &seconds);
+
+	if (rec->target == first->target)
+		put(series, time, first, rec, NULL, time_change(first, rec, options));
+	if (isnan(series->metrics[time].values[row]))
+		strlist_addf(&series->notes,
+			     "%s has no time that can be compared with the first file's.", rec->path);
+	for (size_t i = 0; i < rec->metric_names.nr; i++) {
+		const char *name = rec->metric_names.items[i];
+		struct metric traits = metric_traits(rec, i);
+
+		if (traits.role != METRIC_WORK)
+			put(series, series_add_metric(series, strcmp(name, "time") ? name : "reported_time",
+						      &traits), first, rec, name, estimate_point(NAN));
+	}
+}

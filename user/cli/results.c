@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "analysis/clocks.h"
+#include "analysis/result.h"
+#include "cli/cli.h"
+#include "cli/results.h"
+#include "recording/load.h"
+#include "recording/parse.h"
+#include "recording/spelling.h"
+#include "util/alloc.h"
+#include "util/file.h"
+
+/* A file that is a recording. */
+struct result_file {
+	const char *path;
+	size_t row;
+	struct recording *rec;	/* NULL until it is needed again */
+};
+
+static bool can_reopen(const char *path)
+{
+	struct stat st;
+
+	return strcmp(path, "-") != 0 && !stat(path, &st) &&
+	       (S_ISREG(st.st_mode) || S_ISDIR(st.st_mode));
+}
+
+static void prepare(const struct results *results, struct recording *rec)
+{
+	spelling_adopt(rec, results->files[0].rec);
+	clocks_mark_undilated(rec);
+}
+
+static int add_recording(struct results *results, const char *path, const struct source *source,
+			 struct error *err)
+{
+	struct result_file *file;
+	struct recording *rec;
+	int ret = source_to_recording(source, &rec, err);
+
+	if (ret)
+		return ret;
+	file = array_push(results->files, results->nr_files);
+	*file = (struct result_file){ path, results->series.labels.nr, rec };
+	prepare(results, rec);
+	result_add(&results->series, results->files[0].rec, rec, &results->options);
+	if (file > results->files && can_reopen(path)) {
+		recording_destroy(rec);
+		file->rec = NULL;
+	}
+	return 0;
+}
+
+static int add_series(struct results *results, const struct source *source, struct error *err)
+{
+	int ret = series_csv_read(&results->series, source->text, err);
+
+	if (ret == -ENOMSG)
+		return error_set(err, ret,
+				 "%s is not a recording, nor a Series CSV: that has a header of names, over a column of labels and a column for each metric",
+				 source->name);
+	return ret ? source_complain(source, ret, err) : 0;
+}
+
+/* "commit,time" may head a series or runs. One file alone has to be the series. */
+static int add_file(struct results *results, const char *path, struct error *err)
+{
+	struct source source;
+	int ret = source_open(&source, path, err);
+
+	if (ret)
+		return ret;
+	if (source.text && !parse_is_recording(source.text, results->nr_paths > 1))
+		ret = add_series(results, &source, err);
+	else
+		ret = add_recording(results, path, &source, err);
+	source_close(&source);
+	return ret;
+}
+
+int results_read(struct results *results, struct error *err)
+{
+	int ret = 0;
+
+	results->options.threshold_pct = DEFAULT_THRESHOLD_PCT;
+	for (size_t i = 0; !ret && i < results->nr_paths; i++)
+		ret = add_file(results, results->paths[i], err);
+	return ret;
+}
+
+int results_recording(struct results *results, size_t row, const struct recording **rec,
+		      struct error *err)
+{
+	*rec = NULL;
+	for (size_t i = 0; i < results->nr_files; i++) {
+		struct result_file *file = &results->files[i];
+
+		if (file->row != row)
+			continue;
+		if (!file->rec) {
+			if (recording_load(file->path, &file->rec, err))
+				return -EIO;
+			prepare(results, file->rec);
+		}
+		*rec = file->rec;
+	}
+	return 0;
+}
+
+void results_clear(struct results *results)
+{
+	for (size_t i = 0; i < results->nr_files; i++)
+		recording_destroy(results->files[i].rec);
+	free(results->files);
+	series_clear(&results->series);
+}
+
+int results_check_output(char *const *paths, size_t nr, const char *output, struct error *err)
+{
+	for (size_t i = 0; output && i < nr; i++)
+		if (file_is_same(strcmp(paths[i], "-") ? paths[i] : "/dev/stdin", output))
+			return error_set(err, -EEXIST, "%s is an input; give -o another name", output);
+	return cli_output_check(output, err);
+}

@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <jansson.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "recording/bounds.h"
+#include "recording/hyperfine.h"
+#include "recording/metric.h"
+#include "util/alloc.h"
+#include "util/names.h"
+
+#define COMMAND "command"
+#define MAX_PARAMS 100
+
+/* On standard output, the JSON follows hyperfine's summary. */
+static const char *find_json(const char *text)
+{
+	const char *key = strstr(text, "\"results\"");
+
+	for (const char *line = text; key && line < key; line += strcspn(line, "\n") + 1)
+		if (line[strspn(line, " \t")] == '{')
+			return line;
+	return NULL;
+}
+
+bool hyperfine_recognise(const char *text)
+{
+	return find_json(text);
+}
+
+static char *text_of(const json_t *value)
+{
+	if (json_is_string(value))
+		return xstrdup(json_string_value(value));
+	return json_is_number(value) ? xasprintf("%.15g", json_number_value(value)) : xstrdup("");
+}
+
+static char *param_of(const json_t *result, const char *name)
+{
+	const json_t *value = json_object_get(json_object_get(result, "parameters"), name);
+
+	return text_of(value || strcmp(name, COMMAND) != 0 ? value : json_object_get(result, COMMAND));
+}
+
+/* Whether the parameters alone tell the results apart. */
+static bool params_suffice(const json_t *results)
+{
+	struct names seen = {};
+	const json_t *result;
+	bool distinct;
+	size_t i;
+
+	json_array_foreach(results, i, result) {
+		char *key = json_dumps(json_object_get(result, "parameters"), JSON_SORT_KEYS);
+
+		names_add(&seen, key ?: "");
+		free(key);
+	}
+	distinct = seen.list.nr == json_array_size(results);
+	names_clear(&seen);
+	return distinct;
+}
+
+static int name_columns(struct recording *rec, const json_t *results, struct error *err)
+{
+	static const struct metric memory = { "B", BETTER_LOWER, METRIC_INFO };
+	const json_t *result, *value;
+	const char *name;
+	size_t i;
+
+	json_array_foreach(results, i, result) {
+		json_object_foreach(json_object_get(result, "parameters"), name, value) {
+			if (rec->param_names.nr > MAX_PARAMS)
+				return error_set(err, -EFBIG, "more than %d parameters",
+						 MAX_PARAMS);
+			if (strlist_find(&rec->param_names, name) < 0)
+				strlist_add(&rec->param_names, name);
+		}
+		if (json_object_get(result, "memory_usage_byte"))
+			metric_add(rec, "memory", &memory);
+	}
+	if (!params_suffice(results) && strlist_find(&rec->param_names, COMMAND) < 0)
+		strlist_add(&rec->param_names, COMMAND);
+	return 0;
+}
+
+static void add_run(struct recording *rec, const json_t *result, size_t i, double time_s)
+{
+	const json_t *memory = json_array_get(json_object_get(result, "memory_usage_byte"), i);
+	struct run run = run_init(PHASE_MODEL);
+
+	run.probe_set = recording_add_probe_set(rec, NULL, 0);
+	run.time_s = time_s;
+	run.wall_s = time_s;
+	if (rec->param_names.nr)
+		run.params = xcalloc(rec->param_names.nr, sizeof(*run.params));
+	for (size_t k = 0; k < rec->param_names.nr; k++)
+		run.params[k] = param_of(result, rec->param_names.items[k]);
+	if (rec->metric_names.nr) {
+		run.metrics = xcalloc(1, sizeof(*run.metrics));
+		run.metrics[0] = json_is_number(memory) ? json_number_value(memory) : NAN;
+	}
+	recording_add_run(rec, &run);
+}
+
+struct tally {
+	size_t failed;
+	size_t untimed;
+};
+
+static int read_result(struct recording *rec, const json_t *result, size_t index,
+		       struct tally *tally, struct error *err)
+{
+	const json_t *times = json_object_get(result, "times"), *time;
+	size_t i;
+
+	if (!json_array_size(times))
+		return error_set(err, -EINVAL,
+				 "results[%zu] has no list of times; write the file with 'hyperfine --export-json'",
+				 index);
+	if (rec->nr_runs + json_array_size(times) > MAX_RUNS)
+		return error_set(err, -EFBIG, "more than %d runs", MAX_RUNS);
+	json_array_foreach(times, i, time) {
+		const json_t *code = json_array_get(json_object_get(result, "exit_codes"), i);
+		double time_s = json_is_number(time) ? json_number_value(time) : NAN;
+
+		if (!(time_s >= 0 && time_s <= MAX_VALUE))
+			return error_set(err, -EINVAL, "results[%zu].times[%zu] is not a time in seconds",
+					 index, i);
+		tally->failed += json_is_null(code) || json_number_value(code) != 0;
+		if (time_s >= 1 / MAX_VALUE)
+			add_run(rec, result, i, time_s);
+		else
+			tally->untimed++;
+	}
+	return 0;
+}
+
+static int read_results(struct recording *rec, const json_t *results, struct error *err)
+{
+	const char *command = json_string_value(json_object_get(json_array_get(results, 0), COMMAND));
+	int ret = name_columns(rec, results, err);
+	struct tally tally = {};
+
+	recording_add_boot(rec, UNKNOWN_BOOT);
+	rec->same_inputs = true;
+	for (size_t i = 0; !ret && i < json_array_size(results); i++)
+		ret = read_result(rec, json_array_get(results, i), i, &tally, err);
+	if (!ret && !rec->nr_runs)
+		return error_set(err, -ENODATA, "hyperfine's results have no time above zero");
+	if (command)
+		strlist_addf(&rec->notes, "From hyperfine, which ran '%.200s'%s.", command,
+			     json_array_size(results) > 1 ? " and others" : "");
+	if (tally.failed)
+		strlist_addf(&rec->notes, "The command failed in %zu of the runs.", tally.failed);
+	if (tally.untimed)
+		strlist_addf(&rec->notes,
+			     "Left out, as too short for hyperfine to time without -N: %zu of the runs.",
+			     tally.untimed);
+	return ret;
+}
+
+int hyperfine_read(struct recording *rec, const char *text, struct error *err)
+{
+	const char *json = find_json(text) ?: text;
+	json_error_t why;
+	json_t *root;
+	int ret;
+
+	if (strlen(text) > (size_t)MAX_JSON_MIB << 20)
+		return error_set(err, -EFBIG, "over %d MiB, the limit for JSON", MAX_JSON_MIB);
+	root = json_loads(json, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &why);
+	for (const char *at = text; at < json; at++)
+		why.line += *at == '\n';
+	if (!root)
+		return error_set(err, -EINVAL, "line %d: not valid JSON: %s", why.line, why.text);
+	ret = read_results(rec, json_object_get(root, "results"), err);
+	json_decref(root);
+	return ret;
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The output of "perf stat -x" and "perf stat -j". */
+#ifndef FNCOST_RECORDING_PERF_STAT_H
+#define FNCOST_RECORDING_PERF_STAT_H
+
+#include "recording/recording.h"
+#include "util/error.h"
+
+bool perf_stat_recognise(const char *text);
+/*
+ * Give the empty @rec a run for each interval, or each time that perf ran.
+ * Tracepoints become functions, and other events metrics.
+ */
+int perf_stat_read(struct recording *rec, const char *text, struct error *err);
+
+#endif
