@@ -124,8 +124,6 @@ static void advance(struct sched_meter *meter)
 		schedstat_destroy(now);
 		now = NULL;
 	} else {
-		if (options->cpus->nr)
-			schedstat_restrict(step, options->cpus);
 		schedstat_add(meter->total, step);
 		if (options->on_step)
 			options->on_step(step, at - meter->last_at, options->data);
@@ -180,11 +178,6 @@ int sched_meter_open(struct sched_meter **meterp, const struct sched_meter_optio
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 	};
 	ret = read_now(meter, &trial, err);
-	if (!ret && options->cpus->nr) {
-		schedstat_restrict(trial, options->cpus);
-		if (!trial->nr_cpus)
-			ret = error_set(err, -ENODEV, "none of the CPUs of --cpu is online");
-	}
 	schedstat_destroy(trial);
 	ret = ret ?: interrupt_start_thread(&meter->thread, keep_reading, meter, err);
 	*meterp = ret ? NULL : meter;
@@ -207,6 +200,17 @@ void sched_meter_begin(struct sched_meter *meter)
 	pthread_mutex_unlock(&meter->lock);
 }
 
+static void trim(struct schedstat *total, const struct cpulist *cpus)
+{
+	schedstat_mark_disabled(total);
+	/* On a large machine, domains that say nothing would be most of a recording. */
+	if (!schedstat_enabled(total))
+		for (size_t i = 0; i < total->nr_cpus; i++)
+			sched_cpu_drop_domains(&total->cpus[i]);
+	if (cpus && cpus->nr)
+		schedstat_restrict(total, cpus);
+}
+
 struct schedstat *sched_meter_end(struct sched_meter *meter, struct recording *rec)
 {
 	struct schedstat *total = NULL;
@@ -226,12 +230,8 @@ struct schedstat *sched_meter_end(struct sched_meter *meter, struct recording *r
 	}
 	pthread_mutex_unlock(&meter->lock);
 
-	/* On a large machine, domains that say nothing would be most of a recording. */
-	if (total && !schedstat_enabled(total)) {
-		for (size_t i = 0; i < total->nr_cpus; i++)
-			sched_cpu_drop_domains(&total->cpus[i]);
-		schedstat_mark_disabled(total);
-	}
+	if (total)
+		trim(total, meter->options.cpus);
 	return total;
 }
 

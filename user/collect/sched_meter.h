@@ -8,11 +8,11 @@
 struct sched_meter;
 
 struct sched_meter_options {
-	const struct cpulist *cpus;	/* all of them, if it is empty */
+	const struct cpulist *cpus;	/* that a run keeps; all if it is NULL or empty */
 	/* Between readings: far less than any counter takes to go round. */
 	double interval_s;
-	/* If set, called with what each interval gained, mostly on another thread. */
-	void (*on_step)(const struct schedstat *step, double seconds, void *data);
+	/* If set, given what each interval gained, mostly on another thread. It may change that. */
+	void (*on_step)(struct schedstat *step, double seconds, void *data);
 	void *data;
 };
 

@@ -191,6 +191,14 @@ void schedstat_restrict(struct schedstat *stat, const struct cpulist *cpus)
 
 bool schedstat_enabled(const struct schedstat *stat)
 {
+	for (size_t i = 0; i < stat->nr_cpus; i++)
+		if (stat->cpus[i].values[CPU_SCHED_COUNT] != SCHED_UNKNOWN)
+			return true;
+	return false;
+}
+
+static bool has_scheduled(const struct schedstat *stat)
+{
 	for (size_t i = 0; i < stat->nr_cpus; i++) {
 		uint64_t count = stat->cpus[i].values[CPU_SCHED_COUNT];
 
@@ -202,7 +210,7 @@ bool schedstat_enabled(const struct schedstat *stat)
 
 void schedstat_mark_disabled(struct schedstat *stat)
 {
-	if (schedstat_enabled(stat))
+	if (has_scheduled(stat))
 		return;
 	for (size_t i = 0; i < stat->nr_cpus; i++) {
 		struct sched_cpu *cpu = &stat->cpus[i];

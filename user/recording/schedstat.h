@@ -155,10 +155,13 @@ void sched_cpu_drop_domains(struct sched_cpu *cpu);
 void schedstat_add(struct schedstat *total, const struct schedstat *part);
 /* Leave out the CPUs that are not in @cpus. */
 void schedstat_restrict(struct schedstat *stat, const struct cpulist *cpus);
-/* Whether the fields that depend on kernel.sched_schedstats moved. */
-bool schedstat_enabled(const struct schedstat *stat);
-/* If they did not, they were not measured: make them unknown. */
+/*
+ * If the fields that depend on kernel.sched_schedstats are zero on every CPU,
+ * they were not measured: make them unknown. Do this before leaving CPUs out.
+ */
 void schedstat_mark_disabled(struct schedstat *stat);
+/* Whether those fields are known. */
+bool schedstat_enabled(const struct schedstat *stat);
 
 /* Hexadecimal words with commas between them. */
 bool sched_mask_valid(const char *mask);

@@ -113,6 +113,7 @@ static int add_up(const struct sched_readings *readings, struct schedstat *total
 	}
 	if (ret || moved(total))
 		return ret;
+	schedstat_mark_disabled(readings->items[readings->nr - 1]);
 	if (!schedstat_enabled(readings->items[readings->nr - 1]))
 		return error_set(err, -ENODATA,
 				 "no counter moved, and the statistics are disabled; run 'sysctl kernel.sched_schedstats=1', and copy the file before and after the workload");
