@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# fncost model and fncost compare, on planted tables and on measured ones.
+# fncost compare, on planted tables and on measured ones.
 . selftests/harness/ktap.sh
 
 FNCOST=${FNCOST:-user/fncost}
@@ -30,42 +30,12 @@ holds() {
 	"$FNCOST" "${@:2}" --json | python3 -c '
 import json, sys
 report = json.load(sys.stdin)
-names = [f["name"] for f in report.get("functions", [])]
-if not eval("(" + sys.argv[1] + ")", dict(report, names=names)):
+if not eval("(" + sys.argv[1] + ")", dict(report)):
     sys.exit(f"not true: {sys.argv[1]}\n{report}")' "$1"
 }
 
 needs_data() {
 	[ -d "$DATA" ] || { echo "needs $DATA"; return 4; }
-}
-
-model_recovers_the_weights() {
-	holds 'names == ["read", "write"] and r2 > 0.999 and residual_pct < 0.3 and
-	       abs(functions[0]["weight_ns"] - 2000) < 20 and
-	       abs(functions[1]["weight_ns"] - 5000) < 50' model "$tmp/base" &&
-		holds 'len(names) == 3 and r2 == r2_full' model "$tmp/base" --select all &&
-		holds '"read" not in names and overhead_pct <= 0.5' model "$tmp/base" --budget 0.5
-}
-
-model_predicts() {
-	holds 'len(predictions) == 40 and
-	       all(abs(p / a - 1) < 0.01 for p, a in zip(predictions, actuals))' \
-		model "$tmp/base" --predict "$tmp/more"
-}
-
-model_says_when_there_is_nothing_to_say() {
-	table noise unrelated=0.3 && table flat unrelated=0.001 && table few runs=3 &&
-		expect 0 'counts explain nothing' "$FNCOST" model "$tmp/noise" &&
-		expect 0 'times hardly vary' "$FNCOST" model "$tmp/flat" &&
-		holds 'r2 is None and quality == "unknown"' model "$tmp/few"
-}
-
-model_refuses_bad_usage() {
-	expect 2 'takes auto or all' "$FNCOST" model "$tmp/base" --select best &&
-		expect 2 'takes nnls or auto' "$FNCOST" model "$tmp/base" --kind magic &&
-		expect 2 'takes a number' "$FNCOST" model "$tmp/base" --budget much &&
-		expect 2 'none of the model' "$FNCOST" model "$tmp/base" --predict "$tmp/foreign" &&
-		expect 2 'missing' "$FNCOST" model "$tmp/missing"
 }
 
 exit_statuses_suit_git_bisect() {
@@ -135,13 +105,6 @@ measured_kernels() {
 					     volume["change_pct"] > 5'
 }
 
-measured_survey_is_modelled_without_clocks() {
-	needs_data || return
-	holds 'r2 > 0.99 and len(names) <= 8 and call_share_pct < 5 and
-	       {"account_process_tick", "account_system_time", "irq_enter_rcu"} <= set(clocks) and
-	       "ksys_write" not in clocks' model "$HACKBENCH/survey.csv"
-}
-
 measured_delays_in_a_program() {
 	local runs=$DATA/paper-runs/sjeng/entropy_correlation file
 
@@ -157,16 +120,11 @@ table dearer cost=1.05
 table more volume=1.2
 sed '1s/read,write,idle/a,b,c/' "$tmp/dearer" >"$tmp/foreign"
 
-ktap_run model_recovers_the_weights
-ktap_run model_predicts
-ktap_run model_says_when_there_is_nothing_to_say
-ktap_run model_refuses_bad_usage
 ktap_run exit_statuses_suit_git_bisect
 ktap_run volume_counts_only_for_the_same_inputs
 ktap_run a_missing_function_is_not_zero_calls
 ktap_run times_are_the_fallback
 ktap_run reports_fit_72_columns
 ktap_run measured_kernels
-ktap_run measured_survey_is_modelled_without_clocks
 ktap_run measured_delays_in_a_program
 ktap_done

@@ -41,6 +41,7 @@ struct sim {
 	double duration_s;	/* if set, the work is whatever fits */
 	double noise;		/* the sd of the log of the time */
 	double probe_error_ns;	/* of this boot's calibration */
+	int turn;		/* where in the sweep the next runs start */
 	bool sweep, pmu, anonymous_tick;
 };
 
@@ -219,7 +220,7 @@ static inline void sim_record(const struct sim *sim, struct recording *rec, enum
 			probed[nr_probed++] = f;
 	for (int i = 0; i < nr; i++) {
 		struct run run = run_init(phase);
-		int size = sim->sweep ? 1 + i * 7 % 10 : 1;
+		int size = sim->sweep ? 1 + (sim->turn + i) * 7 % 10 : 1;
 
 		run.boot = rec->nr_boots - 1;
 		run.sampled = phase == PHASE_SURVEY || phase == PHASE_SUSPECTS;

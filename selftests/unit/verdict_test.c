@@ -1,57 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Verdicts on planted changes, and how often they are wrong. */
-#include "analysis/clocks.h"
-#include "analysis/compare.h"
+/* Verdicts on planted changes. */
 #include "ktap.h"
-#include "simulated.h"
-
-#define TRIALS 500
-
-struct plant {
-	double cost;		/* NEW's factors; 0 stands for 1 */
-	double volume;
-	double drift;		/* the sd of a boot's cost */
-	double duration_s;
-	int boots, runs, bare_runs, stalls;
-	bool sweep, dilated, intervals;
-};
-
-static struct rng rng;
-
-static struct recording *record(const struct plant *p, bool new)
-{
-	struct recording *rec = NULL;
-	struct strlist names = {};
-
-	strlist_split(&names, "send refill wake schedule", ' ');
-	for (int boot = 0; boot < (p->boots ?: 1); boot++) {
-		double cost = (new && p->cost ? p->cost : 1) * exp(p->drift * rng_normal(&rng));
-		struct sim *sim = sim_create(0);
-		char id[] = { (char)('a' + boot), 0 };
-
-		sim->work *= new && p->volume ? p->volume : 1;
-		sim->sweep = p->sweep;
-		sim->duration_s = p->duration_s;
-		/* Raw times scatter by 5%, with a skew, as hackbench's do. */
-		sim_find(sim, "refill")->self_ns = 24000;
-		for (int f = 0; f < sim->nr_functions; f++)
-			sim->functions[f].self_ns *= cost;
-		rec = rec ?: sim_recording(sim);
-		recording_add_boot(rec, id);
-		sim_record(sim, rec, PHASE_MODEL, p->runs ?: 30, &names, &rng);
-		sim_record(sim, rec, PHASE_BARE, p->bare_runs, NULL, &rng);
-		sim_record(sim, rec, PHASE_SURVEY, p->dilated ? 10 : 0, NULL, &rng);
-		sim_record(sim, rec, PHASE_DILATION, p->dilated ? 4 : 0, NULL, &rng);
-		free(sim);
-	}
-	for (int i = 0; new && i < p->stalls; i++)
-		rec->runs[i].time_s *= 1.5;
-	strlist_clear(&names);
-	rec->same_inputs = !p->intervals;
-	rec->target = p->intervals ? TARGET_CPU : TARGET_WALL;
-	clocks_mark(rec, NULL);
-	return rec;
-}
+#include "trials.h"
 
 static struct ruling judge(struct recording *base, struct recording *new)
 {
@@ -73,17 +23,6 @@ static struct ruling trial(struct plant p)
 	struct recording *base = record(&p, false);
 
 	return judge(base, record(&p, true));
-}
-
-static double rate_pct(const char *what, struct plant p, enum verdict verdict)
-{
-	int hits = 0;
-
-	rng_seed(&rng, 2);
-	for (int i = 0; i < TRIALS; i++)
-		hits += trial(p).verdict == verdict;
-	printf("# %s: %s in %d of %d\n", what, verdict_name(verdict), hits, TRIALS);
-	return 100.0 * hits / TRIALS;
 }
 
 static void dearer_calls_are_a_regression(void)
@@ -167,19 +106,6 @@ static void what_cannot_be_judged_is_inconclusive(void)
 	CHECK_CONTAINS(r.caveat, "no model runs");
 }
 
-static void error_rates(void)
-{
-	struct plant same = { .bare_runs = 10 }, boots = { .boots = 3, .runs = 10, .drift = 0.01 };
-
-	CHECK(rate_pct("no change, one boot", same, VERDICT_UNCHANGED) >= 96);
-	CHECK(rate_pct("no change, one boot", same, VERDICT_REGRESSION) <= 1.5);
-	CHECK(rate_pct("no change, drifting boots", boots, VERDICT_REGRESSION) <= 2.5);
-	boots.cost = 1.05;
-	CHECK(rate_pct("5% dearer, drifting boots", boots, VERDICT_REGRESSION) >= 90);
-	same.volume = 1.03;
-	CHECK(rate_pct("3% more work, one boot", same, VERDICT_UNCHANGED) <= 5);
-}
-
 int main(void)
 {
 	rng_seed(&rng, 1);
@@ -191,6 +117,5 @@ int main(void)
 	RUN(intervals_are_judged_on_cost);
 	RUN(stalls_in_some_runs_are_noticed);
 	RUN(what_cannot_be_judged_is_inconclusive);
-	RUN(error_rates);
 	return ktap_done();
 }

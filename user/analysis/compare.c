@@ -3,16 +3,20 @@
 
 #include "analysis/compare.h"
 
+/* Of the false alarms, for all the metrics besides the yardstick. */
+#define METRICS_SHARE (1.0 / 3)
+
 /* The first kind of run that both recordings have. */
-static void choose_runs(struct sides *sides, const struct recording *base,
-			const struct recording *new, struct strlist *notes)
+static void choose_runs(struct sides *sides, const struct yardstick *yardstick,
+			const struct recording *base, const struct recording *new,
+			struct strlist *notes)
 {
-	sides_init_phase(sides, base, new, PHASE_MODEL);
+	yardstick_pick_runs(yardstick, sides, base, new, PHASE_MODEL);
 	if (sides_fewest(sides) || !recording_count_runs(base, PHASE_SURVEY) ||
 	    !recording_count_runs(new, PHASE_SURVEY))
 		return;
 	sides_clear(sides);
-	sides_init_phase(sides, base, new, PHASE_SURVEY);
+	yardstick_pick_runs(yardstick, sides, base, new, PHASE_SURVEY);
 	strlist_add(notes,
 		    "A side has no model runs, so the survey runs were judged. Their probes distort the workload; finish the recording with 'fncost record --append'.");
 }
@@ -83,47 +87,87 @@ static void take_notes(struct comparison *c)
 			strlist_addf(&c->notes, "NEW: %s", new->items[i]);
 }
 
-static void judge(struct comparison *c, const struct sides *sides, const struct sides *bare,
-		  const struct compare_options *options)
+/* On all the runs, as one that reports no score may still have a tail. */
+static void measure_scores(struct comparison *c)
 {
-	if (c->sides[BASE].rec->target != c->sides[NEW].rec->target) {
-		c->ruling = verdict_unable("One side timed a command, and the other the CPU use of intervals (--duration). Record NEW with --like BASE.");
-	} else if (!sides_fewest(sides)) {
-		c->ruling = verdict_unable("A side has no model runs; add some with 'fncost record --append'.");
-	} else {
-		split_measure(&c->split, sides, bare, &c->notes);
-		c->same_inputs = inputs_match(c, options);
-		c->ruling = verdict_rule(&c->split, c->threshold_pct, c->same_inputs);
-	}
+	const struct recording *base = c->sides[BASE].rec, *new = c->sides[NEW].rec;
+	struct sides sides, bare;
+
+	sides_init_phase(&sides, base, new, PHASE_MODEL);
+	sides_init_phase(&bare, base, new, PHASE_BARE);
+	scorecard_init(&c->scorecard, &c->yardstick, &sides, &bare, &c->notes);
+	sides_clear(&bare);
+	sides_clear(&sides);
+}
+
+static struct ruling judge(struct comparison *c, const struct sides *sides,
+			   const struct sides *bare, const struct compare_options *options)
+{
+	struct standard standard = { c->threshold_pct, FALSE_ALARMS }, for_metrics = standard;
+
+	if (c->sides[BASE].rec->target != c->sides[NEW].rec->target)
+		return verdict_unable("One side timed a command, and the other the CPU use of intervals (--duration). Record NEW with --like BASE.");
+	if (!sides_fewest(sides))
+		return verdict_unable("A side has no model runs; add some with 'fncost record --append'.");
+	split_measure(&c->split, &c->yardstick, sides, bare, &c->notes);
+	c->same_inputs = inputs_match(c, options);
+	measure_scores(c);
+	for_metrics.false_alarms *= c->scorecard.nr_judged ? METRICS_SHARE : 0;
+	standard.false_alarms -= for_metrics.false_alarms;
+	scorecard_judge(&c->scorecard, for_metrics);
+	return verdict_rule(&c->split, standard, c->same_inputs);
+}
+
+struct need compare_need(const struct comparison *c, const struct ruling *ruling)
+{
+	size_t runs[] = { c->sides[BASE].runs, c->sides[NEW].runs };
+	size_t boots[] = { c->sides[BASE].boots, c->sides[NEW].boots };
+
+	return need_estimate(ruling, &c->split, runs, boots);
+}
+
+void compare_judge(const struct recording *base, const struct recording *new,
+		   const struct compare_options *options, struct comparison *out)
+{
+	struct sides sides, bare;
+
+	*out = (struct comparison){ .threshold_pct = options->threshold_pct };
+	split_init(&out->split);
+	differences_find(&out->differences, base, new);
+	yardstick_choose(&out->yardstick, base, new, &out->notes);
+	choose_runs(&sides, &out->yardstick, base, new, &out->notes);
+	yardstick_pick_runs(&out->yardstick, &bare, base, new, PHASE_BARE);
+	out->sides[BASE] = describe(&sides, &bare, BASE);
+	out->sides[NEW] = describe(&sides, &bare, NEW);
+	out->by_yardstick = judge(out, &sides, &bare, options);
+	out->ruling = scorecard_decide(&out->scorecard, out->by_yardstick);
+	out->need = compare_need(out, &out->ruling);
+	take_notes(out);
+	sides_clear(&bare);
+	sides_clear(&sides);
+}
+
+void compare_explain(struct comparison *c)
+{
+	const struct recording *base = c->sides[BASE].rec, *new = c->sides[NEW].rec;
+	enum verdict verdict = c->ruling.verdict;
+
+	blame_find(&c->blame, base, new,
+		   (verdict == VERDICT_REGRESSION) - (verdict == VERDICT_IMPROVEMENT));
 }
 
 void compare_recordings(const struct recording *base, const struct recording *new,
 			const struct compare_options *options, struct comparison *out)
 {
-	struct sides sides, bare;
-	enum verdict verdict;
-
-	*out = (struct comparison){ .threshold_pct = options->threshold_pct };
-	split_init(&out->split);
-	differences_find(&out->differences, base, new);
-	choose_runs(&sides, base, new, &out->notes);
-	sides_init_phase(&bare, base, new, PHASE_BARE);
-	out->sides[BASE] = describe(&sides, &bare, BASE);
-	out->sides[NEW] = describe(&sides, &bare, NEW);
-	judge(out, &sides, &bare, options);
-	take_notes(out);
-	sides_clear(&bare);
-	sides_clear(&sides);
-
-	verdict = out->ruling.verdict;
-	blame_find(&out->blame, base, new,
-		   (verdict == VERDICT_REGRESSION) - (verdict == VERDICT_IMPROVEMENT));
+	compare_judge(base, new, options, out);
+	compare_explain(out);
 }
 
 void comparison_clear(struct comparison *comparison)
 {
 	differences_clear(&comparison->differences);
 	split_clear(&comparison->split);
+	scorecard_clear(&comparison->scorecard);
 	blame_clear(&comparison->blame);
 	strlist_clear(&comparison->notes);
 }

@@ -5,7 +5,8 @@
 
 #include "analysis/blame.h"
 #include "analysis/differences.h"
-#include "analysis/verdict.h"
+#include "analysis/need.h"
+#include "analysis/scorecard.h"
 
 #define DEFAULT_THRESHOLD_PCT 2
 
@@ -23,13 +24,26 @@ struct compared_side {
 	double overhead_pct;	/* that the probes added to them */
 };
 
+/* What "check" adds. */
+struct checked {
+	size_t runs;		/* that it made; 0 in a plain comparison */
+	size_t most_runs;	/* that it would have made */
+	const struct recording *bad;	/* the other end of a bisection, or NULL */
+	struct estimate gap;	/* from BASE to @bad: a log ratio */
+};
+
 struct comparison {
 	struct compared_side sides[NR_SIDES];
 	double threshold_pct;
 	bool same_inputs;
 	struct differences differences;
+	struct yardstick yardstick;
 	struct split split;
-	struct ruling ruling;
+	struct scorecard scorecard;
+	struct ruling by_yardstick;
+	struct ruling ruling;	/* the worst of that and the scorecard's */
+	struct need need;
+	struct checked checked;
 	struct blame blame;
 	struct strlist notes;
 };
@@ -37,6 +51,12 @@ struct comparison {
 /* Mark BASE's clocks first. @out points into both. What cannot be judged is inconclusive. */
 void compare_recordings(const struct recording *base, const struct recording *new,
 			const struct compare_options *options, struct comparison *out);
+/* Its two halves: the verdict, which is quick, and then the causes. */
+void compare_judge(const struct recording *base, const struct recording *new,
+		   const struct compare_options *options, struct comparison *out);
+void compare_explain(struct comparison *comparison);
+/* need_estimate() for a ruling on these sides. */
+struct need compare_need(const struct comparison *comparison, const struct ruling *ruling);
 void comparison_clear(struct comparison *comparison);
 
 #endif

@@ -10,9 +10,11 @@
 #include "util/alloc.h"
 
 #define BOOT_TRIM 0.2
-/* Boots differ if they scatter this much more than their runs imply. */
-#define BOOT_EXCESS 1.5
 #define MAX_LEVELS 32
+/* A value is wild beyond this many MADs, which takes a few runs a side to tell. */
+#define WILD_MADS 2.5
+#define MIN_ROBUST_RUNS 4
+#define ROBUST_ROUNDS 6
 
 /* Only parameters that both recordings have can be compared. */
 static const char *param(const struct sides *sides, size_t i, size_t k)
@@ -280,11 +282,18 @@ static void adjust(const struct sides *sides, double *y, double shift)
 		y[i] += shift;
 }
 
-/* Returns the number of boots. With no @y, it only counts them. */
-static size_t boot_means(const struct runs *runs, const double *y, double *means)
+struct boots {
+	double *means;
+	size_t nr;
+	double run_weight;	/* the mean over them of 1 / runs */
+	double squares;		/* of the runs about their boot's mean, robustly */
+	double df;		/* of @squares */
+};
+
+/* With no @y, it only counts them. */
+static void summarize_boots(struct boots *boots, const struct runs *runs, const double *y)
 {
 	double *values = vector_create(runs->nr);
-	size_t nr_boots = 0;
 
 	for (size_t boot = 0; boot < (runs->rec->nr_boots ?: 1); boot++) {
 		size_t nr = 0;
@@ -292,28 +301,50 @@ static size_t boot_means(const struct runs *runs, const double *y, double *means
 		for (size_t i = 0; i < runs->nr; i++)
 			if (runs->items[i]->boot == boot && !(y && isnan(y[i])))
 				values[nr++] = y ? y[i] : 0;
-		if (nr && y)
-			means[nr_boots] = summary_trimmed_mean(values, nr, BOOT_TRIM);
-		nr_boots += nr > 0;
+		if (nr && y) {
+			boots->means[boots->nr] = summary_trimmed_mean(values, nr, BOOT_TRIM);
+			boots->run_weight += 1 / (double)nr;
+			boots->squares += nr > 1 ? pow(summary_mad(values, nr), 2) * (double)(nr - 1) : 0;
+			boots->df += (double)(nr - 1);
+		}
+		boots->nr += nr > 0;
 	}
+	boots->run_weight /= (double)boots->nr;
 	free(values);
-	return nr_boots;
 }
 
 size_t sides_count_boots(const struct sides *sides, enum side side)
 {
-	return boot_means(&sides->runs[side], NULL, NULL);
+	struct boots boots = {};
+
+	summarize_boots(&boots, &sides->runs[side], NULL);
+	return boots.nr;
+}
+
+/* A boot that borrows the scatter of longer ones is less exact than they are. */
+static struct estimate allow_for_short_boots(struct estimate e, const struct boots *a,
+					     const struct boots *b)
+{
+	double na = (double)a->nr, nb = (double)b->nr, df = a->df + b->df;
+	double lent = ((na - 1) * a->run_weight + (nb - 1) * b->run_weight) / (na + nb - 2);
+	double excess = (a->run_weight - lent) / na + (b->run_weight - lent) / nb;
+
+	if (!(excess > 0))
+		return e;
+	return estimate_blur(e, sqrt(excess * (a->squares + b->squares) / df), df);
 }
 
 struct estimate sides_boot_shift(const struct sides *sides, const double *y)
 {
-	double *means = vector_create(sides->nr);
-	size_t base = boot_means(&sides->runs[BASE], y, means);
-	size_t new = boot_means(&sides->runs[NEW], y + sides->runs[BASE].nr, means + base);
-	struct estimate e = shift_pooled(means, base, means + base, new);
+	struct boots base = { .means = vector_create(sides->nr) };
+	struct boots new = { .means = base.means + sides->runs[BASE].nr };
+	struct estimate e;
 
-	free(means);
-	return e;
+	summarize_boots(&base, &sides->runs[BASE], y);
+	summarize_boots(&new, &sides->runs[NEW], y + sides->runs[BASE].nr);
+	e = shift_pooled(base.means, base.nr, new.means, new.nr);
+	free(base.means);
+	return allow_for_short_boots(e, &base, &new);
 }
 
 struct estimate sides_shift_boots(const struct sides *sides, double *y)
@@ -325,4 +356,62 @@ struct estimate sides_shift_boots(const struct sides *sides, double *y)
 	adjust(sides, y, e.value);
 	boots = sides_boot_shift(sides, y);
 	return boots.se > BOOT_EXCESS * e.se ? estimate_widen(e, boots) : e;
+}
+
+/*
+ * Set how far each of @rest, which is free of the parameters' effect, has to move to be no
+ * longer wild. Returns the share that need not.
+ */
+static double find_excess(const struct sides *sides, const double *rest, double *excess)
+{
+	double *known = vector_create(sides->nr), centre[NR_SIDES], limit = 0, tame = 0, all = 0;
+	bool enough = true;
+
+	for (enum side side = BASE; side < NR_SIDES; side++) {
+		size_t nr = 0;
+
+		for (size_t i = 0; i < sides->nr; i++)
+			if (sides_side(sides, i) == side && !isnan(rest[i]))
+				known[nr++] = rest[i];
+		centre[side] = summary_median(known, nr);
+		limit = fmax(limit, WILD_MADS * summary_mad(known, nr));
+		enough = enough && nr >= MIN_ROBUST_RUNS;
+	}
+	/* Where most values are tied, the others are the noise. */
+	if (!enough || limit < 1e-9)
+		limit = INFINITY;
+	for (size_t i = 0; i < sides->nr; i++) {
+		double off = rest[i] - centre[sides_side(sides, i)];
+
+		excess[i] = fabs(off) > limit ? off - copysign(limit, off) : 0;
+		tame += fabs(off) <= limit;
+		all += !isnan(off);
+	}
+	free(known);
+	return tame / all;
+}
+
+struct estimate sides_shift_robust(const struct sides *sides, double *y)
+{
+	double *rest = vector_create(2 * sides->nr), *excess = rest + sides->nr, tame = 1;
+	struct estimate e;
+
+	for (int round = 0;; round++) {
+		for (size_t i = 0; i < sides->nr; i++)
+			rest[i] = y[i] - excess[i];
+		e = sides_shift(sides, rest);
+		if (isnan(e.value))
+			break;
+		adjust(sides, rest, e.value);
+		vector_add(rest, 1, excess, sides->nr);
+		if (round == ROBUST_ROUNDS)
+			break;
+		tame = find_excess(sides, rest, excess);
+		if (tame == 1 && !round)
+			break;
+	}
+	if (!isnan(e.value))
+		memcpy(y, rest, sides->nr * sizeof(*y));
+	free(rest);
+	return estimate_t(e.value, e.se / tame, e.df * tame);
 }

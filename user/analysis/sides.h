@@ -10,6 +10,9 @@
 #include "math/estimate.h"
 #include "math/matrix.h"
 
+/* Boots differ if they scatter this much more than their runs imply. */
+#define BOOT_EXCESS 1.5
+
 enum side { BASE, NEW, NR_SIDES };
 
 struct sides {
@@ -54,5 +57,10 @@ double sides_run_sd(const struct sides *sides, struct estimate shift);
 struct estimate sides_boot_shift(const struct sides *sides, const double *y);
 /* sides_shift(), widened if the boots differ. It takes the parameters' effect out of @y. */
 struct estimate sides_shift_boots(const struct sides *sides, double *y);
+/*
+ * sides_shift() with wild values pulled in to the others (Huber's estimate). It
+ * takes the parameters' effect out of @y, and leaves the wild values as they are.
+ */
+struct estimate sides_shift_robust(const struct sides *sides, double *y);
 
 #endif

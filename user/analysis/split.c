@@ -2,17 +2,12 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/residuals.h"
 #include "analysis/split.h"
 #include "analysis/work.h"
-#include "math/distribution.h"
 #include "math/shift.h"
 #include "math/summary.h"
-
-/* Up to this many functions are all kept: one that BASE did not need may be what NEW changed. */
-#define MAX_UNPRUNED 32
-/* A stall is this many MADs above the median residual, and at least this large. */
-#define STALL_MADS 5
-#define MIN_STALL 0.05
+#include "util/alloc.h"
 
 static double mean_probe_ns(const struct runs *runs)
 {
@@ -27,7 +22,7 @@ static double mean_probe_ns(const struct runs *runs)
  * Times without the probes. One price for a probe serves both sides, or the
  * noise of two calibrations would read as a change.
  */
-static double *net_times(const struct sides *sides)
+static double *net_times(const struct yardstick *yardstick, const struct sides *sides)
 {
 	double price = mean_probe_ns(&sides->runs[BASE]) / mean_probe_ns(&sides->runs[NEW]);
 	double *time_s = vector_create(sides->nr);
@@ -39,112 +34,120 @@ static double *net_times(const struct sides *sides)
 			run.probe_s = NAN;
 		else if (sides_side(sides, i) == NEW)
 			run.probe_s *= price;
-		time_s[i] = run_net_time_s(&run);
+		time_s[i] = run_net_time_s(&run) / run.time_s * yardstick_time_s(yardstick, sides, i);
 	}
 	return time_s;
 }
 
-static void find_stalls(struct stalls *stalls, const struct sides *sides, const double *residual)
+static void list_runs(struct split *split, const struct sides *sides, const double *time_s)
 {
-	size_t n[] = { sides->runs[BASE].nr, sides->runs[NEW].nr };
-	const double *r[] = { residual, residual + n[BASE] };
-	double margin = fmax(MIN_STALL, STALL_MADS * summary_mad(r[BASE], n[BASE]));
-
-	for (enum side side = BASE; side < NR_SIDES; side++) {
-		double limit = summary_median(r[side], n[side]) + margin;
-
-		for (size_t i = 0; i < n[side]; i++)
-			stalls->nr[side] += r[side][i] > limit;
-	}
-	stalls->p = fisher_tail(stalls->nr[BASE], n[BASE], stalls->nr[NEW], n[NEW]);
-	stalls->cost = shift_welch(r[BASE], n[BASE], r[NEW], n[NEW]);
+	split->nr_runs = sides->nr;
+	split->runs = xcalloc(sides->nr, sizeof(*split->runs));
+	for (size_t i = 0; i < sides->nr; i++)
+		split->runs[i] = (struct judged_run){
+			sides_run(sides, i), sides_side(sides, i), time_s[i], NAN, NAN, false,
+		};
 }
 
-static struct strategy validate(struct validation *v, const struct dataset *data)
+static struct stalls find_stalls(struct split *split, const struct sides *sides, const double *y)
 {
-	struct strategy all = { METHOD_ALL, INFINITY }, few = { METHOD_STEPWISE, INFINITY };
-	struct validation pruned;
+	bool *stalled = xcalloc(sides->nr, sizeof(*stalled));
+	struct stalls stalls = stalls_find(sides, y, stalled);
 
-	validation_init(v, data, &all);
-	if (data->calls.cols <= MAX_UNPRUNED)
-		return all;
-	validation_init(&pruned, data, &few);
-	if (!(pruned.residual_pct < v->residual_pct)) {
-		validation_clear(&pruned);
-		return all;
-	}
-	validation_clear(v);
-	*v = pruned;
-	return few;
+	for (size_t i = 0; i < sides->nr; i++)
+		split->runs[i].stalled = stalled[i];
+	free(stalled);
+	return stalls;
 }
 
-static void apply_model(struct split *split, const struct sides *sides,
-			const struct overlap *overlap, const struct fit *fit,
-			const double *held_out_s)
+static void measure_cost(struct split *split, const struct sides *sides, const double *residual,
+			 bool held_out)
 {
-	size_t first = sides->runs[BASE].nr;
-	double *predicted = vector_create(2 * sides->nr), *residual = predicted + sides->nr;
+	size_t first = sides->runs[BASE].nr, rest = sides->nr - first;
 
 	for (size_t i = 0; i < sides->nr; i++) {
-		const struct dataset *data = i < first ? &overlap->base : &overlap->other;
-		size_t row = i < first ? i : i - first;
-
-		predicted[i] = log(fit_predict(fit, data, row));
-		residual[i] = log(data->time_s[row]) -
-			      (i < first && held_out_s ? log(held_out_s[i]) : predicted[i]);
+		split->runs[i].residual = residual[i];
+		split->runs[i].predicted_s = split->runs[i].actual_s / exp(residual[i]);
 	}
-	split->volume = sides_shift_boots(sides, predicted);
-	split->cost = shift_hodges_lehmann(residual, first, residual + first, sides->nr - first);
-	if (held_out_s) {
-		split->cost = estimate_widen(split->cost, sides_boot_shift(sides, residual));
-		find_stalls(&split->stalls, sides, residual);
-	} else {
-		/* The residuals of the runs that were fitted are too small to give an interval. */
+	split->cost = shift_hodges_lehmann(residual, first, residual + first, rest);
+	/* The residuals of the runs that were fitted are too small to give an interval. */
+	if (!held_out) {
 		split->cost = estimate_point(split->cost.value);
+		return;
 	}
-	free(predicted);
+	split->cost = estimate_widen(split->cost, sides_boot_shift(sides, residual));
+	split->ranks = mann_whitney_test(residual, first, residual + first, rest);
+	split->stalls = find_stalls(split, sides, residual);
 }
 
 static void measure_model(struct split *split, const struct sides *sides,
 			  const struct overlap *overlap)
 {
 	const struct dataset *data = &overlap->base;
-	struct validation v;
-	struct strategy strategy = validate(&v, data);
-	struct fit fit;
+	struct residuals r;
 
-	fit_init(&fit, data, strategy_choose(&strategy, data));
+	residuals_init(&r, sides, overlap);
 	split->nr_functions = data->calls.cols;
-	split->r2 = v.r2;
-	split->residual_pct = v.residual_pct;
-	split->quality = v.quality;
-	split->constant_share = fit.constant_s / summary_mean(data->time_s, data->calls.rows);
-	apply_model(split, sides, overlap, &fit, v.predicted_s);
-	counts_compare(&split->counts, sides, overlap, &fit);
-	fit_clear(&fit);
-	validation_clear(&v);
+	split->kind = r.fit.kind;
+	split->nr_left_out = r.nr_left_out;
+	split->r2 = r.validation.r2;
+	split->residual_pct = r.validation.residual_pct;
+	split->quality = r.validation.quality;
+	split->constant_share = r.fit.constant_s / summary_mean(data->time_s, data->calls.rows);
+	split->volume = sides_shift_boots(sides, r.fitted);
+	measure_cost(split, sides, r.values, r.validation.predicted_s);
+	counts_compare(&split->counts, sides, overlap, &r.fit);
+	residuals_clear(&r);
 }
 
-static void measure_totals(struct split *split, const struct sides *sides,
-			   const struct sides *bare, double *time_s)
+/* Sets the split's figure, and leaves one without the boots' effect in @overall. */
+static void measure_bare(struct split *split, const struct yardstick *yardstick,
+			 const struct sides *bare)
 {
-	bool boots = sides_count_boots(sides, BASE) + sides_count_boots(sides, NEW) > 2;
-	double *y = sides_log_times(bare);
-	struct estimate drift = split->cost;
+	double *y = vector_create(bare->nr), *work = yardstick_log_work(yardstick, bare);
+
+	for (size_t i = 0; i < bare->nr; i++)
+		y[i] = log(yardstick_time_s(yardstick, bare, i)) - (work ? work[i] : 0);
+	split->overall = sides_shift_robust(bare, y);
+	split->bare = estimate_widen(split->overall, sides_boot_shift(bare, y));
+	free(work);
+	free(y);
+}
+
+/* @boots is the shift of the boots' times, which tells little where the runs scatter much. */
+static struct estimate allow_for_boots(const struct split *split, struct estimate e,
+				       struct estimate boots)
+{
+	const struct estimate *cost = &split->cost;
+
+	if (split->quality == QUALITY_NOTHING || isnan(cost->se))
+		return estimate_widen(e, boots);
+	/* What boots do to the cost they do to the total, even if its noise hides that. */
+	if (cost->se > cost->own_se)
+		e = estimate_blur(e, sqrt(cost->se * cost->se - cost->own_se * cost->own_se), cost->df);
+	if (boots.se > BOOT_EXCESS * e.se)
+		e = estimate_widen(e, boots);
+	return isnan(boots.se) ? e : estimate_widen(e, *cost);
+}
+
+static void measure_totals(struct split *split, const struct sides *sides, double *time_s)
+{
+	struct estimate total, boots, bare = split->overall;
 
 	for (size_t i = 0; i < sides->nr; i++)
 		time_s[i] = log(time_s[i]);
-	split->total = sides_shift_boots(sides, time_s);
-	/* Bare runs of a set time do not tell how much they did. */
-	if (!split->fixed_time)
-		split->bare = sides_shift_boots(bare, y);
-	split->overall = estimate_pool(split->total, split->bare);
-	/* What boots do to the cost they do to the total, even if its noise hides that. */
-	if (!boots || split->quality == QUALITY_NOTHING || isnan(drift.se))
-		drift = sides_boot_shift(sides, time_s);
-	split->total = estimate_widen(split->total, drift);
-	split->overall = estimate_widen(split->overall, drift);
-	free(y);
+	total = sides_shift_robust(sides, time_s);
+	if (isnan(total.value))
+		return;
+	boots = sides_boot_shift(sides, time_s);
+	/* The bare runs are of the same boots, whose effect must count once and in full. */
+	split->total = allow_for_boots(split, total, boots);
+	split->overall = allow_for_boots(split, estimate_pool(total, bare), boots);
+	if (sides->runs[BASE].nr < MIN_VALIDATION_RUNS)
+		return;
+	split->slow_runs = stalls_find(sides, time_s, NULL);
+	if (split_stalls(split) == &split->slow_runs)
+		find_stalls(split, sides, time_s);
 }
 
 /* Give the tables @time_s. With @work, first scale each run to the same amount of it. */
@@ -164,10 +167,10 @@ static void set_times(struct overlap *overlap, double *time_s, const double *wor
 	}
 }
 
-static void measure(struct split *split, const struct sides *sides, const struct sides *bare,
-		    double *work, struct strlist *notes)
+static void measure(struct split *split, const struct yardstick *yardstick,
+		    const struct sides *sides, double *work, struct strlist *notes)
 {
-	double *time_s = net_times(sides);
+	double *time_s = net_times(yardstick, sides);
 	struct overlap overlap;
 	struct dataset data;
 
@@ -176,9 +179,10 @@ static void measure(struct split *split, const struct sides *sides, const struct
 		     data.calls.cols);
 	overlap_note_missing(&overlap, "NEW", notes);
 	set_times(&overlap, time_s, split->fixed_time ? work : NULL);
+	list_runs(split, sides, time_s);
 	if (overlap.base.calls.cols)
 		measure_model(split, sides, &overlap);
-	measure_totals(split, sides, bare, time_s);
+	measure_totals(split, sides, time_s);
 	if (work)
 		split->work = sides_shift_boots(sides, work);
 	overlap_clear(&overlap);
@@ -187,36 +191,51 @@ static void measure(struct split *split, const struct sides *sides, const struct
 }
 
 /* The busy functions of a tight loop are all too dear for the model runs. */
-static void measure_survey(struct split *split, const struct sides *sides,
-			   const struct sides *bare, struct strlist *notes)
+static void measure_survey(struct split *split, const struct yardstick *yardstick,
+			   const struct sides *sides, struct strlist *notes)
 {
 	struct sides survey;
 	double *work;
 
-	sides_init_phase(&survey, sides->runs[BASE].rec, sides->runs[NEW].rec, PHASE_SURVEY);
+	yardstick_pick_runs(yardstick, &survey, sides->runs[BASE].rec, sides->runs[NEW].rec,
+			    PHASE_SURVEY);
 	work = work_log_amounts(&survey);
 	if (work) {
 		strlist_add(notes,
 			    "The model runs counted no busy function, so the survey runs were judged, whose probes make them less exact.");
-		measure(split, &survey, bare, work, notes);
+		measure(split, yardstick, &survey, work, notes);
 	}
 	free(work);
 	sides_clear(&survey);
 }
 
-void split_measure(struct split *split, const struct sides *sides, const struct sides *bare,
-		   struct strlist *notes)
+void split_measure(struct split *split, const struct yardstick *yardstick,
+		   const struct sides *sides, const struct sides *bare, struct strlist *notes)
 {
-	double *work = work_log_amounts(sides);
-	enum bound bound = work_bound(sides);
+	double *work = yardstick_log_work(yardstick, sides) ?: work_log_amounts(sides);
+	enum bound bound = BOUND_WORK;
 
+	if (yardstick->reports_work)
+		bound = BOUND_TIME;
+	else if (!yardstick->name)
+		bound = work_bound(sides);
 	split->fixed_time = bound == BOUND_TIME;
 	split->fixed_work = bound == BOUND_WORK;
+	/* Bare runs of a set time have no counts to tell how much they did. */
+	if (!split->fixed_time || yardstick->reports_work)
+		measure_bare(split, yardstick, bare);
 	if (work || !split->fixed_time)
-		measure(split, sides, bare, work, notes);
+		measure(split, yardstick, sides, work, notes);
 	else
-		measure_survey(split, sides, bare, notes);
+		measure_survey(split, yardstick, sides, notes);
 	free(work);
+}
+
+const struct stalls *split_stalls(const struct split *split)
+{
+	bool by_time = isnan(split->stalls.p) || split->slow_runs.nr[NEW] > split->stalls.nr[NEW];
+
+	return by_time ? &split->slow_runs : &split->stalls;
 }
 
 void split_init(struct split *split)
@@ -225,12 +244,14 @@ void split_init(struct split *split)
 
 	*split = (struct split){
 		.cost = none, .volume = none, .total = none, .bare = none, .overall = none,
-		.work = none, .stalls = { .p = NAN, .cost = none }, .r2 = NAN, .residual_pct = NAN,
+		.work = none, .ranks = { NAN, NAN }, .stalls = stalls_none(),
+		.slow_runs = stalls_none(), .r2 = NAN, .residual_pct = NAN,
 	};
 }
 
 void split_clear(struct split *split)
 {
 	free(split->counts.changes);
+	free(split->runs);
 	split_init(split);
 }

@@ -7,13 +7,19 @@
 #define FNCOST_ANALYSIS_SPLIT_H
 
 #include "analysis/counts.h"
+#include "analysis/stalls.h"
 #include "analysis/validate.h"
+#include "analysis/yardstick.h"
+#include "math/mann_whitney.h"
 
-/* NEW's runs that took far longer than the model allows, against BASE's. */
-struct stalls {
-	size_t nr[NR_SIDES];
-	double p;		/* that NEW has so many by chance */
-	struct estimate cost;	/* by means, which feel them */
+/* A run that was judged. Its times are by the yardstick, less the probes, and for equal work. */
+struct judged_run {
+	const struct run *run;
+	enum side side;
+	double actual_s;
+	double predicted_s;	/* in BASE, by a model that never saw it; NAN with no model */
+	double residual;	/* log(actual_s / predicted_s) */
+	bool stalled;
 };
 
 struct split {
@@ -22,23 +28,31 @@ struct split {
 	struct estimate total;
 	struct estimate bare;		/* the total of the bare runs */
 	struct estimate overall;	/* the total of both kinds of run */
-	struct stalls stalls;
+	struct mann_whitney ranks;	/* of the residuals */
+	struct stalls stalls;		/* among the residuals */
+	struct stalls slow_runs;	/* among the times */
 	bool fixed_time;		/* all the above are then for a unit of work */
 	bool fixed_work;		/* known not to be that */
 	struct estimate work;
 
 	size_t nr_functions;		/* that both sides counted */
+	enum kind kind;
+	size_t nr_left_out;		/* of the fit, as they stalled */
 	double r2;
 	double residual_pct;
 	enum quality quality;
 	double constant_share;		/* of the model's time */
 
 	struct counts counts;
+	struct judged_run *runs;	/* BASE's first */
+	size_t nr_runs;
 };
 
 /* Both sides need a run. @notes gains what had to be left out. */
-void split_measure(struct split *split, const struct sides *sides, const struct sides *bare,
-		   struct strlist *notes);
+void split_measure(struct split *split, const struct yardstick *yardstick,
+		   const struct sides *sides, const struct sides *bare, struct strlist *notes);
+/* The stalls to show, which are those that @runs are marked with. */
+const struct stalls *split_stalls(const struct split *split);
 /* With nothing measured. */
 void split_init(struct split *split);
 void split_clear(struct split *split);

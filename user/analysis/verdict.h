@@ -12,22 +12,48 @@ enum verdict {
 	VERDICT_IMPROVEMENT,
 };
 
-enum judged { JUDGED_NOTHING, JUDGED_COST, JUDGED_TOTAL };
+enum judged { JUDGED_NOTHING, JUDGED_COST, JUDGED_TOTAL, JUDGED_METRIC };
+
+/* What keeps a verdict inconclusive, if more runs can settle it. */
+enum doubt { DOUBT_NONE, DOUBT_CHANGE, DOUBT_TOTAL, DOUBT_STALLS };
+
+/*
+ * The most often that an unchanged system is called a regression, however noisy it is.
+ * It is below 2.5%, so a 95% interval has to clear 0 by a little.
+ */
+#define FALSE_ALARMS 0.018
+
+struct standard {
+	double threshold_pct;
+	double false_alarms;
+};
 
 struct ruling {
 	enum verdict verdict;
 	enum judged judged;
-	struct estimate change;	/* a log ratio */
+	struct estimate change;	/* a log ratio; positive is worse */
 	const char *basis;	/* why that was judged; NULL if nothing was */
 	const char *caveat;	/* why the verdict is not what its interval suggests, or NULL */
+	const char *metric;	/* with JUDGED_METRIC */
+	bool by_stalls;		/* @change is the mean over all runs, as some stalled */
+	struct stalls stalls;	/* those, or the ones of DOUBT_STALLS */
+	enum doubt doubt;
+	struct standard standard;
 };
 
 const char *verdict_name(enum verdict verdict);
 /* NULL for JUDGED_NOTHING. */
 const char *judged_name(enum judged judged);
 
+enum verdict verdict_classify(struct estimate log_ratio, struct standard standard);
+/* The ruling on one figure. */
+struct ruling verdict_judge(enum judged judged, struct estimate log_ratio, struct standard standard,
+			    const char *basis);
 /* @same_inputs: runs with equal parameters were given the same work to do. */
-struct ruling verdict_rule(const struct split *split, double threshold_pct, bool same_inputs);
+struct ruling verdict_rule(const struct split *split, struct standard standard, bool same_inputs);
+/* The stalls that go with a ruling on the cost, or on the total. */
+const struct stalls *verdict_stalls(const struct split *split, enum judged judged);
+struct ruling verdict_overrule(struct ruling ruling, enum doubt doubt, const char *why);
 struct ruling verdict_unable(const char *why);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "analysis/clocks.h"
 #include "cli/commands.h"
+#include "cli/compare.h"
 #include "recording/load.h"
 #include "render/compare.h"
 
@@ -11,7 +12,7 @@
 struct request {
 	const char *paths[NR_SIDES];
 	const char *output;
-	bool json;
+	enum report_format format;
 	struct compare_options options;
 };
 
@@ -41,7 +42,7 @@ static int parse(int argc, char **argv, struct request *req)
 			req->options.same_inputs = true;
 			break;
 		case OPT_JSON:
-			req->json = true;
+			req->format = REPORT_JSON;
 			break;
 		case 'o':
 			req->output = optarg;
@@ -64,15 +65,18 @@ static int verdict_status(enum verdict verdict)
 	return verdict == VERDICT_INCONCLUSIVE ? STATUS_INCONCLUSIVE : STATUS_OK;
 }
 
-static int report(const struct request *req, const struct comparison *comparison)
+int compare_report(const struct comparison *comparison, enum report_format format,
+		   const char *path)
 {
 	struct error err;
 	FILE *out;
 
-	if (cli_output_open(req->output, &out, &err))
+	if (cli_output_open(path, &out, &err))
 		return cli_fail(&err);
-	if (req->json)
+	if (format == REPORT_JSON)
 		compare_print_json(out, comparison);
+	else if (format == REPORT_KTAP)
+		compare_print_ktap(out, comparison);
 	else
 		compare_print_text(out, comparison);
 	if (cli_output_close(out, &err))
@@ -98,7 +102,7 @@ static int run(int argc, char **argv)
 	}
 	clocks_mark_undilated(base);
 	compare_recordings(base, new, &req.options, &comparison);
-	status = report(&req, &comparison);
+	status = compare_report(&comparison, req.format, req.output);
 	comparison_clear(&comparison);
 	recording_destroy(new);
 	recording_destroy(base);

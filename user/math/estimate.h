@@ -10,6 +10,7 @@ struct estimate {
 	double se;	/* standard error */
 	double df;	/* degrees of freedom of @se */
 	double p;	/* two-sided, against a value of 0 */
+	double own_se;	/* @se before estimate_widen() or estimate_blur() */
 };
 
 /* With no interval. */
@@ -20,6 +21,12 @@ struct estimate estimate_t(double value, double se, double df);
 struct estimate estimate_pool(struct estimate a, struct estimate b);
 /* @e, with an interval at least as wide as that of @other. */
 struct estimate estimate_widen(struct estimate e, struct estimate other);
+/* @e, with a further and independent error. */
+struct estimate estimate_blur(struct estimate e, double se, double df);
+/* @e and its interval, moved by @by. */
+struct estimate estimate_move(struct estimate e, double by);
+/* @e, with the interval that leaves @tail outside at each end instead of 2.5%. */
+struct estimate estimate_with_tail(struct estimate e, double tail);
 /* A log ratio as a change in percent. */
 struct estimate estimate_percent(struct estimate log_ratio);
 

@@ -13,5 +13,9 @@ void compare_put_explanation(json_t *object, const struct comparison *comparison
 
 void compare_print_text(FILE *out, const struct comparison *comparison);
 void compare_print_json(FILE *out, const struct comparison *comparison);
+/* One test, the verdict, which is skipped if inconclusive. The text report is its comments. */
+void compare_print_ktap(FILE *out, const struct comparison *comparison);
+/* What more to record, as a sentence for free(); NULL if there is nothing to say. */
+char *compare_advice(const struct comparison *comparison);
 
 #endif

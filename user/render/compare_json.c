@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 
-#include "render/compare.h"
-#include "render/json.h"
+#include "render/compare_verdict.h"
 #include "render/layout.h"
 
 static json_t *pair_json(double first, double second)
@@ -10,7 +9,7 @@ static json_t *pair_json(double first, double second)
 	return json_pack("[oo]", json_measured(first), json_measured(second));
 }
 
-static json_t *put_change(json_t *object, struct estimate log_ratio)
+json_t *compare_put_change(json_t *object, struct estimate log_ratio)
 {
 	struct estimate e = estimate_percent(log_ratio);
 
@@ -20,14 +19,10 @@ static json_t *put_change(json_t *object, struct estimate log_ratio)
 	return object;
 }
 
-static json_t *change_json(struct estimate log_ratio)
-{
-	return put_change(json_object(), log_ratio);
-}
-
 static json_t *side_json(const struct comparison *c, enum side which)
 {
 	const struct compared_side *side = &c->sides[which];
+	const struct stalls *stalls = split_stalls(&c->split);
 	json_t *object = json_object();
 
 	json_put_text(object, "path", side->rec->path);
@@ -36,8 +31,7 @@ static json_t *side_json(const struct comparison *c, enum side which)
 	json_put_number(object, "boots", (double)side->boots);
 	json_put_number(object, "time_s", side->time_s);
 	json_put_number(object, "overhead_pct", side->overhead_pct);
-	json_put_number(object, "stalled_runs",
-			isnan(c->split.stalls.p) ? NAN : (double)c->split.stalls.nr[which]);
+	json_put_number(object, "stalled_runs", isnan(stalls->p) ? NAN : (double)stalls->nr[which]);
 	return object;
 }
 
@@ -46,6 +40,8 @@ static json_t *model_json(const struct split *s)
 	json_t *object = json_object();
 
 	json_put_number(object, "functions", (double)s->nr_functions);
+	json_put_text(object, "kind", s->nr_functions ? kind_name(s->kind) : NULL);
+	json_put_number(object, "runs_left_out", (double)s->nr_left_out);
 	json_put_text(object, "quality", quality_name(s->quality));
 	json_put_number(object, "r2", s->r2);
 	json_put_number(object, "residual_pct", s->residual_pct);
@@ -62,7 +58,7 @@ static json_t *counts_json(const struct split *s)
 
 		json_put_text(object, "function", c->name);
 		json_put(object, "calls", pair_json(c->calls[BASE], c->calls[NEW]));
-		json_array_append_new(array, put_change(object, c->change));
+		json_array_append_new(array, compare_put_change(object, c->change));
 	}
 	return array;
 }
@@ -137,19 +133,7 @@ void compare_print_json(FILE *out, const struct comparison *c)
 {
 	json_t *root = json_object();
 
-	json_put_text(root, "verdict", verdict_name(c->ruling.verdict));
-	put_change(root, c->ruling.change);
-	json_put_text(root, "judged", judged_name(c->ruling.judged));
-	json_put_text(root, "basis", c->ruling.basis);
-	json_put_text(root, "caveat", c->ruling.caveat);
-	json_put_number(root, "threshold_pct", c->threshold_pct);
-	json_put(root, "same_inputs", json_boolean(c->same_inputs));
-	json_put(root, "fixed_time", json_boolean(c->split.fixed_time));
-	json_put(root, "cost", change_json(c->split.cost));
-	json_put(root, "volume", change_json(c->split.volume));
-	json_put(root, "total", change_json(c->split.total));
-	json_put(root, "bare", change_json(c->split.bare));
-	json_put(root, "work", change_json(c->split.work));
+	compare_put_verdict(root, c);
 	json_put(root, "base", side_json(c, BASE));
 	json_put(root, "new", side_json(c, NEW));
 	json_put_number(root, "overhead_pct",

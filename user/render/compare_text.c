@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render/compare.h"
+#include "render/compare_verdict.h"
 #include "render/layout.h"
 #include "render/text.h"
 
@@ -16,7 +16,7 @@
 
 static void print_side(FILE *out, const char *label, const struct compared_side *side)
 {
-	text_wrap(out, label, "%s", side->rec->path ?: TEXT_MISSING);
+	text_wrap(out, label, "%s", side->rec->path ?: "the running kernel");
 	text_wrap(out, "      ", "%zu run%s of %s in %zu boot%s, %zu bare; overhead %s", side->runs,
 		  text_plural(side->runs), text_duration(1e9 * side->time_s).s, side->boots,
 		  text_plural(side->boots), side->bare_runs,
@@ -86,65 +86,6 @@ static void print_differences(FILE *out, const struct differences *differences)
 	if (configs > MAX_CONFIG_LINES)
 		fprintf(out, "  and %zu more in the config, which --json lists\n",
 			configs - MAX_CONFIG_LINES);
-}
-
-static void print_estimate(FILE *out, const char *label, struct estimate log_ratio,
-			   const char *meaning)
-{
-	struct estimate e = estimate_percent(log_ratio);
-
-	fprintf(out, "  %-7s %8s %8s to %-8s %s\n", label, text_change(e.value).s,
-		text_change(e.low).s, text_change(e.high).s, meaning);
-}
-
-static void print_ruling(FILE *out, const struct comparison *c)
-{
-	const struct ruling *r = &c->ruling;
-	struct estimate e = estimate_percent(r->change);
-
-	fprintf(out, "\nVerdict: %s", verdict_name(r->verdict));
-	if (!isnan(e.value))
-		fprintf(out, ", %s", text_change(e.value).s);
-	if (!isnan(e.low))
-		fprintf(out, " (%s to %s)", text_change(e.low).s, text_change(e.high).s);
-	fputc('\n', out);
-	if (r->basis && c->split.fixed_time)
-		text_wrap(out, "  ", "The runs last a set time, so each was scaled to equal work.");
-	if (r->basis)
-		text_wrap(out, "  ", "Judged on the %s%s, against a threshold of %g%%: %s.",
-			  judged_name(r->judged),
-			  r->judged == JUDGED_TOTAL && !isnan(c->split.bare.se) ?
-			  " with the bare runs" : "", c->threshold_pct, r->basis);
-	if (r->caveat)
-		text_wrap(out, "  ", "%s", r->caveat);
-}
-
-static void print_split(FILE *out, const struct split *s)
-{
-	fprintf(out, "\n  %-7s %8s %16s\n", "", "change", "95% interval");
-	print_estimate(out, "cost", s->cost, "time for the same calls");
-	print_estimate(out, "volume", s->volume,
-		       s->fixed_time ? "calls for the same work" : "calls made");
-	print_estimate(out, "total", s->total,
-		       s->fixed_time ? "time for the same work" : "time of a run");
-	if (s->fixed_time)
-		print_estimate(out, "work", s->work, "done in the set time of a run");
-	if (!isnan(s->bare.value))
-		print_estimate(out, "bare", s->bare, "time of a run with no probes");
-	if (isnan(s->residual_pct))
-		return;
-	fputc('\n', out);
-	if (s->quality == QUALITY_STEADY)
-		text_wrap(out, "  ", "Model: %zu function%s; times hardly vary; residuals %s",
-			  s->nr_functions, text_plural(s->nr_functions),
-			  text_percent(s->residual_pct).s);
-	else
-		text_wrap(out, "  ", "Model: %zu function%s, held-out R2 %.3f, residuals %s",
-			  s->nr_functions, text_plural(s->nr_functions), s->r2,
-			  text_percent(s->residual_pct).s);
-	if (s->stalls.nr[NEW] > s->stalls.nr[BASE] + 1)
-		fprintf(out, "  Stalled runs: %zu in BASE, %zu in NEW\n", s->stalls.nr[BASE],
-			s->stalls.nr[NEW]);
 }
 
 static void print_more(FILE *out, size_t nr, size_t shown)
@@ -247,8 +188,7 @@ void compare_print_text(FILE *out, const struct comparison *c)
 	print_side(out, "BASE  ", &c->sides[BASE]);
 	print_side(out, "NEW   ", &c->sides[NEW]);
 	print_differences(out, &c->differences);
-	print_ruling(out, c);
-	print_split(out, &c->split);
+	compare_print_verdict(out, c);
 	print_counts(out, &c->split);
 	print_blame(out, &c->blame);
 	if (c->notes.nr)

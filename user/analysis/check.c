@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+#include "analysis/check.h"
+#include "math/distribution.h"
+
+#define FIRST_LOOK 6UL
+/* Fewer runs could all miss a stall that hits one in five. */
+#define MIN_GOOD_RUNS 12
+/* How sure it has to be that the runs to come would leave the verdict as it is. */
+#define CURTAILMENT 0.995
+
+int check_init(struct check *check, const struct recording *base, const struct recording *bad,
+	       const struct compare_options *options, struct error *err)
+{
+	const struct ruling *gap = &check->to_bad.ruling;
+	struct estimate e;
+
+	*check = (struct check){ .base = base, .options = *options };
+	if (!recording_count_runs(base, PHASE_MODEL))
+		return error_set(err, -EINVAL,
+				 "%s has no model runs; finish it with 'fncost record --append'",
+				 base->path);
+	if (!bad)
+		return 0;
+	compare_judge(base, bad, options, &check->to_bad);
+	e = estimate_percent(gap->change);
+	if (e.low > 0)
+		return 0;
+	if (isnan(e.low))
+		return error_set(err, -EINVAL, "%s cannot be compared with %s: %s", bad->path,
+				 base->path, gap->caveat);
+	return error_set(err, -EINVAL,
+			 "%s is not clearly worse than %s: %+.1f%% (%+.1f%% to %+.1f%%); see 'fncost compare'",
+			 bad->path, base->path, e.value, e.low, e.high);
+}
+
+void check_clear(struct check *check)
+{
+	comparison_clear(&check->to_bad);
+}
+
+/* The figure of @c that corresponds to the one that @like judged. */
+static struct estimate same_figure(const struct comparison *c, const struct ruling *like)
+{
+	if (like->by_stalls)
+		return verdict_stalls(&c->split, like->judged)->mean;
+	if (like->judged != JUDGED_METRIC)
+		return like->judged == JUDGED_COST ? c->split.cost : c->split.overall;
+	for (size_t i = 0; i < c->scorecard.nr; i++)
+		if (!strcmp(c->scorecard.items[i].name, like->metric))
+			return c->scorecard.items[i].ruling.change;
+	return estimate_point(NAN);
+}
+
+/* Where the bad end has more boots than NEW, it knows better how boots differ. */
+static struct estimate borrow_boots(struct estimate e, const struct comparison *c,
+				    const struct comparison *to_bad)
+{
+	double base = (double)c->sides[BASE].boots, new = (double)c->sides[NEW].boots;
+	double bad = (double)to_bad->sides[NEW].boots;
+	struct estimate gap = to_bad->ruling.change;
+
+	if (bad <= new)
+		return e;
+	e = estimate_t(e.value, e.own_se, (double)(c->sides[BASE].runs + c->sides[NEW].runs - 2));
+	return estimate_widen(e, estimate_t(0, gap.se * sqrt((base / new + 1) / (base / bad + 1)),
+					    gap.df));
+}
+
+/* The nearer end, if the other one is ruled out. */
+static enum verdict nearer_end(struct estimate e, double gap, struct standard standard)
+{
+	if (e.value > gap / 2)
+		return estimate_with_tail(e, standard.false_alarms).low > 0 ? VERDICT_REGRESSION :
+									     VERDICT_INCONCLUSIVE;
+	return e.high < gap ? VERDICT_UNCHANGED : VERDICT_INCONCLUSIVE;
+}
+
+static void judge_between_ends(const struct check *check, struct comparison *c)
+{
+	const struct ruling *gap = &check->to_bad.ruling;
+	struct ruling r = {
+		.judged = gap->judged, .metric = gap->metric, .by_stalls = gap->by_stalls,
+		.change = borrow_boots(same_figure(c, gap), c, &check->to_bad),
+		.basis = "that is what tells BAD from BASE",
+		.standard = { 0, FALSE_ALARMS },
+	};
+
+	c->checked.bad = check->to_bad.sides[NEW].rec;
+	c->checked.gap = gap->change;
+	r.verdict = nearer_end(r.change, gap->change.value, r.standard);
+	if (isnan(r.change.value))
+		r = verdict_unable("NEW lacks the figure that tells BAD from BASE.");
+	else if (r.verdict == VERDICT_INCONCLUSIVE)
+		r = verdict_overrule(r, DOUBT_CHANGE, "Neither end can be ruled out.");
+	c->ruling = r;
+	/* The interval has to clear the farther end. */
+	r.change.value = fmax(r.change.value, gap->change.value - r.change.value);
+	c->need = compare_need(c, &r);
+}
+
+void check_judge(const struct check *check, const struct recording *new, struct comparison *out)
+{
+	compare_judge(check->base, new, &check->options, out);
+	if (check->to_bad.sides[NEW].rec)
+		judge_between_ends(check, out);
+}
+
+/* Whether @r holds wherever the runs to come, a share @left of all, may take its figure. */
+static bool is_firm(const struct comparison *c, const struct ruling *r, double left)
+{
+	double df = (double)(r->judged == JUDGED_METRIC ? c->sides[NEW].bare_runs ?: 2 :
+							  c->sides[NEW].runs) - 1;
+	double margin = t_quantile(CURTAILMENT, fmax(1, df)) * r->change.own_se * sqrt(left);
+
+	if (isnan(margin))
+		return false;
+	for (int sign = -1; sign <= 1; sign += 2) {
+		struct estimate e = estimate_move(r->change, sign * margin);
+
+		if (r->verdict != (c->checked.bad ? nearer_end(e, c->checked.gap.value, r->standard) :
+						    verdict_classify(e, r->standard)))
+			return false;
+	}
+	return true;
+}
+
+/* Whether what was not judged could still turn out worse. */
+static bool hides_nothing(const struct comparison *c, double left)
+{
+	const struct split *s = &c->split;
+
+	for (size_t i = 0; i < c->scorecard.nr; i++) {
+		const struct ruling *r = &c->scorecard.items[i].ruling;
+
+		if (r->judged != JUDGED_NOTHING &&
+		    (r->verdict == VERDICT_INCONCLUSIVE || !is_firm(c, r, left)))
+			return false;
+	}
+	if (s->stalls.nr[NEW] || s->slow_runs.nr[NEW])
+		return false;
+	return !c->same_inputs || s->counts.steady_work ||
+	       estimate_percent(s->overall).high < c->threshold_pct;
+}
+
+/* After 6, 9, 12, 18, 24, 36, ... runs: seldom, as the analysis disturbs the caches. */
+static bool time_to_look(size_t runs)
+{
+	while (runs >= 2 * FIRST_LOOK && runs % 2 == 0)
+		runs /= 2;
+	return runs == FIRST_LOOK || 2 * runs == 3 * FIRST_LOOK;
+}
+
+bool check_is_clear(const struct check *check, const struct recording *new, size_t runs,
+		    size_t most_runs, size_t round)
+{
+	double to_come = (double)(most_runs - runs), left;
+	struct comparison c;
+	bool clear;
+
+	if (!time_to_look(runs) || runs >= most_runs)
+		return false;
+	check_judge(check, new, &c);
+	left = to_come / (to_come + (double)c.sides[NEW].runs);
+	clear = c.ruling.verdict != VERDICT_INCONCLUSIVE && is_firm(&c, &c.ruling, left);
+	if (c.checked.bad && !c.ruling.by_stalls)
+		clear = clear && runs >= round;
+	else if (c.ruling.verdict != VERDICT_REGRESSION)
+		clear = clear && runs >= MIN_GOOD_RUNS && runs >= round && hides_nothing(&c, left);
+	comparison_clear(&c);
+	return clear;
+}

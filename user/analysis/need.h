@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* How much more has to be recorded to settle an inconclusive verdict. */
+#ifndef FNCOST_ANALYSIS_NEED_H
+#define FNCOST_ANALYSIS_NEED_H
+
+#include "analysis/verdict.h"
+
+/* To add to each side: runs, or else boots as long as those so far. */
+struct need {
+	size_t runs[NR_SIDES];
+	size_t boots[NR_SIDES];
+	bool hopeless;		/* no affordable number would do */
+};
+
+/* All zero if @ruling is clear, or cannot be helped by more of the same. */
+struct need need_estimate(const struct ruling *ruling, const struct split *split,
+			  const size_t runs[NR_SIDES], const size_t boots[NR_SIDES]);
+
+#endif

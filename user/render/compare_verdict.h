@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The parts of compare's reports that give the verdict and its evidence. */
+#ifndef FNCOST_RENDER_COMPARE_VERDICT_H
+#define FNCOST_RENDER_COMPARE_VERDICT_H
+
+#include "render/compare.h"
+#include "render/json.h"
+
+void compare_print_verdict(FILE *out, const struct comparison *comparison);
+void compare_put_verdict(json_t *root, const struct comparison *comparison);
+/* Give @object the change_pct, interval_pct and p of @log_ratio, and return it. */
+json_t *compare_put_change(json_t *object, struct estimate log_ratio);
+
+#endif
