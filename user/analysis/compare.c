@@ -154,6 +154,9 @@ void compare_explain(struct comparison *c)
 
 	blame_find(&c->blame, base, new,
 		   (verdict == VERDICT_REGRESSION) - (verdict == VERDICT_IMPROVEMENT));
+	c->diagnosed = recording_has_events(base, false) && recording_has_events(new, false);
+	if (c->diagnosed)
+		diagnose_recordings(base, new, &DIAGNOSE_DEFAULTS, &c->diagnosis);
 }
 
 void compare_recordings(const struct recording *base, const struct recording *new,
@@ -169,5 +172,6 @@ void comparison_clear(struct comparison *comparison)
 	split_clear(&comparison->split);
 	scorecard_clear(&comparison->scorecard);
 	blame_clear(&comparison->blame);
+	diagnosis_clear(&comparison->diagnosis);
 	strlist_clear(&comparison->notes);
 }

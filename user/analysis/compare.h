@@ -4,6 +4,7 @@
 #define FNCOST_ANALYSIS_COMPARE_H
 
 #include "analysis/blame.h"
+#include "analysis/diagnosis.h"
 #include "analysis/differences.h"
 #include "analysis/need.h"
 #include "analysis/scorecard.h"
@@ -45,6 +46,8 @@ struct comparison {
 	struct need need;
 	struct checked checked;
 	struct blame blame;
+	bool diagnosed;		/* both sides have events */
+	struct diagnosis diagnosis;
 	struct strlist notes;
 };
 

@@ -5,6 +5,7 @@
 
 #include "render/compare_verdict.h"
 #include "render/layout.h"
+#include "render/diagnosis.h"
 #include "render/text.h"
 
 #define MAX_CONFIG_LINES 20
@@ -181,6 +182,8 @@ void compare_print_explanation(FILE *out, const struct comparison *c)
 	print_differences(out, &c->differences);
 	print_counts(out, &c->split);
 	print_blame(out, &c->blame);
+	if (c->diagnosed)
+		diagnosis_print_brief(out, &c->diagnosis);
 }
 
 void compare_print_text(FILE *out, const struct comparison *c)
