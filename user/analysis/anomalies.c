@@ -144,7 +144,7 @@ static bool clears_margin(const struct anomalies *a, size_t row, size_t event)
 }
 
 /* Whether the event departs upwards (@sign 1) or downwards in more of NEW's runs than by chance. */
-static bool event_recurs(const struct anomalies *a, const struct subject *s, size_t event, int sign)
+static bool event_recurs(const struct anomalies *a, const struct observed *s, size_t event, int sign)
 {
 	size_t hits[NR_SIDES] = {}, runs[NR_SIDES] = {};
 
@@ -174,7 +174,7 @@ static bool is_extreme(const struct anomalies *a, size_t row)
 
 static void confirm_subject(struct anomalies *a, size_t subject)
 {
-	const struct subject *s = &a->obs.subjects[subject];
+	const struct observed *s = &a->obs.subjects[subject];
 	size_t first_new = s->first + s->nr_base, end = s->first + s->nr, extremes = 0;
 
 	for (size_t e = 0; e < a->obs.events.nr; e++) {

@@ -86,7 +86,7 @@ static double ratio_knee(const struct column *col)
 	return most;
 }
 
-static double knee_of(const struct column *col, const struct subject *s)
+static double knee_of(const struct column *col, const struct observed *s)
 {
 	const struct observations *obs = col->obs;
 	double probe = !obs->self ? 0 :
@@ -111,7 +111,7 @@ static double kth_without(const double *sorted, size_t k, double without)
 }
 
 /* The median of BASE's other rows with the same setting; @setting -1 is any. */
-static void set_centres(struct column *col, const struct subject *s, long setting)
+static void set_centres(struct column *col, const struct observed *s, long setting)
 {
 	const struct observations *obs = col->obs;
 	size_t nr = 0;
@@ -135,7 +135,7 @@ static void set_centres(struct column *col, const struct subject *s, long settin
 }
 
 /* Leaves the sizes of BASE's residuals in the scratch space, sorted. */
-static size_t sort_residuals(struct column *col, const struct subject *s)
+static size_t sort_residuals(struct column *col, const struct observed *s)
 {
 	size_t nr = 0;
 
@@ -160,7 +160,7 @@ static double spread_without(const double *sorted, size_t nr, double own)
 }
 
 /* Returns the spread that NEW is judged by, or NAN with too few runs. */
-static double fit_subject(struct column *col, const struct subject *s)
+static double fit_subject(struct column *col, const struct observed *s)
 {
 	size_t nr = 0;
 
@@ -196,7 +196,7 @@ static double noise_of(const struct column *col, size_t row, double knee)
 
 static void score_subject(struct column *col, size_t subject, double typical, double least)
 {
-	const struct subject *s = &col->obs->subjects[subject];
+	const struct observed *s = &col->obs->subjects[subject];
 	double knee = col->knee[subject], runs = 0, profile = 0;
 	struct deviations *dev = col->dev;
 
@@ -232,7 +232,7 @@ static void fit_column(struct column *col, double least)
 		*cell(&col->dev->rate, col, i) = *cell(&obs->per_call, col, i) / divisor(col, i);
 	col->ratio_knee = ratio_knee(col);
 	for (size_t f = 0; f < obs->nr_subjects; f++) {
-		const struct subject *s = &obs->subjects[f];
+		const struct observed *s = &obs->subjects[f];
 
 		col->knee[f] = knee_of(col, s);
 		for (size_t i = s->first; i < s->first + s->nr; i++)

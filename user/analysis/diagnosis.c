@@ -66,7 +66,7 @@ static double base_work(const struct observations *obs, const double *work)
 static void describe_function(struct diagnosed_function *f, const struct anomalies *a,
 			      size_t subject)
 {
-	const struct subject *s = &a->obs.subjects[subject];
+	const struct observed *s = &a->obs.subjects[subject];
 	const struct row_flags *first = a->rows + s->first + s->nr_base;
 	const struct row_flags *end = a->rows + s->first + s->nr;
 	double *scores = vector_create(s->nr);
@@ -178,7 +178,7 @@ static void list_runs(struct diagnosis *d)
 			a->obs.runs[r].label, false, a->runs[r].judged, a->runs[r].flagged,
 		};
 	for (size_t k = 0; k < d->nr_anomalous; k++) {
-		const struct subject *s = &a->obs.subjects[d->functions[k].subject];
+		const struct observed *s = &a->obs.subjects[d->functions[k].subject];
 
 		for (size_t i = s->first + s->nr_base; i < s->first + s->nr; i++)
 			d->runs[a->obs.rows[i].run - a->obs.nr_base_runs].anomalous |=

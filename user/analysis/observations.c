@@ -225,7 +225,7 @@ static void fill_row(struct observations *obs, const struct builder *b, const st
 
 static void add_row(struct observations *obs, const struct entry *entry)
 {
-	struct subject *subject = &obs->subjects[obs->nr_subjects - 1];
+	struct observed *subject = &obs->subjects[obs->nr_subjects - 1];
 
 	for (size_t e = 0; e < obs->events.nr; e++)
 		matrix_col(&obs->per_call, obs->nr)[e] = NAN;
@@ -253,7 +253,7 @@ static void fill_table(struct observations *obs, struct builder *b)
 
 		if (!i || by_subject(entry, entry - 1))
 			*array_push(obs->subjects, obs->nr_subjects) =
-				(struct subject){ .cpu = entry->cpu, .first = obs->nr };
+				(struct observed){ .cpu = entry->cpu, .first = obs->nr };
 		obs->subjects[obs->nr_subjects - 1].name =
 			b->recs[entry->side]->functions[entry->sample->function].name;
 		if (!i || by_subject_and_run(entry, entry - 1))
@@ -294,7 +294,7 @@ static struct matrix size_ratios(const struct observations *obs, size_t *nr)
 	struct matrix ratios = matrix_create(obs->nr_subjects, obs->nr_runs);
 	double *known = vector_create(obs->nr_runs);
 
-	for (const struct subject *s = obs->subjects; s < obs->subjects + obs->nr_subjects; s++) {
+	for (const struct observed *s = obs->subjects; s < obs->subjects + obs->nr_subjects; s++) {
 		size_t nr_known = 0;
 		double usual;
 

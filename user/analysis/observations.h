@@ -10,8 +10,8 @@ struct observed_run {
 	size_t setting;		/* runs with equal parameters share one */
 };
 
-/* A function, or a function on one CPU. Its rows are in the order of the runs. */
-struct subject {
+/* A subject: a function, or a function on one CPU. Its rows are in the order of the runs. */
+struct observed {
 	const char *name;
 	int cpu;		/* -1 for all */
 	size_t first;		/* row */
@@ -36,7 +36,7 @@ struct observations {
 	size_t nr_base_runs;
 	size_t nr_runs;
 	size_t nr_settings;
-	struct subject *subjects;
+	struct observed *subjects;
 	size_t nr_subjects;
 	struct observation *rows;
 	size_t nr;

@@ -253,7 +253,7 @@ static void find_direction(struct symptom *s, const struct patient *p)
 
 void symptom_describe(struct symptom *symptom, const struct anomalies *a, size_t subject)
 {
-	const struct subject *s = &a->obs.subjects[subject];
+	const struct observed *s = &a->obs.subjects[subject];
 	struct patient p = { a, xcalloc(s->nr, sizeof(size_t)), 0 };
 
 	*symptom = (struct symptom){};
