@@ -170,7 +170,7 @@ bad_input_is_refused() {
 	sed '3s/,[0-9]*,/,NaN,/' "$tmp/base" >"$tmp/nan"
 	sed '4s/,[0-9]*,/,-5,/' "$tmp/base" >"$tmp/negative"
 	sed '1s/read,write,idle/a,b,c/' "$tmp/base" >"$tmp/foreign"
-	says 2 'nan:3.*read' nan && says 2 'negative:4.*read' negative &&
+	says 2 'line 3, column read' nan && says 2 'line 4, column read' negative &&
 		says 2 'none of the model' base --predict "$tmp/foreign" && says 2 missing missing &&
 		says 2 "not 'best'" base --select cov+best && says 2 "not ''" base --select cov+ &&
 		says 2 "not 'magic'" base --kind magic && says 2 'takes a number' base --budget much &&

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
 #include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
@@ -10,6 +11,7 @@
 #include "recording/load.h"
 #include "render/model.h"
 #include "util/alloc.h"
+#include "util/file.h"
 
 #define PARSED (-1)
 
@@ -195,13 +197,28 @@ static int model_and_report(const struct request *req, const struct recording *r
 	return ret;
 }
 
+static int check_output(const struct request *req, struct error *err)
+{
+	bool input;
+
+	if (!req->output)
+		return 0;
+	input = file_is_same(req->output, req->path) ||
+		(req->predict && file_is_same(req->output, req->predict));
+	for (size_t k = 0; k < req->binaries.nr; k++)
+		input = input || file_is_same(req->output, req->binaries.items[k]);
+	if (input)
+		return error_set(err, -EEXIST, "%s is the input; give -o another name", req->output);
+	return cli_output_check(req->output, err);
+}
+
 static int serve(const struct request *req)
 {
 	struct recording *rec;
 	struct error err;
 	int ret;
 
-	if (cli_output_check(req->output, &err) || recording_load(req->path, &rec, &err))
+	if (check_output(req, &err) || recording_load(req->path, &rec, &err))
 		return cli_fail(&err);
 	clocks_mark_undilated(rec);
 	ret = model_and_report(req, rec, &err);

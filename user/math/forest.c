@@ -14,6 +14,8 @@
 #define MAX_POOL 256
 /* Keeps the work near n log n where each cut only peels off an extreme row. */
 #define MAX_DEPTH 64
+/* A tree learns from at most this many of the rows, drawn at random. */
+#define MAX_ROWS 2048
 #define PARTS 4
 
 struct forest_node {
@@ -71,15 +73,15 @@ static struct cut random_cut(struct grower *g, size_t index, const size_t *rows,
 	return cut;
 }
 
-/* Shuffle one of the first @among varying columns into place @k. */
-static size_t draw(struct grower *g, size_t k, size_t among)
+/* Shuffle one of the @items from @k up to @among into place @k, and return it. */
+static size_t draw(struct rng *rng, size_t *items, size_t k, size_t among)
 {
-	size_t at = k + (size_t)(rng_uniform(&g->rng) * (double)(among - k));
-	size_t index = g->varying[at];
+	size_t at = k + (size_t)(rng_uniform(rng) * (double)(among - k));
+	size_t item = items[at];
 
-	g->varying[at] = g->varying[k];
-	g->varying[k] = index;
-	return index;
+	items[at] = items[k];
+	items[k] = item;
+	return item;
 }
 
 static struct cut best_cut(struct grower *g, const size_t *rows, size_t n)
@@ -89,7 +91,7 @@ static struct cut best_cut(struct grower *g, const size_t *rows, size_t n)
 	struct cut best = { .gain = -1 };
 
 	for (size_t k = 0; wanted && k < g->nr_pooled; k++) {
-		struct cut cut = random_cut(g, draw(g, k, g->nr_pooled), rows, n);
+		struct cut cut = random_cut(g, draw(&g->rng, g->varying, k, g->nr_pooled), rows, n);
 
 		wanted -= cut.gain >= 0;
 		if (cut.gain > best.gain)
@@ -146,6 +148,7 @@ static void grow(struct grower *g, struct forest_node *node, size_t *rows, size_
 static void grow_all(struct forest *forest, const struct matrix *x, const double *y,
 		     const struct forest_options *options, const size_t *part)
 {
+	size_t most_nodes = 2 * (x->rows < MAX_ROWS ? x->rows : MAX_ROWS);
 	struct grower g = {
 		.forest = forest, .x = x, .y = y, .cols = options->cols,
 		.varying = xcalloc(options->nr_cols + 1, sizeof(size_t)),
@@ -155,7 +158,7 @@ static void grow_all(struct forest *forest, const struct matrix *x, const double
 	};
 
 	*forest = (struct forest){
-		.nodes = xreallocarray(NULL, options->nr_trees * 2 * x->rows, sizeof(*forest->nodes)),
+		.nodes = xreallocarray(NULL, options->nr_trees * most_nodes, sizeof(*forest->nodes)),
 		.nr_nodes = options->nr_trees,
 		.nr_trees = options->nr_trees,
 		.importance = vector_create(options->nr_cols),
@@ -169,11 +172,13 @@ static void grow_all(struct forest *forest, const struct matrix *x, const double
 		size_t n = 0;
 
 		for (size_t k = 0; g.nr_pooled < g.nr_varying && k < g.nr_pooled; k++)
-			draw(&g, k, g.nr_varying);
+			draw(&g.rng, g.varying, k, g.nr_varying);
 		for (size_t i = 0; i < x->rows; i++)
 			if (!part || part[i] != t % PARTS)
 				g.rows[n++] = i;
-		grow(&g, &forest->nodes[t], g.rows, n, 0);
+		for (size_t k = 0; n > MAX_ROWS && k < MAX_ROWS; k++)
+			draw(&g.rng, g.rows, k, n);
+		grow(&g, &forest->nodes[t], g.rows, n < MAX_ROWS ? n : MAX_ROWS, 0);
 	}
 	free(g.centred);
 	free(g.values);

@@ -18,6 +18,9 @@
 #define BLOCKS 256
 #define WIDE 512
 #define STALE 0.1
+/* So many columns can go on to fit the noise, at a cost that grows with the cube of the rows. */
+#define WIDE_WEIGHTS 100
+#define WIDE_ROUNDS 400
 
 struct solver {
 	const struct matrix *x;
@@ -170,11 +173,15 @@ static bool advance(struct solver *s)
 
 static int iterate(struct solver *s)
 {
-	for (size_t round = 0; round < 10 * s->x->cols + 30; round++) {
+	bool wide = s->x->cols > WIDE;
+
+	for (size_t round = 0; round < (wide ? WIDE_ROUNDS : 10 * s->x->cols + 30); round++) {
 		size_t col = steepest_column(s);
 
 		if (col == s->x->cols || s->nr_used == s->gram.cols)
 			return 0;
+		if (wide && s->nr_used == WIDE_WEIGHTS)
+			break;
 		use_column(s, col);
 		if (!solve_used(s) || !(s->solution[s->nr_used - 1] > 0)) {
 			s->nr_used--;
@@ -191,7 +198,8 @@ static int iterate(struct solver *s)
 
 int nnls_fit(const struct matrix *x, const double *y, const double *ridge, double *w)
 {
-	size_t most = ridge || x->cols <= x->rows ? x->cols : x->rows + 1;
+	size_t rank = ridge || x->cols <= x->rows ? x->cols : x->rows + 1;
+	size_t most = x->cols > WIDE && rank > WIDE_WEIGHTS ? WIDE_WEIGHTS + 1 : rank;
 	struct solver s = {
 		.x = x, .y = y, .ridge = ridge, .w = w,
 		.norm = vector_create(x->cols),
