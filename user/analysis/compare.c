@@ -154,6 +154,7 @@ void compare_explain(struct comparison *c)
 
 	blame_find(&c->blame, base, new,
 		   (verdict == VERDICT_REGRESSION) - (verdict == VERDICT_IMPROVEMENT));
+	sched_changes_find(&c->sched, base, new, c->threshold_pct, &c->notes);
 	c->diagnosed = recording_has_events(base, false) && recording_has_events(new, false);
 	if (c->diagnosed)
 		diagnose_recordings(base, new, &DIAGNOSE_DEFAULTS, &c->diagnosis);
@@ -171,6 +172,7 @@ void comparison_clear(struct comparison *comparison)
 	differences_clear(&comparison->differences);
 	split_clear(&comparison->split);
 	scorecard_clear(&comparison->scorecard);
+	sched_changes_clear(&comparison->sched);
 	blame_clear(&comparison->blame);
 	diagnosis_clear(&comparison->diagnosis);
 	strlist_clear(&comparison->notes);

@@ -7,6 +7,7 @@
 #include "analysis/diagnosis.h"
 #include "analysis/differences.h"
 #include "analysis/need.h"
+#include "analysis/sched_changes.h"
 #include "analysis/scorecard.h"
 
 #define DEFAULT_THRESHOLD_PCT 2
@@ -48,6 +49,7 @@ struct comparison {
 	struct blame blame;
 	bool diagnosed;		/* both sides have events */
 	struct diagnosis diagnosis;
+	struct sched_changes sched;
 	struct strlist notes;
 };
 

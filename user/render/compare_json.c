@@ -3,6 +3,7 @@
 
 #include "render/compare_verdict.h"
 #include "render/layout.h"
+#include "render/sched.h"
 
 static json_t *pair_json(double first, double second)
 {
@@ -141,6 +142,7 @@ void compare_print_json(FILE *out, const struct comparison *c)
 	json_put(root, "model", model_json(&c->split));
 	json_put(root, "changed_counts", counts_json(&c->split));
 	put_blame(root, &c->blame);
+	json_put(root, "scheduler", sched_changes_json(&c->sched));
 	json_put(root, "differences", differences_json(&c->differences));
 	json_put(root, "notes", json_texts(&c->notes));
 	json_print(out, root);

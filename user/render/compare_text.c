@@ -4,13 +4,15 @@
 #include <string.h>
 
 #include "render/compare_verdict.h"
-#include "render/layout.h"
 #include "render/diagnosis.h"
+#include "render/layout.h"
+#include "render/sched.h"
 #include "render/text.h"
 
 #define MAX_CONFIG_LINES 20
 #define MAX_COUNTS 10
 #define MAX_CAUSES 10
+#define MAX_SCHED_CHANGES 8
 #define MAX_MOVES 10
 #define MAX_CALLERS 6
 #define NAME_WIDTH 34
@@ -184,6 +186,7 @@ void compare_print_explanation(FILE *out, const struct comparison *c)
 	print_blame(out, &c->blame);
 	if (c->diagnosed)
 		diagnosis_print_brief(out, &c->diagnosis);
+	sched_changes_print_text(out, &c->sched, MAX_SCHED_CHANGES);
 }
 
 void compare_print_text(FILE *out, const struct comparison *c)
