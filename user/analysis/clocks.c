@@ -214,6 +214,9 @@ int clocks_mark(struct recording *rec, struct strlist *notes)
 	for (size_t j = 0; j < data.calls.cols; j++) {
 		enum finding finding = judge_dilation(&d, j);
 
+		/* The tick runs none of a program's code. */
+		if (rec->functions[data.functions[j]].flags & FUNCTION_APPLICATION)
+			continue;
 		if (finding == CLOCK || (finding == UNDECIDED && ticks &&
 					 keeps_step(matrix_col(&data.calls, j), ticks, runs.nr)))
 			rec->functions[data.functions[j]].flags |= FUNCTION_CLOCK;

@@ -14,6 +14,7 @@ static const char help[] =
 	"List the functions that -f GLOB selects in the running kernel. A name also\n"
 	"selects the compiler's clones of it, such as NAME.isra.0. NAME#2 is the second\n"
 	"function of one name, and GLOB:mod:MODULE looks only in that module.\n"
+	"FILE:GLOB looks in a program or library, as in 'libc.so.6:str*'.\n"
 	"\n"
 	"      --events           list the events for -e instead\n"
 	"      --json             print one JSON object\n"
@@ -39,13 +40,24 @@ static int list_functions(FILE *out, const struct strlist *patterns, bool json, 
 {
 	struct recording *rec = recording_create();
 	struct probe_set set = {};
-	struct catalog catalog;
+	struct strlist kernel = {}, files = {};
+	struct applications apps = {};
+	struct catalog catalog = {};
 	int ret;
 
-	ret = catalog_open(&catalog, err) ?: catalog_select(&catalog, patterns, rec, &set, err);
+	/* Only the kernel's symbols need root. */
+	applications_sort_patterns(patterns, &kernel, &files);
+	if (files.nr && !kernel.nr)
+		ret = applications_select(&apps, &files, rec, &set, err);
+	else
+		ret = catalog_open(&catalog, err) ?:
+		      catalog_select(&catalog, patterns, rec, &set, err);
 	if (!ret)
 		render_function_list(out, rec, json);
 	free(set.functions);
+	strlist_clear(&kernel);
+	strlist_clear(&files);
+	applications_clear(&apps);
 	catalog_close(&catalog);
 	recording_destroy(rec);
 	return ret;

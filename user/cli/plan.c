@@ -17,6 +17,7 @@ static const struct {
 	[STAGE_WARMUP]		= { "warm-up", 1, 0.1 },
 	[STAGE_SURVEY]		= { "survey", 3, 0.45 },
 	[STAGE_DILATION]	= { "dilation", 6, 0.6 },
+	[STAGE_UNPROBED]	= { "unprobed", 1, 0.6 },
 	[STAGE_SUSPECTS]	= { "suspects", 1.2, 0.6 },
 	[STAGE_MODEL]		= { "model", 1.1 + 1.0 / PLAN_BARE_EVERY, 0.97 },
 };

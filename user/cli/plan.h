@@ -6,11 +6,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* In the order in which they run. The bare runs are part of STAGE_MODEL. */
+/* In the order in which they run. Most bare runs are part of STAGE_MODEL. */
 enum stage {
 	STAGE_WARMUP,
 	STAGE_SURVEY,
 	STAGE_DILATION,
+	STAGE_UNPROBED,		/* in its place, after a survey with uprobes */
 	STAGE_SUSPECTS,
 	STAGE_MODEL,
 	NR_STAGES

@@ -13,9 +13,10 @@ enum { OPT_JSON = OPT_FIRST_FREE, OPT_FOLDED, OPT_SORT };
 static const char help[] =
 	"Usage: fncost stat [OPTION]... [-- COMMAND [ARGUMENT]...]\n"
 	"\n"
-	"Count and time kernel functions while COMMAND runs, or until Ctrl-C.\n"
+	"Count and time functions while COMMAND runs, or until Ctrl-C.\n"
 	"\n"
 	"  -f, --filter GLOB      these functions (default: all); see 'fncost list'\n"
+	"  -f FILE:GLOB           these functions of a program or library\n"
 	"  -r, --runs N           run N times, and show the mean\n"
 	"      --duration TIME    watch for this long instead of running a command\n"
 	SETTINGS_HELP

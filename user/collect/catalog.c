@@ -23,7 +23,14 @@ static void list_modules(struct strlist *modules)
 
 int catalog_open(struct catalog *catalog, struct error *err)
 {
-	*catalog = (struct catalog){};
+	*catalog = (struct catalog){ .applications = xcalloc(1, sizeof(struct applications)) };
+	return catalog_refresh(catalog, err);
+}
+
+int catalog_refresh(struct catalog *catalog, struct error *err)
+{
+	symbols_clear(&catalog->symbols);
+	strlist_clear(&catalog->modules);
 	list_modules(&catalog->modules);
 	return symbols_load(&catalog->symbols, err);
 }
@@ -47,6 +54,10 @@ bool catalog_is_stale(const struct catalog *catalog, struct strlist *added)
 
 void catalog_close(struct catalog *catalog)
 {
+	if (catalog->applications)
+		applications_clear(catalog->applications);
+	free(catalog->applications);
+	catalog->applications = NULL;
 	symbols_clear(&catalog->symbols);
 	strlist_clear(&catalog->modules);
 }
@@ -70,10 +81,9 @@ void probe_set_normalize(struct probe_set *set)
 	set->nr = nr;
 }
 
-int catalog_select(const struct catalog *catalog, const struct strlist *patterns,
-		   struct recording *rec, struct probe_set *set, struct error *err)
+static int select_in_kernel(const struct symbols *symbols, const struct strlist *patterns,
+			    struct recording *rec, struct probe_set *set, struct error *err)
 {
-	const struct symbols *symbols = &catalog->symbols;
 	bool *selected;
 	int ret;
 
@@ -83,9 +93,25 @@ int catalog_select(const struct catalog *catalog, const struct strlist *patterns
 	for (size_t i = 0; i < symbols->nr; i++)
 		if (selected[i])
 			*array_push(set->functions, set->nr) = symbol_export(&symbols->items[i], rec);
-	probe_set_normalize(set);
 	free(selected);
 	return 0;
+}
+
+/* The kernel's go first, since they cannot take another name if theirs is in use. */
+int catalog_select(const struct catalog *catalog, const struct strlist *patterns,
+		   struct recording *rec, struct probe_set *set, struct error *err)
+{
+	struct strlist kernel = {}, files = {};
+	int ret = 0;
+
+	applications_sort_patterns(patterns, &kernel, &files);
+	if (kernel.nr || !files.nr)
+		ret = select_in_kernel(&catalog->symbols, &kernel, rec, set, err);
+	ret = ret ?: applications_select(catalog->applications, &files, rec, set, err);
+	probe_set_normalize(set);
+	strlist_clear(&kernel);
+	strlist_clear(&files);
+	return ret;
 }
 
 static int find_function(const struct recording *rec, const struct symbol *symbol)

@@ -3,20 +3,27 @@
 #ifndef FNCOST_COLLECT_CATALOG_H
 #define FNCOST_COLLECT_CATALOG_H
 
+#include "collect/applications.h"
 #include "collect/session.h"
 #include "collect/symbols.h"
 
 struct catalog {
 	struct symbols symbols;
 	struct strlist modules;		/* "name address", when the symbols were read */
+	struct applications *applications;	/* those that have been selected from */
 };
 
 int catalog_open(struct catalog *catalog, struct error *err);
 /* Whether a module has come or gone since the symbols were read. @added gets those that came. */
 bool catalog_is_stale(const struct catalog *catalog, struct strlist *added);
+/* Read the kernel's symbols again. */
+int catalog_refresh(struct catalog *catalog, struct error *err);
 void catalog_close(struct catalog *catalog);
 
-/* Add the functions that @patterns select (see filter.h) to @rec and to @set, which is empty. */
+/*
+ * Add the functions that @patterns select (see filter.h and applications.h) to
+ * @rec and to @set, which is empty.
+ */
 int catalog_select(const struct catalog *catalog, const struct strlist *patterns,
 		   struct recording *rec, struct probe_set *set, struct error *err);
 /*

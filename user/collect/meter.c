@@ -8,6 +8,7 @@
 #include "collect/delta.h"
 #include "collect/interrupt.h"
 #include "collect/meter.h"
+#include "collect/sum.h"
 #include "collect/sysfs.h"
 #include "util/alloc.h"
 
@@ -61,6 +62,7 @@ void meter_detach(struct meter *meter)
 	if (!meter->probes.set)
 		return;
 	session_stop(&meter->session);
+	uprobes_detach(&meter->uprobes);
 	meter->detach_s = clock_now() - start;
 	caveat_add_shared(meter->rec, meter->session.sites, meter->session.nr_sites);
 
@@ -68,18 +70,26 @@ void meter_detach(struct meter *meter)
 		totals_clear(&meter->last[i]);
 	free(meter->last);
 	free(meter->session.sites);
+	meter->session = (struct session){};
 	meter->probes = (struct probes){};
+}
+
+/* Either serves to tell what the kernel can time. */
+static const struct session *any_session(const struct meter *meter)
+{
+	return meter->session.id ? &meter->session : &meter->uprobes.session;
 }
 
 /* A wildcard that the user did not write needs no account of what it skipped. */
 static void note_skipped(struct meter *meter)
 {
+	const struct kernel_info *info = &any_session(meter)->info;
 	const struct session *session = &meter->session;
 	struct recording *rec = meter->rec;
 
-	if (session->info.no_sampling[0])
-		caveat_add(rec, "Calls were counted but not timed: %s.", session->info.no_sampling);
-	if (session->info.no_wait_time)
+	if (info->no_sampling[0])
+		caveat_add(rec, "Calls were counted but not timed: %s.", info->no_sampling);
+	if (info->no_wait_time)
 		caveat_add(rec, "Without CONFIG_SCHED_INFO, the wait for a CPU after a sleep counts as sleep.");
 	if (!rec->recipe.filters.nr)
 		return;
@@ -91,24 +101,53 @@ static void note_skipped(struct meter *meter)
 			 "Counted, but not safe to time");
 }
 
-static size_t record_probe_set(struct meter *meter)
+static void add_counted(struct recording *rec, const struct session *session, struct probe_set *set)
 {
-	const struct session *session = &meter->session;
-	uint32_t *functions = xcalloc(session->nr_sites, sizeof(*functions));
-	size_t nr = 0;
+	for (size_t i = 0; i < session->nr_sites; i++) {
+		const struct site *site = &session->sites[i];
 
-	for (const struct site *site = session->sites; site < session->sites + session->nr_sites;
-	     site++) {
 		if (site->function == SITE_HIDDEN || !site_counted(site))
 			continue;
-		functions[nr++] = site->function;
+		*array_push(set->functions, set->nr) = site->function;
 		if (site->state == FNCOST_SITE_STATE_UNSAMPLED)
-			meter->rec->functions[site->function].flags |= FUNCTION_UNSAMPLED;
+			rec->functions[site->function].flags |= FUNCTION_UNSAMPLED;
 	}
-	if (nr)
-		meter->probe_set = recording_add_probe_set(meter->rec, functions, nr);
-	free(functions);
-	return nr;
+}
+
+static size_t record_probe_set(struct meter *meter)
+{
+	struct probe_set set = {};
+
+	add_counted(meter->rec, &meter->session, &set);
+	add_counted(meter->rec, &meter->uprobes.session, &set);
+	probe_set_normalize(&set);
+	if (set.nr)
+		meter->probe_set = recording_add_probe_set(meter->rec, set.functions, set.nr);
+	free(set.functions);
+	return set.nr;
+}
+
+static int attach_kernel(struct meter *meter, const struct probe_set *set,
+			 const struct session_config *config, struct error *err)
+{
+	struct site *sites;
+	size_t nr = catalog_sites(&meter->catalog, meter->rec, set, config->sampling, &sites);
+	double start;
+	int ret = 0;
+
+	/* The hidden sites are last. */
+	if (nr && sites->function != SITE_HIDDEN) {
+		caveat_add_shared(meter->rec, sites, nr);
+		start = clock_now();
+		ret = session_start(&meter->session, meter->link, &meter->options->scope, config,
+				    sites, nr, err);
+		meter->attach_s += clock_now() - start;
+	}
+	if (!meter->session.id) {
+		meter->session = (struct session){};
+		free(sites);
+	}
+	return ret;
 }
 
 static int attach(struct meter *meter, const struct probes *probes, struct error *err)
@@ -119,22 +158,17 @@ static int attach(struct meter *meter, const struct probes *probes, struct error
 		.sample_every = meter->options->sample_every,
 		.dilate_ns = probes->dilate_ns,
 	};
-	struct site *sites;
-	size_t nr_sites;
-	double start;
+	double start = clock_now();
 	int ret;
 
 	for (size_t i = 0; group && i < group->nr; i++)
 		config.events[config.nr_events++] = &meter->events.events[group->events[i]];
-	nr_sites = catalog_sites(&meter->catalog, meter->rec, probes->set, probes->sampling, &sites);
-	caveat_add_shared(meter->rec, sites, nr_sites);
-
-	start = clock_now();
-	ret = session_start(&meter->session, meter->link, &meter->options->scope, &config, sites,
-			    nr_sites, err);
+	ret = uprobes_attach(&meter->uprobes, meter->link, &meter->catalog, meter->rec, probes->set,
+			     &meter->options->scope, &config, err);
 	meter->attach_s = clock_now() - start;
+	ret = ret ?: attach_kernel(meter, probes->set, &config, err);
 	if (ret) {
-		free(sites);
+		uprobes_detach(&meter->uprobes);
 		return ret;
 	}
 	meter->probes = *probes;
@@ -144,7 +178,7 @@ static int attach(struct meter *meter, const struct probes *probes, struct error
 		return 0;
 	meter_detach(meter);
 	return error_set(err, -ENOENT,
-			 "none of the selected functions can be probed: their module is gone, ftrace refuses them, or they need --count-only");
+			 "none of the selected functions can be probed: their module is gone, the kernel refuses them, or they need --count-only");
 }
 
 static int set_probes(struct meter *meter, const struct probes *probes, struct error *err)
@@ -169,8 +203,7 @@ static int follow_modules(struct meter *meter, struct error *err)
 		return 0;
 	meter->stale = false;
 	meter_detach(meter);
-	catalog_close(&meter->catalog);
-	return catalog_open(&meter->catalog, err);
+	return catalog_refresh(&meter->catalog, err);
 }
 
 static int note_module_changes(struct meter *meter, struct error *err)
@@ -181,7 +214,7 @@ static int note_module_changes(struct meter *meter, struct error *err)
 	if (meter->running && meter->began < meter->modules_checked + MODULE_CHECK_S)
 		return 0;
 	meter->modules_checked = meter->began;
-	ret = session_update_states(&meter->session, err);
+	ret = meter->session.id ? session_update_states(&meter->session, err) : 0;
 	meter->stale = catalog_is_stale(&meter->catalog, &added);
 	caveat_add_names(meter->rec, "Modules that were loaded during a run are not counted",
 			 &added);
@@ -209,10 +242,35 @@ static int run_workload(const struct meter *meter, const struct strlist *command
 	return ret;
 }
 
+/* @now is as meter->last. */
+static int pull_sessions(struct meter *meter, struct totals *now, struct error *err)
+{
+	struct totals *more;
+	int ret = collector_pull(meter->collector, any_session(meter), now, err);
+
+	if (ret || !meter->session.id || !meter->uprobes.session.id)
+		return ret;
+	more = xcalloc(meter->cpus.nr + 1, sizeof(*more));
+	ret = collector_pull(meter->collector, &meter->uprobes.session, more, err);
+	for (size_t i = 0; i <= meter->cpus.nr; i++) {
+		struct totals sum = { .cpu = now[i].cpu };
+
+		if (!ret) {
+			sum_add(&sum, &now[i]);
+			sum_add(&sum, &more[i]);
+			totals_clear(&more[i]);
+		}
+		totals_clear(&now[i]);
+		now[i] = sum;
+	}
+	free(more);
+	return ret;
+}
+
 static int pull_deltas(struct meter *meter, struct run *run, struct error *err)
 {
 	struct totals *now = xcalloc(meter->cpus.nr + 1, sizeof(*now));
-	int ret = collector_pull(meter->collector, &meter->session, now, err);
+	int ret = pull_sessions(meter, now, err);
 
 	for (size_t i = 0; !ret && i <= meter->cpus.nr; i++) {
 		delta_between(i ? array_push(run->per_cpu, run->nr_per_cpu) : &run->totals,
@@ -224,12 +282,41 @@ static int pull_deltas(struct meter *meter, struct run *run, struct error *err)
 	return ret;
 }
 
+/* The ledger holds both kinds of call, and each call of a program that is timed is an entry. */
+static void price_probes(struct meter *meter, struct run *run)
+{
+	const struct kernel_info *info = &meter->session.info;
+	const struct totals *totals = &run->totals;
+	double calls = 0, user_calls = 0, counting_s = 0;
+	/* A call that was refused was never timed. */
+	double timed = (double)(totals->ledger.entries - totals->ledger.lost[LOSS_UNSAFE_CONTEXT]);
+
+	for (const struct count *c = totals->counts; c < totals->counts + totals->nr_counts; c++) {
+		const struct function *function = &meter->rec->functions[c->function];
+		bool in_user = function->flags & FUNCTION_APPLICATION;
+
+		calls += c->calls;
+		user_calls += in_user ? c->calls : 0;
+		counting_s += c->calls * (in_user ? function->probe_ns : info->count_ns) * 1e-9;
+		if (in_user && !(function->flags & FUNCTION_UNSAMPLED))
+			timed -= c->calls;
+	}
+	run->probe_ns = user_calls ? 1e9 * counting_s / calls :
+			meter->session.id ? info->count_ns : meter->uprobes.prices.counted_ns[0];
+	run->probe_s = (calls - user_calls) * info->count_ns * 1e-9 +
+		       uprobes_cost_s(&meter->uprobes, totals);
+	if (meter->session.sampling)
+		run->probe_s += fmax(timed, 0) * info->sample_ns * 1e-9;
+	if (meter->uprobes.nr && !user_calls && meter->rec->recipe.command.nr)
+		caveat_add(meter->rec,
+			   "A run called none of the selected functions of a program. Check that -f names the very file that the command runs, and add -a if another process does.");
+}
+
 static void describe_probes(struct meter *meter, struct run *run)
 {
 	const struct event_group *group = group_of(meter, &meter->probes);
-	const struct session *session = &meter->session;
+	const struct session *session = any_session(meter);
 	struct strlist *names = &meter->rec->event_names;
-	double calls = 0;
 
 	run->probe_set = meter->probe_set;
 	run->sampled = session->sampling;
@@ -239,16 +326,7 @@ static void describe_probes(struct meter *meter, struct run *run)
 
 		run->events[run->nr_events++] = known >= 0 ? (size_t)known : strlist_add(names, name);
 	}
-
-	for (size_t i = 0; i < run->totals.nr_counts; i++)
-		calls += run->totals.counts[i].calls;
-	run->probe_ns = session->info.count_ns;
-	run->probe_s = calls * run->probe_ns * 1e-9;
-	/* A call that was refused was never timed. */
-	if (session->sampling)
-		run->probe_s += (double)(run->totals.ledger.entries -
-					 run->totals.ledger.lost[LOSS_UNSAFE_CONTEXT]) *
-				session->info.sample_ns * 1e-9;
+	price_probes(meter, run);
 }
 
 static int read_probes(struct meter *meter, struct run *run, struct error *err)
@@ -268,9 +346,19 @@ static void advance_deadline(struct meter *meter)
 		meter->deadline += period * ceil((meter->began - meter->deadline) / period + 0.5);
 }
 
+static int enable(struct meter *meter, bool on, struct error *err)
+{
+	int ret = 0;
+
+	if (meter->uprobes.session.id)
+		ret = session_enable(&meter->uprobes.session, on, err);
+	return ret || !meter->session.id ? ret : session_enable(&meter->session, on, err);
+}
+
 int meter_begin(struct meter *meter, const struct probes *probes, struct error *err)
 {
-	int ret = follow_modules(meter, err) ?: set_probes(meter, probes, err);
+	int ret = applications_check(meter->catalog.applications, err) ?:
+		  follow_modules(meter, err) ?: set_probes(meter, probes, err);
 
 	if (ret)
 		return ret;
@@ -280,7 +368,7 @@ int meter_begin(struct meter *meter, const struct probes *probes, struct error *
 	}
 	sched_meter_begin(meter->options->sched);
 	meter->cpu_began = scope_cpu_time(&meter->options->scope, meter->link);
-	ret = meter->probes.set ? session_enable(&meter->session, true, err) : 0;
+	ret = enable(meter, true, err);
 	meter->began = clock_now();
 	meter->deadline = meter->began + meter->options->duration_s;
 	meter->running = !ret;
@@ -307,8 +395,8 @@ static int finish(struct meter *meter, bool command, struct run *run, struct err
 	int ret = 0;
 
 	meter->running = meter->options->continuous && !command;
-	if (meter->probes.set && !meter->running)
-		ret = session_enable(&meter->session, false, err);
+	if (!meter->running)
+		ret = enable(meter, false, err);
 	cpu_now = scope_cpu_time(&meter->options->scope, meter->link);
 	used = cpu_time_between(&meter->cpu_began, &cpu_now);
 	run->sched = sched_meter_end(meter->options->sched, meter->rec);
@@ -328,7 +416,8 @@ static int finish(struct meter *meter, bool command, struct run *run, struct err
 static int conclude(struct meter *meter, bool command, int outcome, struct run *run,
 		    struct error *err)
 {
-	int ret = finish(meter, command, run, err);
+	int ret = finish(meter, command, run, err) ?:
+		  applications_check(meter->catalog.applications, err);
 
 	if (ret)
 		meter_detach(meter);

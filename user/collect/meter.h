@@ -7,6 +7,7 @@
 #include "collect/child.h"
 #include "collect/collector.h"
 #include "collect/sched_meter.h"
+#include "collect/uprobes.h"
 
 /* The same for every run. */
 struct meter_options {
@@ -47,7 +48,8 @@ struct meter {
 	double detach_s;
 
 	struct probes probes;
-	struct session session;
+	struct session session;		/* for the kernel; its id is 0 if there is none */
+	struct uprobes uprobes;
 	int probe_set;			/* in the recording: those that the module took */
 	struct cpulist cpus;		/* that are read one by one */
 	struct totals *last;		/* the last pull: the sum, then each of those CPUs */

@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "collect/session.h"
 #include "util/alloc.h"
 
 #define ADDRESSES_PER_REQUEST (NETLINK_MAX_PAYLOAD / sizeof(uint64_t))
+#define UPROBES_PER_REQUEST (NETLINK_MAX_PAYLOAD / sizeof(struct fncost_uprobe))
 
 struct nl_msg *session_request(const struct session *session, uint8_t command, bool dump)
 {
@@ -81,10 +85,34 @@ int session_create(struct session *session, const struct scope *scope,
 	return ret;
 }
 
-static int add_sites(struct session *session, struct error *err)
+static int add_uprobes(struct session *session, const struct session_config *config,
+		       struct error *err)
+{
+	struct fncost_uprobe *batch = xcalloc(UPROBES_PER_REQUEST, sizeof(*batch));
+	size_t next = 0;
+	int ret = 0;
+
+	while (!ret && next < config->nr_uprobes) {
+		struct nl_msg *request = session_request(session, FNCOST_CMD_UPROBES_ADD, false);
+		int fd = config->uprobes[next].fd;
+		size_t nr = 0;
+
+		while (nr < UPROBES_PER_REQUEST && next < config->nr_uprobes &&
+		       config->uprobes[next].fd == fd) {
+			session->sites[next].state = FNCOST_SITE_STATE_ATTACHED;
+			batch[nr++] = config->uprobes[next++].request;
+		}
+		nla_put_s32(request, FNCOST_A_FILE_FD, fd);
+		nla_put(request, FNCOST_A_UPROBES, (int)(nr * sizeof(*batch)), batch);
+		ret = netlink_call(session->link, request, NULL, NULL, err);
+	}
+	free(batch);
+	return ret;
+}
+
+static int add_sites(struct session *session, size_t next, struct error *err)
 {
 	uint64_t *addresses = xcalloc(ADDRESSES_PER_REQUEST, sizeof(*addresses));
-	size_t next = 0;
 	int ret = 0;
 
 	while (!ret && next < session->nr_sites) {
@@ -102,6 +130,48 @@ static int add_sites(struct session *session, struct error *err)
 	return ret;
 }
 
+static void put_prices(struct nl_msg *request, const struct session_charges *charges)
+{
+	for (uint32_t charge = 0; charge < ARRAY_SIZE(charges->cost); charge++) {
+		for (uint32_t q = 0; q < NR_QUANTITIES; q++) {
+			double thousandths = round(1000 * charges->cost[charge][q]);
+			struct fncost_price price = { .charge = charge, .quantity = q };
+
+			if (!(fabs(thousandths) > 0 && fabs(thousandths) <= INT32_MAX))
+				continue;
+			price.thousandths = (int32_t)thousandths;
+			nla_put(request, FNCOST_A_PRICE, sizeof(price), &price);
+		}
+	}
+}
+
+/* The kernel only says that it cannot probe an instruction if some process has it mapped. */
+static int attach(struct session *session, const struct session_config *config, struct error *err)
+{
+	struct nl_msg *request = session_request(session, FNCOST_CMD_ATTACH, false);
+	struct { void *start; size_t size; } *maps = NULL;
+	size_t nr = 0;
+	struct stat st;
+	int ret;
+
+	for (size_t i = 0; i < config->nr_uprobes; i++) {
+		int fd = config->uprobes[i].fd;
+
+		if ((i && fd == config->uprobes[i - 1].fd) || fstat(fd, &st))
+			continue;
+		array_push(maps, nr)->size = (size_t)st.st_size;
+		maps[nr - 1].start = mmap(NULL, (size_t)st.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+	}
+	if (config->charges)
+		put_prices(request, config->charges);
+	ret = kernel_call_for_info(session->link, request, &session->info, err);
+	while (nr--)
+		if (maps[nr].start != MAP_FAILED)
+			munmap(maps[nr].start, maps[nr].size);
+	free(maps);
+	return ret;
+}
+
 int session_start(struct session *session, struct netlink *link, const struct scope *scope,
 		  const struct session_config *config, struct site *sites, size_t nr_sites,
 		  struct error *err)
@@ -110,9 +180,9 @@ int session_start(struct session *session, struct netlink *link, const struct sc
 
 	*session = (struct session){ .link = link, .sites = sites, .nr_sites = nr_sites };
 	ret = session_create(session, scope, config, err) ?:
-	      add_sites(session, err) ?:
-	      kernel_call_for_info(link, session_request(session, FNCOST_CMD_ATTACH, false),
-				   &session->info, err) ?:
+	      add_uprobes(session, config, err) ?:
+	      add_sites(session, config->nr_uprobes, err) ?:
+	      attach(session, config, err) ?:
 	      session_update_states(session, err);
 	if (ret) {
 		session_stop(session);

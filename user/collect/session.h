@@ -16,12 +16,26 @@ struct site {
 	enum fncost_site_state state;
 };
 
+struct session_uprobe {
+	int fd;
+	struct fncost_uprobe request;
+};
+
+/* What uprobes add to the quantities of a timed call. */
+struct session_charges {
+	double cost[FNCOST_CHARGE_HINT + 1][NR_QUANTITIES];
+};
+
 struct session_config {
 	bool sampling;
 	unsigned int sample_every;	/* 0 follows each function's call rate */
 	unsigned int dilate_ns;
 	const struct event *events[MAX_RUN_EVENTS];
 	size_t nr_events;
+	/* The first sites are these, and have no address. */
+	const struct session_uprobe *uprobes;
+	size_t nr_uprobes;
+	const struct session_charges *charges;	/* or NULL */
 };
 
 struct session {

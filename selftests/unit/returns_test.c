@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Which returns may be hooked, in programs that are compiled here. */
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "collect/branches.h"
+#include "collect/returns.h"
+#include "ktap.h"
+#include "util/alloc.h"
+
+static const char source[] =
+	"#include <setjmp.h>\n#include <stdlib.h>\n#include <string.h>\n"
+	"#define KEPT __attribute__((noipa, visibility(\"hidden\")))\n"
+	"KEPT int leaf(const char *s) { return strlen(s) + 1; }\n"
+	"KEPT int closed(int n) { return n ? 2 * closed(n - 1) + closed(n / 2) : leaf(\"\"); }\n"
+	"KEPT int calls_back(int (*f)(void)) { return f() + 1; }\n"
+	"KEPT int far(int (*f)(void)) { return calls_back(f); }\n"
+	"KEPT int sorts(void *f) { qsort(f, 2, 1, f); return 1; }\n"
+	"KEPT __attribute__((naked)) void loops(void) { __asm__(\"jmp loops\"); }\n"
+	"#ifdef JUMPS\nKEPT void jumps(jmp_buf to) { longjmp(to, 1); }\n#endif\n"
+	"#ifdef THROWS\nvoid thrower(void) { extern void _Unwind_Resume(); _Unwind_Resume(); }\n#endif\n"
+	"#ifdef RUNS\nint runs(void) { return system(\"\"); }\n#endif\n"
+	"#ifdef GO\n__attribute__((section(\".go.buildinfo\"))) char go[] = \"go\";\n#endif\n"
+	"int main(void) { return 0; }\n";
+
+static char dir[] = "/tmp/fncost-returns-XXXXXX";
+static char *path;
+
+static void build(const char *flags)
+{
+	char *command = xasprintf("echo \"$1\" | cc -O2 %s -o %s -x c -", flags, path);
+	int status = -1;
+	pid_t pid;
+
+	fflush(stdout);
+	pid = fork();
+	if (!pid) {
+		execlp("sh", "sh", "-c", command, "sh", source, NULL);
+		_exit(127);
+	}
+	waitpid(pid, &status, 0);
+	CHECK_EQ(status, 0);
+	free(command);
+}
+
+/* @wanted has the safe ones among these, each followed by a space. */
+static void check_safe(const char *file, bool plain_host, const char *wanted)
+{
+	static const char *const names[] = {
+		"_start", "leaf", "closed", "calls_back", "far", "sorts", "loops", "malloc", "qsort",
+		"vfork", "_setjmp", "dlsym",
+	};
+	struct binary binary;
+	struct error err;
+	char found[128];
+	size_t used = 0;
+	bool *safe;
+
+	if (!CHECK_EQ(binary_open(&binary, file, &err), 0))
+		return;
+	for (size_t i = 0; i < binary.nr; i++)
+		for (size_t k = 0; k < ARRAY_SIZE(names); k++)
+			if (!strncmp(binary.functions[i].symbol->name, names[k], strlen(names[k])))
+				binary.functions[i].function = 0;
+	safe = returns_find_safe(&binary, plain_host);
+	found[0] = '\0';
+	for (size_t k = 0; k < ARRAY_SIZE(names); k++) {
+		const struct elf_function *symbol = elf_file_find(binary.elf, names[k]);
+
+		if (symbol && safe[binary_function_at(&binary, symbol->address) - binary.functions])
+			used += (size_t)snprintf(found + used, sizeof(found) - used, "%s ", names[k]);
+	}
+	CHECK_CONTAINS(found, wanted);
+	CHECK_EQ(used, strlen(wanted));
+	free(safe);
+	binary_close(&binary);
+}
+
+#define CLOSED	"leaf closed "
+#define ALL	CLOSED "calls_back far sorts "
+
+static void plain_c_is_all_timed(void)
+{
+	build("");
+	check_safe(path, false, ALL);
+	CHECK(returns_is_plain_program(path));
+	build("-DRUNS -no-pie");
+	check_safe(path, false, ALL);
+	CHECK(!returns_is_plain_program(path));
+}
+
+static void unwinding_leaves_the_closed_functions(void)
+{
+	static const char *const flags[] = {
+		"-DJUMPS", "-DTHROWS -fno-plt", "-DTHROWS -fcf-protection -Wl,-z,ibtplt",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
+		build(flags[i]);
+		check_safe(path, true, CLOSED);
+		CHECK(!returns_is_plain_program(path));
+	}
+}
+
+static void go_is_only_counted(void)
+{
+	build("-DGO");
+	check_safe(path, true, "");
+}
+
+static void a_library_depends_on_its_host(void)
+{
+	build("-shared -fPIC");
+	check_safe(path, false, CLOSED);
+	check_safe(path, true, ALL);
+	check_safe("libc.so.6", false, "malloc ");
+	check_safe("libc.so.6", true, "malloc qsort ");
+}
+
+static void arm64_branches(void)
+{
+	/* bl +8; cbz w0, -4; blr x1; ret; and a PLT entry, for the slot at 0x21018. */
+	static const uint32_t code[] = {
+		0x94000002, 0x34ffffe0, 0xd63f0020, 0xd65f03c0,
+		0x90000110, 0xf9400e11, 0x91006210, 0xd61f0220,
+	};
+	struct branch *b;
+
+	if (CHECK_EQ(branches_find("aarch64", (const uint8_t *)code, sizeof(code), 0x1000, &b), 4)) {
+		CHECK(b[0].kind == BRANCH_DIRECT && b[0].is_call && b[0].target == 0x1008);
+		CHECK(b[1].kind == BRANCH_DIRECT && !b[1].is_call && b[1].target == 0x1000);
+		CHECK(b[2].kind == BRANCH_UNKNOWN && b[2].is_call);
+		CHECK(b[3].kind == BRANCH_THROUGH && b[3].target == 0x21018);
+	}
+	free(b);
+}
+
+static int opener(const char *arch, const char *code)
+{
+	struct elf_function function = { .code = (const uint8_t *)code, .size = strlen(code) };
+	enum fncost_opener found;
+
+	return branches_opener(arch, &function, &found) ? (int)found : -1;
+}
+
+static void first_instructions(void)
+{
+	CHECK_EQ(opener("x86_64", "\x41\x57"), FNCOST_OPENER_EMULATED);
+	CHECK_EQ(opener("x86_64", "\x48\x83\xec\x08"), FNCOST_OPENER_STEPPED);
+	CHECK_EQ(opener("x86_64", "\xf3\x0f\x1e\xfa"), FNCOST_OPENER_HINT);
+	CHECK_EQ(opener("x86_64", "\x62\xe2\x7d\x28\x7a\xc6"), -1);
+	CHECK_EQ(opener("aarch64", "\xfd\x7b\xbf\xa9"), FNCOST_OPENER_STEPPED);
+	CHECK_EQ(opener("aarch64", "\x3f\x23\x03\xd5"), FNCOST_OPENER_HINT);
+	CHECK_EQ(opener("aarch64", "\xe0\xff\xff\x34"), FNCOST_OPENER_EMULATED);
+}
+
+static void a_changed_file_is_noticed(void)
+{
+	struct binary binary;
+	struct error err;
+
+	if (!CHECK_EQ(binary_open(&binary, path, &err), 0))
+		return;
+	CHECK_EQ(binary_check(&binary, &err), 0);
+	CHECK_EQ(truncate(path, binary.opened.st_size + 1), 0);
+	CHECK_EQ(binary_check(&binary, &err), -ESTALE);
+	CHECK_CONTAINS(err.msg, "was rewritten");
+	unlink(path);
+	CHECK_EQ(binary_check(&binary, &err), -ESTALE);
+	CHECK_CONTAINS(err.msg, "was removed");
+	binary_close(&binary);
+}
+
+int main(void)
+{
+	path = xasprintf("%s/program", mkdtemp(dir));
+	RUN(plain_c_is_all_timed);
+	RUN(unwinding_leaves_the_closed_functions);
+	RUN(go_is_only_counted);
+	RUN(a_library_depends_on_its_host);
+	RUN(arm64_branches);
+	RUN(first_instructions);
+	RUN(a_changed_file_is_noticed);
+	free(path);
+	rmdir(dir);
+	return ktap_done();
+}
