@@ -41,6 +41,7 @@ static const char help[] =
 	"                         up to 1.8 if that makes a much better model)\n"
 	"      --sched            turn the kernel's scheduler statistics on meanwhile\n"
 	"  -f, --filter GLOB      probe these functions instead of selecting some\n"
+	"  -f FILE:GLOB           select among these functions of a program or library\n"
 	SETTINGS_HELP
 	"      --show-output      show the command's output after each run\n"
 	"\n"
@@ -154,7 +155,10 @@ static int choose_functions(struct recorder *recorder, const struct record_reque
 	const struct strlist none = {};
 	int ret;
 
-	ret = catalog_select(catalog, &none, rec, &recorder->everything, err);
+	recorder->applications = applications_named(filters);
+	ret = catalog_select(catalog, recorder->applications ? filters : &none, rec,
+			     &recorder->everything, err) ?:
+	      applications_describe(catalog->applications, rec, recorder->meter.boot, err);
 	if (!ret && request->suspects)
 		ret = precedent_suspects(rec, like, request->suspects, &recorder->suspects, err);
 	if (ret)
@@ -162,13 +166,18 @@ static int choose_functions(struct recorder *recorder, const struct record_reque
 
 	if (recording_count_runs(rec, PHASE_MODEL))
 		return precedent_model(rec, rec, &recorder->model, err);
-	if (like && !request->typed_filters) {
+	/* Another build of a program may well have another path. */
+	if (like && (!request->typed_filters ||
+		     (recorder->applications && applications_named(&like->recipe.filters)))) {
 		ret = precedent_model(rec, like, &recorder->model, err);
 		recorder->survey = !request->suspects && recording_count_runs(like, PHASE_SURVEY);
 	}
-	if (!ret && !recorder->model.nr && filters->nr)
-		ret = catalog_select(catalog, filters, rec, &recorder->model, err);
-	return ret;
+	if (ret || recorder->model.nr || !filters->nr ||
+	    (recorder->applications && applications_have_wildcard(filters)))
+		return ret;
+	/* Timing a program's calls costs too much for the model runs. */
+	recorder->survey |= recorder->applications;
+	return catalog_select(catalog, filters, rec, &recorder->model, err);
 }
 
 int record_prepare(struct recorder *recorder, struct record_request *request,

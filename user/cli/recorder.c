@@ -5,7 +5,7 @@
 
 #include "analysis/clocks.h"
 #include "analysis/model.h"
-#include "analysis/select.h"
+#include "analysis/unprobed.h"
 #include "cli/cli.h"
 #include "cli/recorder.h"
 #include "cli/scoring.h"
@@ -56,7 +56,9 @@ static void make_plan(struct recorder *recorder)
 	plan->stages[STAGE_MODEL].wanted = model_runs_wanted(recorder);
 	if ((recorder->survey && !recorder->enough) || !recorder->model.nr)
 		plan->stages[STAGE_SURVEY].wanted = survey;
-	if (!recorder->model.nr)
+	if (!recorder->model.nr && recorder->applications)
+		plan->stages[STAGE_UNPROBED].wanted = survey;
+	else if (!recorder->model.nr)
 		plan->stages[STAGE_DILATION].wanted = least(survey, DILATION_RUNS);
 	if (recorder->suspects.nr)
 		plan->stages[STAGE_SUSPECTS].wanted = survey;
@@ -173,11 +175,13 @@ static int select_model(struct recorder *recorder, struct error *err)
 	struct selection selection;
 	int clocks, ret;
 
-	ret = run_stage(recorder, STAGE_DILATION, PHASE_DILATION, dilated, err);
+	ret = run_stage(recorder, STAGE_DILATION, PHASE_DILATION, dilated, err) ?:
+	      run_stage(recorder, STAGE_UNPROBED, PHASE_BARE, (struct probes){}, err);
 	if (ret)
 		return ret;
-	clocks = clocks_mark(rec, &rec->notes);
-	ret = select_functions(rec, recorder->settings.budget_pct, &selection, err);
+	clocks = clocks_mark(rec, recorder->applications ? NULL : &rec->notes);
+	ret = (recorder->applications ? unprobed_select : select_functions)
+		(rec, recorder->settings.budget_pct, &selection, err);
 	if (ret)
 		return ret;
 
@@ -200,7 +204,7 @@ static int run_stages(struct recorder *recorder, struct error *err)
 	/* Functions that the user named have no survey, so their model runs do the timing. */
 	const struct probes model = {
 		.set = &recorder->model,
-		.sampling = sampling && recorder->rec->recipe.filters.nr,
+		.sampling = sampling && recorder->rec->recipe.filters.nr && !recorder->applications,
 	};
 
 	return warm_up(recorder, err) ?:

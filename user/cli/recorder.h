@@ -21,6 +21,7 @@ struct recorder {
 	struct probe_set model;		/* if this is empty, the survey selects it */
 	struct probe_set suspects;
 	bool survey;			/* even if the model is known */
+	bool applications;		/* everything is what -f names, and has uprobes */
 	bool show_output;
 	char *output;			/* of the last run */
 	size_t notes_shown;
