@@ -158,7 +158,7 @@ degenerate_tables_get_an_answer() {
 	for kind in nnls ridge forest; do
 		for name in one two constant idle same; do
 			holds '(.predictions | all(. > 0.1 and . < 2)) and .quality != "explains"' \
-				"$name" --kind $kind --select $all --compare --predict "$tmp/$name" || return
+				"$name" --kind "$kind" --select "$all" --compare --predict "$tmp/$name" || return
 		done
 	done
 	holds '.r2 == null and .quality == "unknown" and .intervals == [[null, null]]' \
@@ -185,7 +185,7 @@ reports_fit_72_columns() {
 }
 
 measured_survey_is_modelled_without_clocks() {
-	[ -e $SURVEY ] || { echo "needs $SURVEY"; return 4; }
+	[ -e "$SURVEY" ] || { echo "needs $SURVEY"; return 4; }
 	ln -s "$PWD/$SURVEY" "$tmp/survey"
 	holds '.r2 > 0.99 and (.names | length) <= 8 and .call_share_pct < 5 and
 	       ["account_process_tick", "account_system_time", "irq_enter_rcu"] - .clocks == [] and

@@ -7,7 +7,7 @@ FNCOST=${FNCOST:-user/fncost}
 RUNS=../shared/data/paper-runs
 
 needs_data() {
-	[ -d $RUNS ] || { echo "needs $RUNS"; return 4; }
+	[ -d "$RUNS" ] || { echo "needs $RUNS"; return 4; }
 }
 
 # model FILE FILTER
@@ -35,7 +35,7 @@ delays() {
 			jq -en "input | (.verdict == \"regression\") == $real and .verdict != \"improvement\"" ||
 			return 1
 	done
-	[ $found -eq "$4" ]
+	[ "$found" -eq "$4" ]
 }
 
 ktap_run sjeng_is_pruned pruned sjeng/full.clean 0.944

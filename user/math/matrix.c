@@ -21,21 +21,28 @@ double *vector_create(size_t n)
 }
 
 /* Two numbers at a time, which -O2 does not do by itself for a loop of unknown length. */
-typedef double pair __attribute__((vector_size(16), aligned(8), may_alias));
+struct pair {
+	__attribute__((vector_size(16))) double v;
+} __attribute__((packed, may_alias));
+
+static const struct pair *pair_at(const double *x)
+{
+	return (const struct pair *)x;
+}
 
 /* Four sums, so that each addition need not wait for the last. */
 double vector_dot(const double *a, const double *b, size_t n)
 {
-	pair low = {}, high = {};
+	struct pair low = {}, high = {};
 	size_t i = 0;
 
 	for (; i + 4 <= n; i += 4) {
-		low += *(const pair *)(a + i) * *(const pair *)(b + i);
-		high += *(const pair *)(a + i + 2) * *(const pair *)(b + i + 2);
+		low.v += pair_at(a + i)->v * pair_at(b + i)->v;
+		high.v += pair_at(a + i + 2)->v * pair_at(b + i + 2)->v;
 	}
 	for (; i < n; i++)
-		low[0] += a[i] * b[i];
-	return (low[0] + low[1]) + (high[0] + high[1]);
+		low.v[0] += a[i] * b[i];
+	return (low.v[0] + low.v[1]) + (high.v[0] + high.v[1]);
 }
 
 void vector_add(double *to, double factor, const double *from, size_t n)
@@ -43,8 +50,8 @@ void vector_add(double *to, double factor, const double *from, size_t n)
 	size_t i = 0;
 
 	for (; i + 4 <= n; i += 4) {
-		*(pair *)(to + i) += factor * *(const pair *)(from + i);
-		*(pair *)(to + i + 2) += factor * *(const pair *)(from + i + 2);
+		((struct pair *)(to + i))->v += factor * pair_at(from + i)->v;
+		((struct pair *)(to + i + 2))->v += factor * pair_at(from + i + 2)->v;
 	}
 	for (; i < n; i++)
 		to[i] += factor * from[i];
