@@ -74,6 +74,51 @@ times_are_the_fallback() {
 			compare "$tmp/noise" "$tmp/noise"
 }
 
+one_run_asks_for_more() {
+	table one runs=1 &&
+		holds 'verdict == "inconclusive" and interval_pct == [None, None] and
+		       needs["runs"] == [9, 9] and mann_whitney_p is None' compare "$tmp/one" "$tmp/one" &&
+		expect 125 'needs about 9 more runs of BASE and 9 of NEW' \
+			"$FNCOST" compare "$tmp/one" "$tmp/one"
+}
+
+no_function_in_common_and_unknown_inputs() {
+	table a params=0 && sed '1s/read,write,idle/x,y,z/' "$tmp/a" >"$tmp/b" &&
+		expect 125 'no function in common' "$FNCOST" compare "$tmp/a" "$tmp/b" &&
+		holds 'change_pct is None and needs is None' compare "$tmp/a" "$tmp/b"
+}
+
+nan_is_refused_with_its_line() {
+	sed '4s/^[^,]*/NaN/' "$tmp/base" >"$tmp/nan" &&
+		expect 128 'nan.*4' "$FNCOST" compare "$tmp/base" "$tmp/nan"
+}
+
+residuals_are_listed_and_ranked() {
+	holds 'cliffs_delta == 1 and mann_whitney_p < 1e-13 and
+	       [r["side"] for r in residuals] == ["base"] * 40 + ["new"] * 40 and
+	       all(abs(r["actual_s"] / r["predicted_s"] - 1 - r["residual_pct"] / 100) < 1e-6 and
+		   abs(r["residual_pct"] - 5 * (r["side"] == "new")) < 0.5 for r in residuals)' \
+		compare "$tmp/base" "$tmp/dearer" &&
+		expect 1 "Mann-Whitney p = 1.4e-14, Cliff's delta \+1.00" \
+			"$FNCOST" compare "$tmp/base" "$tmp/dearer"
+}
+
+# with_tail NAME MICROSECONDS: base, with a latency that one run failed to report.
+with_tail() {
+	awk -v us="$2" '{
+		print $0 "," (NR == 1 ? "metric:p99[us]" : NR == 5 ? "" : us * (1 + 0.1 * sin(NR)))
+	}' "$tmp/base" >"$tmp/$1"
+}
+
+a_tail_can_decide() {
+	with_tail short 338 && with_tail long 676 &&
+		holds 'verdict == "regression" and metric == "p99" and abs(change_pct - 100) < 1 and
+		       metrics[0]["tail"] and metrics[0]["runs"] == [39, 39] and
+		       abs(cost["change_pct"]) < 0.1' compare "$tmp/short" "$tmp/long" &&
+		expect 1 'p99, us .* regression' "$FNCOST" compare "$tmp/short" "$tmp/long" &&
+		expect 0 'no values of p99' "$FNCOST" compare "$tmp/short" "$tmp/base"
+}
+
 reports_fit_72_columns() {
 	local name
 
@@ -81,6 +126,7 @@ reports_fit_72_columns() {
 	sed -i "1s/read/$name/" "$tmp/base" "$tmp/more"
 	{
 		"$FNCOST" compare "$tmp/base" "$tmp/more"
+		"$FNCOST" compare "$tmp/short" "$tmp/long"
 		"$FNCOST" model "$tmp/base" --predict "$tmp/more"
 	} >"$tmp/text"
 	grep -q long_long "$tmp/text" && ! grep '.\{73\}' "$tmp/text"
@@ -124,6 +170,11 @@ ktap_run exit_statuses_suit_git_bisect
 ktap_run volume_counts_only_for_the_same_inputs
 ktap_run a_missing_function_is_not_zero_calls
 ktap_run times_are_the_fallback
+ktap_run one_run_asks_for_more
+ktap_run no_function_in_common_and_unknown_inputs
+ktap_run nan_is_refused_with_its_line
+ktap_run residuals_are_listed_and_ranked
+ktap_run a_tail_can_decide
 ktap_run reports_fit_72_columns
 ktap_run measured_kernels
 ktap_run measured_delays_in_a_program

@@ -30,7 +30,7 @@ static inline struct sim *boot_sim(const struct plant *p, bool new, struct recor
 	sim->work *= new && p->volume ? p->volume : 1;
 	sim->sweep = p->sweep;
 	sim->duration_s = p->duration_s;
-	/* Raw times scatter by 5%, with a skew, as hackbench's do. */
+	/* Raw times scatter by 8%, with a skew, as hackbench's do. */
 	sim_find(sim, "refill")->self_ns = 24000;
 	if (p->uncounted)
 		sim_find(sim, "refill")->scatter = sim_find(sim, "schedule")->scatter = 0;

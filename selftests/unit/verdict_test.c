@@ -1,17 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Verdicts on planted changes. */
+#include "analysis/check.h"
 #include "ktap.h"
 #include "trials.h"
 
+static const struct compare_options options = { .threshold_pct = DEFAULT_THRESHOLD_PCT };
+/* Of the last judge(). */
+static struct need need;
+static struct stalls stalls;
+static char deciding_metric[32];
+
 static struct ruling judge(struct recording *base, struct recording *new)
 {
-	struct compare_options options = { .threshold_pct = DEFAULT_THRESHOLD_PCT };
 	struct comparison c;
 	struct ruling ruling;
 
 	compare_recordings(base, new, &options, &c);
 	ruling = c.ruling;
 	ruling.change = estimate_percent(ruling.change);
+	need = c.need;
+	stalls = *split_stalls(&c.split);
+	snprintf(deciding_metric, sizeof(deciding_metric), "%s", ruling.metric ?: "");
 	comparison_clear(&c);
 	recording_destroy(base);
 	recording_destroy(new);
@@ -106,6 +115,218 @@ static void what_cannot_be_judged_is_inconclusive(void)
 	CHECK_CONTAINS(r.caveat, "no model runs");
 }
 
+static void stalls_are_noticed_with_no_model(void)
+{
+	struct ruling r = trial((struct plant){ .stalls = 7, .uncounted = true });
+
+	CHECK(r.verdict == VERDICT_REGRESSION && r.by_stalls && r.judged == JUDGED_TOTAL);
+	CHECK_NEAR(r.change.value, 100 * (pow(1.5, 7.0 / 30) - 1), 0.5);
+	CHECK(stalls.nr[BASE] == 0 && stalls.nr[NEW] == 7);
+	r = trial((struct plant){ .stalls = 3, .uncounted = true });
+	CHECK(r.doubt == DOUBT_STALLS && need.runs[NEW] >= 30 && need.runs[NEW] <= 60);
+}
+
+static void one_slow_boot_is_no_stall(void)
+{
+	struct plant p = { .boots = 3, .runs = 10 };
+	struct recording *base = record(&p, false), *new = record(&p, true);
+
+	for (size_t i = 0; i < 10; i++)
+		new->runs[i].time_s *= 1.2;
+	CHECK_EQ(judge(base, new).verdict, VERDICT_INCONCLUSIVE);
+	CHECK_EQ(stalls.nr[NEW], 0);
+}
+
+static void stalls_in_base_do_not_bend_the_model(void)
+{
+	struct plant p = { .cost = 1.03, .sweep = true };
+	struct recording *base = record(&p, false);
+	struct ruling r;
+
+	for (size_t i = 0; i < 3; i++)
+		base->runs[7 * i].time_s *= 2;
+	r = judge(base, record(&p, true));
+	CHECK(r.verdict == VERDICT_REGRESSION && r.judged == JUDGED_COST);
+	CHECK(r.change.low > 2.3 && r.change.high < 3.5);
+}
+
+/* Of the inconclusive trials of @p, the share that is clear when repeated at the advised size. */
+static double advice_works(struct plant p, bool by_boots)
+{
+	double asked = 0, settled = 0;
+
+	for (int i = 0; i < 40; i++) {
+		struct plant more = p;
+
+		if (trial(p).verdict != VERDICT_INCONCLUSIVE || need.hopeless ||
+		    !(by_boots ? need.boots[NEW] : need.runs[NEW]) || need.runs[NEW] > 300)
+			continue;
+		more.boots += (int)need.boots[NEW];
+		more.runs += (int)need.runs[NEW];
+		asked++;
+		settled += trial(more).verdict != VERDICT_INCONCLUSIVE;
+	}
+	printf("# settled %.0f of %.0f\n", settled, asked);
+	return asked >= 15 ? settled / asked : 0;
+}
+
+static void the_advice_settles_most_verdicts(void)
+{
+	CHECK(advice_works((struct plant){ .runs = 8, .skew = 0.03, .uncounted = true }, false) > 0.7);
+	CHECK(advice_works((struct plant){ .boots = 3, .runs = 4, .drift = 0.012, .uncounted = true },
+			   true) > 0.7);
+	trial((struct plant){ .cost = 1.1 });
+	CHECK(!need.runs[NEW] && !need.boots[NEW] && !need.hopeless);
+}
+
+/* A benchmark that runs for a second, and reports how fast it worked. */
+static struct recording *rated(double cost)
+{
+	struct plant p = { .cost = cost, .duration_s = 1 };
+	struct recording *rec = record(&p, true);
+	size_t rate = add_metric(rec, "speed[ops/s rate]", 1, 0);
+	uint32_t send = (uint32_t)recording_find_function(rec, "send");
+
+	for (struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++) {
+		run->metrics[rate] = run_calls(rec, run, send);
+		run->wall_s = run->time_s;
+	}
+	return rec;
+}
+
+static void a_rate_is_judged_for_equal_work(void)
+{
+	struct ruling r = judge(rated(1), rated(1.06));
+
+	CHECK(r.verdict == VERDICT_REGRESSION && r.judged == JUDGED_COST);
+	CHECK_NEAR(r.change.value, 6, 0.5);
+	CHECK_EQ(judge(rated(1), rated(1)).verdict, VERDICT_UNCHANGED);
+	CHECK_EQ(judge(rated(1), rated(0.9)).verdict, VERDICT_IMPROVEMENT);
+}
+
+/* A benchmark that times itself, after a set-up that takes @setup_s on average. */
+static struct recording *timed(double cost, double setup_s, double step_s)
+{
+	struct plant p = { .cost = cost, .bare_runs = 10, .uncounted = step_s > 1e-3 };
+	struct recording *rec = record(&p, true);
+	size_t score = add_metric(rec, "time[s lower score]", 1, 0);
+
+	for (struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++) {
+		run->metrics[score] = round(run->time_s / step_s) * step_s;
+		run->time_s += 2 * setup_s * rng_uniform(&rng);
+	}
+	return rec;
+}
+
+static void the_score_is_judged_and_not_the_clock(void)
+{
+	CHECK_EQ(judge(timed(1, 1, 1e-5), timed(1, 2, 1e-5)).verdict, VERDICT_UNCHANGED);
+	CHECK_NEAR(judge(timed(1, 1, 1e-5), timed(1.06, 1, 1e-5)).change.value, 6, 0.5);
+}
+
+static void a_step_of_rounding_is_no_regression(void)
+{
+	struct recording *base = timed(1, 0, 0.01), *new = timed(1, 0, 0.01);
+
+	for (size_t i = 0; i < new->nr_runs; i++) {
+		base->runs[i].metrics[0] = 0.021;
+		new->runs[i].metrics[0] = 0.022;
+	}
+	CHECK_CONTAINS(judge(base, new).caveat, "last digit");
+}
+
+static struct recording *latencies(double cost, double p50, double p99, double probed_p99)
+{
+	struct plant p = { .cost = cost, .bare_runs = 10 };
+	struct recording *rec = record(&p, true);
+	size_t tail;
+
+	add_metric(rec, "p50[us]", p50, 0.005);
+	tail = add_metric(rec, "p99[us]", 1, 0.2);
+	for (struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++)
+		run->metrics[tail] *= run->phase == PHASE_BARE ? p99 : probed_p99;
+	return rec;
+}
+
+static void the_worst_metric_decides(void)
+{
+	struct ruling r = judge(latencies(1, 50, 338, 338), latencies(0.9, 40, 12688, 12688));
+
+	CHECK(r.verdict == VERDICT_REGRESSION && !strcmp(deciding_metric, "p99"));
+	CHECK(r.change.low < 3654 && 3654 < r.change.high);
+	CHECK_EQ(judge(latencies(1, 50, 338, 338), latencies(1.1, 40, 200, 200)).verdict,
+		 VERDICT_REGRESSION);
+	CHECK(!*deciding_metric);
+	/* What a tail does under the probes does not count. */
+	CHECK_EQ(judge(latencies(1, 50, 338, 338), latencies(1, 50, 338, 9000)).verdict,
+		 VERDICT_UNCHANGED);
+}
+
+static void a_metric_has_a_direction(void)
+{
+	static const struct {
+		const char *spelling;
+		double value;
+		enum verdict verdict;
+	} cases[] = {
+		{ "x[higher]", 80, VERDICT_REGRESSION }, { "x[higher]", 120, VERDICT_IMPROVEMENT },
+		{ "x[lower]", 120, VERDICT_REGRESSION }, { "x", 120, VERDICT_UNCHANGED },
+		{ "x[lower info]", 120, VERDICT_UNCHANGED }, { "x[lower]", NAN, VERDICT_UNCHANGED },
+		{ "x[lower]", -5, VERDICT_UNCHANGED }, { "x[rate]", 0, VERDICT_REGRESSION },
+	};
+	struct plant p = { .runs = 10, .uncounted = true };
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct recording *base = record(&p, false), *new = record(&p, true);
+
+		add_metric(base, cases[i].spelling, 100, 0.01);
+		add_metric(new, cases[i].spelling, cases[i].value, 0.01);
+		CHECK_EQ(judge(base, new).verdict, cases[i].verdict);
+	}
+}
+
+/* The runs after which check stops, of 30. */
+static size_t stops_after(struct plant p, double bad_cost, enum verdict verdict)
+{
+	struct plant worst = { .cost = bad_cost };
+	struct recording *base = record(&p, false), *new = record(&p, true);
+	struct recording *bad = bad_cost ? record(&worst, true) : NULL;
+	size_t all = new->nr_runs, runs;
+	struct comparison c;
+	struct check check;
+	struct error err;
+
+	CHECK_EQ(check_init(&check, base, bad, &options, &err), 0);
+	new->nr_runs = 1;
+	while (new->nr_runs < all && !check_is_clear(&check, new, new->nr_runs, all, p.sweep ? 20 : 1))
+		new->nr_runs++;
+	check_judge(&check, new, &c);
+	CHECK_EQ(c.ruling.verdict, verdict);
+	comparison_clear(&c);
+	check_clear(&check);
+	runs = new->nr_runs;
+	new->nr_runs = all;
+	recording_destroy(bad);
+	recording_destroy(new);
+	recording_destroy(base);
+	return runs;
+}
+
+static void check_stops_when_it_is_clear(void)
+{
+	CHECK(stops_after((struct plant){ .cost = 1.2 }, 0, VERDICT_REGRESSION) <= 9);
+	CHECK_EQ(stops_after((struct plant){}, 0, VERDICT_UNCHANGED), 12);
+	CHECK_EQ(stops_after((struct plant){ .sweep = true }, 0, VERDICT_UNCHANGED), 24);
+	CHECK_EQ(stops_after((struct plant){ .skew = 0.2 }, 0, VERDICT_INCONCLUSIVE), 30);
+}
+
+static void check_takes_the_nearer_end(void)
+{
+	stops_after((struct plant){ .cost = 1.04 }, 1.2, VERDICT_UNCHANGED);
+	stops_after((struct plant){ .cost = 1.13 }, 1.2, VERDICT_REGRESSION);
+	stops_after((struct plant){ .cost = 1.012 }, 1.012, VERDICT_REGRESSION);
+}
+
 int main(void)
 {
 	rng_seed(&rng, 1);
@@ -117,5 +338,16 @@ int main(void)
 	RUN(intervals_are_judged_on_cost);
 	RUN(stalls_in_some_runs_are_noticed);
 	RUN(what_cannot_be_judged_is_inconclusive);
+	RUN(stalls_are_noticed_with_no_model);
+	RUN(one_slow_boot_is_no_stall);
+	RUN(stalls_in_base_do_not_bend_the_model);
+	RUN(the_advice_settles_most_verdicts);
+	RUN(a_rate_is_judged_for_equal_work);
+	RUN(the_score_is_judged_and_not_the_clock);
+	RUN(a_step_of_rounding_is_no_regression);
+	RUN(the_worst_metric_decides);
+	RUN(a_metric_has_a_direction);
+	RUN(check_stops_when_it_is_clear);
+	RUN(check_takes_the_nearer_end);
 	return ktap_done();
 }

@@ -55,7 +55,7 @@ static bool inputs_match(struct comparison *c, const struct compare_options *opt
 	const struct recording *base = c->sides[BASE].rec, *new = c->sides[NEW].rec;
 
 	/* Runs of a set time have been scaled to the same work. */
-	if (c->split.fixed_time)
+	if (c->split.fixed_time && !(c->split.nr_runs && isnan(c->split.total.value)))
 		return base->target == TARGET_WALL;
 	if (isnan(c->split.total.value)) {
 		strlist_add(&c->notes,

@@ -7,6 +7,8 @@
 #include "util/alloc.h"
 
 #define MIN_BARE_RUNS 2
+/* A value that seems to move in larger steps is more likely a round number. */
+#define MAX_STEP 0.25
 /* How often, in all, noisy metrics may cast doubt on an unchanged system. */
 #define FALSE_DOUBTS 0.05
 
@@ -22,7 +24,7 @@ static double *gather(struct scored *score, const struct sides *sides, const int
 {
 	double *all = vector_create(sides->nr), *at = all;
 
-	score->step = 0;
+	score->step = INFINITY;
 	for (enum side side = BASE; side < NR_SIDES; side++) {
 		double *values = runs_metric(&sides->runs[side], metric[side]);
 		size_t nr = 0;
@@ -34,7 +36,7 @@ static double *gather(struct scored *score, const struct sides *sides, const int
 		}
 		score->runs[side] = nr;
 		score->median[side] = summary_median(values, nr);
-		score->step = fmax(score->step, rounding_step(values, nr));
+		score->step = fmin(score->step, rounding_step(values, nr));
 		free(values);
 	}
 	return all;
@@ -117,7 +119,7 @@ static struct ruling judge(const struct scored *score, struct standard standard)
 	}
 	r = verdict_judge(JUDGED_METRIC, worse, standard, "the worst of the metrics decides");
 	r.metric = score->name;
-	if (r.verdict != VERDICT_UNCHANGED && score->step < 1 &&
+	if (r.verdict != VERDICT_UNCHANGED && score->step < MAX_STEP &&
 	    fabs(worse.value) < -1.01 * log1p(-score->step))
 		return verdict_overrule(r, DOUBT_NONE,
 					"The change is one step in the last digit that the benchmark prints.");

@@ -70,20 +70,20 @@ struct ruling verdict_judge(enum judged judged, struct estimate change, struct s
 				"The interval allows both a change beyond the threshold and one within it.");
 }
 
+/*
+ * Where the counts that repeat show that the work was the same, the total
+ * scatters with the scheduling, and only a significant one is an objection.
+ */
 static bool total_agrees(const struct split *s, enum verdict on_cost, double threshold_pct)
 {
-	double total_pct = estimate_percent(s->overall).value;
+	struct estimate total = estimate_percent(s->overall);
 
 	if (on_cost == VERDICT_REGRESSION)
-		return total_pct >= threshold_pct / 2;
+		return total.value >= threshold_pct / 2 ||
+		       (s->counts.steady_work && total.high >= threshold_pct && s->volume.high > 0);
 	if (on_cost == VERDICT_IMPROVEMENT)
-		return total_pct <= -threshold_pct / 2;
-	/*
-	 * Where the counts that repeat show that the work was the same, the total
-	 * scatters with the scheduling, and only a significant one is an objection.
-	 */
-	return fabs(total_pct) < threshold_pct ||
-	       (s->counts.steady_work && s->overall.p >= VOLUME_P);
+		return total.value <= -threshold_pct / 2;
+	return fabs(total.value) < threshold_pct || (s->counts.steady_work && total.p >= VOLUME_P);
 }
 
 static const char *why_total(const struct split *s, double threshold_pct)

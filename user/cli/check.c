@@ -176,14 +176,16 @@ static bool enough(struct recorder *recorder)
 
 /* Never a regression: a step that could not be measured must not be marked bad. */
 static int report_unable(const struct checker *checker, const struct request *req,
-			 const struct error *why)
+			 struct error *why)
 {
 	struct recording *nothing = recording_create();
 	int status = STATUS_INCONCLUSIVE;
 	struct comparison c;
 
 	cli_warn("%s", why->msg);
-	compare_recordings(checker->check.base, nothing, &req->options, &c);
+	*strchrnul(why->msg, '\n') = '\0';
+	compare_judge(checker->check.base, nothing, &req->options, &c);
+	c.blame.reason = "Nothing was measured.";
 	c.ruling = verdict_unable(why->msg);
 	strlist_clear(&c.notes);
 	if (req->format != REPORT_TEXT || req->output)

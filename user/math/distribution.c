@@ -41,18 +41,31 @@ double t_tail(double t, double df)
 	return t > 0 ? both / 2 : 1 - both / 2;
 }
 
+/* A tail is convex, so Newton's steps approach from below and never overshoot. */
+static double normal_quantile(double p)
+{
+	double z = 0, step = 1;
+
+	for (int i = 0; i < 200 && step > 1e-4; i++) {
+		step = (erfc(z * M_SQRT1_2) / 2 - (1 - p)) * sqrt(2 * M_PI) * exp(z * z / 2);
+		z += step;
+	}
+	return z;
+}
+
 double t_quantile(double p, double df)
 {
 	double peak = exp(lgamma((df + 1) / 2) - lgamma(df / 2)) / sqrt(df * M_PI);
-	double t = 0;
+	double z = normal_quantile(p);
+	/* The first terms of the expansion in 1 / df, which fall short. */
+	double t = z + z * (z * z + 1) / (4 * df);
 
-	/* The tail is convex, so Newton's steps approach from below and never overshoot. */
 	for (int i = 0; i < 200; i++) {
 		double density = peak * pow(1 + t * t / df, -(df + 1) / 2);
 		double step = (t_tail(t, df) - (1 - p)) / density;
 
 		t += step;
-		if (!(step > 1e-10 * t))
+		if (!(fabs(step) > 1e-6 * t))
 			break;
 	}
 	return t;
