@@ -120,4 +120,12 @@ def loess():
         emit(y, [window], [], smooth)
 
 
+def ranks():
+    for m, n in (1, 1), (3, 4), (8, 8), (5, 200), (40, 7), (9, 9), (30, 45), (266, 266):
+        for shift, digits in (0, 12), (1, 12), (-3, 12), (0.5, 0):
+            a, b = np.round(rng.normal(size=m), digits), np.round(rng.normal(shift, size=n), digits)
+            delta = np.mean(np.sign(np.subtract.outer(b, a)))
+            emit(a, b, [], [stats.mannwhitneyu(a, b).pvalue, delta])
+
+
 globals()[sys.argv[1]]()

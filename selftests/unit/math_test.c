@@ -12,6 +12,7 @@
 #include "math/knee.h"
 #include "math/linkage.h"
 #include "math/lsq.h"
+#include "math/mann_whitney.h"
 #include "math/nnls.h"
 #include "math/ridge.h"
 #include "math/rng.h"
@@ -113,6 +114,19 @@ static void check_distributions(const struct line *l)
 	CHECK_CLOSE(t_tail(in[0], in[1]), want[0]);
 	CHECK_CLOSE(t_quantile(0.975, in[1]), want[1]);
 	CHECK_CLOSE(fisher_tail((size_t)in[2], 30, (size_t)in[3], 20), want[2]);
+}
+
+static void check_ranks(const struct line *l)
+{
+	struct mann_whitney got = mann_whitney_test(l->v[0], l->n[0], l->v[1], l->n[1]);
+
+	CHECK_CLOSE(got.p, l->v[3][0]);
+	CHECK_NEAR(got.delta, l->v[3][1], 1e-12);
+}
+
+static void rank_tests_agree(void)
+{
+	against_scipy("ranks", check_ranks);
 }
 
 static void check_samples(const struct line *l)
@@ -311,6 +325,7 @@ int main(void)
 	RUN(least_squares_agrees);
 	RUN(distributions_agree);
 	RUN(sample_statistics_agree);
+	RUN(rank_tests_agree);
 	RUN(p_values_agree);
 	RUN(ridge_agrees);
 	RUN(forest_agrees);
