@@ -134,6 +134,15 @@ too_little_is_inconclusive() {
 	gives 125 '.reason | test("for each CPU")' "$tmp/"{base,base}.csv --per-cpu
 }
 
+compare_includes_the_diagnosis() {
+	table new.csv plant=f6:branch-misses:3
+	printf 'time,read\n1,2\n2,4\n' >"$tmp/runs.csv"
+	"$FNCOST" compare "$tmp/"{base,new}.csv | grep -A1 '^Counters: 1 of 12' | grep 'f6: branch' &&
+	"$FNCOST" compare --json "$tmp/"{base,new}.csv |
+		jq -en 'input | .diagnosis.functions | map(.name) == ["f6"]' &&
+	"$FNCOST" compare --json "$tmp/"{runs,runs}.csv | jq -en 'input | .diagnosis == null'
+}
+
 bad_usage_aborts_a_bisect() {
 	expect 128 'two files' "$FNCOST" diagnose "$tmp/base.csv" &&
 	expect 128 'missing.csv' "$FNCOST" diagnose "$tmp/"{base,missing}.csv &&
@@ -169,6 +178,7 @@ ktap_run calls_need_not_be_counted
 ktap_run the_autoencoder_sees_a_broken_relation
 ktap_run results_follow_the_seed
 ktap_run too_little_is_inconclusive
+ktap_run compare_includes_the_diagnosis
 ktap_run bad_usage_aborts_a_bisect
 ktap_run measured_counters
 ktap_done

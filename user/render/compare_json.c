@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "render/compare_verdict.h"
+#include "render/diagnosis.h"
 #include "render/layout.h"
 #include "render/sched.h"
 
@@ -143,6 +144,7 @@ void compare_print_json(FILE *out, const struct comparison *c)
 	json_put(root, "changed_counts", counts_json(&c->split));
 	put_blame(root, &c->blame);
 	json_put(root, "scheduler", sched_changes_json(&c->sched));
+	json_put(root, "diagnosis", c->diagnosed ? diagnosis_json(&c->diagnosis, false) : json_null());
 	json_put(root, "differences", differences_json(&c->differences));
 	json_put(root, "notes", json_texts(&c->notes));
 	json_print(out, root);

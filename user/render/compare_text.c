@@ -179,14 +179,19 @@ static void print_blame(FILE *out, const struct blame *blame)
 	print_more(out, blame->nr_moves, MAX_MOVES);
 }
 
-void compare_print_explanation(FILE *out, const struct comparison *c)
+static void print_reasons(FILE *out, const struct comparison *c)
 {
-	print_differences(out, &c->differences);
 	print_counts(out, &c->split);
 	print_blame(out, &c->blame);
 	if (c->diagnosed)
 		diagnosis_print_brief(out, &c->diagnosis);
 	sched_changes_print_text(out, &c->sched, MAX_SCHED_CHANGES);
+}
+
+void compare_print_explanation(FILE *out, const struct comparison *c)
+{
+	print_differences(out, &c->differences);
+	print_reasons(out, c);
 }
 
 void compare_print_text(FILE *out, const struct comparison *c)
@@ -195,8 +200,7 @@ void compare_print_text(FILE *out, const struct comparison *c)
 	print_side(out, "NEW   ", &c->sides[NEW]);
 	print_differences(out, &c->differences);
 	compare_print_verdict(out, c);
-	print_counts(out, &c->split);
-	print_blame(out, &c->blame);
+	print_reasons(out, c);
 	if (c->notes.nr)
 		fputs("\nNotes:\n", out);
 	for (size_t i = 0; i < c->notes.nr; i++)
