@@ -179,7 +179,8 @@ static void add_addresses(struct symbols *symbols, struct parser *parser)
 	for (struct symbol *group = parser->all; group < end; group = next) {
 		if (!base || compare_modules(module, group->module)) {
 			module = group->module;
-			base = group->address;
+			/* Padding may come first, and offsets have to show the true alignment. */
+			base = group->address & ~0xfffULL;
 		}
 		next = group + 1;
 		while (next < end && next->address == group->address)
