@@ -16,7 +16,7 @@ struct points {
 	double *x;		/* their logarithms, if all values are above zero */
 	size_t nr;
 	bool logs;
-	size_t *spikes;		/* rows */
+	bool *spikes;		/* by row */
 	size_t nr_spikes;
 	double known_sd;
 };
@@ -34,7 +34,8 @@ static void drop_spikes(struct points *p)
 	changepoint_mark_spikes(p->x, p->nr, spike);
 	for (size_t i = 0; i < p->nr; i++) {
 		if (spike[i]) {
-			*array_push(p->spikes, p->nr_spikes) = p->rows[i];
+			p->spikes[p->rows[i]] = true;
+			p->nr_spikes++;
 			continue;
 		}
 		p->rows[kept] = p->rows[i];
@@ -52,6 +53,7 @@ static struct points points_create(const struct series_metric *metric, size_t nr
 		.values = vector_create(nr_rows),
 		.x = vector_create(nr_rows),
 		.logs = true,
+		.spikes = xcalloc(nr_rows, sizeof(*p.spikes)),
 	};
 	size_t nr_errors = 0;
 
@@ -68,7 +70,10 @@ static struct points points_create(const struct series_metric *metric, size_t nr
 	}
 	for (size_t i = 0; i < p.nr; i++)
 		p.x[i] = p.logs ? log(p.values[i]) : p.values[i];
+	/* In a cluster of spikes, the outer ones shield the inner. */
 	drop_spikes(&p);
+	if (p.nr_spikes)
+		drop_spikes(&p);
 	return p;
 }
 
@@ -110,10 +115,11 @@ static void list_outliers(const struct history *history, size_t metric, const st
 	struct track *track = &history->tracks[metric];
 	const struct segment *segment = track->segments;
 
-	for (size_t i = 0; i < p->nr_spikes; i++) {
-		size_t row = p->spikes[i];
+	for (size_t row = 0; row < history->series->labels.nr; row++) {
 		double pct;
 
+		if (!p->spikes[row])
+			continue;
 		while (row >= segment->end)
 			segment++;
 		pct = percent(segment->level, history->series->metrics[metric].values[row]);

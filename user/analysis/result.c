@@ -85,8 +85,8 @@ static struct estimate time_change(const struct recording *first, const struct r
 
 	if (rec == first)
 		return estimate_point(NAN);
-	compare_recordings(first, rec, options, &c);
-	change = c.ruling.judged == JUDGED_COST ? c.split.cost : c.split.total;
+	compare_judge(first, rec, options, &c);
+	change = c.by_yardstick.judged == JUDGED_COST ? c.split.cost : c.split.total;
 	comparison_clear(&c);
 	return change;
 }

@@ -240,21 +240,6 @@ static void drop_repeated_headers(struct sheet *sheet)
 	sheet->nr_rows = kept;
 }
 
-/* What a spreadsheet adds below a table. */
-static void drop_total(struct sheet *sheet)
-{
-	static const char *const labels[] = { "Total", "TOTAL", "Grand Total", "Average" };
-	struct sheet_row *last = &sheet->rows[sheet->nr_rows - 1];
-
-	for (size_t i = 0; sheet->nr_rows > 2 && i < ARRAY_SIZE(labels); i++) {
-		if (!strcmp(last->cells[0], labels[i])) {
-			free(last->cells);
-			sheet->nr_rows--;
-			return;
-		}
-	}
-}
-
 static int check_widths(struct sheet *sheet, struct error *err)
 {
 	struct sheet_row *header = &sheet->rows[0];
@@ -311,7 +296,8 @@ int sheet_parse(struct sheet *sheet, const char *text, bool (*is_key)(const char
 	ret = split(sheet, header.text, strlen(header.text), header.line, header.delimiter, err);
 	if (!ret) {
 		drop_repeated_headers(sheet);
-		drop_total(sheet);
+		if (sheet->nr_rows > 2 && sheet_is_total(sheet->rows[sheet->nr_rows - 1].cells[0]))
+			free(sheet->rows[--sheet->nr_rows].cells);
 		ret = check_widths(sheet, err);
 	}
 	if (ret)

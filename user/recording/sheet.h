@@ -47,9 +47,11 @@ double sheet_time_unit(const char *name, const char *word);
 /* What follows "@word:" in @name, or NULL. */
 const char *sheet_after_prefix(const char *name, const char *word);
 
+/* Whether @cell labels the row that a spreadsheet adds below a table. */
+bool sheet_is_total(const char *cell);
 /*
- * Text that would be taken for a formula, a comment or a number with a decimal
- * comma is written after an apostrophe, which sheet_text() takes off again.
+ * Text that would be taken for a formula, a comment, a total or a number with a
+ * decimal comma is written after an apostrophe, which sheet_text() takes off.
  */
 bool sheet_needs_guard(const char *text);
 const char *sheet_text(const char *cell);

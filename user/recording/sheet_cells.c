@@ -25,13 +25,13 @@ bool sheet_is_empty(const struct sheet *sheet, size_t column)
 	return !*sheet->rows[0].cells[column];
 }
 
-/* Such as "12 ms" or "5%". */
+/* Such as "12 ms", "3MB" or "5%"; but not a date, a version or a commit. */
 static bool has_unit(const char *cell)
 {
 	size_t digits = strspn(cell, "0123456789.,");
 	const char *unit = cell + digits + (cell[digits] == ' ');
 
-	return digits && *unit && !strpbrk(unit, "0123456789 ") && unit[strspn(unit, "abcdef")];
+	return digits && !strpbrk(unit, "0123456789 ") && strpbrk(unit, "s%Bz");
 }
 
 bool sheet_is_text(const struct sheet *sheet, size_t column)
@@ -94,6 +94,12 @@ const char *sheet_after_prefix(const char *name, const char *word)
 	return *name == ':' ? name + 1 + strspn(name + 1, " ") : NULL;
 }
 
+bool sheet_is_total(const char *cell)
+{
+	return !strcmp(cell, "Total") || !strcmp(cell, "TOTAL") || !strcmp(cell, "Grand Total") ||
+	       !strcmp(cell, "Average");
+}
+
 bool sheet_needs_guard(const char *text)
 {
 	double value;
@@ -101,7 +107,7 @@ bool sheet_needs_guard(const char *text)
 	text += strspn(text, "'");
 	if (numeral_parse(text, '.', &value) != -EINVAL)
 		return strpbrk(text, ", +");
-	return *text && strchr("=+-@#\t\r\n ", *text);
+	return (*text && strchr("=+-@#`\t\r\n ", *text)) || sheet_is_total(text);
 }
 
 const char *sheet_text(const char *cell)
