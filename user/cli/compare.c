@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/compare.h"
 #include "recording/load.h"
+#include "recording/spelling.h"
 #include "render/compare.h"
 
 #define PARSED (-1)
@@ -100,6 +101,7 @@ static int run(int argc, char **argv)
 		recording_destroy(base);
 		return cli_fail(&err);
 	}
+	spelling_adopt(new, base);
 	clocks_mark_undilated(base);
 	compare_recordings(base, new, &req.options, &comparison);
 	status = compare_report(&comparison, req.format, req.output);
