@@ -64,6 +64,7 @@ static void measure_cost(struct split *split, const struct sides *sides, const d
 			 bool held_out)
 {
 	size_t first = sides->runs[BASE].nr, rest = sides->nr - first;
+	struct estimate boots;
 
 	for (size_t i = 0; i < sides->nr; i++) {
 		split->runs[i].residual = residual[i];
@@ -75,7 +76,11 @@ static void measure_cost(struct split *split, const struct sides *sides, const d
 		split->cost = estimate_point(split->cost.value);
 		return;
 	}
-	split->cost = estimate_widen(split->cost, sides_boot_shift(sides, residual));
+	boots = sides_boot_shift(sides, residual);
+	/* Among boots that lie apart, ranks pick the middle one, which errs more than their mean. */
+	if (boots.se > BOOT_EXCESS * split->cost.se)
+		split->cost = estimate_move(split->cost, boots.value - split->cost.value);
+	split->cost = estimate_widen(split->cost, boots);
 	split->ranks = mann_whitney_test(residual, first, residual + first, rest);
 	split->stalls = find_stalls(split, sides, residual);
 }
