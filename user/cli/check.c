@@ -10,6 +10,7 @@
 #include "cli/record.h"
 #include "collect/interrupt.h"
 #include "recording/load.h"
+#include "recording/spelling.h"
 #include "util/file.h"
 
 #define PARSED (-1)
@@ -254,6 +255,8 @@ static int check(struct request *req)
 	ret = check_files(req, &err) ?: recording_load(req->base, &base, &err) ?:
 	      (req->bad ? recording_load(req->bad, &bad, &err) : 0);
 	if (!ret) {
+		if (bad)
+			spelling_adopt(bad, base);
 		clocks_mark_undilated(base);
 		ret = check_init(&checker.check, base, bad, &req->options, &err) ?:
 		      record_prepare(&checker.recorder, &req->record, base, &err);
