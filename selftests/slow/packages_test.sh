@@ -49,7 +49,7 @@ packages_work_in_a_clean_root() {
 	cp build/deb/*.deb "$root/tmp" &&
 	in_root "$root" sh -c 'apt-get -qq update &&
 		apt-get -qy --no-install-recommends install /tmp/*.deb' &&
-	expect 0 "$release.*installed" in_root "$root" dkms status &&
+	expect 0 ": installed" in_root "$root" dkms status -k "$release" &&
 	expect 0 '^fncost [0-9]' in_root "$root" fncost --version &&
 	records_with "$root/usr/bin/fncost" "$root/lib/modules/$release" &&
 	in_root "$root" apt-get -qy purge fncost fncost-dkms &&
