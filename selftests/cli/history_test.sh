@@ -60,7 +60,7 @@ tcpd() {
 
 tigerbeetle() {
 	need_samples || return
-	holds '[.changes[].index] as $rows | any($rows[]; . == 71) and all($rows[]; . > 12) and
+	holds 'any(.changes[]; .index == 71) and all(.changes[]; .index > 12) and
 		.metrics[0].outliers[0].index == 10' "$samples/series/tigerbeetle.csv"
 }
 

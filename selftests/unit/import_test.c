@@ -128,7 +128,7 @@ static void perf_runs_are_told_apart(void)
 
 static void trace_stat_adds_up_cpus(void)
 {
-	plant("trace_stat/function0", TRACE_STAT "  kfree  10  5.500 us  0.550 us  0.010 us  \n");
+	plant("trace_stat/function0", TRACE_STAT "  kfree  10  5.500 us  0.550 us  0.010 us  ");
 	plant("trace_stat/function1", TRACE_STAT);
 	plant("trace_stat/function12", TRACE_STAT "> kfree  30  6.500 us  0.216 us  0.000 us\n");
 	if (load_table(planted_path("trace_stat"), 2))

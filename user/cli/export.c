@@ -198,7 +198,7 @@ static int export_recording(struct request *req, struct error *err)
 
 static int run(int argc, char **argv)
 {
-	struct request req = {};
+	struct request req = { .paths = argv };
 	int ret = parse(argc, argv, &req);
 	struct error err;
 

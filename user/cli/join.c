@@ -63,7 +63,7 @@ static int parse(int argc, char **argv, int least_files, struct request *req)
 	if (argc - optind < least_files)
 		return cli_usage("%s takes %s or more", argv[0],
 				 least_files > 1 ? "two files" : "one file");
-	if (!req->output || !strcmp(req->output, "-"))
+	if (!*req->output || !strcmp(req->output, "-"))
 		return cli_usage("name the new file with -o");
 	req->paths = argv + optind;
 	req->nr_paths = (size_t)(argc - optind);
@@ -182,7 +182,7 @@ static void describe(const struct request *req)
 
 int join_run(int argc, char **argv, int least_files)
 {
-	struct request req = {};
+	struct request req = { .paths = argv, .output = "" };
 	int ret = parse(argc, argv, least_files, &req);
 	struct error err;
 	struct stat st;

@@ -63,18 +63,20 @@ static const char *add_column(struct reader *reader, size_t i, bool is_profile)
 		if (reader->place[column->role] >= 0)
 			return "is there twice; rename or delete one";
 		reader->place[column->role] = (int)i;
-	} else if (is_profile || sheet_is_row_numbers(reader->sheet, i) ||
+		return NULL;
+	}
+	if (is_profile || sheet_is_row_numbers(reader->sheet, i) ||
 		   sheet_is_empty(reader->sheet, i)) {
 		column->role = ROLE_NONE;
-	} else if (!*name) {
-		return "has no name; name or delete it";
-	} else if (strlist_find(&counters->events, name) >= 0) {
-		return "is there twice; rename or delete one";
-	} else if (counters->events.nr == MAX_EVENTS) {
-		return "is over the limit of " LIMIT_TEXT(MAX_EVENTS) " events";
-	} else {
-		column->event = strlist_add(&counters->events, name);
+		return NULL;
 	}
+	if (!*name)
+		return "has no name; name or delete it";
+	if (strlist_find(&counters->events, name) >= 0)
+		return "is there twice; rename or delete one";
+	if (counters->events.nr == MAX_EVENTS)
+		return "is over the limit of " LIMIT_TEXT(MAX_EVENTS) " events";
+	column->event = strlist_add(&counters->events, name);
 	return NULL;
 }
 
@@ -122,7 +124,7 @@ static int read_number(const struct reader *reader, const struct sheet_row *cell
 
 static int read_row(const struct reader *reader, const struct sheet_row *cells, struct error *err)
 {
-	const char *names[] = { [ROLE_RUN] = "1", [ROLE_FUNCTION] = "" };
+	const char *names[ROLE_FUNCTION + 1] = { [ROLE_RUN] = "1", [ROLE_FUNCTION] = "" };
 	struct counters_row *row;
 
 	for (size_t role = 0; role < ARRAY_SIZE(names); role++) {
