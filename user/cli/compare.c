@@ -6,7 +6,6 @@
 #include "cli/compare.h"
 #include "recording/load.h"
 #include "recording/spelling.h"
-#include "recording/spelling.h"
 #include "render/compare.h"
 
 #define PARSED (-1)
@@ -102,7 +101,6 @@ static int run(int argc, char **argv)
 		recording_destroy(base);
 		return cli_fail(&err);
 	}
-	spelling_adopt(new, base);
 	spelling_adopt(new, base);
 	clocks_mark_undilated(base);
 	compare_recordings(base, new, &req.options, &comparison);
