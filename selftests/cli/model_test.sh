@@ -61,6 +61,13 @@ kind_suits_the_data() {
 		holds '.kind == "forest" and .r2 > 0.7' base --kind forest
 }
 
+column_order_is_of_no_account() {
+	awk -F, -v OFS=, '{ print $5, $4, $3, $2, $1 }' "$tmp/curved" >"$tmp/reversed"
+	holds '.r2 > 0.5' curved --select all --kind forest &&
+		holds "[.r2, .functions] == $(jq -c '[.r2, .functions]' "$tmp/json")" \
+			reversed --select all --kind forest
+}
+
 variation_finds_what_varies() {
 	table mixed 40 time,wild,wilder,calm,calmer,calmest,fixed,fixed2 \
 		'n * (a + b), int(100 * a^4), int(100 * b^5), int(9000 * n), 5000 + i, 900 + i % 3, 7, 8' &&
@@ -202,6 +209,7 @@ table groups 40 time,a_dear,a_cheap,b_cheap,b_dear,lone \
 
 ktap_run weights_are_recovered
 ktap_run kind_suits_the_data
+ktap_run column_order_is_of_no_account
 ktap_run variation_finds_what_varies
 ktap_run correlation_keeps_the_cheapest
 ktap_run significance_finds_the_causes

@@ -191,6 +191,8 @@ static void fit_forest(struct fit *fit, const struct dataset *data)
 	double mean_s = summary_mean(data->time_s, data->calls.rows);
 	double *y = dataset_log_times(data);
 
+	/* The order of a file's columns must not change the trees. */
+	columns_sort_cheapest(&fit->columns, data);
 	forest_fit(&fit->forest, &data->calls, y, &options);
 	for (size_t k = 0; k < fit->columns.nr; k++)
 		if (fit->forest.importance[k])

@@ -56,7 +56,7 @@ void problem_init(struct problem *problem, const struct dataset *data,
 		  const struct columns *columns);
 void problem_clear(struct problem *problem);
 
-/* Both take over @columns. The first fits by NNLS. */
+/* Both take over @columns. The first fits by NNLS. A forest sorts them, the cheapest first. */
 void fit_init(struct fit *fit, const struct dataset *data, struct columns columns);
 void fit_init_kind(struct fit *fit, const struct dataset *data, struct columns columns,
 		   enum kind kind);

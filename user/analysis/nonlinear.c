@@ -35,6 +35,7 @@ static struct columns shortlist(const struct dataset *data, const double *y, dou
 	struct forest forest;
 	size_t nr = 0;
 
+	columns_sort_cheapest(&all, data);
 	for (size_t k = 0; k < all.nr; k++)
 		if (data->overhead_pct[all.items[k]] <= budget_pct)
 			all.items[nr++] = all.items[k];

@@ -44,6 +44,8 @@ static void predict_fold(const struct dataset *data, struct columns *columns, si
 	double *influence;
 	struct fit fit;
 
+	/* The order that a forest takes them in, and that settles ties of influence. */
+	columns_sort_cheapest(columns, data);
 	dataset_init_part(&train, data, others, columns->items, columns->nr);
 	dataset_init_part(&test, data, own, columns->items, columns->nr);
 	fit_init_kind(&fit, &train, columns_all(&train), kind);

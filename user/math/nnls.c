@@ -173,7 +173,7 @@ static bool advance(struct solver *s)
 
 static int iterate(struct solver *s)
 {
-	bool wide = s->x->cols > WIDE;
+	bool wide = s->x->cols > WIDE && !s->ridge;
 
 	for (size_t round = 0; round < (wide ? WIDE_ROUNDS : 10 * s->x->cols + 30); round++) {
 		size_t col = steepest_column(s);
@@ -199,7 +199,7 @@ static int iterate(struct solver *s)
 int nnls_fit(const struct matrix *x, const double *y, const double *ridge, double *w)
 {
 	size_t rank = ridge || x->cols <= x->rows ? x->cols : x->rows + 1;
-	size_t most = x->cols > WIDE && rank > WIDE_WEIGHTS ? WIDE_WEIGHTS + 1 : rank;
+	size_t most = x->cols > WIDE && !ridge && rank > WIDE_WEIGHTS ? WIDE_WEIGHTS + 1 : rank;
 	struct solver s = {
 		.x = x, .y = y, .ridge = ridge, .w = w,
 		.norm = vector_create(x->cols),
