@@ -89,8 +89,8 @@ static void read_operand(struct insn *insn, const cs_insn *in, const cs_x86_op *
 				       (uint64_t)op->mem.index << 32 |
 				       (uint64_t)op->mem.segment << 16 | (uint64_t)op->mem.scale);
 		/* Thread-local and per-CPU variables are placed by the linker too. */
-		if (op->mem.base != X86_REG_RIP && op->mem.segment != X86_REG_FS &&
-		    op->mem.segment != X86_REG_GS)
+		if (op->mem.base != X86_REG_RIP &&
+		    (op->mem.base || (op->mem.segment != X86_REG_FS && op->mem.segment != X86_REG_GS)))
 			insn->constants[0] = (uint64_t)op->mem.disp;
 	}
 }

@@ -34,8 +34,10 @@ static long entry_of(struct heat *heat, const struct recording *profile, uint32_
 		side = !side;
 		found = image_match(l->images[side], profile, function);
 	}
-	if (found < 0 || heat->entry[side][found] >= 0)
-		return found < 0 ? -1 : heat->entry[side][found];
+	if (found < 0)
+		return -1;
+	if (heat->entry[side][found] >= 0)
+		return heat->entry[side][found];
 	h = array_push(l->hot, l->nr_hot);
 	h->name = profile->functions[function].name;
 	h->module = image_function(l->images[side], (size_t)found)->module;

@@ -3,13 +3,14 @@
 #include <getopt.h>
 #include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "cli/commands.h"
 #include "recording/elf_debug.h"
 #include "recording/image_file.h"
 #include "recording/load.h"
 #include "render/layout.h"
+#include "util/alloc.h"
+#include "util/file.h"
 
 #define PARSED (-1)
 #define DEFAULT_LIMIT 10
@@ -107,15 +108,6 @@ static int parse(int argc, char **argv, struct request *req)
 	return PARSED;
 }
 
-static bool same_file(const char *a, const char *b)
-{
-	struct stat x, y;
-
-	if (!a || !b || stat(a, &x) || stat(b, &y))
-		return a && b && !strcmp(a, b);
-	return S_ISREG(x.st_mode) && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
-}
-
 static int check_outputs(const struct request *req, struct error *err)
 {
 	const char *files[] = {
@@ -123,8 +115,9 @@ static int check_outputs(const struct request *req, struct error *err)
 	};
 
 	for (size_t out = 0; out < 2; out++)
-		for (size_t i = out + 1; i < sizeof(files) / sizeof(*files); i++)
-			if (same_file(files[out], files[i]))
+		for (size_t i = out + 1; i < ARRAY_SIZE(files); i++)
+			if (files[out] && files[i] &&
+			    (file_is_same(files[out], files[i]) || !strcmp(files[out], files[i])))
 				return error_set(err, -EINVAL,
 						 "%s would be overwritten: choose another name for the %s",
 						 files[i], out ? "report" : "order");
@@ -140,7 +133,7 @@ static int choose_icache(struct request *req, const struct image *a, const struc
 	struct icache *icache = &req->options.icache;
 
 	*icache = icache_default(b->arch ?: a->arch);
-	for (size_t i = 0; i < sizeof(recs) / sizeof(const struct recording *); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(recs); i++)
 		if (recs[i] && icache_of_recording(icache, recs[i]))
 			break;
 	return (req->cpu ? icache_of_cpu(icache, req->cpu, err) : 0) ?:

@@ -241,10 +241,32 @@ void image_clear(struct image *image)
 	*image = (struct image){};
 }
 
+/* A recording has a program's functions demangled, but also has their places in its file. */
+static int match_in_file(const struct image *image, const struct recording *other,
+			 const struct function *function)
+{
+	const struct elf_file *elf = image->elf;
+	const char *id;
+	char *key;
+
+	if (!elf || !elf->build_id || !other->nr_boots)
+		return -1;
+	key = xasprintf("build_id.%s", function->module);
+	id = facts_get(&other->boots[0].facts, key);
+	free(key);
+	for (size_t i = 0; id && !strcmp(id, elf->build_id) && i < elf->nr_functions; i++)
+		if (elf->functions[i].code && elf->functions[i].file_offset == function->offset)
+			return image_function_at(image, elf->functions[i].address);
+	return -1;
+}
+
 int image_match(const struct image *image, const struct recording *other, uint32_t function)
 {
-	int found = recording_match_function(image->rec, other, function);
+	const struct function *wanted = &other->functions[function];
+	int found = wanted->module ? match_in_file(image, other, wanted) : -1;
 
+	if (found < 0)
+		found = recording_match_function(image->rec, other, function);
 	if (found < 0 || image_function(image, (size_t)found)->offset < 0)
 		return -1;
 	return (int)image->places[found].primary;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "recording/encoding.h"
 #include "recording/system_map.h"
 #include "util/alloc.h"
 
@@ -79,10 +80,9 @@ static bool is_undefined(const char *line)
 
 static int parse_lines(const char *path, char *text, struct table *table, struct error *err)
 {
-	const char *ends = strchr(text, '\n') ? "\n" : "\r";
 	char *line;
 
-	for (size_t number = 1; (line = strsep(&text, ends)); number++) {
+	for (size_t number = 1; (line = strsep(&text, "\n")); number++) {
 		struct image_symbol symbol;
 
 		line += strspn(line, BLANKS ">");
@@ -108,7 +108,8 @@ static int check_table(const char *path, const struct table *table, struct error
 {
 	if (table->nr <= table->nr_skipped / 4)
 		return error_set(err, -ENOEXEC,
-				 "%s is not a recording, an ELF file or a System.map", path);
+				 "%s is not a recording, an ELF file or a System.map (a CSV of calls goes after --profile)",
+				 path);
 	if (!table->nr_text && strstr(table->symbols[0].name, "real System.map"))
 		return error_set(err, -ENODATA,
 				 "%s is Debian's stub, with no symbols: the real System.map is in the linux-image-VERSION-dbg package, under /usr/lib/debug/boot",
@@ -139,18 +140,15 @@ int system_map_parse(const char *path, const char *data, size_t size, struct ima
 		     struct error *err)
 {
 	struct table table = {};
-	char *text;
+	char *copy, *text;
 	int ret;
 
-	if (size >= 2 && (!memcmp(data, "\xff\xfe", 2) || !memcmp(data, "\xfe\xff", 2)))
-		return error_set(err, -EILSEQ, "%s is in UTF-16: save it as UTF-8", path);
 	if (!size)
 		return error_set(err, -ENODATA, "%s is empty", path);
-	text = memcpy(xcalloc(size + 1, 1), data, size);
-	if (strlen(text) != size)
-		*text = '\0';
-	ret = parse_lines(path, text + (strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3), &table, err) ?:
-	      check_table(path, &table, err) ?:
+	copy = memcpy(xcalloc(size + 1, 1), data, size);
+	text = encoding_to_text(copy, size);
+	free(copy);
+	ret = parse_lines(path, text, &table, err) ?: check_table(path, &table, err) ?:
 	      image_from_symbols(image, path, table.symbols, table.nr, err);
 	if (!ret)
 		image->arch = guess_arch(image->rec);
