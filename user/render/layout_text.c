@@ -290,6 +290,8 @@ static void print_suggestion(FILE *out, const struct layout *l, const struct lay
 	if (view->order_path) {
 		text_wrap(out, "    ", "Compile with -ffunction-sections, and link with %s%s",
 			  order_format_option(view->order_format), view->order_path);
+		if (l->images[NEW]->kernel)
+			text_wrap(out, "    ", "A kernel's own linker script has to take in those sections, as it does with Clang's LTO.");
 		return;
 	}
 	text_wrap(out, "    ", "--order FILE writes this list for the linker.");
