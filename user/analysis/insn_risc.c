@@ -4,18 +4,23 @@
  * patterns, and those are read directly: capstone 4 stops at instructions that
  * every current kernel has, such as LSE atomics and POWER10's prefixed ones.
  */
+#include <stdlib.h>
+
 #include "analysis/insn.h"
 #include "util/alloc.h"
 
 #define BIT(n) (1U << (n))
-#define ARM64_CALLEE_SAVED 0x1ff80000U	/* x19 to x28 */
-#define PPC_CALLEE_SAVED 0xffffc000U	/* r14 to r31 */
+/* Each carries the bases over one more backward jump. */
+#define PASSES 6
+#define ARM64_FP 29
+#define ARM64_SP 31
+#define PPC_SP 1
 #define PPC_TOC 2
 
 /* The registers that hold the upper part of an address, whose lower part the linker fills in. */
 struct bases {
-	uint32_t now;
-	uint32_t always;	/* saved over calls, and so used far from where they are set */
+	uint32_t registers;
+	uint64_t slots;		/* of the stack, modulo 64, where one is ever spilt */
 	bool relative_prefix;
 };
 
@@ -28,7 +33,12 @@ static uint32_t field(uint32_t word, unsigned int low, unsigned int bits)
 
 static bool is_base(const struct bases *bases, uint32_t reg)
 {
-	return (bases->now | bases->always) & BIT(reg);
+	return bases->registers & BIT(reg);
+}
+
+static void set_base(struct bases *bases, uint32_t reg, bool base)
+{
+	bases->registers = (bases->registers & ~BIT(reg)) | (uint32_t)base << reg;
 }
 
 /* Take a signed distance in instructions from @word, and return the word without it. */
@@ -43,15 +53,39 @@ static uint32_t branch(struct insn *insn, enum insn_kind kind, uint32_t word, un
 	return word & ~((BIT(bits) - 1) << low);
 }
 
+static void spill(struct bases *bases, bool load, uint32_t reg, uint32_t slot)
+{
+	if (load)
+		set_base(bases, reg, bases->slots >> slot % 64 & 1);
+	else
+		bases->slots |= (uint64_t)is_base(bases, reg) << slot % 64;
+}
+
+/* Returns whether @word moves one or two 64-bit registers to or from the frame. */
+static bool spill_arm64(uint32_t word, struct bases *bases)
+{
+	bool pair = (word & 0xff800000) == 0xa9000000, load = word & BIT(22);
+	uint32_t rn = field(word, 5, 5), slot = pair ? field(word, 15, 7) : field(word, 10, 12);
+
+	if ((rn != ARM64_SP && rn != ARM64_FP) || (!pair && (word & 0xff800000) != 0xf9000000))
+		return false;
+	spill(bases, load, field(word, 0, 5), slot);
+	if (pair)
+		spill(bases, load, field(word, 10, 5), slot + 1);
+	return true;
+}
+
 static uint32_t decode_arm64_data(uint32_t word, struct bases *bases)
 {
 	uint32_t rd = field(word, 0, 5), rn = field(word, 5, 5), shape = word;
 	bool add = (word & 0xffc00000) == 0x91000000, access = (word & 0x3b000000) == 0x39000000;
-	bool store = (word & 0x0a400000) == 0x08000000;
+	bool store = (word & 0x0a400000) == 0x08000000, vector = word & BIT(26);
+	bool compare = (word & 0x1fe00000) == 0x1a400000, move = (word & 0xffe0ffe0) == 0xaa0003e0;
 
+	if (spill_arm64(word, bases))
+		return word;
 	if ((word & 0x9f000000) == 0x90000000) {		/* adrp */
-		bases->now |= BIT(rd);
-		bases->always |= BIT(rd) & ARM64_CALLEE_SAVED;
+		set_base(bases, rd, true);
 		return word & 0x9f00001f;
 	}
 	if ((word & 0x9f000000) == 0x10000000)			/* adr */
@@ -60,8 +94,8 @@ static uint32_t decode_arm64_data(uint32_t word, struct bases *bases)
 		shape &= 0xff00001f;
 	else if ((add || access) && is_base(bases, rn))
 		shape &= 0xffc003ff;
-	if (!store)
-		bases->now &= ~BIT(rd);
+	if (!store && !vector && !compare)
+		set_base(bases, rd, move && is_base(bases, field(word, 16, 5)));
 	return shape;
 }
 
@@ -91,12 +125,15 @@ static uint32_t decode_ppc_data(uint32_t word, struct bases *bases)
 	bool from_base = ra == PPC_TOC || (ra && is_base(bases, ra));
 
 	if (op == 15 && (ra == PPC_TOC || rt == PPC_TOC)) {	/* addis */
-		bases->now |= BIT(rt);
-		bases->always |= BIT(rt) & PPC_CALLEE_SAVED;
+		set_base(bases, rt, true);
 		return word & 0xffff0000;
 	}
-	if (op == 14 || op == 15 || op == 32 || op == 34 || op == 40 || op == 58)
-		bases->now &= ~BIT(rt);				/* addi, addis and loads */
+	if ((op == 58 || op == 62) && ra == PPC_SP)		/* ld, std */
+		spill(bases, op == 58, rt, field(word, 3, 13));
+	else if (op == 14 || op == 15 || op == 32 || op == 34 || op == 40 || op == 58)
+		set_base(bases, rt, false);			/* addi, addis and loads */
+	else if (op == 31 && field(word, 1, 10) == 444)		/* or, mr */
+		set_base(bases, ra, rt == field(word, 11, 5) && is_base(bases, rt));
 	if (from_base && (op == 58 || op == 62))		/* the low bits are opcode */
 		return word & 0xffff0003;
 	return from_base && (op == 14 || (op >= 32 && op <= 55)) ? word & 0xffff0000 : word;
@@ -129,26 +166,40 @@ static uint32_t decode_ppc64le(struct insn *insn, uint32_t word, struct bases *b
 	return word;
 }
 
+/* @entering has the bases that jumps bring to each instruction; the last, to a jump table's. */
+static void decode_pass(struct insns *insns, const uint8_t *bytes, uint64_t address,
+			decode_fn *decode, uint32_t *entering, uint64_t *slots)
+{
+	struct bases bases = { .slots = *slots };
+
+	for (size_t i = 0; i < insns->nr; i++) {
+		const uint8_t *b = bytes + 4 * i;
+		uint32_t word = b[0] | b[1] << 8 | b[2] << 16 | (uint32_t)b[3] << 24;
+		struct insn *insn = &insns->items[i];
+
+		*insn = (struct insn){ .address = address + 4 * i, .target = NO_TARGET, .size = 4 };
+		bases.registers |= entering[i];
+		insn->shape = decode(insn, word, &bases);
+		if (insn->kind == INSN_INDIRECT_JUMP)
+			entering[insns->nr] |= bases.registers;
+		else if (insn->kind != INSN_CALL && (insn->target - address) / 4 < insns->nr)
+			entering[(insn->target - address) / 4] |= bases.registers;
+		if (!insn_falls_through(insn))
+			bases.registers = entering[insns->nr];
+	}
+	*slots = bases.slots;
+}
+
 static struct insns decode_words(const uint8_t *bytes, size_t size, uint64_t address,
 				 decode_fn *decode)
 {
 	struct insns insns = { xcalloc(size / 4 + 1, sizeof(struct insn)), size / 4 };
-	struct bases bases = {};
+	uint32_t *entering = xcalloc(insns.nr + 1, sizeof(*entering));
+	uint64_t slots = 0;
 
-	/* The first pass finds the bases that are set below where they are used. */
-	for (int pass = 0; pass < 2; pass++) {
-		bases = (struct bases){ .always = bases.always };
-		for (size_t i = 0; i < insns.nr; i++) {
-			const uint8_t *b = bytes + 4 * i;
-			uint32_t word = b[0] | b[1] << 8 | b[2] << 16 | (uint32_t)b[3] << 24;
-			struct insn *insn = &insns.items[i];
-
-			insn->address = address + 4 * i;
-			insn->target = NO_TARGET;
-			insn->size = 4;
-			insn->shape = decode(insn, word, &bases);
-		}
-	}
+	for (int pass = 0; pass < PASSES; pass++)
+		decode_pass(&insns, bytes, address, decode, entering, &slots);
+	free(entering);
 	return insns;
 }
 
