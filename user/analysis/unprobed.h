@@ -8,6 +8,8 @@
 /*
  * As select_functions(), but each survey run is taken to have lasted as long as
  * the bare runs with its parameters did. One that has none is left out.
+ * A default budget grows as far as a fifth of the survey's own overhead, if
+ * nothing cheaper explains the times.
  */
 int unprobed_select(const struct recording *rec, double budget_pct, struct selection *out,
 		    struct error *err);
