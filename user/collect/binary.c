@@ -55,11 +55,11 @@ char *binary_locate(const char *name)
 	return path;
 }
 
-/* A ".cold" part is jumped into, and is no more a function than a label is. */
+/* Nothing calls a ".cold" part or _start: they are jumped into, like labels. */
 static bool is_entry(const struct elf_function *symbol)
 {
 	return !symbol->label && !symbol->indirect && symbol->code && symbol->size &&
-	       !strstr(symbol->name, ".cold");
+	       !strstr(symbol->name, ".cold") && strcmp(symbol->name, "_start") != 0;
 }
 
 static void list_functions(struct binary *binary)

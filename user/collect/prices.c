@@ -14,6 +14,7 @@
 #include "collect/prices.h"
 #include "collect/pull.h"
 #include "math/summary.h"
+#include "util/alloc.h"
 
 /* The median of the batches is proof against interrupts and preemption. */
 #define BATCHES		9
@@ -189,15 +190,24 @@ int prices_measure(struct prices *prices, struct netlink *link,
 		   const struct session_config *config, struct error *err)
 {
 	int fd = open("/proc/self/exe", O_RDONLY | O_CLOEXEC), ret;
-	struct session_uprobe uprobes[NR_TARGETS];
+	size_t nr = NR_TARGETS + config->nr_uprobes;
 	const struct scope self = { .pid = getpid() };
 	struct session_config ours = *config;
-	struct site sites[NR_TARGETS];
+	struct session_uprobe *uprobes;
+	struct site *sites;
 	struct trials trials = {};
 	struct session session;
 
 	if (fd < 0)
 		return error_set(err, -errno, "cannot open /proc/self/exe to calibrate uprobes: %m");
+	uprobes = xcalloc(nr, sizeof(*uprobes));
+	sites = xcalloc(nr, sizeof(*sites));
+	/* The more uprobes there are, the longer the kernel takes to find one. */
+	for (size_t i = NR_TARGETS; i < nr; i++) {
+		sites[i].function = SITE_HIDDEN;
+		uprobes[i] = config->uprobes[i - NR_TARGETS];
+		uprobes[i].request.timed = false;
+	}
 	for (uint32_t i = 0; i < NR_TARGETS; i++) {
 		sites[i] = (struct site){ .function = i };
 		uprobes[i] = (struct session_uprobe){
@@ -206,16 +216,18 @@ int prices_measure(struct prices *prices, struct netlink *link,
 		dl_iterate_phdr(to_offset, &uprobes[i].request.offset);
 	}
 	ours.uprobes = uprobes;
-	ours.nr_uprobes = NR_TARGETS;
+	ours.nr_uprobes = nr;
 	ours.charges = NULL;
 
-	ret = session_start(&session, link, &self, &ours, sites, NR_TARGETS, err) ?:
+	ret = session_start(&session, link, &self, &ours, sites, nr, err) ?:
 	      session_enable(&session, true, err);
 	for (enum target_kind target = 0; target < NR_TARGETS && !ret; target++)
 		if (target != UNTIMED_LEAF)
 			ret = try_target(&session, target, &trials, err);
 	derive(prices, &trials, session.sampling);
 	session_stop(&session);
+	free(sites);
+	free(uprobes);
 	close(fd);
 	return ret;
 }

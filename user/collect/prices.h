@@ -14,7 +14,7 @@ struct prices {
 	struct session_charges charges;
 };
 
-/* For sessions that sample, or not, and read the same events as @config. */
+/* For a session with the uprobes, the sampling and the events of @config. */
 int prices_measure(struct prices *prices, struct netlink *link,
 		   const struct session_config *config, struct error *err);
 

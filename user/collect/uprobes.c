@@ -16,6 +16,7 @@ static int update_prices(struct uprobes *uprobes, struct netlink *link,
 	int ret;
 
 	if (uprobes->has_prices && priced->sampling == config->sampling &&
+	    priced->nr_uprobes == config->nr_uprobes &&
 	    !memcmp(priced->events, config->events, sizeof(config->events)))
 		return 0;
 	ret = prices_measure(&uprobes->prices, link, config, err);
