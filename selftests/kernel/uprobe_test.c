@@ -179,7 +179,7 @@ static void a_probed_file_stays_as_it_is(void)
 
 static jmp_buf landing;
 
-static __attribute__((noipa)) void leap(bool away)
+static __attribute__((noinline, used)) void leap(bool away)
 {
 	if (away)
 		longjmp(landing, 1);

@@ -8,7 +8,7 @@
 
 #include "uprobe_workload.h"
 
-#define KEPT __attribute__((noipa))
+#define KEPT __attribute__((noinline, used))
 
 static KEPT void app_leaf(void)
 {

@@ -25,7 +25,6 @@ static const char source[] =
 	"#ifdef GO\n__attribute__((section(\".go.buildinfo\"))) char go[] = \"go\";\n#endif\n"
 	"int main(void) { return 0; }\n";
 
-static char dir[] = "/tmp/fncost-returns-XXXXXX";
 static char *path;
 
 static void build(const char *flags)
@@ -175,6 +174,8 @@ static void a_changed_file_is_noticed(void)
 
 int main(void)
 {
+	char dir[] = "/tmp/fncost-returns-XXXXXX";
+
 	path = xasprintf("%s/program", mkdtemp(dir));
 	RUN(plain_c_is_all_timed);
 	RUN(unwinding_leaves_the_closed_functions);

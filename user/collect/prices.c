@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The targets do nothing, so whatever they measure is the cost of the uprobes.
- * They are in assembly, because that cost depends on their first instruction.
- */
+/* The targets do nothing, so whatever they measure is the cost of the uprobes. */
 #include <errno.h>
 #include <fcntl.h>
 #include <link.h>
@@ -11,6 +8,7 @@
 #include <unistd.h>
 
 #include "collect/interrupt.h"
+#include "collect/price_targets.h"
 #include "collect/prices.h"
 #include "collect/pull.h"
 #include "math/summary.h"
@@ -19,42 +17,13 @@
 /* The median of the batches is proof against interrupts and preemption. */
 #define BATCHES		9
 #define BATCH_CALLS	16
-#define CALLEES		8
 
-#if defined(__x86_64__)
-#define EMULATED	"push %rbp; pop %rbp;"
-#define STEPPED		"mov %rdi, %rax;"
-#define HINT		"endbr64;"
-#define CALLS(target)	"push %rbp; .rept 8; call " target "; .endr; pop %rbp;"
-#define JUMP(target)	"jmp " target ";"
-#elif defined(__aarch64__)
-#define EMULATED	"b 1f; 1:"
-#define STEPPED		"mov x1, x0;"
-#define HINT		"hint #34;"
-#define CALLS(target)	EMULATED "stp x29, x30, [sp, -16]!; .rept 8; bl " target "; .endr;" \
-			"ldp x29, x30, [sp], 16;"
-#define JUMP(target)	"b " target ";"
-#endif
-
-#ifdef EMULATED
+#ifdef PRICE_CALLEES
 
 /* The first three are numbered as their openers. */
 enum target_kind {
 	LEAF, STEPPED_LEAF, HINT_LEAF, UNTIMED_LEAF, CALLER, UNTIMED_CALLER, JUMPER, NR_TARGETS
 };
-
-#define TARGET(name, body)								\
-	extern __typeof__(void (void)) name;						\
-	__asm__(".pushsection .text; .balign 16; .globl " #name "; .hidden " #name ";"	\
-		#name ":" body "ret; .popsection")
-
-TARGET(price_leaf, EMULATED);
-TARGET(price_stepped_leaf, STEPPED);
-TARGET(price_hint_leaf, HINT);
-TARGET(price_untimed_leaf, EMULATED);
-TARGET(price_caller, CALLS("price_leaf"));
-TARGET(price_untimed_caller, CALLS("price_untimed_leaf"));
-TARGET(price_jumper, EMULATED JUMP("price_leaf"));
 
 static void (*const targets[NR_TARGETS])(void) = {
 	price_leaf, price_stepped_leaf, price_hint_leaf, price_untimed_leaf, price_caller,
@@ -94,7 +63,9 @@ static int to_offset(struct dl_phdr_info *info, size_t size __attribute__((unuse
 {
 	__u64 *at = data;
 
-	for (const Elf64_Phdr *p = info->dlpi_phdr; p < info->dlpi_phdr + info->dlpi_phnum; p++) {
+	for (int i = 0; i < info->dlpi_phnum; i++) {
+		const Elf64_Phdr *p = &info->dlpi_phdr[i];
+
 		if (p->p_type == PT_LOAD && *at - info->dlpi_addr - p->p_vaddr < p->p_filesz) {
 			*at += p->p_offset - info->dlpi_addr - p->p_vaddr;
 			break;
@@ -163,9 +134,10 @@ static void derive_charges(struct session_charges *charges, const struct trials 
 		charges->cost[FNCOST_CHARGE_STEPPED][q] = trials->self[STEPPED_LEAF][q] - timed;
 		charges->cost[FNCOST_CHARGE_HINT][q] = trials->self[HINT_LEAF][q] - timed;
 		charges->cost[FNCOST_CHARGE_JUMP][q] = trials->self[JUMPER][q] - timed;
-		charges->cost[FNCOST_CHARGE_CALLEE][q] = (trials->self[CALLER][q] - timed) / CALLEES;
+		charges->cost[FNCOST_CHARGE_CALLEE][q] =
+			(trials->self[CALLER][q] - timed) / PRICE_CALLEES;
 		charges->cost[FNCOST_CHARGE_COUNTED][q] =
-			(trials->self[UNTIMED_CALLER][q] - timed) / CALLEES;
+			(trials->self[UNTIMED_CALLER][q] - timed) / PRICE_CALLEES;
 	}
 }
 
@@ -173,14 +145,13 @@ static void derive_charges(struct session_charges *charges, const struct trials 
 static void derive(struct prices *prices, const struct trials *trials, bool sampling)
 {
 	const double *wall_ns = trials->wall_ns;
+	double counted_ns = (wall_ns[UNTIMED_CALLER] - wall_ns[LEAF]) / PRICE_CALLEES;
+	double timed_ns = sampling ? (wall_ns[CALLER] - wall_ns[LEAF]) / PRICE_CALLEES : NAN;
 
 	*prices = (struct prices){};
 	for (int i = 0; i < NR_OPENERS; i++) {
-		double extra_ns = wall_ns[i] - wall_ns[LEAF];
-
-		prices->counted_ns[i] = (wall_ns[UNTIMED_CALLER] - wall_ns[LEAF]) / CALLEES + extra_ns;
-		prices->timed_ns[i] = sampling ? (wall_ns[CALLER] - wall_ns[LEAF]) / CALLEES + extra_ns :
-						 NAN;
+		prices->counted_ns[i] = counted_ns + wall_ns[i] - wall_ns[LEAF];
+		prices->timed_ns[i] = timed_ns + wall_ns[i] - wall_ns[LEAF];
 	}
 	if (sampling)
 		derive_charges(&prices->charges, trials);
@@ -232,7 +203,7 @@ int prices_measure(struct prices *prices, struct netlink *link,
 	return ret;
 }
 
-#else /* !EMULATED */
+#else /* !PRICE_CALLEES */
 
 int prices_measure(struct prices *prices __attribute__((unused)),
 		   struct netlink *link __attribute__((unused)),
