@@ -20,7 +20,7 @@ def emit(*arrays):
 
 
 def nnls():
-    for rows, cols in [(30, 5), (30, 16), (12, 40), (80, 60), (1, 3)] * 4 + [(20, 700)]:
+    for rows, cols in [(30, 5), (30, 16), (12, 40), (80, 60), (1, 3)] * 4:
         x = rng.random((rows, cols)) * 10.0 ** rng.integers(0, 6, cols)
         x[:, 1] = 3 * x[:, 0]
         scale = np.linalg.norm(x, axis=0)
@@ -29,6 +29,9 @@ def nnls():
         ridge = rng.random(cols) * scale**2 / 100
         tall = np.vstack([x, np.diag(np.sqrt(ridge))]) / scale
         emit(x, y, ridge, [optimize.nnls(tall, np.append(y, np.zeros(cols)))[1]])
+    # So many columns are priced from a shortlist.
+    x, y = rng.random((60, 700)), rng.normal(1, 2, 60)
+    emit(x, y, [], [optimize.nnls(x, y)[1]])
 
 
 def lsq():
