@@ -15,8 +15,13 @@ static const struct {
 	enum fncost_role role;
 } denied[] = {
 	/* The sampler uses these to take interrupts out of a sample. */
+#ifdef CONFIG_PPC64
+	{ "irq_enter", FNCOST_ROLE_IRQ_ENTER },
+	{ "irq_exit", FNCOST_ROLE_IRQ_EXIT },
+#else
 	{ "irq_enter_rcu", FNCOST_ROLE_IRQ_ENTER },
 	{ "irq_exit_rcu", FNCOST_ROLE_IRQ_EXIT },
+#endif
 	/* Is called by one task, and returns to another. */
 	{ "__switch_to" },
 	/* Is open when the sampler moves on to the next task's frames. */
@@ -27,10 +32,23 @@ static const struct {
 	{ "machine_kexec" },
 };
 
+/*
+ * Another tracer's kretprobe or fprobe links its hook above ours, and these
+ * return in between: they would return to where that hook's function should.
+ * Parts of names, so as to cover the helpers that come and go.
+ */
+static const char *const hooks_returns[] = {
+	"kprobe", "kretprobe", "fprobe", "rethook", "pre_handler", "optimized_callback",
+};
+
 static enum fncost_role mark(struct fncost_site *site, const char *symbol)
 {
 	/* Clones such as "name.constprop.0" are as unsafe, but bound no interrupt. */
 	size_t len = strcspn(symbol, ". ");
+
+	for (size_t i = 0; i < ARRAY_SIZE(hooks_returns); i++)
+		if (strnstr(symbol, hooks_returns[i], len))
+			site->state = FNCOST_SITE_STATE_UNSAMPLED;
 
 	for (size_t i = 0; i < ARRAY_SIZE(denied); i++) {
 		if (strncmp(symbol, denied[i].name, len) || denied[i].name[len])

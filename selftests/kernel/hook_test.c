@@ -4,6 +4,7 @@
 #include <linux/perf_event.h>
 #include <unistd.h>
 
+#include "collect/sysfs.h"
 #include "ktap.h"
 #include "lib/rig.h"
 
@@ -158,10 +159,31 @@ static void module_unloads_under_a_sleeper(void)
 	rig_must(kernel_open(&rig.link, &err), &err);
 }
 
+/* Its hook goes on from inside kprobes' own functions, which we are asked to time. */
+static void beside_another_kretprobe(void)
+{
+	const char *const tracing = "cd /sys/kernel/tracing &&";
+
+	if (rig_shell("%s echo r:fncost/hook fixture_counted >>kprobe_events", tracing))
+		return ktap_skip("needs kprobe events");
+	CHECK_EQ(rig_shell("%s echo 1 >events/fncost/hook/enable", tracing), 0);
+	watch_start(&watch, "*kprobe_*handler*,*pre_handler*,fixture_counted", NULL, &every_call);
+	fixture("call 100");
+	watch_enable(&watch, false);
+	check_ledger();
+	CHECK_EQ(watch_calls(&watch, "fixture_counted"), 100);
+	watch_stop(&watch);
+	CHECK_EQ(rig_shell("%s echo 0 >events/fncost/hook/enable && grep -q 'hook  *100 ' kprobe_profile",
+			   tracing), 0);
+	CHECK_EQ(rig_shell("%s echo -:fncost/hook >>kprobe_events", tracing), 0);
+}
+
 static void survives(const struct session_config *config, const char *workload)
 {
 	const struct ledger *ledger;
 
+	if (sysfs_exists("/sys/module/fncost/parameters/kretprobes"))
+		return ktap_skip("plain kretprobes time only a few functions");
 	if (rig_shell("set -- %s; command -v $1 >/dev/null", workload))
 		return ktap_skip("the workload is not installed");
 	watch_start(&watch, "*", NULL, config);
@@ -222,6 +244,7 @@ int main(void)
 	RUN(pauses_under_load);
 	RUN(software_event_counts);
 	RUN(module_unloads_under_a_sleeper);
+	RUN(beside_another_kretprobe);
 	RUN(everything_under_hackbench);
 	RUN(every_call_under_hackbench);
 	RUN(every_call_under_stress_ng);
