@@ -48,23 +48,52 @@ static inline bool fncost_is_site(unsigned long ip)
 	       le32_to_cpu(insn) == 0xaa1e03e9;
 }
 
-/*
- * this_cpu_inc() is an atomic operation here too, with preemption turned off
- * around it. Without that, a task that migrates just now adds to the counter
- * of the CPU that it left, and the total is as exact.
- */
-#define fncost_cpu_atomic(var)		((atomic64_t *)raw_cpu_ptr(&(var)))
-#define fncost_cpu_inc(var)		arch_atomic64_add(1, fncost_cpu_atomic(var))
-#define fncost_cpu_inc_return(var)	arch_atomic64_add_return_relaxed(1, fncost_cpu_atomic(var))
-
 /* The return trampoline is a breakpoint, whose handler must not nest. */
 static inline bool fncost_in_debug_exception(void)
 {
 	return read_sysreg(daif) & PSR_D_BIT;
 }
 
+#elif defined(CONFIG_PPC64) && defined(CONFIG_PPC64_ELF_ABI_V2)
+
+#include <asm/ppc-opcode.h>
+
+/* Two instructions may set up the TOC, and two more save the link register. */
+#define FNCOST_SITE_STEP	4
+#define FNCOST_SITE_MAX_OFFSET	16
+
+static inline bool fncost_is_site(unsigned long ip)
+{
+	u32 insn[2];
+
+	if (copy_from_kernel_nofault(insn, (void *)(ip - sizeof(u32)), sizeof(insn)))
+		return false;
+	if (insn[1] != PPC_RAW_NOP() && insn[1] >> 26 != PPC_RAW_BRANCH(0) >> 26)
+		return false;
+	/* From 6.13 the link register can be saved in a stub, and the site is a lone branch. */
+	return IS_ENABLED(CONFIG_PPC_FTRACE_OUT_OF_LINE) || insn[0] == PPC_RAW_MFLR(_R0) ||
+	       insn[0] == PPC_RAW_STD(_R0, _R1, PPC_LR_STKOFF);
+}
+
+/* Only plain kretprobes time calls here, and they keep out of their own traps. */
+static inline bool fncost_in_debug_exception(void)
+{
+	return false;
+}
+
 #else
-#error "fncost supports x86-64 and arm64"
+#error "fncost supports x86-64, arm64 and ppc64le"
+#endif
+
+#ifndef fncost_cpu_inc
+/*
+ * this_cpu_inc() turns preemption or interrupts off around the operation. An
+ * atomic one needs neither: a task that migrates just now adds to the counter
+ * of the CPU that it left, and the total is as exact.
+ */
+#define fncost_cpu_atomic(var)		((atomic64_t *)raw_cpu_ptr(&(var)))
+#define fncost_cpu_inc(var)		arch_atomic64_add(1, fncost_cpu_atomic(var))
+#define fncost_cpu_inc_return(var)	arch_atomic64_add_return_relaxed(1, fncost_cpu_atomic(var))
 #endif
 
 #endif

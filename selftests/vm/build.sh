@@ -26,19 +26,19 @@ link_module_sources() {
 
 # Runs kbuild in the linked tree $1, with any further arguments. A kernel may bring its compiler.
 kbuild() {
-	PATH=$kernel_dir/usr/bin:$PATH make -s -j"$(nproc)" -C "$kernel_dir/build" M="$1" \
-		ARCH="$kbuild_arch" CROSS_COMPILE="$triplet-" CONFIG_DEBUG_INFO_BTF_MODULES= \
-		${WERROR:+KCFLAGS=-Werror} "${@:2}" modules
+	PATH=$kernel_dir/usr/bin:$PATH make -s -j"$(nproc)" -C "$kernel_dir/build${clang:+-clang}" \
+		M="$1" ARCH="$kbuild_arch" CROSS_COMPILE="$triplet-" CONFIG_DEBUG_INFO_BTF_MODULES= \
+		${clang:+CC=clang} ${WERROR:+KCFLAGS=-Werror} "${@:2}" modules
 }
 
 # kbuild takes seconds to find that it has nothing to do, so ask it only after a change.
 build_modules() {
 	local state
 
-	modules_dir=$root/build/linux-$kernel
+	modules_dir=$root/build/linux-$kernel${clang:+-clang}
 	link_module_sources "$modules_dir"
 	state=$(cat "$kernel_dir/release"
-		echo "${WERROR:-}"
+		echo "$kernel_dir ${WERROR:-}"
 		find "$modules_dir" -type l -print0 | sort -z | xargs -0r cksum)
 	[ "$state" != "$(cat "$modules_dir/built" 2>/dev/null)" ] || return 0
 	rm -f "$modules_dir/built"

@@ -19,6 +19,7 @@ KERNELS='
 newest		amd64	backports	amd64
 debug		amd64	source		6.12
 arm64-6.12	arm64	stock		6.12-arm64
+ppc64le-6.1	ppc64el	stock		powerpc64le
 '
 # For sparse and the benchmarks. Debian 12's sparse cannot parse the newest headers.
 BASIC_KERNELS=(6.1 6.12 arm64-6.12)
@@ -49,6 +50,19 @@ arch_arm64() {
 	virtio_serial=virtio-serial-device
 	virtio_bus=virtio_mmio
 	arch_cmdline='console=ttyAMA0'
+}
+
+arch_ppc64el() {
+	triplet=powerpc64le-linux-gnu
+	kbuild_arch=powerpc
+	qemu='qemu-system-ppc64'
+	# QEMU's own small firmware boots faster than SLOF. Emulation has no Spectre workarounds.
+	machine=pseries,x-vof=on,cap-cfpc=broken,cap-sbbc=broken,cap-ibs=broken,cap-ccf-assist=off
+	emulated_cpu=power9
+	virtio_serial=virtio-serial-pci
+	virtio_bus=virtio_pci
+	# That firmware leaves the NVRAM blank, which would draw a warning.
+	arch_cmdline='console=hvc0 initcall_blacklist=pseries_nvram_init_log_partitions'
 }
 
 kernel_names() {
