@@ -272,11 +272,22 @@ static void use_pmu_if_any(void)
 	every_call.events[every_call.nr_events++] = &events.events[0];
 }
 
+/* Another CPU that is busy for a moment adds its instructions to the clock. */
+static bool clock_counts_instructions(void)
+{
+	for (int tries = 0; tries < 10; tries++) {
+		if (!fixture_try("is-icount"))
+			return true;
+		fixture("nap 1 200000");
+	}
+	return false;
+}
+
 int main(void)
 {
 	rig_open();
 	rig_pin(0);
-	if (fixture_try("is-icount")) {
+	if (!clock_counts_instructions()) {
 		puts("KTAP version 1\n1..0 # SKIP needs a clock that counts instructions");
 		return 4;
 	}
