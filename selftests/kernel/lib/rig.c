@@ -59,6 +59,13 @@ void rig_load_module(const char *name)
 		rig_must(error_set(&err, -ENOENT, "cannot load %s", name), &err);
 }
 
+long rig_setting(const char *name, long otherwise)
+{
+	const char *value = getenv(name);
+
+	return value ? strtol(value, NULL, 10) : otherwise;
+}
+
 void rig_reload_symbols(void)
 {
 	struct error err;

@@ -26,6 +26,8 @@ void rig_must(int ret, const struct error *err);
 /* A shell command's exit status. */
 int rig_shell(const char *fmt, ...) PRINTF_LIKE(1, 2);
 void rig_load_module(const char *name);
+/* A number from the environment, which a guest takes from its kernel's command line. */
+long rig_setting(const char *name, long otherwise);
 /* Stay on the @n-th online CPU, or on any if @n is negative. */
 void rig_pin(int n);
 /* How many functions some tracer is attached to. */
