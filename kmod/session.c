@@ -3,6 +3,7 @@
 #include <linux/random.h>
 #include <linux/slab.h>
 
+#include "budget.h"
 #include "calibrate.h"
 #include "count.h"
 #include "session.h"
@@ -66,6 +67,7 @@ void fncost_session_destroy(struct fncost_session *session)
 	fncost_scope_free(&session->scope);
 	fncost_table_free(&session->table);
 	fncost_sites_free(&session->sites);
+	fncost_budget_refund(session);
 	up_write(&session->lock);
 	fncost_session_put(session);
 }
@@ -145,7 +147,8 @@ int fncost_session_attach(struct fncost_session *session, struct netlink_ext_ack
 	lockdep_assert_held_write(&session->lock);
 	session->stage = FNCOST_STAGE_FAILED;
 
-	err = fncost_sites_filter(&session->sites, &session->ops);
+	err = fncost_budget_charge(session, extack) ?:
+	      fncost_sites_filter(&session->sites, &session->ops);
 	if (err == -ENODEV)
 		NL_SET_ERR_MSG(extack, "ftrace has shut down after an error: see the kernel log");
 	else if (err == -EOPNOTSUPP)

@@ -43,6 +43,7 @@ struct fncost_session {
 	const char *no_sampling;	/* why a session that asked to sample only counts */
 	u64 count_ps;			/* the cost of counting a call */
 	u64 sample_ps;			/* and what timing it adds */
+	u64 charged;			/* bytes, against the limit in budget.c */
 
 	struct rw_semaphore lock;	/* readers dump, writers change the session */
 	enum fncost_stage stage;

@@ -13,9 +13,19 @@
 /* So that a year's weighted squares fit in 127 bits: about 4.9 hours a call. */
 #define MAX_SQUARED	BIT_ULL(44)
 
+static u32 capacity_for(u32 nr_sites)
+{
+	return min(MAX_CELLS, 256 + nr_sites * CELLS_PER_SITE);
+}
+
+size_t fncost_tally_bytes(u32 nr_sites)
+{
+	return capacity_for(nr_sites) * sizeof(union fncost_cell) + nr_sites * sizeof(u16);
+}
+
 int fncost_tally_init(struct fncost_tally *tally, u32 nr_sites, int node)
 {
-	tally->capacity = min(MAX_CELLS, 256 + nr_sites * CELLS_PER_SITE);
+	tally->capacity = capacity_for(nr_sites);
 	tally->used = 1;
 	/* kvzalloc() would round this up to a power of two. */
 	tally->cells = vzalloc_node(tally->capacity * sizeof(*tally->cells), node);

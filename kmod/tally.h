@@ -89,6 +89,7 @@ static inline unsigned int fncost_bucket_of(s64 ns)
 	return min_t(u64, shift * FNCOST_OCTAVE_BUCKETS + (ns >> shift), FNCOST_NR_BUCKETS - 1);
 }
 
+size_t fncost_tally_bytes(u32 nr_sites);
 int fncost_tally_init(struct fncost_tally *tally, u32 nr_sites, int node);
 void fncost_tally_free(struct fncost_tally *tally);
 

@@ -9,8 +9,10 @@
 #include <unistd.h>
 
 #include "collect/pull.h"
+#include "collect/sysfs.h"
 #include "ktap.h"
 #include "lib/rig.h"
+#include "lib/wire.h"
 #include "util/alloc.h"
 
 #define NOBODY 65534
@@ -194,6 +196,72 @@ static void limits(void)
 		session_stop(&sessions[i]);
 }
 
+static size_t nr_possible_cpus(void)
+{
+	char *text = sysfs_read("/sys/devices/system/cpu/possible");
+	struct cpulist cpus;
+	size_t nr;
+
+	rig_must(cpulist_parse(&cpus, text, &err), &err);
+	nr = cpus.nr;
+	cpulist_clear(&cpus);
+	free(text);
+	return nr;
+}
+
+#define MEMORY_MB "/sys/module/fncost/parameters/memory_mb"
+
+/* The sessions share the limit, and one that ends gives back its part. */
+static void memory_limit(void)
+{
+	/* 16 bytes for each site and CPU come to 640 KiB. */
+	size_t nr = 40960 / nr_possible_cpus(), before = rig_traced_functions();
+	struct site *sites = xcalloc(nr, sizeof(*sites));
+	struct session first, second;
+
+	for (size_t i = 0; i < nr; i++)
+		sites[i].address = i ? sites->address : address_of("fixture_counted");
+	CHECK_EQ(rig_shell("echo 1 >" MEMORY_MB), 0);
+	rig_must(session_start(&first, rig.link, &everywhere, &counting, sites, nr, &err), &err);
+	CHECK_EQ(session_start(&second, rig.link, &everywhere, &counting, sites, nr, &err), -E2BIG);
+	CHECK_CONTAINS(err.msg, MEMORY_MB);
+	session_stop(&first);
+	CHECK_EQ(rig_traced_functions(), before);
+	CHECK_EQ(session_start(&second, rig.link, &everywhere, &counting, sites, nr, &err), 0);
+	session_stop(&second);
+
+	/* The table of samples takes more than that by itself. */
+	CHECK_EQ(session_start(&second, rig.link, &everywhere,
+			       &(struct session_config){ .sampling = true }, sites, 1000, &err),
+		 -E2BIG);
+	CHECK_EQ(rig_shell("echo 0 >" MEMORY_MB), 0);
+	free(sites);
+}
+
+/* Every command that takes a session, from another socket of the same privileged process. */
+static void others_cannot_touch_a_session(void)
+{
+	static struct packet packet;
+	struct form forms[FNCOST_CMD_MAX + 1];
+	struct watch watch;
+	struct wire wire;
+
+	watch_start(&watch, "fixture_counted", NULL, NULL);
+	wire_open(&wire);
+	wire_read_forms(&wire, forms);
+	for (uint8_t command = FNCOST_CMD_SESSION_DEL; command <= FNCOST_CMD_MAX; command++) {
+		packet_begin(&packet, &wire, command, forms[command].dump);
+		packet_put_u32(&packet, FNCOST_A_SESSION, watch.session.id);
+		CHECK_EQ(wire_call(&wire, &packet), -ENOENT);
+		CHECK_EQ(wire.nr_attrs, 0);
+	}
+	close(wire.fd);
+	fixture("call 2");
+	watch_read(&watch, -1);
+	CHECK_EQ(watch_calls(&watch, "fixture_counted"), 2);
+	watch_stop(&watch);
+}
+
 static void only_the_key_lets_others_read(void)
 {
 	struct session stolen;
@@ -216,30 +284,61 @@ static void only_the_key_lets_others_read(void)
 	watch_stop(&watch);
 }
 
-/* Having every capability in a user namespace is not enough. */
+/* Neither the session's number nor its key is of any use. */
+static void check_all_refused(struct wire *wire, const struct session *session)
+{
+	static struct packet packet;
+	struct form forms[FNCOST_CMD_MAX + 1];
+
+	wire_read_forms(wire, forms);
+	for (uint8_t command = 1; command <= FNCOST_CMD_MAX; command++) {
+		packet_begin(&packet, wire, command, forms[command].dump);
+		if (forms[command].rules[FNCOST_A_SESSION].type)
+			packet_put_u32(&packet, FNCOST_A_SESSION, session->id);
+		if (forms[command].rules[FNCOST_A_READ_KEY].type)
+			packet_put(&packet, FNCOST_A_READ_KEY, &session->read_key, sizeof(uint64_t));
+		CHECK_EQ(wire_call(wire, &packet), -EPERM);
+		CHECK_EQ(wire->nr_attrs, 0);
+	}
+}
+
+/* Of whatever mentions the module, only the hidden form of an address can be read. */
+static void check_no_address(void)
+{
+	CHECK(rig_shell("cd /sys/module/fncost && { cat sections/.text parameters/* /proc/modules;"
+			" grep fncost /proc/kallsyms; dmesg | grep fncost; fncost list vfs_read;"
+			" fncost doctor; } 2>&1 | grep -E '(ffff|c00[08])[0-9a-f]{12}'"));
+}
+
+/* Having every capability in a user namespace is not enough, and nor is root's socket. */
 static void needs_privilege(void)
 {
+	struct wire roots, own;
+	struct watch watch;
+
+	watch_start(&watch, "fixture_counted", NULL, NULL);
+	wire_open(&roots);
 	for (int in_namespace = 0; in_namespace < 2; in_namespace++) {
-		struct session session = new_session();
 		pid_t pid;
 
 		fflush(stdout);
 		pid = fork();
 		if (!pid) {
-			if (in_namespace ? unshare(CLONE_NEWUSER) : setuid(NOBODY))
+			if (in_namespace ? unshare(CLONE_NEWUSER | CLONE_NEWNET) : setuid(NOBODY))
 				_exit(1);
-			rig_must(netlink_open(&session.link, &err), &err);
-			refused_on(session.link, request(FNCOST_CMD_SESSION_NEW), EPERM,
-				   "CAP_PERFMON");
-			refused_on(session.link,
-				   session_request(&session, FNCOST_CMD_COUNTS_GET, true), EPERM,
-				   "CAP_PERFMON");
+			wire_open(&own);
+			check_all_refused(&own, &watch.session);
+			check_all_refused(&roots, &watch.session);
+			rig_must(netlink_open(&rig.link, &err), &err);
+			refused(request(FNCOST_CMD_SESSION_NEW), EPERM, "CAP_PERFMON");
+			check_no_address();
 			fflush(stdout);
 			_exit(ktap.failed);
 		}
 		CHECK(child_succeeds(pid));
-		session_stop(&session);
 	}
+	close(roots.fd);
+	watch_stop(&watch);
 }
 
 static void session_dies_with_its_socket(void)
@@ -277,7 +376,7 @@ static void ftrace_disabled(void)
 	watch_stop(&watch);
 
 	if (rig_shell("%s", off))
-		return ktap_skip("a live patch keeps ftrace on");
+		return ktap_skip("this kernel, or a live patch, keeps ftrace on");
 	start_fails(&counting, "kernel.ftrace_enabled=1");
 	CHECK_EQ(rig_shell("echo 1 >/proc/sys/kernel/ftrace_enabled"), 0);
 }
@@ -301,6 +400,8 @@ int main(void)
 	RUN(only_bad_addresses);
 	RUN(unusable_events);
 	RUN(limits);
+	RUN(memory_limit);
+	RUN(others_cannot_touch_a_session);
 	RUN(only_the_key_lets_others_read);
 	RUN(needs_privilege);
 	RUN(session_dies_with_its_socket);
