@@ -73,7 +73,7 @@ check:
 	@selftests/check $(ONLY)
 
 check-all:
-	@selftests/packages check
+	@selftests/packages check-all
 	@selftests/check --all $(ONLY)
 
 lint:
@@ -97,4 +97,4 @@ accuracy:
 clean:
 	$(RM) -r build user/fncost
 	$(RM) Module.symvers modules.order .*.cmd .module-common.o
-	$(RM) $(addprefix kmod/,*.o *.ko *.mod *.mod.c .*.cmd .*.d modules.order)
+	$(RM) $(addprefix kmod/,*.o *.ko *.mod *.mod.c .*.cmd .*.d modules.order kernel_features.h)
