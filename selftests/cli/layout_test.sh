@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Plants changes of placement in programs and maps, and expects fncost layout to find them.
 # selftests/slow/layout_test.py checks its predictions against cachegrind.
+# shellcheck disable=SC2016,SC2086  # assembly has dollars, and the loop variables are numbers
 set -u -o pipefail
 # shellcheck source=selftests/harness/ktap.sh
 . selftests/harness/ktap.sh
@@ -327,7 +328,6 @@ bad_options_are_explained() {
 }
 
 for cache in '32768 8 64' '65536 4 64' '49152 6 128'; do
-	# shellcheck disable=SC2086
 	ktap_run "collision in ${cache// //}" names_the_colliding_functions_and_the_cold_one $cache
 done
 ktap_run the_text_fits_a_mail

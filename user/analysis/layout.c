@@ -19,11 +19,11 @@ const char *fate_name(enum fate fate)
 	return names[fate];
 }
 
-int64_t layout_offset(const struct layout *l, enum side side, int function)
+int64_t layout_offset(const struct layout *l, enum side which, int function)
 {
-	const struct function *f = image_function(l->images[side], (size_t)function);
+	const struct function *f = image_function(l->images[which], (size_t)function);
 
-	return f->offset - (side == NEW && !f->module ? l->load_offset : 0);
+	return f->offset - (which == NEW && !f->module ? l->load_offset : 0);
 }
 
 void layout_sizes(const struct layout *l, const int function[NR_SIDES], int64_t size[NR_SIDES])
@@ -118,14 +118,14 @@ static unsigned int blocks_spanned(const struct placement *at, unsigned int bloc
 	return (unsigned int)((at->address % block + (uint64_t)at->size + block - 1) / block);
 }
 
-static void place(struct layout *l, struct placement *at, enum side side, struct strlist *modules)
+static void place(struct layout *l, struct placement *at, enum side which, struct strlist *modules)
 {
-	const struct function *f = image_function(l->images[side], (size_t)at->function);
+	const struct function *f = image_function(l->images[which], (size_t)at->function);
 	int space = strlist_find(modules, f->module ?: "");
 
 	if (space < 0)
 		space = (int)strlist_add(modules, f->module ?: "");
-	at->offset = layout_offset(l, side, at->function);
+	at->offset = layout_offset(l, which, at->function);
 	at->size = f->size;
 	at->address = ((uint64_t)(space + 1) << MODULE_SPACE_BITS) + (uint64_t)at->offset;
 	at->lines = blocks_spanned(at, l->options.icache.line);
@@ -164,12 +164,11 @@ static void place_hot(struct layout *l)
 	strlist_clear(&modules);
 }
 
-static void load_lines(const struct layout *l, enum side side, const uint64_t *addresses,
+static void load_lines(const struct layout *l, enum side which, const uint64_t *addresses,
 		       const struct icache *icache, struct pressure *pressure)
 {
-	*pressure = (struct pressure){};
 	for (size_t i = 0; i < l->nr_hot; i++) {
-		const struct placement *at = &l->hot[i].at[side];
+		const struct placement *at = &l->hot[i].at[which];
 
 		for (size_t k = 0; k < at->nr_spans; k++)
 			pressure_add(pressure, icache,
@@ -179,16 +178,17 @@ static void load_lines(const struct layout *l, enum side side, const uint64_t *a
 	pressure_finish(pressure, icache);
 }
 
-void layout_load(const struct layout *l, enum side side, const uint64_t *addresses,
+void layout_load(const struct layout *l, enum side which, const uint64_t *addresses,
 		 struct pressure *pressure, size_t *conflicts, size_t *pages)
 {
 	const struct icache *icache = &l->options.icache;
 	struct icache paged = { .size = icache->page, .ways = 1, .line = icache->page };
+	struct pressure by_page = {};
 
-	load_lines(l, side, addresses, &paged, pressure);
-	*pages = pressure->lines;
-	pressure_clear(pressure);
-	load_lines(l, side, addresses, icache, pressure);
+	load_lines(l, which, addresses, &paged, &by_page);
+	*pages = by_page.lines;
+	pressure_clear(&by_page);
+	load_lines(l, which, addresses, icache, pressure);
 	*conflicts = 0;
 	for (unsigned int s = 0; s < icache_sets(icache); s++)
 		*conflicts += set_conflicts(&pressure->sets[s], icache);

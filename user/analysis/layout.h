@@ -155,12 +155,12 @@ int layout_compare(struct layout *layout, const struct image *a, const struct im
 void layout_clear(struct layout *layout);
 
 /* A function's offset, less the load offset. */
-int64_t layout_offset(const struct layout *layout, enum side side, int function);
+int64_t layout_offset(const struct layout *layout, enum side which, int function);
 /* The sizes of a function on the two sides, measured alike; -1 where unknown. */
 void layout_sizes(const struct layout *layout, const int function[NR_SIDES],
 		  int64_t size[NR_SIDES]);
-/* What the hot functions would do to a cache if they were at @addresses. */
-void layout_load(const struct layout *layout, enum side side, const uint64_t *addresses,
+/* What the hot functions would do to a cache if they were at @addresses, or NULL. */
+void layout_load(const struct layout *layout, enum side which, const uint64_t *addresses,
 		 struct pressure *pressure, size_t *conflicts, size_t *pages);
 
 /* The steps of layout_compare(), in order, each in a file of its own. */

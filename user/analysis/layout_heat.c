@@ -145,17 +145,17 @@ static double *insn_visits(const struct heat *heat, enum side side, size_t i)
 	return visits;
 }
 
-static void add_span(struct hot_function *h, struct placement *at, struct span span, double least)
+static void add_span(struct hot_function *h, struct placement *at, struct span part, double least)
 {
 	struct span *last = at->nr_spans ? &at->spans[at->nr_spans - 1] : NULL;
 
-	if (!(span.visits > 0 && span.visits >= least))
+	if (!(part.visits > 0 && part.visits >= least))
 		return;
-	h->visits = fmax(h->visits, span.visits);
-	if (last && last->start + last->size == span.start && last->visits == span.visits)
-		last->size += span.size;
+	h->visits = fmax(h->visits, part.visits);
+	if (last && last->start + last->size == part.start && last->visits == part.visits)
+		last->size += part.size;
 	else
-		*array_push(at->spans, at->nr_spans) = span;
+		*array_push(at->spans, at->nr_spans) = part;
 }
 
 static void find_spans(const struct heat *heat, enum side side, size_t i, double least)

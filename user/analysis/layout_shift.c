@@ -4,6 +4,7 @@
  * Wherever an anchor has moved further than the one before it, the cause lies
  * between the two, and is the largest change there that points the same way.
  */
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,14 +36,14 @@ const char *shift_kind_name(enum shift_kind kind)
 	return names[kind];
 }
 
-static int function_at(const struct walk *w, enum side side, size_t position)
+static int function_at(const struct walk *w, enum side which, size_t position)
 {
-	return (int)w->layout->images[side]->order[position];
+	return (int)w->layout->images[which]->order[position];
 }
 
-static const char *module_at(const struct walk *w, enum side side, size_t position)
+static const char *module_at(const struct walk *w, enum side which, size_t position)
 {
-	const struct image *image = w->layout->images[side];
+	const struct image *image = w->layout->images[which];
 
 	return image_function(image, image->order[position])->module ?: "";
 }
@@ -96,15 +97,15 @@ static struct anchor *find_anchors(const struct walk *w, size_t *nr)
 	return anchors;
 }
 
-static struct shift describe(const struct walk *w, enum side side, size_t position)
+static struct shift describe(const struct walk *w, enum side which, size_t position)
 {
 	const struct layout *l = w->layout;
-	int function = function_at(w, side, position);
-	const struct function *f = image_function(l->images[side], (size_t)function);
+	int function = function_at(w, which, position);
+	const struct function *f = image_function(l->images[which], (size_t)function);
 	struct shift shift = { .kind = SHIFT_GAP, .name = f->name, .module = f->module };
 
-	shift.function[side] = function;
-	shift.function[!side] = l->partner[side][function];
+	shift.function[which] = function;
+	shift.function[!which] = l->partner[which][function];
 	layout_sizes(l, shift.function, shift.size);
 	return shift;
 }
@@ -147,8 +148,13 @@ static void add_shift(struct layout *l, const struct shift *shift)
 	enum shift_kind first = l->first_shift.kind;
 
 	*array_push(l->shifts, l->nr_shifts) = *shift;
-	if (first == SHIFT_NONE || (first == SHIFT_GAP && shift->kind != SHIFT_GAP))
-		l->first_shift = *shift;
+	if (first == SHIFT_GAP && shift->kind != SHIFT_GAP)
+		strlist_addf(&l->notes,
+			     "Ahead of the first shift, padding or code that is not listed had already moved %s by %+" PRId64 " bytes.",
+			     l->first_shift.name, l->first_shift.bytes);
+	else if (first != SHIFT_NONE)
+		return;
+	l->first_shift = *shift;
 }
 
 static void walk_module(const struct walk *w)

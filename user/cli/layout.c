@@ -80,7 +80,7 @@ static int parse(int argc, char **argv, struct request *req)
 			req->view.order_path = optarg ?: req->view.order_path;
 			break;
 		case OPT_FORMAT:
-			ret = parse_format(optarg, &req->view.order_format, &err);
+			ret = parse_format(optarg ?: "", &req->view.order_format, &err);
 			break;
 		case 'n':
 			ret = cli_parse_uint("--limit", optarg, 0, INT_MAX, &limit, &err);
@@ -110,7 +110,7 @@ static int parse(int argc, char **argv, struct request *req)
 
 static int check_outputs(const struct request *req, struct error *err)
 {
-	const char *files[] = {
+	const char *const files[] = {
 		req->view.order_path, req->output, req->paths[BASE], req->paths[NEW], req->profile,
 	};
 

@@ -6,7 +6,7 @@
 #include "recording/elf_file.h"
 
 /* In hex, for free(); or NULL. */
-char *elf_debug_build_id(Elf *elf);
+char *elf_debug_build_id(struct Elf *elf);
 /* Set debug and debug_path, if a file that belongs to this build can be found. */
 void elf_debug_attach(struct elf_file *file, const char *debug_dir);
 /* The source file that defines @function, for free(); NULL without DWARF. */

@@ -242,7 +242,7 @@ static bool read_functions(struct elf_file *file, Elf *elf, GElf_Word type)
 	struct candidate *all = NULL;
 	Elf_Data *data, *indices;
 	Elf32_Word big_index = 0;
-	GElf_Shdr shdr;
+	GElf_Shdr shdr = {};
 	size_t nr = 0;
 	GElf_Sym sym;
 
