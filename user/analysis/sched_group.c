@@ -133,7 +133,7 @@ static int by_width(const void *a, const void *b)
 
 static void finish_levels(struct sched_group *group, const struct sched_source *source)
 {
-	uint64_t jiffies = source->stat->jiffies;
+	uint64_t ticks = source->stat->ticks;
 
 	for (size_t i = 0; i < group->nr_levels; i++) {
 		struct sched_level *level = &group->levels[i];
@@ -142,7 +142,7 @@ static void finish_levels(struct sched_group *group, const struct sched_source *
 
 		for (enum idle_type idle = 0; idle < NR_IDLE_TYPES; idle++)
 			sched_derive_balance(level->figures.of[idle],
-					     jiffies == SCHED_UNKNOWN ? NAN : rows * (double)jiffies,
+					     ticks == SCHED_UNKNOWN ? NAN : rows * (double)ticks,
 					     rows * source->seconds, group->wrapped);
 	}
 	if (group->nr_levels)

@@ -192,8 +192,7 @@ static void add_up(struct sched_report *report)
 		strlist_add(&report->notes,
 			    "These runs had probes on many functions, which changes how they were scheduled.");
 	runs_clear(&runs);
-	report->jiffies = report->stat->jiffies == SCHED_UNKNOWN ? NAN :
-								   (double)report->stat->jiffies;
+	report->jiffies = report->stat->ticks == SCHED_UNKNOWN ? NAN : (double)report->stat->ticks;
 	report->enabled = schedstat_enabled(report->stat);
 	/* They may have been on in some of the runs. */
 	if (!report->enabled)

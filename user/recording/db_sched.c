@@ -58,7 +58,7 @@ static void read_run(struct db_row *row)
 	if (!stat)
 		return;
 	stat->version = (unsigned int)take(row, INT_MAX);
-	stat->jiffies = take(row, SCHED_UNKNOWN);
+	stat->ticks = take(row, SCHED_UNKNOWN);
 }
 
 static void read_cpu(struct db_row *row)
@@ -263,7 +263,7 @@ int db_sched_write(sqlite3 *db, size_t run, const struct schedstat *stat)
 		prepare(&w, table);
 	begin_row(&w, T_RUNS);
 	put(&w, stat->version);
-	end_row(&w, &stat->jiffies, 1);
+	end_row(&w, &stat->ticks, 1);
 	for (size_t i = 0; i < stat->nr_cpus; i++)
 		write_cpu(&w, &stat->cpus[i]);
 	for (size_t i = 0; i < stat->nr_tasks; i++) {

@@ -161,7 +161,7 @@ static void add_cpu(struct sched_cpu *total, const struct sched_cpu *part)
 void schedstat_add(struct schedstat *total, const struct schedstat *part)
 {
 	total->version = part->version;
-	total->jiffies = add_value(total->jiffies, part->jiffies);
+	total->ticks = add_value(total->ticks, part->ticks);
 	for (size_t i = 0; i < part->nr_cpus; i++)
 		add_cpu(schedstat_get_cpu(total, part->cpus[i].cpu), &part->cpus[i]);
 	for (size_t i = 0; i < part->nr_tasks; i++)

@@ -118,7 +118,7 @@ struct wakeup_bucket {
 
 struct schedstat {
 	unsigned int version;
-	uint64_t jiffies;		/* a reading's timestamp, or a run's length */
+	uint64_t ticks;			/* in jiffies: a reading's timestamp, or a run's length */
 	struct sched_cpu *cpus;		/* ascending */
 	size_t nr_cpus;
 	struct sched_task *tasks;

@@ -32,7 +32,7 @@ static bool cpu_fell(const uint64_t *before, const uint64_t *after)
 static int check_order(const struct schedstat *before, const struct schedstat *after,
 		       struct error *err)
 {
-	bool earlier = fell(before->jiffies, after->jiffies);
+	bool earlier = fell(before->ticks, after->ticks);
 	size_t common = 0, fallen = 0, risen = 0;
 
 	if (before->version != after->version)
@@ -49,7 +49,7 @@ static int check_order(const struct schedstat *before, const struct schedstat *a
 	}
 	if (!common)
 		return error_set(err, -EINVAL, "they have no CPU in common");
-	if (!risen && (earlier || (fallen && after->jiffies <= before->jiffies)))
+	if (!risen && (earlier || (fallen && after->ticks <= before->ticks)))
 		return error_set(err, -EINVAL,
 				 "the second is older than the first: before and after are swapped, or the machine was rebooted between them");
 	if (earlier || fallen)
@@ -137,7 +137,7 @@ int schedstat_step(const struct schedstat *before, struct schedstat *after,
 		return ret;
 	step = schedstat_create();
 	step->version = after->version;
-	step->jiffies = gain(before->jiffies, after->jiffies);
+	step->ticks = gain(before->ticks, after->ticks);
 	for (size_t i = 0; i < after->nr_cpus; i++)
 		hotplug |= after->cpus[i].partial;
 	for (size_t i = 0; i < after->nr_cpus; i++) {

@@ -101,7 +101,7 @@ static int add_up(const struct sched_readings *readings, struct schedstat *total
 
 	if (readings->nr == 1) {
 		schedstat_add(total, readings->items[0]);
-		total->jiffies = SCHED_UNKNOWN;
+		total->ticks = SCHED_UNKNOWN;
 	}
 	for (size_t i = 1; !ret && i < readings->nr; i++) {
 		struct schedstat *step = NULL;

@@ -238,7 +238,7 @@ static int check_complete(struct parser *p)
 		return 0;
 	if (!stat->nr_cpus)
 		return fail(p, "the copy is truncated: it has no cpu line");
-	if (stat->jiffies == SCHED_UNKNOWN)
+	if (stat->ticks == SCHED_UNKNOWN)
 		return error_set(p->err, -EINVAL, "line %zu: no timestamp follows the version",
 				 p->first_line);
 	last = &stat->cpus[stat->nr_cpus - 1];
@@ -268,7 +268,7 @@ static int parse_version(struct parser *p)
 	p->stat = schedstat_create();
 	*array_push(p->readings->items, p->readings->nr) = p->stat;
 	p->stat->version = (unsigned int)version;
-	p->stat->jiffies = SCHED_UNKNOWN;
+	p->stat->ticks = SCHED_UNKNOWN;
 	p->first_line = p->line.number;
 	p->shape = 0;
 	return 0;
@@ -300,7 +300,7 @@ static int parse_line(struct parser *p)
 	if (!p->stat)
 		return 0;
 	if (is_setting(line, "timestamp") && !p->stat->nr_cpus)
-		return parse_number(p, line->words[1], INT64_MAX, &p->stat->jiffies);
+		return parse_number(p, line->words[1], INT64_MAX, &p->stat->ticks);
 	if (starts_with(line, "cpu") && has_numbers(line))
 		return parse_cpu(p);
 	if (starts_with(line, "domain") && has_numbers(line))
