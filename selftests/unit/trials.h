@@ -50,11 +50,13 @@ static inline struct sim *boot_sim(const struct plant *p, bool new, struct recor
 static inline void add_run(const struct plant *p, const struct sim *sim, struct recording *rec,
 			   enum phase phase)
 {
-	char *counted[] = { "send", "refill", "wake", "schedule" };
-	struct strlist names = { counted, p->uncounted ? 0 : ARRAY_SIZE(counted) };
+	struct strlist names = {};
 	struct run *run;
 
+	if (!p->uncounted)
+		strlist_split(&names, "send refill wake schedule", ' ');
 	sim_record(sim, rec, phase, 1, &names, &rng);
+	strlist_clear(&names);
 	run = &rec->runs[rec->nr_runs - 1];
 	if (p->skew)
 		run->time_s *= 1 - p->skew * log(rng_uniform(&rng));

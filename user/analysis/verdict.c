@@ -42,10 +42,10 @@ enum verdict verdict_classify(struct estimate log_ratio, struct standard standar
 	return VERDICT_INCONCLUSIVE;
 }
 
-struct ruling verdict_overrule(struct ruling r, enum doubt doubt, const char *why)
+struct ruling verdict_overrule(struct ruling r, enum doubt kind, const char *why)
 {
 	r.verdict = VERDICT_INCONCLUSIVE;
-	r.doubt = doubt;
+	r.doubt = kind;
 	r.caveat = why;
 	return r;
 }
@@ -146,10 +146,10 @@ const struct stalls *verdict_stalls(const struct split *s, enum judged judged)
 }
 
 /* Robust figures are deaf to a delay that hits a minority of the runs, however long it is. */
-static struct ruling heed_stalls(struct ruling r, const struct split *s, enum judged judged,
+static struct ruling heed_stalls(struct ruling r, const struct split *s, enum judged on,
 				 bool same_inputs)
 {
-	const struct stalls *stalls = verdict_stalls(s, judged);
+	const struct stalls *stalls = verdict_stalls(s, on);
 	double threshold_pct = r.standard.threshold_pct;
 	struct ruling mean;
 
@@ -159,7 +159,7 @@ static struct ruling heed_stalls(struct ruling r, const struct split *s, enum ju
 	/* Stalls that leave the runs no slower on the whole have been paid for. */
 	if (same_inputs && estimate_percent(s->slow_runs.mean).value < threshold_pct / 2)
 		return r;
-	mean = verdict_judge(judged, stalls->mean, r.standard,
+	mean = verdict_judge(on, stalls->mean, r.standard,
 			     "some of NEW's runs stalled; the figure is the mean over all runs");
 	mean.by_stalls = true;
 	mean.stalls = *stalls;
@@ -173,7 +173,8 @@ static struct ruling heed_stalls(struct ruling r, const struct split *s, enum ju
 	return verdict_overrule(r, DOUBT_STALLS, "Some of NEW's runs stalled, which may be chance.");
 }
 
-struct ruling verdict_rule(const struct split *s, struct standard standard, bool same_inputs)
+struct ruling verdict_rule(const struct split *s, struct standard standard,
+			   bool same_inputs)
 {
 	struct ruling r;
 

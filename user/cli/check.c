@@ -232,17 +232,19 @@ static int measure(struct checker *checker, const struct request *req)
 }
 
 /* A second name for BASE or BAD would add this kernel's runs to it. */
+static int spare_inputs(const struct request *req, const char *path, struct error *err)
+{
+	if (path && (file_is_same(path, req->base) || (req->bad && file_is_same(path, req->bad))))
+		return error_set(err, -EINVAL, "%s is an input; write to another file", path);
+	return 0;
+}
+
 static int check_files(const struct request *req, struct error *err)
 {
-	const char *inputs[] = { req->base, req->bad }, *outputs[] = { req->record.output, req->output };
-
-	for (size_t i = 0; i < 4; i++)
-		if (inputs[i / 2] && outputs[i % 2] && file_is_same(inputs[i / 2], outputs[i % 2]))
-			return error_set(err, -EINVAL, "%s is an input; write to another file",
-					 outputs[i % 2]);
 	if (req->output && req->record.output && !strcmp(req->output, req->record.output))
 		return error_set(err, -EINVAL, "give -o and --save different files");
-	return cli_output_check(req->output, err);
+	return spare_inputs(req, req->record.output, err) ?: spare_inputs(req, req->output, err) ?:
+	       cli_output_check(req->output, err);
 }
 
 static int check(struct request *req)
