@@ -10,6 +10,7 @@
 #define FIRST_RUNS 10
 /* The normal quantile for a chance of 80% that the advice suffices. */
 #define Z_POWER 0.8416
+#define Z_975 1.9599
 /* What a boot costs besides its runs, in those. */
 #define BOOT_PRICE 1.5
 
@@ -22,6 +23,9 @@ struct goal {
 
 static bool meets(const struct goal *goal, double se, double df)
 {
+	/* Student's quantile is slow to find, and never below the normal one. */
+	if ((Z_975 + Z_POWER) * se > goal->distance)
+		return false;
 	return (t_quantile(1 - goal->tail, df) + Z_POWER) * se <= goal->distance;
 }
 

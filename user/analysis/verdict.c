@@ -173,16 +173,15 @@ static struct ruling heed_stalls(struct ruling r, const struct split *s, enum ju
 	return verdict_overrule(r, DOUBT_STALLS, "Some of NEW's runs stalled, which may be chance.");
 }
 
-struct ruling verdict_rule(const struct split *s, struct standard standard,
-			   bool same_inputs)
+struct ruling verdict_rule(const struct split *s, struct standard limits, bool same_inputs)
 {
 	struct ruling r;
 
 	if (s->fixed_time && isnan(s->work.value))
 		return verdict_unable("The runs last a set time, and no function that both sides counted shows how much work they did. Record both with -f and a function that the workload calls.");
-	r = same_inputs ? rule_same_inputs(s, standard) : rule_unknown_inputs(s, standard);
+	r = same_inputs ? rule_same_inputs(s, limits) : rule_unknown_inputs(s, limits);
 	if (same_inputs && r.verdict == VERDICT_UNCHANGED && !s->fixed_time && !s->fixed_work &&
-	    s->work.p < VOLUME_P && estimate_percent(s->work).value <= -standard.threshold_pct)
+	    s->work.p < VOLUME_P && estimate_percent(s->work).value <= -limits.threshold_pct)
 		return verdict_overrule(r, DOUBT_NONE,
 					"The time is the same, but fewer calls were made in it. If the command runs for a set time, that is a regression; a BASE recorded without -f would tell.");
 	if (r.judged == JUDGED_COST)

@@ -21,7 +21,7 @@ enum doubt { DOUBT_NONE, DOUBT_CHANGE, DOUBT_TOTAL, DOUBT_STALLS };
  * The most often that an unchanged system is called a regression, however noisy it is.
  * It is below 2.5%, so a 95% interval has to clear 0 by a little.
  */
-#define FALSE_ALARMS 0.018
+#define FALSE_ALARMS 0.015
 
 struct standard {
 	double threshold_pct;
