@@ -212,8 +212,6 @@ static void one_boot_borrows_the_drift_and_stops_early(void)
 	struct rates r;
 
 	s.plant.new_boots = 1;
-	s.plant.runs = 30;
-	s.plant.bare_runs = 10;
 	is_calm(measure("1 boot, no change, 0.3% drift", by_check, s));
 	s.plant.drift = 0.01;
 	is_calm(measure("1 boot, no change, 1% drift", by_check, s));
@@ -222,7 +220,7 @@ static void one_boot_borrows_the_drift_and_stops_early(void)
 	s.plant.cost = 1.2;
 	r = measure("1 boot, 20% dearer, 1% drift", by_check, s);
 	is_alert(r);
-	CHECK(r.runs < 15);
+	CHECK(r.runs < 10);
 }
 
 static void rebooting_until_clear_raises_no_alarm(void)
