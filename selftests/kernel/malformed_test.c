@@ -164,7 +164,7 @@ static bool endless_string(const struct rule *rules)
 	size_t digits = below(16) ? below(12) : rules[type].max + 1;
 	bool too_long = digits > (size_t)rules[type].max;
 
-	memset(nla_data(packet_put(&packet, type, NULL, digits + too_long)), '0', digits);
+	memset(nla_data(packet_put(&packet, type, NULL, digits + too_long)), '1', digits);
 	return type;
 }
 

@@ -249,7 +249,7 @@ static void others_cannot_touch_a_session(void)
 	watch_start(&watch, "fixture_counted", NULL, NULL);
 	wire_open(&wire);
 	wire_read_forms(&wire, forms);
-	for (uint8_t command = FNCOST_CMD_SESSION_DEL; command <= FNCOST_CMD_MAX; command++) {
+	for (int command = FNCOST_CMD_SESSION_DEL; command <= FNCOST_CMD_MAX; command++) {
 		packet_begin(&packet, &wire, command, forms[command].dump);
 		packet_put_u32(&packet, FNCOST_A_SESSION, watch.session.id);
 		CHECK_EQ(wire_call(&wire, &packet), -ENOENT);
@@ -291,7 +291,7 @@ static void check_all_refused(struct wire *wire, const struct session *session)
 	struct form forms[FNCOST_CMD_MAX + 1];
 
 	wire_read_forms(wire, forms);
-	for (uint8_t command = 1; command <= FNCOST_CMD_MAX; command++) {
+	for (int command = 1; command <= FNCOST_CMD_MAX; command++) {
 		packet_begin(&packet, wire, command, forms[command].dump);
 		if (forms[command].rules[FNCOST_A_SESSION].type)
 			packet_put_u32(&packet, FNCOST_A_SESSION, session->id);

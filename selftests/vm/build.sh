@@ -26,9 +26,12 @@ link_module_sources() {
 
 # Runs kbuild in the linked tree $1, with any further arguments. A kernel may bring its compiler.
 kbuild() {
+	local compiler=${clang:+clang}
+
+	[ "$origin" != source ] || compiler=${compiler:-gcc}
 	PATH=$kernel_dir/usr/bin:$PATH make -s -j"$(nproc)" -C "$kernel_dir/build${clang:+-clang}" \
 		M="$1" ARCH="$kbuild_arch" CROSS_COMPILE="$triplet-" CONFIG_DEBUG_INFO_BTF_MODULES= \
-		${clang:+CC=clang} ${WERROR:+KCFLAGS=-Werror} "${@:2}" modules
+		${compiler:+CC=$compiler} ${WERROR:+KCFLAGS=-Werror} "${@:2}" modules
 }
 
 # kbuild takes seconds to find that it has nothing to do, so ask it only after a change.

@@ -61,8 +61,9 @@ arch_ppc64el() {
 	emulated_cpu=power9
 	virtio_serial=virtio-serial-pci
 	virtio_bus=virtio_pci
-	# That firmware leaves the NVRAM blank, which would draw a warning.
-	arch_cmdline='console=hvc0 initcall_blacklist=pseries_nvram_init_log_partitions'
+	arch_cmdline='console=hvc0'
+	# That firmware leaves the NVRAM blank.
+	harmless='WARNING: nvram corruption detected'
 }
 
 kernel_names() {
@@ -73,6 +74,7 @@ kernel_names() {
 kernel_select() {
 	read -r kernel arch origin flavour < <(awk -v name="$1" '$1 "" == name' <<<"$KERNELS") ||
 		return
+	harmless='^$'
 	"arch_$arch"
 	host_arch=$(dpkg --print-architecture)
 	kernel_dir=$CACHE/kernel-$kernel
