@@ -12,10 +12,12 @@
 #error "fncost needs CONFIG_FUNCTION_TRACER and CONFIG_DYNAMIC_FTRACE"
 #endif
 
-/* Without the graph tracer nothing tells us of a suspend: see fncost_returns_paused(). */
-#if defined(CONFIG_KRETPROBES) && defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS) && \
+/* The graph tracer is what tells us of a suspend: see fncost_returns_paused(). */
+#if defined(CONFIG_KRETPROBES) && defined(CONFIG_PPC64)
+#define FNCOST_HOOK_PLAIN 1
+#elif defined(CONFIG_KRETPROBES) && defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS) && \
 	defined(CONFIG_FUNCTION_GRAPH_TRACER)
-#define FNCOST_CAN_HOOK 1
+#define FNCOST_HOOK_BY_HAND 1
 #endif
 
 /* 6.13 made struct ftrace_regs opaque, and added this accessor. */

@@ -6,24 +6,25 @@
  * how to unwind through such a call and to outlive the probe.
  *
  * This is all that we know of kprobes' internals. Each session proves that it
- * still holds before it samples anything: see calibrate.c.
+ * still holds before it samples anything: see calibrate.c. ppc64le shares only
+ * the walk of a task's frames: see hook_plain.c.
  */
 #include "compat.h"
 #include "hook.h"
 #include "sample.h"
 
-#ifdef FNCOST_CAN_HOOK
+#if defined(FNCOST_HOOK_BY_HAND) || defined(FNCOST_HOOK_PLAIN)
 
 #ifdef CONFIG_KRETPROBE_ON_RETHOOK
 #define hooks_of(task)		((task)->rethooks.first)
 #define LINK			node.llist
-#define is_ours(ri, rp)		((ri)->node.rethook == (rp)->rh)
 #else
 #define hooks_of(task)		((task)->kretprobe_instances.first)
 #define LINK			llist
-#define is_ours(ri, rp)		((ri)->rph == (rp)->rph)
 #endif
 #define instance_of(entry)	container_of(entry, struct kretprobe_instance, LINK)
+
+#ifdef FNCOST_HOOK_BY_HAND
 
 static noinline int fncost_hook_anchor(void)
 {
@@ -88,12 +89,19 @@ struct fncost_frame *fncost_hook_call(struct fncost_hook *hook, struct ftrace_re
 	return (struct fncost_frame *)instance_of(hooks_of(current))->data;
 }
 
+static bool fncost_hook_owns(struct fncost_hook *hook, struct kretprobe_instance *ri)
+{
+	return fncost_instance_is_of(ri, &hook->kretprobe);
+}
+
+#endif /* FNCOST_HOOK_BY_HAND */
+
 static struct fncost_frame *first_of_ours(struct fncost_hook *hook, struct llist_node *entry)
 {
 	for (; entry; entry = entry->next) {
 		struct kretprobe_instance *ri = instance_of(entry);
 
-		if (is_ours(ri, &hook->kretprobe))
+		if (fncost_hook_owns(hook, ri))
 			return (struct fncost_frame *)ri->data;
 	}
 	return NULL;
@@ -111,7 +119,7 @@ struct fncost_frame *fncost_hook_next(struct fncost_hook *hook, struct fncost_fr
 	return first_of_ours(hook, ri->LINK.next);
 }
 
-#else /* !FNCOST_CAN_HOOK */
+#else /* no hook */
 
 int fncost_hook_register(struct fncost_hook *hook, size_t frame_bytes, unsigned int nr_frames)
 {

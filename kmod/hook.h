@@ -6,12 +6,50 @@
 #include <linux/ftrace.h>
 #include <linux/kprobes.h>
 
+#include "compat.h"
+
 struct fncost_frame;
+
+#ifdef FNCOST_HOOK_PLAIN
+
+/* Each takes a grace period to attach, and slows every call. */
+#define FNCOST_HOOK_MAX_SITES 128
+#define FNCOST_HOOK_NEEDS								\
+	"timing calls needs 'echo 1 >/sys/module/fncost/parameters/kretprobes', and at most "	\
+	__stringify(FNCOST_HOOK_MAX_SITES) " functions"
+
+struct fncost_hook {
+	struct fncost_retprobe *probes;
+	struct kretprobe **registered;
+	u32 nr;
+	u32 nr_requested;	/* the calibration targets follow these */
+};
+
+/* A target that two sessions share costs more, and the second would price its probes by it. */
+void fncost_hook_drop_targets(struct fncost_hook *hook);
+bool fncost_hook_owns(struct fncost_hook *hook, struct kretprobe_instance *ri);
+
+#else
+
+#define FNCOST_HOOK_NEEDS \
+	"timing calls needs working kretprobes, FUNCTION_GRAPH_TRACER and DYNAMIC_FTRACE_WITH_ARGS"
 
 struct fncost_hook {
 	struct kretprobe kretprobe;
 	bool registered;
 };
+
+static inline void fncost_hook_drop_targets(struct fncost_hook *hook)
+{
+}
+
+#endif
+
+#ifdef CONFIG_KRETPROBE_ON_RETHOOK
+#define fncost_instance_is_of(ri, rp)	((ri)->node.rethook == (rp)->rh)
+#else
+#define fncost_instance_is_of(ri, rp)	((ri)->rph == (rp)->rph)
+#endif
 
 /* A hooked call that returns gets its frame passed to fncost_sample_return(). */
 int fncost_hook_register(struct fncost_hook *hook, size_t frame_bytes, unsigned int nr_frames);

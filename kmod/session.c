@@ -85,6 +85,7 @@ static int register_callback(struct fncost_session *session, struct netlink_ext_
 	session->registered = true;
 
 	err = fncost_calibrate(session);
+	fncost_hook_drop_targets(&session->sampler.hook);
 	if (err == -ENODEV)
 		NL_SET_ERR_MSG(extack, "none of the CPUs in scope is online");
 	else if (err == -EIO)
@@ -111,8 +112,7 @@ static int start_probes(struct fncost_session *session, struct netlink_ext_ack *
 	if (session->sampling) {
 		err = fncost_sampler_start(session, extack);
 		if (err == -EOPNOTSUPP)
-			count_only(session,
-				   "timing calls needs working kretprobes, FUNCTION_GRAPH_TRACER and DYNAMIC_FTRACE_WITH_ARGS");
+			count_only(session, FNCOST_HOOK_NEEDS);
 		else if (err)
 			return err;
 	}

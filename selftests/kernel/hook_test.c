@@ -20,8 +20,15 @@ static const struct ledger *check_ledger(void)
 	return ledger;
 }
 
+static bool plain_kretprobes(void)
+{
+	return sysfs_exists("/sys/module/fncost/parameters/kretprobes");
+}
+
 static void stack_traces_stay_whole(void)
 {
+	if (plain_kretprobes())
+		return ktap_skip("a stack trace here shows any kretprobe's trampoline");
 	fixture("trace 0");
 	watch_start(&watch, "fixture_trace_*,vfs_write,ksys_write", NULL, &every_call);
 	CHECK_EQ(fixture_try("trace 1"), 0);
@@ -182,7 +189,7 @@ static void survives(const struct session_config *config, const char *workload)
 {
 	const struct ledger *ledger;
 
-	if (sysfs_exists("/sys/module/fncost/parameters/kretprobes"))
+	if (plain_kretprobes())
 		return ktap_skip("plain kretprobes time only a few functions");
 	if (rig_shell("set -- %s; command -v $1 >/dev/null", workload))
 		return ktap_skip("the workload is not installed");

@@ -127,7 +127,11 @@ static int find_function(const struct recording *rec, const struct symbol *symbo
 
 static bool bounds_interrupts(const struct symbol *symbol)
 {
+#ifdef __powerpc64__
+	return !strcmp(symbol->name, "irq_enter") || !strcmp(symbol->name, "irq_exit");
+#else
 	return !strcmp(symbol->name, "irq_enter_rcu") || !strcmp(symbol->name, "irq_exit_rcu");
+#endif
 }
 
 static int compare_sites(const void *a, const void *b)
