@@ -4,6 +4,7 @@
 
 #include "analysis/overview.h"
 #include "math/summary.h"
+#include "recording/metric.h"
 #include "util/alloc.h"
 
 static struct phase_overview phase_overview(const struct recording *rec, enum phase phase)
@@ -90,6 +91,8 @@ void overview_build(struct overview *overview, const struct recording *rec)
 		overview->metrics[i] = metric_overview(rec, i, PHASE_BARE);
 		if (!overview->metrics[i].nr_runs)
 			overview->metrics[i] = metric_overview(rec, i, PHASE_MODEL);
+		if (!overview->metrics[i].nr_runs && metric_traits(rec, i).role == METRIC_INFO)
+			overview->metrics[i] = metric_overview(rec, i, PHASE_SURVEY);
 	}
 	for (size_t i = 0; selected && i < selected->nr; i++)
 		strlist_add(&overview->selected, rec->functions[selected->functions[i]].name);

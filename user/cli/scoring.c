@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "cli/scoring.h"
@@ -35,6 +36,15 @@ static int check_pattern(struct recording *rec, const char *name, const struct s
 	return 0;
 }
 
+static bool lacks_a_metric(const struct recording *rec, const struct run *run)
+{
+	for (size_t i = 0; i < rec->metric_names.nr; i++)
+		if (metric_traits(rec, i).role != METRIC_INFO &&
+		    (!run->metrics || isnan(run->metrics[i])))
+			return true;
+	return false;
+}
+
 int scoring_take(struct recording *rec, const struct score_patterns *patterns, const char *output,
 		 struct error *err)
 {
@@ -46,7 +56,7 @@ int scoring_take(struct recording *rec, const struct score_patterns *patterns, c
 		ret = check_pattern(rec, patterns->items[i].name, &scores, err);
 	add_benchmark(rec, output, &scores);
 	scores_store(&scores, rec, &rec->runs[rec->nr_runs - 1]);
-	if (scores.nr < rec->metric_names.nr)
+	if (lacks_a_metric(rec, &rec->runs[rec->nr_runs - 1]))
 		caveat_add(rec, "Some runs did not print every metric, and are left out where that is judged.");
 	scores_clear(&scores);
 	return ret;

@@ -8,6 +8,7 @@
 #include "collect/delta.h"
 #include "collect/interrupt.h"
 #include "collect/meter.h"
+#include "collect/run_events.h"
 #include "collect/sum.h"
 #include "collect/sysfs.h"
 #include "util/alloc.h"
@@ -87,6 +88,7 @@ static void note_skipped(struct meter *meter)
 	const struct session *session = &meter->session;
 	struct recording *rec = meter->rec;
 
+	meter->cannot_time |= info->no_sampling[0] != 0;
 	if (info->no_sampling[0])
 		caveat_add(rec, "Calls were counted but not timed: %s.", info->no_sampling);
 	if (info->no_wait_time)
@@ -442,12 +444,17 @@ int meter_run(struct meter *meter, const struct probes *probes, const struct str
 	      struct run *run, struct error *err)
 {
 	int ret = meter_begin(meter, probes, err);
+	struct run_events counted = {};
 
 	if (ret) {
 		run_clear(meter->rec, run);
 		return ret;
 	}
+	if (meter->cannot_time)
+		run_events_start(&counted, &meter->events, meter->rec->nr_runs,
+				 &meter->options->scope, meter->rec);
 	ret = run_workload(meter, command, &run->wall_s, err);
+	run_events_stop(&counted, meter->rec, run);
 	return conclude(meter, command->nr, ret, run, err);
 }
 

@@ -60,6 +60,7 @@ struct meter {
 	double modules_checked;
 	struct cpu_time cpu_began;
 	bool stale;			/* a module has come or gone */
+	bool cannot_time;		/* so each run gets totals of the events instead */
 };
 
 /* @events is NULL if no run will sample. Close the meter even if this fails. */

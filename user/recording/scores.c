@@ -60,6 +60,8 @@ void scores_put_score(struct scores *scores, const struct score *score)
 
 void scores_store(const struct scores *scores, struct recording *rec, struct run *run)
 {
+	size_t had = run->metrics ? rec->metric_names.nr : 0;
+
 	if (!scores->nr)
 		return;
 	for (size_t i = 0; i < scores->nr; i++)
@@ -68,7 +70,8 @@ void scores_store(const struct scores *scores, struct recording *rec, struct run
 	for (size_t i = 0; i < rec->metric_names.nr; i++) {
 		const struct score *score = scores_find(scores, rec->metric_names.items[i]);
 
-		run->metrics[i] = score ? score->value : NAN;
+		if (score || i >= had)
+			run->metrics[i] = score ? score->value : NAN;
 	}
 }
 

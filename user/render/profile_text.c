@@ -155,6 +155,10 @@ void profile_print_notes(FILE *out, const struct profile *profile,
 			  text_percent(runs->overhead_pct).s, text_duration(runs->mean_s * 1e9).s);
 	if (profile->sampled || overview->lost)
 		print_ledger(out, overview);
+	/* A recording's overview has shown them already. */
+	for (size_t i = 0; !rec->path && i < rec->metric_names.nr; i++)
+		text_wrap(out, i ? "         " : "Run:     ", "%s %s", rec->metric_names.items[i],
+			  text_count(overview->metrics[i].median).s);
 	if (!profile->sampled)
 		text_wrap(out, "Missing: ", "times and events, since calls were only counted");
 	else if (!rec->event_names.nr && !notes_mention(rec, "PMU"))
