@@ -20,4 +20,6 @@ $(O)/%.o: %.c flags.mk
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -MMD -MP -MT $@ -c -o $@ $<
 
+$(O)/render/html.o: render/html.css render/html.js
+
 -include $(CLI:.o=.d) $(LIB:.o=.d)

@@ -13,7 +13,6 @@
 #include "recording/spelling.h"
 #include "util/file.h"
 
-#define PARSED (-1)
 #define KSFT_SKIP 4
 
 static const char help[] =
@@ -35,6 +34,7 @@ static const char help[] =
 	"                       commands differ\n"
 	"      --show-output    do not hide the command's output\n"
 	"      --json           print one JSON object\n"
+	"      --html           print one HTML page, with charts\n"
 	"      --ktap           be a kselftest: print KTAP, and exit with 0\n"
 	"                       (pass), 1 (fail) or 4 (skip)\n"
 	"  -o, --output FILE    write the report there\n"
@@ -54,8 +54,7 @@ struct request {
 	struct compare_options options;
 	const char *base;
 	const char *bad;
-	const char *output;
-	enum report_format format;
+	struct output output;
 	bool no_causes;
 };
 
@@ -67,7 +66,7 @@ struct checker {
 
 enum {
 	OPT_THRESHOLD = OPT_FIRST_FREE, OPT_BAD, OPT_SAVE, OPT_APPEND, OPT_NO_CAUSES,
-	OPT_SAME_INPUTS, OPT_SHOW_OUTPUT, OPT_JSON, OPT_KTAP,
+	OPT_SAME_INPUTS, OPT_SHOW_OUTPUT,
 };
 
 /* What getopt_long() returns for an operand. */
@@ -86,17 +85,14 @@ static const struct option options[] = {
 	{ "no-causes", no_argument, NULL, OPT_NO_CAUSES },
 	{ "same-inputs", no_argument, NULL, OPT_SAME_INPUTS },
 	{ "show-output", no_argument, NULL, OPT_SHOW_OUTPUT },
-	{ "json", no_argument, NULL, OPT_JSON },
-	{ "ktap", no_argument, NULL, OPT_KTAP },
-	{ "output", required_argument, NULL, 'o' },
-	{ "help", no_argument, NULL, 'h' },
+	OUTPUT_FORMAT_OPTION("ktap", OUTPUT_KTAP),
+	OUTPUT_OPTIONS,
 	{}
 };
 
 /* These return PARSED, or the exit status. */
 static int take_option(struct request *req, int opt, const char *name, char **argv)
 {
-	enum report_format format = opt == OPT_JSON ? REPORT_JSON : REPORT_KTAP;
 	struct error err;
 
 	switch (opt) {
@@ -128,18 +124,9 @@ static int take_option(struct request *req, int opt, const char *name, char **ar
 	case OPT_SHOW_OUTPUT:
 		req->record.show_output = true;
 		break;
-	case OPT_JSON:
-	case OPT_KTAP:
-		if (req->format && req->format != format)
-			return cli_usage("give --json or --ktap, not both");
-		req->format = format;
-		break;
-	case 'o':
-		req->output = optarg;
-		break;
 	default:
 		if (!settings_take_option(&req->record.recipe, opt, name))
-			return cli_other_option(opt, argv);
+			return output_take_option(&req->output, opt, argv);
 	}
 	return PARSED;
 }
@@ -189,8 +176,8 @@ static int report_unable(const struct checker *checker, const struct request *re
 	c.blame.reason = "Nothing was measured.";
 	c.ruling = verdict_unable(why->msg);
 	strlist_clear(&c.notes);
-	if (req->format != REPORT_TEXT || req->output)
-		status = compare_report(&c, req->format, req->output);
+	if (req->output.format != OUTPUT_TEXT || req->output.path)
+		status = compare_report(&c, &req->output);
 	comparison_clear(&c);
 	recording_destroy(nothing);
 	return status;
@@ -226,7 +213,7 @@ static int measure(struct checker *checker, const struct request *req)
 	compare_explain(&c);
 	if (recorder->survey && !recording_count_runs(recorder->rec, PHASE_SURVEY))
 		c.blame.reason = "check seeks them only for a regression, and not with --no-causes.";
-	status = compare_report(&c, req->format, req->output);
+	status = compare_report(&c, &req->output);
 	comparison_clear(&c);
 	return status;
 }
@@ -241,10 +228,10 @@ static int spare_inputs(const struct request *req, const char *path, struct erro
 
 static int check_files(const struct request *req, struct error *err)
 {
-	if (req->output && req->record.output && !strcmp(req->output, req->record.output))
+	if (req->output.path && req->record.output && !strcmp(req->output.path, req->record.output))
 		return error_set(err, -EINVAL, "give -o and --save different files");
-	return spare_inputs(req, req->record.output, err) ?: spare_inputs(req, req->output, err) ?:
-	       cli_output_check(req->output, err);
+	return spare_inputs(req, req->record.output, err) ?: spare_inputs(req, req->output.path, err) ?:
+	       cli_output_check(req->output.path, err);
 }
 
 static int check(struct request *req)
@@ -282,7 +269,7 @@ static int run(int argc, char **argv)
 	}
 	recipe_clear(&req.record.recipe);
 	interrupt_deliver();
-	return req.format == REPORT_KTAP && status == STATUS_INCONCLUSIVE ? KSFT_SKIP : status;
+	return req.output.format == OUTPUT_KTAP && status == STATUS_INCONCLUSIVE ? KSFT_SKIP : status;
 }
 
 const struct command check_command = {

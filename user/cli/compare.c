@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <getopt.h>
+#include <stdlib.h>
 
 #include "analysis/clocks.h"
 #include "cli/commands.h"
@@ -7,30 +7,26 @@
 #include "recording/load.h"
 #include "recording/spelling.h"
 #include "render/compare.h"
-
-#define PARSED (-1)
+#include "render/html_pages.h"
 
 struct request {
 	const char *paths[NR_SIDES];
-	const char *output;
-	enum report_format format;
+	struct output output;
 	struct compare_options options;
 };
 
 /* Returns PARSED, or the exit status. */
 static int parse(int argc, char **argv, struct request *req)
 {
-	enum { OPT_THRESHOLD = 256, OPT_SAME_INPUTS, OPT_JSON };
+	enum { OPT_THRESHOLD = 256, OPT_SAME_INPUTS };
 	static const struct option options[] = {
 		{ "threshold", required_argument, NULL, OPT_THRESHOLD },
 		{ "same-inputs", no_argument, NULL, OPT_SAME_INPUTS },
-		{ "json", no_argument, NULL, OPT_JSON },
-		{ "output", required_argument, NULL, 'o' },
-		{ "help", no_argument, NULL, 'h' },
+		OUTPUT_OPTIONS,
 		{}
 	};
 	struct error err;
-	int opt;
+	int opt, status;
 
 	while ((opt = getopt_long(argc, argv, ":o:h", options, NULL)) != -1) {
 		switch (opt) {
@@ -42,14 +38,10 @@ static int parse(int argc, char **argv, struct request *req)
 		case OPT_SAME_INPUTS:
 			req->options.same_inputs = true;
 			break;
-		case OPT_JSON:
-			req->format = REPORT_JSON;
-			break;
-		case 'o':
-			req->output = optarg;
-			break;
 		default:
-			return cli_other_option(opt, argv);
+			status = output_take_option(&req->output, opt, argv);
+			if (status != PARSED)
+				return status;
 		}
 	}
 	if (argc - optind != 2)
@@ -66,17 +58,26 @@ static int verdict_status(enum verdict verdict)
 	return verdict == VERDICT_INCONCLUSIVE ? STATUS_INCONCLUSIVE : STATUS_OK;
 }
 
-int compare_report(const struct comparison *comparison, enum report_format format,
-		   const char *path)
+static void print_html(FILE *out, const struct comparison *comparison)
+{
+	struct flame flame = flame_compare(comparison->sides[BASE].rec, comparison->sides[NEW].rec);
+
+	compare_print_html(out, comparison, &flame);
+	free(flame.frames);
+}
+
+int compare_report(const struct comparison *comparison, const struct output *output)
 {
 	struct error err;
 	FILE *out;
 
-	if (cli_output_open(path, &out, &err))
+	if (cli_output_open(output->path, &out, &err))
 		return cli_fail(&err);
-	if (format == REPORT_JSON)
+	if (output->format == OUTPUT_JSON)
 		compare_print_json(out, comparison);
-	else if (format == REPORT_KTAP)
+	else if (output->format == OUTPUT_HTML)
+		print_html(out, comparison);
+	else if (output->format == OUTPUT_KTAP)
 		compare_print_ktap(out, comparison);
 	else
 		compare_print_text(out, comparison);
@@ -104,7 +105,7 @@ static int run(int argc, char **argv)
 	spelling_adopt(new, base);
 	clocks_mark_undilated(base);
 	compare_recordings(base, new, &req.options, &comparison);
-	status = compare_report(&comparison, req.format, req.output);
+	status = compare_report(&comparison, &req.output);
 	comparison_clear(&comparison);
 	recording_destroy(new);
 	recording_destroy(base);
@@ -124,6 +125,7 @@ const struct command compare_command = {
 "      --same-inputs    both sides were given the same work, though the\n"
 "                       files do not show it\n"
 "      --json           print one JSON object\n"
+"      --html           print one HTML page, with charts\n"
 "  -o, --output FILE    write the report there\n"
 "\n"
 "Exit status, as 'git bisect run' reads it: 0 unchanged or improved,\n"

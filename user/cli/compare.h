@@ -4,11 +4,9 @@
 #define FNCOST_CLI_COMPARE_H
 
 #include "analysis/compare.h"
+#include "cli/output.h"
 
-enum report_format { REPORT_TEXT, REPORT_JSON, REPORT_KTAP };
-
-/* Write the report to @path, or stdout if that is NULL, and return the exit status. */
-int compare_report(const struct comparison *comparison, enum report_format format,
-		   const char *path);
+/* Write the report, and return the exit status. */
+int compare_report(const struct comparison *comparison, const struct output *output);
 
 #endif

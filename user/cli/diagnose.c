@@ -4,20 +4,20 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "cli/output.h"
 #include "recording/load.h"
 #include "render/diagnosis.h"
+#include "render/html_pages.h"
 #include "render/json.h"
 #include "util/file.h"
 
-#define PARSED (-1)
 #define DEFAULT_LIMIT 10
 
-enum { OPT_THRESHOLD = 256, OPT_METHOD, OPT_PER_CPU, OPT_SEED, OPT_JSON };
+enum { OPT_THRESHOLD = 256, OPT_METHOD, OPT_PER_CPU, OPT_SEED };
 
 struct request {
 	const char *paths[NR_SIDES];
-	const char *output;
-	bool json;
+	struct output output;
 	unsigned int limit;
 	struct diagnose_options options;
 };
@@ -42,14 +42,12 @@ static int parse(int argc, char **argv, struct request *req)
 		{ "per-cpu", no_argument, NULL, OPT_PER_CPU },
 		{ "seed", required_argument, NULL, OPT_SEED },
 		{ "limit", required_argument, NULL, 'n' },
-		{ "json", no_argument, NULL, OPT_JSON },
-		{ "output", required_argument, NULL, 'o' },
-		{ "help", no_argument, NULL, 'h' },
+		OUTPUT_OPTIONS,
 		{}
 	};
 	unsigned int seed = req->options.seed;
 	struct error err;
-	int opt, ret = 0;
+	int opt, status, ret = 0;
 
 	while (!ret && (opt = getopt_long(argc, argv, ":n:o:h", options, NULL)) != -1) {
 		switch (opt) {
@@ -69,23 +67,19 @@ static int parse(int argc, char **argv, struct request *req)
 		case 'n':
 			ret = cli_parse_uint("--limit", optarg, 1, UINT_MAX, &req->limit, &err);
 			break;
-		case OPT_JSON:
-			req->json = true;
-			break;
-		case 'o':
-			req->output = optarg;
-			break;
 		default:
-			return cli_other_option(opt, argv);
+			status = output_take_option(&req->output, opt, argv);
+			if (status != PARSED)
+				return status;
 		}
 	}
 	if (ret)
 		return cli_usage("%s", err.msg);
 	if (argc - optind != 2)
 		return cli_usage("diagnose takes two files: BASE and NEW");
-	if (req->output && (file_is_same(req->output, argv[optind]) ||
-			    file_is_same(req->output, argv[optind + 1])))
-		return cli_usage("-o would overwrite the input %s", req->output);
+	if (req->output.path && (file_is_same(req->output.path, argv[optind]) ||
+				 file_is_same(req->output.path, argv[optind + 1])))
+		return cli_usage("-o would overwrite the input %s", req->output.path);
 	req->options.seed = seed;
 	req->paths[BASE] = argv[optind];
 	req->paths[NEW] = argv[optind + 1];
@@ -97,10 +91,12 @@ static int report(const struct request *req, const struct diagnosis *diagnosis)
 	struct error err;
 	FILE *out;
 
-	if (cli_output_open(req->output, &out, &err))
+	if (cli_output_open(req->output.path, &out, &err))
 		return cli_fail(&err);
-	if (req->json)
+	if (req->output.format == OUTPUT_JSON)
 		json_print(out, diagnosis_json(diagnosis, true));
+	else if (req->output.format == OUTPUT_HTML)
+		diagnosis_print_html(out, diagnosis, req->limit);
 	else
 		diagnosis_print_text(out, diagnosis, req->limit);
 	if (cli_output_close(out, &err))
@@ -152,6 +148,7 @@ const struct command diagnose_command = {
 "      --seed N         for the groups and the networks (default 1)\n"
 "  -n, --limit N        functions to show (default 10)\n"
 "      --json           print one JSON object\n"
+"      --html           print one HTML page, with charts\n"
 "  -o, --output FILE    write the report there\n"
 "\n"
 "Exit status, as 'git bisect run' reads it: 0 unchanged or improved,\n"

@@ -5,35 +5,32 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "cli/output.h"
 #include "cli/results.h"
 #include "render/history.h"
+#include "render/html_pages.h"
 #include "util/alloc.h"
-
-#define PARSED (-1)
 
 struct request {
 	struct results results;
 	struct strlist metrics;
 	double threshold_pct;
-	const char *output;
-	bool json;
+	struct output output;
 };
 
 /* Returns PARSED, or the exit status. */
 static int parse(int argc, char **argv, struct request *req)
 {
-	enum { OPT_THRESHOLD = 256, OPT_METRIC, OPT_SAME_INPUTS, OPT_JSON };
+	enum { OPT_THRESHOLD = 256, OPT_METRIC, OPT_SAME_INPUTS };
 	static const struct option options[] = {
 		{ "threshold", required_argument, NULL, OPT_THRESHOLD },
 		{ "metric", required_argument, NULL, OPT_METRIC },
 		{ "same-inputs", no_argument, NULL, OPT_SAME_INPUTS },
-		{ "json", no_argument, NULL, OPT_JSON },
-		{ "output", required_argument, NULL, 'o' },
-		{ "help", no_argument, NULL, 'h' },
+		OUTPUT_OPTIONS,
 		{}
 	};
 	struct error err;
-	int opt;
+	int opt, status;
 
 	while ((opt = getopt_long(argc, argv, ":o:h", options, NULL)) != -1) {
 		switch (opt) {
@@ -47,14 +44,10 @@ static int parse(int argc, char **argv, struct request *req)
 		case OPT_SAME_INPUTS:
 			req->results.options.same_inputs = true;
 			break;
-		case OPT_JSON:
-			req->json = true;
-			break;
-		case 'o':
-			req->output = optarg;
-			break;
 		default:
-			return cli_other_option(opt, argv);
+			status = output_take_option(&req->output, opt, argv);
+			if (status != PARSED)
+				return status;
 		}
 	}
 	if (optind == argc)
@@ -87,12 +80,14 @@ static int explain(struct results *results, struct history *history, struct comp
 static int print(const struct request *req, const struct history *history, struct error *err)
 {
 	FILE *out;
-	int ret = cli_output_open(req->output, &out, err);
+	int ret = cli_output_open(req->output.path, &out, err);
 
 	if (ret)
 		return ret;
-	if (req->json)
+	if (req->output.format == OUTPUT_JSON)
 		history_print_json(out, history);
+	else if (req->output.format == OUTPUT_HTML)
+		history_print_html(out, history);
 	else
 		history_print_text(out, history);
 	return cli_output_close(out, err);
@@ -125,7 +120,7 @@ static int run(int argc, char **argv)
 
 	if (status == PARSED) {
 		status = STATUS_OK;
-		if (results_check_output(results->paths, results->nr_paths, req.output, &err) ||
+		if (results_check_output(results->paths, results->nr_paths, req.output.path, &err) ||
 		    results_read(results, &err) || series_select(&results->series, &req.metrics, &err) ||
 		    report(&req, &err))
 			status = cli_fail(&err);
@@ -151,6 +146,7 @@ const struct command history_command = {
 "      --same-inputs    the recordings were given the same work, though the\n"
 "                       files do not show it\n"
 "      --json           print one JSON object\n"
+"      --html           print one HTML page, with charts\n"
 "  -o, --output FILE    write the report there\n"
 "\n"
 "Example:\n"

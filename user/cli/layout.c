@@ -5,14 +5,15 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "cli/output.h"
 #include "recording/elf_debug.h"
 #include "recording/image_file.h"
 #include "recording/load.h"
+#include "render/html_pages.h"
 #include "render/layout.h"
 #include "util/alloc.h"
 #include "util/file.h"
 
-#define PARSED (-1)
 #define DEFAULT_LIMIT 10
 
 struct request {
@@ -20,8 +21,7 @@ struct request {
 	const char *profile;
 	const char *icache;
 	const char *cpu;
-	const char *output;
-	bool json;
+	struct output output;
 	struct layout_view view;
 	struct layout_options options;
 };
@@ -38,8 +38,7 @@ static int parse_format(const char *text, enum order_format *format, struct erro
 /* Returns PARSED, or the exit status. */
 static int parse(int argc, char **argv, struct request *req)
 {
-	enum { OPT_PROFILE = 256, OPT_ICACHE, OPT_CPU, OPT_HOT, OPT_SUGGEST, OPT_ORDER, OPT_FORMAT,
-	       OPT_JSON };
+	enum { OPT_PROFILE = 256, OPT_ICACHE, OPT_CPU, OPT_HOT, OPT_SUGGEST, OPT_ORDER, OPT_FORMAT };
 	static const struct option options[] = {
 		{ "profile", required_argument, NULL, OPT_PROFILE },
 		{ "icache", required_argument, NULL, OPT_ICACHE },
@@ -49,14 +48,12 @@ static int parse(int argc, char **argv, struct request *req)
 		{ "order", required_argument, NULL, OPT_ORDER },
 		{ "order-format", required_argument, NULL, OPT_FORMAT },
 		{ "limit", required_argument, NULL, 'n' },
-		{ "json", no_argument, NULL, OPT_JSON },
-		{ "output", required_argument, NULL, 'o' },
-		{ "help", no_argument, NULL, 'h' },
+		OUTPUT_OPTIONS,
 		{}
 	};
 	unsigned int limit = DEFAULT_LIMIT;
 	struct error err;
-	int opt, ret = 0;
+	int opt, status, ret = 0;
 
 	while (!ret && (opt = getopt_long(argc, argv, ":n:o:h", options, NULL)) != -1) {
 		switch (opt) {
@@ -85,14 +82,10 @@ static int parse(int argc, char **argv, struct request *req)
 		case 'n':
 			ret = cli_parse_uint("--limit", optarg, 0, INT_MAX, &limit, &err);
 			break;
-		case OPT_JSON:
-			req->json = true;
-			break;
-		case 'o':
-			req->output = optarg;
-			break;
 		default:
-			return cli_other_option(opt, argv);
+			status = output_take_option(&req->output, opt, argv);
+			if (status != PARSED)
+				return status;
 		}
 	}
 	if (ret)
@@ -111,7 +104,8 @@ static int parse(int argc, char **argv, struct request *req)
 static int check_outputs(const struct request *req, struct error *err)
 {
 	const char *const files[] = {
-		req->view.order_path, req->output, req->paths[BASE], req->paths[NEW], req->profile,
+		req->view.order_path, req->output.path, req->paths[BASE], req->paths[NEW],
+		req->profile,
 	};
 
 	for (size_t out = 0; out < 2; out++)
@@ -175,11 +169,13 @@ static int report(const struct request *req, const struct layout *layout, struct
 		if (ret)
 			return ret;
 	}
-	ret = cli_output_open(req->output, &out, err);
+	ret = cli_output_open(req->output.path, &out, err);
 	if (ret)
 		return ret;
-	if (req->json)
+	if (req->output.format == OUTPUT_JSON)
 		layout_print_json(out, layout, &req->view);
+	else if (req->output.format == OUTPUT_HTML)
+		layout_print_html(out, layout, &req->view);
 	else
 		layout_print_text(out, layout, &req->view);
 	return cli_output_close(out, err);
@@ -255,6 +251,7 @@ const struct command layout_command = {
 "                         script, for GNU ld's -T\n"
 "  -n, --limit N          the length of the lists (default 10; 0 for all)\n"
 "      --json             print one JSON object\n"
+"      --html             print one HTML page, with charts\n"
 "  -o, --output FILE      write the report there\n"
 "\n"
 "Example:\n"

@@ -8,19 +8,18 @@
 #include "analysis/clocks.h"
 #include "analysis/static_score.h"
 #include "cli/commands.h"
+#include "cli/output.h"
 #include "recording/load.h"
+#include "render/html_pages.h"
 #include "render/model.h"
 #include "util/alloc.h"
 #include "util/file.h"
 
-#define PARSED (-1)
-
 struct request {
 	const char *path;
 	const char *predict;
-	const char *output;
+	struct output output;
 	struct strlist binaries;
-	bool json;
 	struct model_options options;
 };
 
@@ -60,8 +59,7 @@ static bool parse_kind(const char *text, struct model_options *options)
 /* Returns PARSED, or the exit status. */
 static int parse(int argc, char **argv, struct request *req)
 {
-	enum { OPT_SELECT = 256, OPT_KIND, OPT_BUDGET, OPT_PREDICT, OPT_COMPARE, OPT_BINARY,
-	       OPT_JSON };
+	enum { OPT_SELECT = 256, OPT_KIND, OPT_BUDGET, OPT_PREDICT, OPT_COMPARE, OPT_BINARY };
 	static const struct option options[] = {
 		{ "select", required_argument, NULL, OPT_SELECT },
 		{ "kind", required_argument, NULL, OPT_KIND },
@@ -69,9 +67,7 @@ static int parse(int argc, char **argv, struct request *req)
 		{ "predict", required_argument, NULL, OPT_PREDICT },
 		{ "compare", no_argument, NULL, OPT_COMPARE },
 		{ "binary", required_argument, NULL, OPT_BINARY },
-		{ "json", no_argument, NULL, OPT_JSON },
-		{ "output", required_argument, NULL, 'o' },
-		{ "help", no_argument, NULL, 'h' },
+		OUTPUT_OPTIONS,
 		{}
 	};
 	struct error err;
@@ -103,15 +99,10 @@ static int parse(int argc, char **argv, struct request *req)
 		case OPT_BINARY:
 			strlist_add(&req->binaries, optarg);
 			break;
-		case OPT_JSON:
-			req->json = true;
-			req->options.path = true;
-			break;
-		case 'o':
-			req->output = optarg;
-			break;
 		default:
-			return cli_other_option(opt, argv);
+			ret = output_take_option(&req->output, opt, argv);
+			if (ret != PARSED)
+				return ret;
 		}
 	}
 	if (argc - optind != 1)
@@ -120,6 +111,7 @@ static int parse(int argc, char **argv, struct request *req)
 		return cli_usage("--select all keeps every function, so it takes no --budget");
 	if (req->options.criteria & CRITERION_BIT(CRITERION_STATIC) && !req->binaries.nr)
 		return cli_usage("--select static needs the code: add --binary vmlinux, or a module or program");
+	req->options.path = req->output.format != OUTPUT_TEXT;
 	req->path = argv[optind];
 	return PARSED;
 }
@@ -128,12 +120,14 @@ static int report(const struct request *req, const struct model *model,
 		  const struct prediction *prediction, struct error *err)
 {
 	FILE *out;
-	int ret = cli_output_open(req->output, &out, err);
+	int ret = cli_output_open(req->output.path, &out, err);
 
 	if (ret)
 		return ret;
-	if (req->json)
+	if (req->output.format == OUTPUT_JSON)
 		model_print_json(out, model, prediction);
+	else if (req->output.format == OUTPUT_HTML)
+		model_print_html(out, model, prediction);
 	else
 		model_print_text(out, model, prediction);
 	return cli_output_close(out, err);
@@ -201,15 +195,16 @@ static int check_output(const struct request *req, struct error *err)
 {
 	bool input;
 
-	if (!req->output)
+	if (!req->output.path)
 		return 0;
-	input = file_is_same(req->output, req->path) ||
-		(req->predict && file_is_same(req->output, req->predict));
+	input = file_is_same(req->output.path, req->path) ||
+		(req->predict && file_is_same(req->output.path, req->predict));
 	for (size_t k = 0; k < req->binaries.nr; k++)
-		input = input || file_is_same(req->output, req->binaries.items[k]);
+		input = input || file_is_same(req->output.path, req->binaries.items[k]);
 	if (input)
-		return error_set(err, -EEXIST, "%s is the input; give -o another name", req->output);
-	return cli_output_check(req->output, err);
+		return error_set(err, -EEXIST, "%s is the input; give -o another name",
+				 req->output.path);
+	return cli_output_check(req->output.path, err);
 }
 
 static int serve(const struct request *req)
@@ -261,6 +256,7 @@ const struct command model_command = {
 "      --predict FILE   predict each run of another recording, with a 95%\n"
 "                       interval, and flag those outside what was learnt\n"
 "      --json           print one JSON object\n"
+"      --html           print one HTML page, with charts\n"
 "  -o, --output FILE    write the report there\n"
 "\n"
 "Examples:\n"

@@ -7,6 +7,7 @@
 #include "cli/profile.h"
 #include "collect/event_names.h"
 #include "render/folded.h"
+#include "render/html_pages.h"
 #include "render/json.h"
 #include "render/profile.h"
 
@@ -23,12 +24,11 @@ static bool names_event(const char *name)
 
 int cli_profile_check(const struct profile_view *view, struct error *err)
 {
-	if (view->folded && (view->json || view->per_cpu))
-		return error_set(err, -EINVAL, "--folded does not go with %s",
-				 view->json ? "--json" : "--per-cpu");
+	if (view->output.format == OUTPUT_FOLDED && view->per_cpu)
+		return error_set(err, -EINVAL, "--folded does not go with --per-cpu");
 	if (profile_sort_check(view->sort, &(struct strlist){}, err) && !names_event(view->sort))
 		return -EINVAL;
-	return cli_output_check(view->output, err);
+	return cli_output_check(view->output.path, err);
 }
 
 static void print_folded(FILE *out, const struct profile *profile)
@@ -49,12 +49,17 @@ static void print_report(FILE *out, struct profile *profile, const struct profil
 	if (profile_sort_check(view->sort, &profile->rec->event_names, &why))
 		cli_warn("%s", why.msg);
 	overview_build(&overview, profile->rec);
-	if (view->json) {
+	if (view->output.format == OUTPUT_JSON) {
 		json_t *root = profile_json(profile, &overview);
 
 		if (view->extra)
 			json_object_update(root, view->extra);
 		json_print(out, root);
+	} else if (view->output.format == OUTPUT_HTML) {
+		struct flame flame = flame_build(profile, NULL);
+
+		profile_print_html(out, profile, &overview, &flame, sort, view->limit ?: DEFAULT_LIMIT);
+		free(flame.frames);
 	} else {
 		if (profile->rec->path)
 			profile_print_overview(out, profile->rec, &overview);
@@ -70,17 +75,17 @@ static int show(struct profile *profile, const struct profile_view *view, struct
 	FILE *out;
 	int ret;
 
-	if (view->folded && !profile->sampled)
+	if (view->output.format == OUTPUT_FOLDED && !profile->sampled)
 		return error_set(err, -ENODATA,
 				 "--folded needs timed calls, and %s has only counts; record without --count-only",
 				 path ?: "this run");
 	if (view->per_cpu && !profile->nr_cpus && path)
 		return error_set(err, -ENODATA,
 				 "%s has only sums over the CPUs; record with --per-cpu", path);
-	ret = cli_output_open(view->output, &out, err);
+	ret = cli_output_open(view->output.path, &out, err);
 	if (ret)
 		return ret;
-	if (view->folded)
+	if (view->output.format == OUTPUT_FOLDED)
 		print_folded(out, profile);
 	else
 		print_report(out, profile, view);

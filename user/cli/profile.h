@@ -5,15 +5,16 @@
 
 #include <stdbool.h>
 
+#include "cli/output.h"
 #include "recording/recording.h"
 #include "util/error.h"
 
 struct json_t;
 
 struct profile_view {
-	bool json, folded, per_cpu;
+	struct output output;
+	bool per_cpu;
 	const char *sort;	/* NULL for the default */
-	const char *output;	/* NULL for stdout */
 	unsigned int limit;	/* rows in a table of text; 0 for the default */
 	struct json_t *extra;	/* more top-level JSON keys, or NULL; stays the caller's */
 };

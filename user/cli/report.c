@@ -2,12 +2,12 @@
 #include <errno.h>
 #include <getopt.h>
 #include <limits.h>
-#include <sys/stat.h>
 
 #include "analysis/profile_sort.h"
 #include "cli/commands.h"
 #include "cli/profile.h"
 #include "recording/load.h"
+#include "util/file.h"
 
 static const char help[] =
 	"Usage: fncost report [OPTION]... FILE\n"
@@ -19,18 +19,11 @@ static const char help[] =
 	"  -n, --limit N      show N functions (default 20); 0 shows all\n"
 	"      --per-cpu      add tables for each CPU, if FILE has them\n"
 	"      --json         one JSON object, with every function\n"
+	"      --html         print one HTML page, with charts\n"
 	"      --folded       folded stacks, for flame graph tools\n"
 	"  -o, --output FILE  write there, and not to standard output\n"
 	"\n"
 	"Example: fncost report --folded base.fnc | flamegraph.pl >base.svg\n";
-
-static bool same_file(const char *a, const char *b)
-{
-	struct stat x, y;
-
-	return !stat(a, &x) && !stat(b, &y) && S_ISREG(x.st_mode) && x.st_dev == y.st_dev &&
-	       x.st_ino == y.st_ino;
-}
 
 static int report(const char *path, const struct profile_view *view, struct error *err)
 {
@@ -40,7 +33,7 @@ static int report(const char *path, const struct profile_view *view, struct erro
 
 	/* The file may have events that this machine does not know. */
 	unsorted.sort = NULL;
-	if (view->output && same_file(path, view->output))
+	if (view->output.path && file_is_same(path, view->output.path))
 		return error_set(err, -EEXIST, "%s is the input; give -o another name", path);
 	ret = cli_profile_check(&unsorted, err) ?: recording_load(path, &rec, err);
 	if (ret)
@@ -53,20 +46,18 @@ static int report(const char *path, const struct profile_view *view, struct erro
 
 static int report_main(int argc, char **argv)
 {
-	enum { OPT_PER_CPU = 256, OPT_JSON, OPT_FOLDED };
+	enum { OPT_PER_CPU = 256 };
 	static const struct option options[] = {
 		{ "sort", required_argument, NULL, 's' },
 		{ "limit", required_argument, NULL, 'n' },
 		{ "per-cpu", no_argument, NULL, OPT_PER_CPU },
-		{ "json", no_argument, NULL, OPT_JSON },
-		{ "folded", no_argument, NULL, OPT_FOLDED },
-		{ "output", required_argument, NULL, 'o' },
-		{ "help", no_argument, NULL, 'h' },
+		OUTPUT_FORMAT_OPTION("folded", OUTPUT_FOLDED),
+		OUTPUT_OPTIONS,
 		{}
 	};
 	struct profile_view view = {};
 	struct error err;
-	int opt;
+	int opt, status;
 
 	while ((opt = getopt_long(argc, argv, ":s:n:o:h", options, NULL)) != -1) {
 		switch (opt) {
@@ -78,20 +69,13 @@ static int report_main(int argc, char **argv)
 				return cli_fail(&err);
 			view.limit = view.limit ?: UINT_MAX;
 			break;
-		case 'o':
-			view.output = optarg;
-			break;
 		case OPT_PER_CPU:
 			view.per_cpu = true;
 			break;
-		case OPT_JSON:
-			view.json = true;
-			break;
-		case OPT_FOLDED:
-			view.folded = true;
-			break;
 		default:
-			return cli_other_option(opt, argv);
+			status = output_take_option(&view.output, opt, argv);
+			if (status != PARSED)
+				return status;
 		}
 	}
 	if (argc - optind != 1)

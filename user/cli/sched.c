@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "cli/output.h"
 #include "cli/sched_record.h"
 #include "collect/interrupt.h"
 #include "recording/bounds.h"
 #include "recording/schedstat_load.h"
+#include "render/html_pages.h"
 #include "render/sched.h"
 #include "util/alloc.h"
 #include "util/file.h"
@@ -28,6 +30,7 @@ static const char help[] =
 	"  -C, --cpu LIST       only these CPUs\n"
 	"  -v, --verbose        every field, for each node, package, core, CPU and task\n"
 	"      --json           the same as one JSON object; for 'live', one a line\n"
+	"      --html           print one HTML page, with charts\n"
 	"  -o, --output FILE    'record', 'live': save a recording there\n"
 	"                       'report', 'diff': write there, and not to standard output\n"
 	"\n"
@@ -46,13 +49,13 @@ static const char help[] =
 
 struct arguments {
 	struct sched_request request;
-	const char *output;
+	struct output output;
 	bool verbose;
 	char **rest;
 	size_t nr_rest;
 };
 
-enum { OPT_JSON = 256, OPT_DURATION, OPT_NO_TASKS, OPT_WAKEUPS, OPT_NO_WAKEUPS };
+enum { OPT_DURATION = 256, OPT_NO_TASKS, OPT_WAKEUPS, OPT_NO_WAKEUPS };
 
 /* Those for recording come first, so that the rest can be had without them. */
 #define NR_RECORD_OPTIONS 6
@@ -65,9 +68,7 @@ static const struct option options[] = {
 	{ "no-wakeups", no_argument, NULL, OPT_NO_WAKEUPS },
 	{ "cpu", required_argument, NULL, 'C' },
 	{ "verbose", no_argument, NULL, 'v' },
-	{ "json", no_argument, NULL, OPT_JSON },
-	{ "output", required_argument, NULL, 'o' },
-	{ "help", no_argument, NULL, 'h' },
+	OUTPUT_OPTIONS,
 	{}
 };
 
@@ -96,18 +97,12 @@ static int take_option(int opt, struct arguments *args, struct error *err)
 	case 'v':
 		args->verbose = true;
 		return 0;
-	case OPT_JSON:
-		request->json = true;
-		return 0;
-	case 'o':
-		args->output = optarg;
-		return 0;
 	default:
 		return 1;
 	}
 }
 
-/* Returns -1 to go on, or an exit status. */
+/* Returns PARSED, or the exit status. */
 static int parse_options(int argc, char **argv, bool recording, struct arguments *args)
 {
 	const struct option *known = recording ? options : options + NR_RECORD_OPTIONS;
@@ -118,12 +113,15 @@ static int parse_options(int argc, char **argv, bool recording, struct arguments
 				  NULL)) != -1) {
 		int ret = take_option(opt, args, &err);
 
-		if (ret)
-			return ret > 0 ? cli_other_option(opt, argv) : cli_usage("%s", err.msg);
+		if (ret < 0)
+			return cli_usage("%s", err.msg);
+		ret = ret ? output_take_option(&args->output, opt, argv) : PARSED;
+		if (ret != PARSED)
+			return ret;
 	}
 	args->rest = argv + optind;
 	args->nr_rest = (size_t)(argc - optind);
-	return -1;
+	return PARSED;
 }
 
 static int show_report(const struct recording *rec, const struct arguments *args,
@@ -134,8 +132,10 @@ static int show_report(const struct recording *rec, const struct arguments *args
 	int ret = sched_report_init(&report, rec, &args->request.cpus, err) ?:
 		  cli_output_open(output, &out, err);
 
-	if (!ret && args->request.json)
+	if (!ret && args->output.format == OUTPUT_JSON)
 		sched_report_print_json(out, &report);
+	else if (!ret && args->output.format == OUTPUT_HTML)
+		sched_report_print_html(out, &report, args->verbose);
 	else if (!ret)
 		sched_report_print_text(out, &report, args->verbose);
 	sched_report_clear(&report);
@@ -156,7 +156,8 @@ static int run_record(struct arguments *args)
 	if (request->interval_s && request->interval_s < MIN_INTERVAL_S)
 		return cli_usage("--interval has to be at least %g s", MIN_INTERVAL_S);
 	request->command = args->nr_rest ? args->rest : NULL;
-	request->recording = args->output;
+	request->json = args->output.format != OUTPUT_TEXT;
+	request->recording = args->output.path;
 
 	interrupt_defer();
 	rec = recording_create();
@@ -179,17 +180,19 @@ static int run_record(struct arguments *args)
 
 static int run_live(struct arguments *args)
 {
+	if (args->output.format == OUTPUT_HTML)
+		return cli_usage("--html does not go with live; use record");
 	args->request.live = true;
 	return run_record(args);
 }
 
 static int check_output(const struct arguments *args, struct error *err)
 {
-	for (size_t i = 0; args->output && i < args->nr_rest; i++)
-		if (file_is_same(args->rest[i], args->output))
+	for (size_t i = 0; args->output.path && i < args->nr_rest; i++)
+		if (file_is_same(args->rest[i], args->output.path))
 			return error_set(err, -EEXIST, "%s is an input; give -o another name",
-					 args->output);
-	return cli_output_check(args->output, err);
+					 args->output.path);
+	return cli_output_check(args->output.path, err);
 }
 
 static int run_report(struct arguments *args)
@@ -201,7 +204,7 @@ static int run_report(struct arguments *args)
 	if (!args->nr_rest)
 		return cli_usage("name a recording, or two copies of /proc/schedstat");
 	ret = check_output(args, &err) ?: schedstat_load(args->rest, args->nr_rest, &rec, &err) ?:
-	      show_report(rec, args, args->output, &err);
+	      show_report(rec, args, args->output.path, &err);
 	recording_destroy(rec);
 	return ret ? cli_fail(&err) : STATUS_OK;
 }
@@ -211,13 +214,15 @@ static int show_diff(const struct sched_report *reports, const struct arguments 
 {
 	struct sched_diff diff;
 	FILE *out;
-	int ret = cli_output_open(args->output, &out, err);
+	int ret = cli_output_open(args->output.path, &out, err);
 
 	if (ret)
 		return ret;
 	sched_diff_init(&diff, &reports[BASE], &reports[NEW], args->request.cpus.nr);
-	if (args->request.json)
+	if (args->output.format == OUTPUT_JSON)
 		sched_diff_print_json(out, &diff);
+	else if (args->output.format == OUTPUT_HTML)
+		sched_diff_print_html(out, &diff, args->verbose);
 	else
 		sched_diff_print_text(out, &diff, args->verbose);
 	sched_diff_clear(&diff);
@@ -281,7 +286,7 @@ static int run_sched(int argc, char **argv)
 		if (strcmp(argv[1], actions[i].name) != 0)
 			continue;
 		status = parse_options(argc - 1, argv + 1, actions[i].records, &args);
-		if (status < 0)
+		if (status == PARSED)
 			status = actions[i].run(&args);
 		cpulist_clear(&args.request.cpus);
 		return status;

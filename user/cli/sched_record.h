@@ -16,7 +16,7 @@ struct sched_request {
 	enum wakeups_choice wakeups;
 	bool no_tasks;
 	bool live;		/* print a line for each interval */
-	bool json;
+	bool json;		/* those lines are JSON, and the command keeps off stdout */
 	const char *recording;	/* the file to save the runs in, or NULL */
 };
 

@@ -8,7 +8,7 @@
 #include "cli/settings.h"
 #include "collect/interrupt.h"
 
-enum { OPT_JSON = OPT_FIRST_FREE, OPT_FOLDED, OPT_SORT };
+enum { OPT_SORT = OPT_FIRST_FREE };
 
 static const char help[] =
 	"Usage: fncost stat [OPTION]... [-- COMMAND [ARGUMENT]...]\n"
@@ -23,46 +23,41 @@ static const char help[] =
 	"      --sort KEY         as in 'fncost report'\n"
 	"  -n, --limit N          show N functions\n"
 	"      --json             print one JSON object\n"
+	"      --html             print one HTML page, with charts\n"
 	"      --folded           print folded stacks, for flame graph tools\n"
 	"  -o, --output FILE      write the report to FILE\n"
 	"\n"
 	"Example:\n"
 	"  sudo fncost stat -f 'vfs_*' -- make -j8\n";
 
-/* Returns -1 to go on, or an exit status. */
+/* Returns PARSED, or the exit status. */
 static int parse_options(int argc, char **argv, struct recipe *recipe, struct profile_view *view)
 {
 	static const struct option options[] = {
 		SETTINGS_OPTIONS,
 		{ "sort", required_argument, NULL, OPT_SORT },
 		{ "limit", required_argument, NULL, 'n' },
-		{ "json", no_argument, NULL, OPT_JSON },
-		{ "folded", no_argument, NULL, OPT_FOLDED },
-		{ "output", required_argument, NULL, 'o' },
-		{ "help", no_argument, NULL, 'h' },
+		OUTPUT_FORMAT_OPTION("folded", OUTPUT_FOLDED),
+		OUTPUT_OPTIONS,
 		{}
 	};
 	struct error err;
-	int opt, index = 0;
+	int opt, index = 0, status = PARSED;
 
 	while ((opt = getopt_long(argc, argv, "+:ho:n:" SETTINGS_SHORT_OPTIONS, options,
 				  &index)) != -1) {
 		if (opt == OPT_SORT)
 			view->sort = optarg;
-		else if (opt == OPT_JSON)
-			view->json = true;
-		else if (opt == OPT_FOLDED)
-			view->folded = true;
-		else if (opt == 'o')
-			view->output = optarg;
 		else if (opt == 'n' && cli_parse_uint("--limit", optarg, 1, ~0U, &view->limit, &err))
 			return cli_usage("%s", err.msg);
 		else if (opt != 'n' && !settings_take_option(recipe, opt, options[index].name))
-			return cli_other_option(opt, argv);
+			status = output_take_option(&view->output, opt, argv);
+		if (status != PARSED)
+			return status;
 	}
 	while (optind < argc)
 		strlist_add(&recipe->command, argv[optind++]);
-	return -1;
+	return PARSED;
 }
 
 static int measure(struct meter *meter, const struct settings *settings, struct error *err)
@@ -126,7 +121,7 @@ static int run_stat(int argc, char **argv)
 	int status;
 
 	status = parse_options(argc, argv, &rec->recipe, &view);
-	if (status >= 0)
+	if (status != PARSED)
 		goto out;
 	if (settings_parse(&settings, &rec->recipe, &err)) {
 		status = cli_usage("%s", err.msg);
@@ -139,7 +134,7 @@ static int run_stat(int argc, char **argv)
 	}
 
 	settings.meter.keep_failed = true;
-	if ((view.json || view.folded) && !view.output)
+	if (view.output.format != OUTPUT_TEXT && !view.output.path)
 		settings.meter.child.output = CHILD_OUTPUT_STDERR;
 	if (!rec->recipe.command.nr && !settings.meter.duration_s)
 		settings.meter.duration_s = INFINITY;

@@ -128,20 +128,25 @@ static void print_path(FILE *out, const struct strlist *path)
 	strlist_clear(&callers);
 }
 
-static void print_cause(FILE *out, size_t rank, const struct cause *c)
+const char *cause_status_words(const struct cause *c)
 {
 	static const char *const confirmations[] = { "", ", confirmed", ", not confirmed" };
 	static const char *const of_layout[] = { ", suspected", ", confirmed" };
-	const char *status = confirmations[c->confirmation];
-	char prefix[32];
 
 	/* A second look shows that it is slower, but only an event shows why. */
 	if (c->kind == CAUSE_LAYOUT && c->confirmation != NOT_CONFIRMED)
-		status = of_layout[!!c->displacement.event];
+		return of_layout[!!c->displacement.event];
+	return confirmations[c->confirmation];
+}
+
+static void print_cause(FILE *out, size_t rank, const struct cause *c)
+{
+	char prefix[32];
+
 	snprintf(prefix, sizeof(prefix), "  %2zu. ", rank);
 	text_wrap(out, prefix, "%s: %s%s, %.0f%% of the change in %s%s", c->function,
 		  cause_kind_name(c->kind), c->victim ? " for others" : "", c->share_pct,
-		  c->kind == CAUSE_WAITING ? "waiting" : "CPU time", status);
+		  c->kind == CAUSE_WAITING ? "waiting" : "CPU time", cause_status_words(c));
 	text_wrap(out, "      ", "%s%s a run (%s to %s), %s of it",
 		  c->change_ns.value > 0 ? "+" : "", text_duration(c->change_ns.value).s,
 		  text_duration(c->change_ns.low).s, text_duration(c->change_ns.high).s,
@@ -194,10 +199,15 @@ void compare_print_explanation(FILE *out, const struct comparison *c)
 	print_reasons(out, c);
 }
 
-void compare_print_text(FILE *out, const struct comparison *c)
+void compare_print_sides(FILE *out, const struct comparison *c)
 {
 	print_side(out, "BASE  ", &c->sides[BASE]);
 	print_side(out, "NEW   ", &c->sides[NEW]);
+}
+
+void compare_print_text(FILE *out, const struct comparison *c)
+{
+	compare_print_sides(out, c);
 	print_differences(out, &c->differences);
 	compare_print_verdict(out, c);
 	print_reasons(out, c);

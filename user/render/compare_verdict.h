@@ -6,6 +6,9 @@
 #include "render/compare.h"
 #include "render/json.h"
 
+/* "regression, +5.1% (+4.8% to +5.5%)", for free(), and the sentences that go with it. */
+char *compare_verdict_words(const struct comparison *comparison);
+struct strlist compare_grounds(const struct comparison *comparison);
 void compare_print_verdict(FILE *out, const struct comparison *comparison);
 void compare_put_verdict(json_t *root, const struct comparison *comparison);
 /* Give @object the change_pct, interval_pct and p of @log_ratio, and return it. */

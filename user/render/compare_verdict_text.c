@@ -32,19 +32,20 @@ static const char *better_words(enum metric_better better)
 	return better == BETTER_HIGHER ? "higher is better" : "lower is better";
 }
 
-static void print_yardstick(FILE *out, const struct comparison *c)
+static void add_yardstick(struct strlist *grounds, const struct comparison *c)
 {
 	const struct yardstick *y = &c->yardstick;
 
 	if (y->name)
-		text_wrap(out, "  ", "Times are from the benchmark's score, %s (%s%s%s)%s.", y->name,
-			  y->traits.unit, *y->traits.unit ? ", " : "", better_words(y->traits.better),
-			  c->split.fixed_time ? ", and are for equal work" : "");
+		strlist_addf(grounds, "Times are from the benchmark's score, %s (%s%s%s)%s.",
+			     y->name, y->traits.unit, *y->traits.unit ? ", " : "",
+			     better_words(y->traits.better),
+			     c->split.fixed_time ? ", and are for equal work" : "");
 	else if (c->split.fixed_time)
-		text_wrap(out, "  ", "The runs last a set time, so each was scaled to equal work.");
+		strlist_addf(grounds, "The runs last a set time, so each was scaled to equal work.");
 }
 
-static void print_basis(FILE *out, const struct comparison *c)
+static void add_basis(struct strlist *grounds, const struct comparison *c)
 {
 	const struct ruling *r = &c->ruling;
 	bool pooled = r->judged == JUDGED_TOTAL && !r->by_stalls && !isnan(c->split.bare.se);
@@ -53,39 +54,60 @@ static void print_basis(FILE *out, const struct comparison *c)
 					   pooled ? " with the bare runs" : "");
 
 	if (c->checked.bad)
-		text_wrap(out, "  ", "Nearer %s. Judged on %s, in which BAD (%s) is %s from BASE.",
-			  r->change.value > c->checked.gap.value / 2 ? "BAD" : "BASE", what,
-			  c->checked.bad->path, text_change(estimate_percent(c->checked.gap).value).s);
+		strlist_addf(grounds, "Nearer %s. Judged on %s, in which BAD (%s) is %s from BASE.",
+			     r->change.value > c->checked.gap.value / 2 ? "BAD" : "BASE", what,
+			     c->checked.bad->path,
+			     text_change(estimate_percent(c->checked.gap).value).s);
 	else
-		text_wrap(out, "  ", "Judged on %s, against a threshold of %g%%: %s.", what,
-			  c->threshold_pct, r->basis);
+		strlist_addf(grounds, "Judged on %s, against a threshold of %g%%: %s.", what,
+			     c->threshold_pct, r->basis);
 	free(what);
+}
+
+struct strlist compare_grounds(const struct comparison *c)
+{
+	const struct ruling *r = &c->ruling;
+	char *advice = compare_advice(c);
+	struct strlist grounds = {};
+
+	if (r->basis) {
+		add_basis(&grounds, c);
+		add_yardstick(&grounds, c);
+	}
+	if (r->caveat)
+		strlist_add(&grounds, r->caveat);
+	if (advice)
+		strlist_add(&grounds, advice);
+	if (c->checked.runs < c->checked.most_runs)
+		strlist_addf(&grounds, "Stopped after %zu of %zu runs.", c->checked.runs,
+			     c->checked.most_runs);
+	free(advice);
+	return grounds;
+}
+
+char *compare_verdict_words(const struct comparison *c)
+{
+	const char *verdict = verdict_name(c->ruling.verdict);
+	struct estimate e = estimate_percent(c->ruling.change);
+
+	if (isnan(e.value))
+		return xstrdup(verdict);
+	if (isnan(e.low))
+		return xasprintf("%s, %s", verdict, text_change(e.value).s);
+	return xasprintf("%s, %s (%s to %s)", verdict, text_change(e.value).s, text_change(e.low).s,
+			 text_change(e.high).s);
 }
 
 static void print_ruling(FILE *out, const struct comparison *c)
 {
-	const struct ruling *r = &c->ruling;
-	struct estimate e = estimate_percent(r->change);
-	char *advice = compare_advice(c);
+	struct strlist grounds = compare_grounds(c);
+	char *verdict = compare_verdict_words(c);
 
-	fprintf(out, "\nVerdict: %s", verdict_name(r->verdict));
-	if (!isnan(e.value))
-		fprintf(out, ", %s", text_change(e.value).s);
-	if (!isnan(e.low))
-		fprintf(out, " (%s to %s)", text_change(e.low).s, text_change(e.high).s);
-	fputc('\n', out);
-	if (r->basis) {
-		print_basis(out, c);
-		print_yardstick(out, c);
-	}
-	if (r->caveat)
-		text_wrap(out, "  ", "%s", r->caveat);
-	if (advice)
-		text_wrap(out, "  ", "%s", advice);
-	if (c->checked.runs < c->checked.most_runs)
-		text_wrap(out, "  ", "Stopped after %zu of %zu runs.", c->checked.runs,
-			  c->checked.most_runs);
-	free(advice);
+	fprintf(out, "\nVerdict: %s\n", verdict);
+	for (size_t i = 0; i < grounds.nr; i++)
+		text_wrap(out, "  ", "%s", grounds.items[i]);
+	strlist_clear(&grounds);
+	free(verdict);
 }
 
 static void print_estimate(FILE *out, const char *label, struct estimate log_ratio,

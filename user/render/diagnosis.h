@@ -13,5 +13,7 @@ void diagnosis_print_text(FILE *out, const struct diagnosis *d, size_t limit);
 void diagnosis_print_brief(FILE *out, const struct diagnosis *d);
 /* With @all, functions[] has more than the anomalous ones. */
 json_t *diagnosis_json(const struct diagnosis *d, bool all);
+/* The functions that had a run to judge. */
+size_t diagnosis_count_judged(const struct diagnosis *d);
 
 #endif

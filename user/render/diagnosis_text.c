@@ -94,7 +94,7 @@ static void print_functions(FILE *out, const struct diagnosis *d, size_t limit, 
 		fprintf(out, "  and %zu more, which --json lists\n", d->nr_anomalous - limit);
 }
 
-static size_t count_judged(const struct diagnosis *d)
+size_t diagnosis_count_judged(const struct diagnosis *d)
 {
 	size_t nr = 0;
 
@@ -105,7 +105,7 @@ static size_t count_judged(const struct diagnosis *d)
 
 static void print_tally(FILE *out, const char *prefix, const struct diagnosis *d)
 {
-	size_t judged = count_judged(d);
+	size_t judged = diagnosis_count_judged(d);
 
 	text_wrap(out, prefix, "%zu of %zu function%s anomalous, in %zu of %zu run%s",
 		  d->nr_anomalous, judged, text_plural(judged), d->nr_anomalous_runs, d->nr_runs,
@@ -139,7 +139,7 @@ void diagnosis_print_text(FILE *out, const struct diagnosis *d, size_t limit)
 		  text_plural(d->nr_runs));
 	text_wrap(out, "Events  ", "%s", *events ? events : TEXT_MISSING);
 	fprintf(out, "\nVerdict: %s\n", verdict_name(d->verdict));
-	if (count_judged(d))
+	if (diagnosis_count_judged(d))
 		print_tally(out, "  ", d);
 	print_odd_runs(out, d);
 	if (d->reason)
@@ -157,7 +157,7 @@ void diagnosis_print_text(FILE *out, const struct diagnosis *d, size_t limit)
 void diagnosis_print_brief(FILE *out, const struct diagnosis *d)
 {
 	fputc('\n', out);
-	if (count_judged(d))
+	if (diagnosis_count_judged(d))
 		print_tally(out, "Counters: ", d);
 	else
 		text_wrap(out, "Counters: ", "not judged. %s", d->reason);

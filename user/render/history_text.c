@@ -7,16 +7,11 @@
 #include "render/text.h"
 
 #define MAX_OUTLIERS 10
-#define MAX_LABEL 120
 
-struct words {
-	char s[MAX_LABEL + 40];
-};
-
-static struct words level_words(const struct series_metric *metric, double value)
+struct history_words history_level(const struct series_metric *metric, double value)
 {
 	const char *unit = metric->traits.unit;
-	struct words words;
+	struct history_words words;
 
 	if (!strcmp(unit, "s"))
 		snprintf(words.s, sizeof(words.s), "%s", text_duration(1e9 * value).s);
@@ -28,15 +23,15 @@ static struct words level_words(const struct series_metric *metric, double value
 	return words;
 }
 
-/* "row 7 (v6.12)", with no label if that only repeats the number. */
-static struct words row_words(const struct history *history, size_t row)
+struct history_words history_row(const struct history *history, size_t row)
 {
 	const char *label = history->series->labels.items[row];
-	struct words words;
+	struct history_words words;
 	size_t length = (size_t)snprintf(words.s, sizeof(words.s), "row %zu", row);
 
 	if (*label && strcmp(words.s + strlen("row "), label) != 0)
-		snprintf(words.s + length, sizeof(words.s) - length, " (%.*s)", MAX_LABEL, label);
+		snprintf(words.s + length, sizeof(words.s) - length, " (%.*s)", HISTORY_MAX_LABEL,
+			 label);
 	return words;
 }
 
@@ -46,7 +41,7 @@ static void print_change(FILE *out, const struct history *history, const struct 
 	bool judged = change->verdict != VERDICT_INCONCLUSIVE;
 
 	text_wrap(out, "  ", "%s: %s -> %s%s%s%s%s", metric->name,
-		  level_words(metric, change->before).s, level_words(metric, change->after).s,
+		  history_level(metric, change->before).s, history_level(metric, change->after).s,
 		  isnan(change->change_pct) ? "" : ", ",
 		  isnan(change->change_pct) ? "" : text_change(change->change_pct).s,
 		  judged ? ", " : "", judged ? verdict_name(change->verdict) : "");
@@ -63,8 +58,9 @@ static void print_changes(FILE *out, const struct history *history)
 
 		if (!i || change[-1].index != change->index || change[-1].previous != change->previous) {
 			fputc('\n', out);
-			text_wrap(out, "", "Change at %s, after %s:", row_words(history, change->index).s,
-				  row_words(history, change->previous).s);
+			text_wrap(out, "", "Change at %s, after %s:",
+				  history_row(history, change->index).s,
+				  history_row(history, change->previous).s);
 		}
 		print_change(out, history, change);
 		if (last && change->comparison)
@@ -91,8 +87,9 @@ static void print_drifts(FILE *out, const struct history *history)
 				continue;
 			start_list(out, "Drift, with no one step", &started);
 			text_wrap(out, "  ", "%s: %s from %s to %s", history->series->metrics[m].name,
-				  text_change(segment->drift_pct).s, row_words(history, segment->first).s,
-				  row_words(history, segment->end - 1).s);
+				  text_change(segment->drift_pct).s,
+				  history_row(history, segment->first).s,
+				  history_row(history, segment->end - 1).s);
 		}
 	}
 }
@@ -114,8 +111,9 @@ static void print_outliers(FILE *out, const struct history *history)
 			const struct outlier *outlier = &track->outliers[i];
 
 			text_wrap(out, "  ", "%s: %s (%s) at %s%s", metric->name,
-				  level_words(metric, metric->values[outlier->index]).s,
-				  text_change(outlier->change_pct).s, row_words(history, outlier->index).s,
+				  history_level(metric, metric->values[outlier->index]).s,
+				  text_change(outlier->change_pct).s,
+				  history_row(history, outlier->index).s,
 				  outlier->latest ? "; the next result will tell if it is a change" : "");
 		}
 	}

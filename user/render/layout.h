@@ -24,6 +24,14 @@ struct layout_view {
 void layout_print_text(FILE *out, const struct layout *layout, const struct layout_view *view);
 void layout_print_json(FILE *out, const struct layout *layout, const struct layout_view *view);
 
+/* Parts of the text, which the page has too. The strings that are not const are for free(). */
+void layout_print_inputs(FILE *out, const struct layout *layout);
+void layout_print_suggestion(FILE *out, const struct layout *layout, const struct layout_view *view);
+char *layout_first_shift_words(const struct layout *layout);
+char *layout_conflict_names(const struct layout *layout, const struct conflict *c, size_t limit);
+char *layout_hazard_words(const struct layout *layout, const struct hazard *hazard);
+const char *layout_hazard_title(enum hazard_kind kind);
+
 const char *order_format_name(enum order_format format);
 /* The compiler's option for linking with such a file, up to the file's name. */
 const char *order_format_option(enum order_format format);

@@ -20,7 +20,7 @@ static void print_more(FILE *out, size_t nr, size_t shown)
 		fprintf(out, "  and %s more\n", text_count((double)(nr - shown)).s);
 }
 
-static void print_inputs(FILE *out, const struct layout *l)
+void layout_print_inputs(FILE *out, const struct layout *l)
 {
 	const struct icache *c = &l->options.icache;
 	bool kib = !(c->size % 1024);
@@ -57,21 +57,29 @@ static char *shift_text(const struct shift *s)
 	return text;
 }
 
-static void print_shifts(FILE *out, const struct layout *l, size_t limit)
+char *layout_first_shift_words(const struct layout *l)
 {
 	const struct shift *first = &l->first_shift;
+	char *what = shift_text(first);
+	char *text = xasprintf("%s, which moved the code after it by %+" PRId64 " bytes. The %s function there, %s, moved by %+" PRId64 ".",
+			       what, first->bytes, l->nr_hot ? "first hot" : "first", first->next_hot,
+			       first->next_hot_bytes);
+
+	free(what);
+	return text;
+}
+
+static void print_shifts(FILE *out, const struct layout *l, size_t limit)
+{
 	char *text, prefix[32];
 
 	fputc('\n', out);
-	if (first->kind == SHIFT_NONE) {
+	if (l->first_shift.kind == SHIFT_NONE) {
 		fprintf(out, "First shift: none. No %scode moved.\n", l->nr_hot ? "hot " : "");
 		return;
 	}
-	text = shift_text(first);
-	text_wrap(out, "First shift: ",
-		  "%s, which moved the code after it by %+" PRId64 " bytes. The %s function there, %s, moved by %+" PRId64 ".",
-		  text, first->bytes, l->nr_hot ? "first hot" : "first", first->next_hot,
-		  first->next_hot_bytes);
+	text = layout_first_shift_words(l);
+	text_wrap(out, "First shift: ", "%s", text);
 	free(text);
 	if (l->nr_shifts == 1)
 		return;
@@ -175,6 +183,20 @@ static bool same_functions(const struct conflict *x, const struct conflict *y)
 	return x->nr == y->nr && !memcmp(x->functions, y->functions, x->nr * sizeof(size_t));
 }
 
+char *layout_conflict_names(const struct layout *l, const struct conflict *c, size_t limit)
+{
+	struct strlist names = {};
+	char *text;
+
+	for (size_t k = 0; k < c->nr && k < limit; k++)
+		strlist_add(&names, l->hot[c->functions[k]].name);
+	if (names.nr < c->nr)
+		strlist_addf(&names, "and %zu more", c->nr - names.nr);
+	text = strlist_join(&names, ", ");
+	strlist_clear(&names);
+	return text;
+}
+
 /* Print conflict @first with all the others of the same functions, and mark them @done. */
 static void print_conflict(FILE *out, const struct layout *l, size_t first, bool *done,
 			   size_t limit)
@@ -182,7 +204,6 @@ static void print_conflict(FILE *out, const struct layout *l, size_t first, bool
 	const struct conflict *c = &l->conflicts[first];
 	const struct set_load *a = &l->pressure[BASE].sets[c->set];
 	const struct set_load *b = &l->pressure[NEW].sets[c->set];
-	struct strlist names = {};
 	struct cpulist sets = {};
 	char *text;
 
@@ -198,14 +219,9 @@ static void print_conflict(FILE *out, const struct layout *l, size_t first, bool
 		  text_short(a->misses).s, text_short(b->misses).s,
 		  sets.nr > 1 ? " in the worst" : "");
 	free(text);
-	for (size_t k = 0; k < c->nr && k < limit * NAMES_PER_ROW; k++)
-		strlist_add(&names, l->hot[c->functions[k]].name);
-	if (names.nr < c->nr)
-		strlist_addf(&names, "and %zu more", c->nr - names.nr);
-	text = strlist_join(&names, ", ");
+	text = layout_conflict_names(l, c, limit * NAMES_PER_ROW);
 	text_wrap(out, "    ", "%s", text);
 	free(text);
-	strlist_clear(&names);
 	cpulist_clear(&sets);
 }
 
@@ -225,23 +241,22 @@ static void print_conflicts(FILE *out, const struct layout *l, size_t limit)
 	free(done);
 }
 
-static void print_hazard(FILE *out, const struct layout *l, const struct hazard *h)
+char *layout_hazard_words(const struct layout *l, const struct hazard *h)
 {
 	static const char *const units[] = { "lines", "blocks", "bytes", "hit in all" };
 	const char *name = l->hot[h->function].name;
 
 	if (h->kind == HAZARD_PREFETCH)
-		text_wrap(out, "  ", "%s, which followed %s", name, l->hot[h->other].name);
-	else if (h->kind == HAZARD_BRANCH_ALIAS)
-		text_wrap(out, "  ", "%s+0x%" PRIx64 " with %s: %.0f pair%s", name, h->offset,
-			  l->hot[h->other].name, h->amount[NEW], text_plural((size_t)h->amount[NEW]));
-	else
-		text_wrap(out, "  ", "%s+0x%" PRIx64 ": %s -> %s %s", name, h->offset,
-			  text_count(h->amount[BASE]).s, text_count(h->amount[NEW]).s,
-			  units[h->kind]);
+		return xasprintf("%s, which followed %s", name, l->hot[h->other].name);
+	if (h->kind == HAZARD_BRANCH_ALIAS)
+		return xasprintf("%s+0x%" PRIx64 " with %s: %.0f pair%s", name, h->offset,
+				 l->hot[h->other].name, h->amount[NEW],
+				 text_plural((size_t)h->amount[NEW]));
+	return xasprintf("%s+0x%" PRIx64 ": %s -> %s %s", name, h->offset,
+			 text_count(h->amount[BASE]).s, text_count(h->amount[NEW]).s, units[h->kind]);
 }
 
-static void print_hazards(FILE *out, const struct layout *l, size_t limit)
+const char *layout_hazard_title(enum hazard_kind kind)
 {
 	static const char *const titles[] = {
 		"Loops that now cross a line",
@@ -251,6 +266,20 @@ static void print_hazards(FILE *out, const struct layout *l, size_t limit)
 		"Hot branches that now alias in their low 12 bits (heuristic)",
 		"Entries that next-line prefetch no longer covers (heuristic)",
 	};
+
+	return titles[kind];
+}
+
+static void print_hazard(FILE *out, const struct layout *l, const struct hazard *h)
+{
+	char *words = layout_hazard_words(l, h);
+
+	text_wrap(out, "  ", "%s", words);
+	free(words);
+}
+
+static void print_hazards(FILE *out, const struct layout *l, size_t limit)
+{
 	bool any = false;
 
 	for (enum hazard_kind kind = 0; kind < NR_HAZARD_KINDS; kind++) {
@@ -260,7 +289,7 @@ static void print_hazards(FILE *out, const struct layout *l, size_t limit)
 			if (l->hazards[i].kind != kind || !l->hazards[i].is_new)
 				continue;
 			if (!nr)
-				fprintf(out, "\n%s:\n", titles[kind]);
+				fprintf(out, "\n%s:\n", layout_hazard_title(kind));
 			if (nr++ < ROWS_PER_SHORT_LIST(limit))
 				print_hazard(out, l, &l->hazards[i]);
 		}
@@ -271,7 +300,7 @@ static void print_hazards(FILE *out, const struct layout *l, size_t limit)
 		fputs("\nLoops and jumps: none is placed worse in B.\n", out);
 }
 
-static void print_suggestion(FILE *out, const struct layout *l, const struct layout_view *view)
+void layout_print_suggestion(FILE *out, const struct layout *l, const struct layout_view *view)
 {
 	const struct suggestion *s = &l->suggestion;
 	double change = 100 * (s->pressure.misses / l->pressure[NEW].misses - 1);
@@ -301,7 +330,7 @@ static void print_suggestion(FILE *out, const struct layout *l, const struct lay
 
 void layout_print_text(FILE *out, const struct layout *l, const struct layout_view *view)
 {
-	print_inputs(out, l);
+	layout_print_inputs(out, l);
 	print_shifts(out, l, view->limit);
 	if (l->nr_hot) {
 		print_functions(out, l, view->limit);
@@ -314,5 +343,5 @@ void layout_print_text(FILE *out, const struct layout *l, const struct layout_vi
 	for (size_t i = 0; i < l->notes.nr; i++)
 		text_wrap(out, "Note: ", "%s", l->notes.items[i]);
 	if (l->options.suggest)
-		print_suggestion(out, l, view);
+		layout_print_suggestion(out, l, view);
 }

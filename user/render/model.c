@@ -4,11 +4,12 @@
 
 #include "render/model.h"
 #include "render/text.h"
+#include "util/alloc.h"
 
 #define NAME_WIDTH 34
 #define CRITERIA_WIDTH 24
 
-static struct text_number text_r2(double r2)
+struct text_number text_r2(double r2)
 {
 	struct text_number number = { TEXT_MISSING };
 
@@ -26,9 +27,31 @@ static void print_method(FILE *out, const struct model *model)
 	free(criteria);
 }
 
+char *model_warning(const struct model *model)
+{
+	bool budget = isfinite(model->budget_pct);
+
+	switch (model->validation.quality) {
+	case QUALITY_UNKNOWN:
+		return xasprintf("Too few runs to test the model: it takes at least %d.",
+				 MIN_VALIDATION_RUNS);
+	case QUALITY_STEADY:
+		return xstrdup("The times hardly vary, so there is little to explain and R2 says little.");
+	case QUALITY_NOTHING:
+		if (model->r2_full > 0.5)
+			return xasprintf("These functions explain nothing, though others would%s.",
+					 budget ? "; --budget may be too small" : "");
+		return xasprintf("The counts explain nothing: the times vary for some other reason, such as work in user space, I/O or other load%s.",
+				 budget ? ", or --budget is too small" : "");
+	default:
+		return NULL;
+	}
+}
+
 static void print_quality(FILE *out, const struct model *model)
 {
 	const struct validation *v = &model->validation;
+	char *warning = model_warning(model);
 
 	fprintf(out, "  %-30s %s\n", "R2, held out", text_r2(v->r2).s);
 	if (model->criteria != CRITERION_BIT(CRITERION_ALL))
@@ -42,21 +65,11 @@ static void print_quality(FILE *out, const struct model *model)
 		fprintf(out, " (assuming %d ns a call)", ASSUMED_PROBE_NS);
 	fputs("\n\n", out);
 
-	if (v->quality == QUALITY_UNKNOWN)
-		text_wrap(out, "", "Too few runs to test the model: it takes at least %d.",
-			  MIN_VALIDATION_RUNS);
-	else if (v->quality == QUALITY_STEADY)
-		text_wrap(out, "",
-			  "The times hardly vary, so there is little to explain and R2 says little.");
-	else if (v->quality == QUALITY_NOTHING && model->r2_full > 0.5)
-		text_wrap(out, "", "These functions explain nothing, though others would%s.",
-			  isfinite(model->budget_pct) ? "; --budget may be too small" : "");
-	else if (v->quality == QUALITY_NOTHING)
-		text_wrap(out, "",
-			  "The counts explain nothing: the times vary for some other reason, such as work in user space, I/O or other load%s.",
-			  isfinite(model->budget_pct) ? ", or --budget is too small" : "");
-	if (v->quality != QUALITY_EXPLAINS)
+	if (warning) {
+		text_wrap(out, "", "%s", warning);
 		fputc('\n', out);
+	}
+	free(warning);
 }
 
 static void print_importances(FILE *out, const struct model *model)

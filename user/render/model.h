@@ -5,9 +5,14 @@
 #include <stdio.h>
 
 #include "analysis/prediction.h"
+#include "render/text.h"
 
 /* @prediction may be NULL. */
 void model_print_text(FILE *out, const struct model *model, const struct prediction *prediction);
 void model_print_json(FILE *out, const struct model *model, const struct prediction *prediction);
+
+struct text_number text_r2(double r2);
+/* Why the model is not to be relied on, as a sentence for free(); or NULL. */
+char *model_warning(const struct model *model);
 
 #endif

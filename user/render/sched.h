@@ -22,6 +22,11 @@ void sched_live_print_json(FILE *out, const struct sched_group *all, double at_s
 
 /* What the text of reports and of differences have in common. */
 struct text_number sched_format(enum sched_unit unit, double value);
+/* text_change(), with "+inf" for a rise from zero. */
+struct text_number sched_change(double pct);
+/* "MC newidle: tasks pulled", for free(). */
+char *sched_label(const char *level, enum sched_section section, size_t index);
+char *sched_item_label(const struct sched_item *item);
 /* Where the figures are from, and what they cover. @prefix starts the first line. */
 void sched_print_source(FILE *out, const char *prefix, const struct sched_report *report);
 void sched_print_group_title(FILE *out, size_t division, const struct sched_group *group);

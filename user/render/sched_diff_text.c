@@ -8,21 +8,22 @@
 
 #define LABEL_COLUMNS 38
 
-/* "MC newidle: tasks pulled", for free(). */
-static char *label_of(const struct sched_item *item)
+char *sched_label(const char *level, enum sched_section section, size_t index)
 {
-	struct sched_figure figure = sched_figure(item->section, item->index);
+	struct sched_figure figure = sched_figure(section, index);
 	const char *label = *figure.label == '(' ? figure.key : figure.label;
 
-	if (item->section < SECTION_MOVES)
-		return xasprintf("%s %s: %s", sched_item_level(item),
-				 sched_section_name(item->section), label);
-	if (item->section == SECTION_MOVES)
-		return xasprintf("%s: %s", sched_item_level(item), label);
-	return xstrdup(label);
+	if (section < SECTION_MOVES)
+		return xasprintf("%s %s: %s", level, sched_section_name(section), label);
+	return section == SECTION_MOVES ? xasprintf("%s: %s", level, label) : xstrdup(label);
 }
 
-static struct text_number change_of(double pct)
+char *sched_item_label(const struct sched_item *item)
+{
+	return sched_label(sched_item_level(item), item->section, item->index);
+}
+
+struct text_number sched_change(double pct)
 {
 	return isinf(pct) ? (struct text_number){ "+inf" } : text_change(pct);
 }
@@ -31,8 +32,8 @@ static struct text_number change_of(double pct)
 static void print_item(FILE *out, const struct sched_item *item, struct strlist *reasons)
 {
 	enum sched_unit unit = sched_figure(item->section, item->index).unit;
-	struct text_number change = change_of(item->change.value);
-	char *label = label_of(item);
+	struct text_number change = sched_change(item->change.value);
+	char *label = sched_item_label(item);
 
 	if (item->incomparable) {
 		if (strlist_find(reasons, item->incomparable) < 0)
@@ -89,13 +90,13 @@ void sched_changes_print_text(FILE *out, const struct sched_changes *changes, si
 	for (size_t i = 0; i < list->nr && i < limit; i++) {
 		const struct sched_item *item = &list->items[i];
 		enum sched_unit unit = sched_figure(item->section, item->index).unit;
-		char *label = label_of(item);
+		char *label = sched_item_label(item);
 
 		text_wrap(out, "  ", "%s", label);
 		text_wrap(out, "      ", "%s -> %s, %s (%s to %s)",
 			  sched_format(unit, item->value[BASE]).s, sched_format(unit, item->value[NEW]).s,
-			  change_of(item->change.value).s, change_of(item->change.low).s,
-			  change_of(item->change.high).s);
+			  sched_change(item->change.value).s, sched_change(item->change.low).s,
+			  sched_change(item->change.high).s);
 		free(label);
 	}
 	if (list->nr > limit)
