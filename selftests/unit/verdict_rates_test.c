@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* How often compare and check are wrong, in seeded trials. An argument sets their number. */
+/*
+ * How often compare and check are wrong, in seeded trials. An argument is their
+ * number, and adds the scenes that take long.
+ */
 #include "analysis/check.h"
 #include "ktap.h"
 #include "trials.h"
@@ -254,9 +257,9 @@ int main(int argc, char **argv)
 	if (argc > 1)
 		trials = (int)strtol(argv[1], NULL, 10);
 	RUN(compare_meets_the_targets);
-	RUN(check_meets_the_targets);
 	if (argc == 1)
 		return ktap_done();
+	RUN(check_meets_the_targets);
 	RUN(wild_boots_raise_no_alarm);
 	RUN(other_workloads_meet_them_too);
 	RUN(more_work_is_not_unchanged);

@@ -11,6 +11,8 @@
 #define MIN_GOOD_RUNS 12
 /* How sure it has to be that the runs to come would leave the verdict as it is. */
 #define CURTAILMENT 0.995
+/* From the second boot they also move the scatter of the boots, and with it the interval. */
+#define LATER_BOOT_MARGIN 3
 
 int check_init(struct check *check, const struct recording *base, const struct recording *bad,
 	       const struct compare_options *options, struct error *err)
@@ -118,6 +120,8 @@ static bool is_firm(const struct comparison *c, const struct ruling *r, double l
 
 	if (isnan(margin))
 		return false;
+	if (c->sides[NEW].boots > 1)
+		margin *= LATER_BOOT_MARGIN;
 	for (int sign = -1; sign <= 1; sign += 2) {
 		struct estimate e = estimate_move(r->change, sign * margin);
 
