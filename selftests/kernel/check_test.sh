@@ -1,0 +1,49 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# fncost check on a live kernel. The workload reads from a file what a call costs.
+# shellcheck disable=SC2317 # the tests are called through ktap_run
+# shellcheck source=selftests/kernel/lib/commands.sh
+. "$(dirname "$0")/lib/commands.sh"
+
+if ! echo is-icount 2>/dev/null >/dev/fncost_fixture; then
+	echo "1..0 # SKIP needs a clock that counts instructions"
+	exit 4
+fi
+
+records_both_ends() {
+	echo 20000 >cost
+	# shellcheck disable=SC2016 # the workload's shell expands it
+	fncost record -o good.fnc -r 15 -f fixture_leaf -- \
+		sh -c 'read -r n <cost && echo "leaf 300 $n" >/dev/fncost_fixture' &&
+	echo 26000 >cost && fncost record -o bad.fnc -r 6 --like good.fnc
+}
+
+stops_early_at_a_regression() {
+	fncost check good.fnc --json -o check.json
+	[ $? -eq 1 ] && holds check.json '.verdict == "regression" and .check.runs == 6 and
+		.check.most_runs == 15 and .causes[0].function == "fixture_leaf"'
+}
+
+takes_the_nearer_end() {
+	echo 21500 >cost && expect 0 'Nearer BASE' fncost check good.fnc --bad bad.fnc &&
+	echo 24500 >cost && expect 1 '^not ok 1' fncost check good.fnc --bad bad.fnc --ktap
+}
+
+adds_to_a_saved_recording() {
+	echo 20000 >cost && expect 0 '^ok 1 no_regression$' fncost check good.fnc --ktap -r 3 --save new.fnc &&
+	fncost check good.fnc -r 3 --save new.fnc --append --json -o check.json &&
+	holds check.json '.verdict == "unchanged" and .new.runs == 6'
+}
+
+skips_a_failing_workload() {
+	rm cost && expect 125 'Make this command succeed' fncost check good.fnc &&
+	expect 125 '"verdict": "inconclusive"' fncost check good.fnc --json &&
+	expect 4 '^ok 1 no_regression # SKIP ' fncost check good.fnc --ktap
+}
+
+ktap_run records_both_ends
+ktap_run stops_early_at_a_regression
+ktap_run takes_the_nearer_end
+ktap_run adds_to_a_saved_recording
+ktap_run skips_a_failing_workload
+ktap_done
