@@ -394,7 +394,7 @@ static void other_files_are_named(void)
 	struct store *store;
 
 	CHECK(recording_load(planted_root, &rec, &err));
-	CHECK_CONTAINS(err.msg, "Is a directory");
+	CHECK_CONTAINS(err.msg, "is a directory");
 	CHECK(recording_load(plant("empty", ""), &rec, &err));
 	CHECK_CONTAINS(err.msg, "is empty");
 	CHECK(recording_load(plant_bytes("gz", "\x1f\x8b\x08\0\0", 5), &rec, &err));
