@@ -62,8 +62,6 @@ arch_ppc64el() {
 	virtio_serial=virtio-serial-pci
 	virtio_bus=virtio_pci
 	arch_cmdline='console=hvc0'
-	# That firmware leaves the NVRAM blank.
-	harmless='WARNING: nvram corruption detected'
 }
 
 kernel_names() {
@@ -74,7 +72,6 @@ kernel_names() {
 kernel_select() {
 	read -r kernel arch origin flavour < <(awk -v name="$1" '$1 "" == name' <<<"$KERNELS") ||
 		return
-	harmless='^$'
 	"arch_$arch"
 	host_arch=$(dpkg --print-architecture)
 	kernel_dir=$CACHE/kernel-$kernel
