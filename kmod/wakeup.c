@@ -99,15 +99,17 @@ static void on_switch(void *data, bool preempt, struct task_struct *prev,
 	s64 ns;
 
 	/*
-	 * A task can be woken before it has gone to sleep, and then just runs
-	 * on. One that does sleep now keeps its stamp, which may be a wake-up
-	 * that is waiting for this very switch; if not, the next replaces it.
+	 * A task can be woken before it has gone to sleep, and then runs on
+	 * with a stamp. Only one that goes to sleep now keeps that: it may be
+	 * of a wake-up that is waiting for this very switch, and if not, the
+	 * next wake-up replaces it.
 	 */
-	if (preempt || task_is_running(prev))
+	if (preempt || task_is_running(prev) || prev_state == TASK_DEAD)
 		take_stamp(wakeups, prev);
 
 	stamp = take_stamp(wakeups, next);
-	if (!stamp)
+	/* A task that left the scope in its sleep has an old stamp, or none. */
+	if (!stamp || !in_scope(wakeups->scope, next))
 		return;
 	/* This clock can step back a little while it is being adjusted. */
 	ns = max_t(s64, (s64)(stamp_of(next) - stamp) >> TAG_BITS, 0);
