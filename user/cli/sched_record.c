@@ -8,6 +8,7 @@
 #include "cli/sched_record.h"
 #include "collect/caveats.h"
 #include "collect/child.h"
+#include "collect/hugepages.h"
 #include "collect/interrupt.h"
 #include "collect/machine.h"
 #include "collect/sched_meter.h"
@@ -90,6 +91,8 @@ static int open_watcher(struct watcher *watcher, struct error *err)
 	struct error why;
 	int ret;
 
+	/* The tables by thread ID are large and sparse, and first touched during the run. */
+	hugepages_refuse();
 	ret = open_meter(watcher, err);
 	if (!ret && request->recording)
 		ret = store_create(request->recording, &watcher->store, err);
