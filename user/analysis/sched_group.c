@@ -192,7 +192,7 @@ static int by_start(const void *a, const void *b)
 static void merge_buckets(struct sched_group *group, const struct schedstat *stat)
 {
 	struct wakeup_bucket *buckets = NULL;
-	size_t nr = 0;
+	size_t nr = 0, kept = 0;
 
 	for (size_t i = 0; i < stat->nr_wakeups; i++)
 		if (stat->wakeups[i].wakeups && cpulist_has(&group->cpus, stat->wakeups[i].cpu))
@@ -200,15 +200,14 @@ static void merge_buckets(struct sched_group *group, const struct schedstat *sta
 	if (nr)
 		qsort(buckets, nr, sizeof(*buckets), by_start);
 	for (size_t i = 0; i < nr; i++) {
-		struct wakeup_bucket *last = i ? &buckets[group->nr_buckets - 1] : NULL;
-
-		if (last && last->low_ns == buckets[i].low_ns) {
-			last->wakeups += buckets[i].wakeups;
-			last->sum_ns += buckets[i].sum_ns;
+		if (kept && buckets[kept - 1].low_ns == buckets[i].low_ns) {
+			buckets[kept - 1].wakeups += buckets[i].wakeups;
+			buckets[kept - 1].sum_ns += buckets[i].sum_ns;
 		} else {
-			buckets[group->nr_buckets++] = buckets[i];
+			buckets[kept++] = buckets[i];
 		}
 	}
+	group->nr_buckets = kept;
 	group->buckets = buckets;
 }
 

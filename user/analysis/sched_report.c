@@ -12,21 +12,17 @@ const char *sched_division_name(size_t division)
 	return division == BY_CPU ? "cpu" : sched_place_names[division];
 }
 
-static bool is_light(const struct run *run)
-{
-	return run->phase == PHASE_MODEL || run->phase == PHASE_BARE;
-}
-
 struct runs sched_runs(const struct recording *rec)
 {
+	static const enum phase phases[] = {
+		PHASE_MODEL, PHASE_BARE, PHASE_SUSPECTS, PHASE_SURVEY, PHASE_DILATION,
+	};
 	struct runs runs = { .rec = rec };
-	bool any_light = false;
 
-	for (size_t i = 0; i < rec->nr_runs; i++)
-		any_light |= rec->runs[i].sched && is_light(&rec->runs[i]);
-	for (size_t i = 0; i < rec->nr_runs; i++)
-		if (rec->runs[i].sched && is_light(&rec->runs[i]) == any_light)
-			*array_push(runs.items, runs.nr) = &rec->runs[i];
+	for (size_t k = 0; k < ARRAY_SIZE(phases) && !runs.nr; k++)
+		for (size_t i = 0; i < rec->nr_runs; i++)
+			if (rec->runs[i].sched && rec->runs[i].phase == phases[k])
+				*array_push(runs.items, runs.nr) = &rec->runs[i];
 	return runs;
 }
 
@@ -188,7 +184,7 @@ static void add_up(struct sched_report *report)
 		schedstat_add(report->stat, runs.items[i]->sched);
 		report->seconds += runs.items[i]->wall_s;
 	}
-	if (runs.nr && !is_light(runs.items[0]))
+	if (runs.nr && runs.items[0]->phase != PHASE_MODEL && runs.items[0]->phase != PHASE_BARE)
 		strlist_add(&report->notes,
 			    "These runs had probes on many functions, which changes how they were scheduled.");
 	runs_clear(&runs);

@@ -35,7 +35,7 @@ struct sched_report {
 	struct strlist notes;
 };
 
-/* The runs that have statistics, and that probes disturbed the least. */
+/* The model runs that have statistics, as for a verdict; or else the least probed that do. */
 struct runs sched_runs(const struct recording *rec);
 
 /* @rec has such a run. @cpus, unless empty, limits the report. @report points into @rec. */

@@ -134,10 +134,10 @@ static int load_copies(char *const *paths, size_t nr_paths, struct recording *re
 					"%s is a recording, which stands alone; 'fncost sched diff' compares two",
 					paths[i]);
 		ret = ret ?: read_copy(paths[i], &readings, err);
-		if (!ret)
+		if (!ret && readings.nr)
 			note_unlisted(rec, paths[i], readings.items[readings.nr - 1]);
 	}
-	if (!ret) {
+	if (!ret && readings.nr) {
 		run.boot = recording_add_boot(rec, UNKNOWN_BOOT);
 		run.sched = schedstat_create();
 		ret = add_up(&readings, run.sched, err);
