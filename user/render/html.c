@@ -8,7 +8,7 @@
 #include "util/version.h"
 
 /* The only script that may run: html.js. selftests/cli/html_test.py prints a new one's hash. */
-#define SCRIPT_HASH "sha256-rYIanjpx2TuDT0sutoNmlOnT8hFK6P9hPJYXjlIn45c="
+#define SCRIPT_HASH "sha256-xRB2MqivF7xHbgFQuFKcM0DWd6X7nUCvjLw9qxp1Bo4="
 #define POLICY "default-src 'none'; style-src 'unsafe-inline'; script-src '" SCRIPT_HASH "'; " \
 	       "img-src data:; base-uri 'none'; form-action 'none'"
 

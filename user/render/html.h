@@ -46,6 +46,9 @@ void html_quote_end(struct html_quote *quote, FILE *out, const char *summary);
 
 #define HTML_AS_TEXT "The report as plain text, for mail"
 
+/* Such as text_count(). */
+typedef struct text_number (*number_format)(double value);
+
 /*
  * A table that sorts and filters. Each cell names its column, and the first
  * row's names are used. With no row, nothing is printed.
@@ -66,12 +69,10 @@ void table_words(struct html_table *table, const char *column, const char *fmt, 
 	PRINTF_LIKE(3, 4);
 /* It sorts by @value, and last if that is NAN. */
 void table_number(struct html_table *table, const char *column, double value, const char *shown);
-/* @format is such as text_count(). */
-void table_figure(struct html_table *table, const char *column, double value,
-		  struct text_number (*format)(double));
+void table_figure(struct html_table *table, const char *column, double value, number_format format);
 /* "low to high", which sorts by @low. */
 void table_range(struct html_table *table, const char *column, double low, double high,
-		 struct text_number (*format)(double));
+		 number_format format);
 void table_end_row(struct html_table *table);
 void table_end(struct html_table *table);
 

@@ -3,6 +3,7 @@
 "use strict";
 
 const FILTER_FROM_ROWS = 6;
+const MIN_NAMED_PCT = 2.5;
 const collator = new Intl.Collator("en", { numeric: true });
 
 // Numbers go largest first on the first click. What was not measured is always last.
@@ -74,8 +75,11 @@ for (const flame of document.querySelectorAll(".flame")) {
 
 			chosen = chosen === frame ? whole : frame;
 			for (const { node, x, width } of frames) {
+				const shown = place(x + width) - place(x);
+
 				node.setAttribute("x", `${place(x)}%`);
-				node.setAttribute("width", `${place(x + width) - place(x)}%`);
+				node.setAttribute("width", `${shown}%`);
+				node.classList.toggle("narrow", shown < MIN_NAMED_PCT);
 			}
 		});
 	}

@@ -50,11 +50,12 @@ void scale_finish(struct scale *scale, double pitch)
 		scale->min = -0.5;
 		scale->max = (double)axis->names->nr - 0.5;
 	} else if (axis->log) {
-		scale->min = floor(scale->min);
-		scale->max = fmax(ceil(scale->max), scale->min + 1) + room;
+		room = fmax(room, (1 - scale->max + scale->min) / 2);
+		scale->min -= room;
+		scale->max += room;
 	} else if (room <= NARROWEST * size || room < 1 / LARGEST) {
 		room = size > 1 / LARGEST ? ROOM * size : 1;
-		scale->min -= room;
+		scale->min -= size ? room : 0;
 		scale->max += room;
 	} else {
 		/* Bars stand on the axis. */
@@ -62,7 +63,7 @@ void scale_finish(struct scale *scale, double pitch)
 		scale->max += room;
 	}
 	scale->step = round_step((scale->max - scale->min) * pitch / fabs(scale->to - scale->from));
-	if (axis->names || axis->log || axis->unit == AXIS_WHOLE)
+	if (axis->names || axis->unit == AXIS_WHOLE || (axis->log && scale->step > 0.5))
 		scale->step = fmax(scale->step, 1);
 }
 
@@ -75,11 +76,29 @@ double scale_pixel(const struct scale *scale, double value)
 	return scale->from + (value - scale->min) / (scale->max - scale->min) * (scale->to - scale->from);
 }
 
+/* 1, 2, 5, 10, 20... */
+static size_t fine_log_ticks(const struct scale *scale, double ticks[MAX_TICKS])
+{
+	static const double digits[] = { 1, 2, 5 };
+	size_t nr = 0;
+
+	for (size_t i = 0; i < MAX_TICKS; i++) {
+		size_t decade = i / ARRAY_SIZE(digits);
+		double tick = digits[i % ARRAY_SIZE(digits)] * pow(10, floor(scale->min) + (double)decade);
+
+		if (log10(tick) >= scale->min && log10(tick) <= scale->max)
+			ticks[nr++] = tick;
+	}
+	return nr;
+}
+
 size_t scale_ticks(const struct scale *scale, double ticks[MAX_TICKS])
 {
 	double first = ceil(scale->min / scale->step);
 	size_t nr = 0;
 
+	if (scale->axis->log && scale->step < 1)
+		return fine_log_ticks(scale, ticks);
 	for (; nr < MAX_TICKS && (first + (double)nr) * scale->step <= scale->max; nr++) {
 		ticks[nr] = (first + (double)nr) * scale->step;
 		if (scale->axis->log)

@@ -72,7 +72,7 @@ void chart_change_legend(FILE *out, double y, const char *less, const char *more
 		double pct = i ? copysign(steps_pct[abs(i) - 1], i) : 0;
 		int x = (i + nr) * SWATCH_PITCH;
 		char *text = i ? xasprintf("%g%%+ %s", fabs(pct), i < 0 ? less : more) :
-				 xstrdup("the same");
+				 xstrdup("no change");
 
 		fprintf(out, "<rect x=\"%d\" y=\"%.0f\" width=\"20\" height=\"14\" class=\"%s\"/>", x,
 			y - 7, chart_change_class(pct));

@@ -67,7 +67,7 @@ static void print_scores(FILE *out, const struct diagnosis *d)
 {
 	struct plot plot = {
 		.title = "Functions, by both detectors",
-		.caption = "Each score over its limit. Beyond a dashed line, that detector flags the function.",
+		.caption = "Scores as multiples of their limits. Beyond a dashed line, that detector flags the function.",
 		.x = { "autoencoder", .unit = AXIS_NUMBER, .log = true },
 		.y = { "robust z", .unit = AXIS_NUMBER, .log = true },
 	};
@@ -105,8 +105,6 @@ static void print_runs(FILE *out, const struct diagnosis *d)
 				 (double)i + 1.35, (double)run->flagged, "%s: %zu of %zu", run->label,
 				 run->flagged, run->judged);
 	}
-	/* It keeps the scale whole when nothing is flagged. */
-	plot_line(&plot, INK_GUIDE, -INFINITY, 0, -INFINITY, 1);
 	plot_key(&plot, INK_WORSE, SHAPE_BOX, "anomalous");
 	plot_key(&plot, INK_PLAIN, SHAPE_BOX, "within chance");
 	plot_print(out, &plot);
@@ -177,7 +175,7 @@ void diagnosis_print_findings_html(FILE *out, const struct diagnosis *d, size_t 
 static void print_functions(FILE *out, const struct diagnosis *d)
 {
 	struct html_table t = table_begin(out, "Functions",
-		"The anomalous come first. A score is over its limit, and a cost is rough.");
+		"The anomalous come first. Scores are multiples of their limits.");
 
 	for (size_t i = 0; i < d->nr_functions; i++) {
 		const struct diagnosed_function *f = &d->functions[i];
@@ -187,7 +185,7 @@ static void print_functions(FILE *out, const struct diagnosis *d)
 		table_words(&t, "Finding", "%s", finding_of(d, f));
 		table_figure(&t, "Flagged", f->runs ? (double)f->flagged : NAN, text_count);
 		table_figure(&t, "Of runs", (double)f->runs, text_count);
-		table_figure(&t, "Cost to a run", f->anomalous ? f->cost_pct : NAN, text_change);
+		table_figure(&t, "Rough cost to a run", f->anomalous ? f->cost_pct : NAN, text_change);
 		table_figure(&t, "Autoencoder", relative_score(d, f, DETECTOR_AUTOENCODER), text_short);
 		table_figure(&t, "Robust z", relative_score(d, f, DETECTOR_ROBUST), text_short);
 		table_end_row(&t);

@@ -5,8 +5,9 @@
 
 #define FRAME_HEIGHT 18
 #define LEGEND_HEIGHT 28
-/* Of the whole width. */
+/* Of the whole width. html.js has the second too. */
 #define MIN_FRAME_PCT 0.05
+#define MIN_NAMED_PCT 2.5
 
 static bool is_shown(const struct flame *flame, const struct flame_frame *frame)
 {
@@ -23,8 +24,8 @@ static void print_frame(FILE *out, const struct flame *flame, const struct flame
 
 	if (!differential)
 		class = frame->depth % 2 ? "less1" : "less2";
-	fprintf(out, "<svg class=\"frame\" x=\"%.3f%%\" y=\"%u\" width=\"%.3f%%\" height=\"%d\">",
-		100 * frame->start_ns / flame->total_ns,
+	fprintf(out, "<svg class=\"frame%s\" x=\"%.3f%%\" y=\"%u\" width=\"%.3f%%\" height=\"%d\">",
+		pct < MIN_NAMED_PCT ? " narrow" : "", 100 * frame->start_ns / flame->total_ns,
 		frame->depth * FRAME_HEIGHT + (differential ? LEGEND_HEIGHT : 0), pct, FRAME_HEIGHT);
 	html_element(out, "title", "%s: %s here (%s); self time on all paths %s%s%s", name,
 		     text_duration(frame->total_ns).s, text_percent(pct).s,
@@ -46,7 +47,7 @@ void flame_print_html(FILE *out, const struct flame *flame, bool differential)
 		return;
 	chart_begin(out, differential ? "Differential flame graph" : "Flame graph",
 		    differential ?
-		    "Width is CPU time in NEW, with callees below their callers. Shading is the change in a function's self time, as a share of its time with callees. Only the causes above are tested. Click a frame to zoom in, and again to zoom out." :
+		    "Width is CPU time in NEW, with callees below their callers. Shading is the change in a function's self time, as a share of its time with callees. It is a hint, and not a test. Click a frame to zoom in, and again to zoom out." :
 		    "Width is CPU time, with callees below their callers. Paths are inferred from sampled caller edges. Click a frame to zoom in, and again to zoom out.",
 		    CHART_WIDTH, (int)rows * FRAME_HEIGHT + (differential ? LEGEND_HEIGHT : 0));
 	if (differential)

@@ -12,12 +12,12 @@
 #define ROW_HEIGHT 21
 #define LEGEND_HEIGHT 28
 #define WIDEST_CELL 110
-#define CELL_FOR_VALUE 50
+#define CHARACTER 6.8
 #define CELL_FOR_COLUMN 30
 
 #define MAX_NAME 36
 
-double *heat_map_row(struct heat_map *map, const char *name, struct text_number (*format)(double))
+double *heat_map_row(struct heat_map *map, const char *name, number_format format)
 {
 	struct heat_row *row;
 
@@ -42,8 +42,17 @@ static double row_peak(const struct heat_map *map, const struct heat_row *row)
 	return peak;
 }
 
+static bool values_fit(const struct heat_map *map, double width)
+{
+	for (const struct heat_row *row = map->rows; row < map->rows + map->nr_rows; row++)
+		for (size_t i = 0; i < map->columns.nr; i++)
+			if (CHARACTER * (double)strlen(row->format(row->values[i]).s) > width)
+				return false;
+	return true;
+}
+
 static void print_row(FILE *out, const struct heat_map *map, const struct heat_row *row, double y,
-		      double width)
+		      double width, bool values)
 {
 	double peak = row_peak(map, row), middle = y + ROW_HEIGHT / 2.0;
 
@@ -62,10 +71,10 @@ static void print_row(FILE *out, const struct heat_map *map, const struct heat_r
 		html_element(out, "title", "%s %s: %s", map->column_kind, map->columns.items[i],
 			     row->format(value).s);
 		fputs("</rect>", out);
-		if (width >= CELL_FOR_VALUE)
+		if (values)
 			chart_text(out, x + width / 2, middle, "middle cell", SIZE_MAX, row->format(value).s);
 	}
-	if (width < CELL_FOR_VALUE)
+	if (!values)
 		chart_text(out, CHART_WIDTH, middle, "end label", SIZE_MAX, row->format(peak).s);
 }
 
@@ -74,6 +83,7 @@ static void print_map(FILE *out, const struct heat_map *map, size_t nr_shown)
 	double width = fmin(WIDEST_CELL,
 			    (CHART_WIDTH - NAME_WIDTH - PEAK_WIDTH) / (double)map->columns.nr);
 	double y = map->changes ? LEGEND_HEIGHT : 0;
+	bool values = values_fit(map, width);
 	size_t stride = 1;
 
 	while ((double)stride * width < CELL_FOR_COLUMN)
@@ -86,13 +96,13 @@ static void print_map(FILE *out, const struct heat_map *map, size_t nr_shown)
 	for (size_t i = 0; i < map->columns.nr; i += stride)
 		chart_text(out, NAME_WIDTH + ((double)i + 0.5) * width, y + 9, "middle", SIZE_MAX,
 			   map->columns.items[i]);
-	if (width < CELL_FOR_VALUE)
+	if (!values)
 		chart_text(out, CHART_WIDTH, y + 9, "end", SIZE_MAX, "largest");
 	for (size_t i = 0; i < map->nr_rows; i++) {
 		if (isnan(row_peak(map, &map->rows[i])))
 			continue;
 		y += ROW_HEIGHT;
-		print_row(out, map, &map->rows[i], y, width);
+		print_row(out, map, &map->rows[i], y, width, values);
 	}
 	chart_end(out);
 }

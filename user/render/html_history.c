@@ -9,11 +9,6 @@
 #include "render/html_plot.h"
 #include "util/alloc.h"
 
-static const char *label_of(const struct history *h, size_t row)
-{
-	return h->series->labels.items[row];
-}
-
 static void print_lead(FILE *out, const struct history *h)
 {
 	const struct change *last = h->nr_changes ? &h->changes[h->nr_changes - 1] : NULL;
@@ -25,14 +20,16 @@ static void print_lead(FILE *out, const struct history *h)
 				   nr[VERDICT_IMPROVEMENT] ? TONE_GOOD : TONE_PLAIN,
 		   "%zu change%s of %g%% or more in %zu result%s", h->nr_changes,
 		   text_plural(h->nr_changes), h->threshold_pct, rows, text_plural(rows));
-	if (last) {
-		html_element(out, "p", "The latest is at %s, in %s.", history_row(h, last->index).s,
-			     h->series->metrics[last->metric].name);
+	if (last)
+		html_element(out, "p", "The latest is %s in %s, at %s.", text_change(last->change_pct).s,
+			     h->series->metrics[last->metric].name, history_row(h, last->index).s);
+	if (nr[VERDICT_REGRESSION] || nr[VERDICT_IMPROVEMENT]) {
 		html_figure(out, "Regressions", text_count((double)nr[VERDICT_REGRESSION]));
 		html_figure(out, "Improvements", text_count((double)nr[VERDICT_IMPROVEMENT]));
 	}
 	if (nr[VERDICT_INCONCLUSIVE])
-		html_figure(out, "With no direction", text_count((double)nr[VERDICT_INCONCLUSIVE]));
+		html_element(out, "p class=\"caption\"",
+			     "Some have no direction: --metric NAME[higher] or NAME[lower] says which way is better.");
 	html_lead_end(out);
 }
 
@@ -43,6 +40,33 @@ static void add_value(struct plot *plot, const struct history *h, size_t m, size
 
 	plot_point(plot, ink, (double)row, plot->y.unit == AXIS_NS ? 1e9 * value : value, "%s: %s",
 		   history_row(h, row).s, history_level(metric, value).s);
+}
+
+static int compare_sizes(const void *a, const void *b)
+{
+	double x = fabs(((const struct change *)a)->change_pct);
+	double y = fabs(((const struct change *)b)->change_pct);
+
+	return (x < y) - (x > y);
+}
+
+/* The largest first, as their labels are the ones to keep. */
+static void add_changes(struct plot *plot, const struct history *h, size_t m)
+{
+	struct change *changes = xcalloc(h->nr_changes + 1, sizeof(*changes));
+	size_t nr = 0;
+
+	for (size_t i = 0; i < h->nr_changes; i++)
+		if (h->changes[i].metric == m)
+			changes[nr++] = h->changes[i];
+	qsort(changes, nr, sizeof(*changes), compare_sizes);
+	for (size_t i = 0; i < nr; i++) {
+		double x = (double)changes[i].index - 0.5;
+
+		plot_line(plot, INK_WORSE, x, -INFINITY, x, INFINITY);
+		plot_label(plot, x, INFINITY, "%s", text_change(changes[i].change_pct).s);
+	}
+	free(changes);
 }
 
 static void print_series(FILE *out, const struct history *h, size_t m)
@@ -58,24 +82,19 @@ static void print_series(FILE *out, const struct history *h, size_t m)
 		.y = { seconds ? NULL : metric->traits.unit, .unit = seconds ? AXIS_NS : AXIS_NUMBER },
 	};
 
-	for (size_t row = 0; row < h->series->labels.nr; row++)
-		add_value(&plot, h, m, row, INK_PLAIN);
-	for (size_t i = 0; i < track->nr_outliers; i++)
-		add_value(&plot, h, m, track->outliers[i].index, INK_WORSE);
+	for (size_t row = 0, next = 0; row < h->series->labels.nr; row++) {
+		bool outlier = next < track->nr_outliers && track->outliers[next].index == row;
+
+		add_value(&plot, h, m, row, outlier ? INK_WORSE : INK_PLAIN);
+		next += outlier;
+	}
 	for (size_t i = 0; i < track->nr_segments; i++) {
 		const struct segment *s = &track->segments[i];
 
 		plot_line(&plot, INK_STRONG, (double)s->first - 0.5, scale * s->level,
 			  (double)s->end - 0.5, scale * s->level);
 	}
-	for (size_t i = 0; i < h->nr_changes; i++) {
-		double x = (double)h->changes[i].index - 0.5;
-
-		if (h->changes[i].metric != m)
-			continue;
-		plot_line(&plot, INK_WORSE, x, -INFINITY, x, INFINITY);
-		plot_label(&plot, x, INFINITY, "%s", text_change(h->changes[i].change_pct).s);
-	}
+	add_changes(&plot, h, m);
 	plot_key(&plot, INK_PLAIN, SHAPE_POINT, "result");
 	plot_key(&plot, INK_STRONG, SHAPE_LINE, "level");
 	plot_key(&plot, INK_WORSE, SHAPE_LINE, "change point");
@@ -86,7 +105,7 @@ static void print_series(FILE *out, const struct history *h, size_t m)
 static void add_place(struct html_table *t, const struct history *h, size_t m, size_t row)
 {
 	table_figure(t, "Row", (double)row, text_count);
-	table_name(t, "Label", label_of(h, row));
+	table_name(t, "Label", h->series->labels.items[row]);
 	table_name(t, "Metric", h->series->metrics[m].name);
 }
 
@@ -172,13 +191,14 @@ void history_print_html(FILE *out, const struct history *h)
 	struct html_quote quote;
 
 	print_lead(out, h);
+	for (size_t m = 0; m < h->series->nr_metrics; m++)
+		if (h->tracks[m].nr_segments > 1)
+			print_series(out, h, m);
 	print_changes(out, h);
 	print_explanations(out, h);
-	/* Those that changed come first. */
-	for (int steady = 0; steady <= 1; steady++)
-		for (size_t m = 0; m < h->series->nr_metrics; m++)
-			if ((h->tracks[m].nr_segments < 2) == steady)
-				print_series(out, h, m);
+	for (size_t m = 0; m < h->series->nr_metrics; m++)
+		if (h->tracks[m].nr_segments <= 1)
+			print_series(out, h, m);
 	print_oddities(out, h);
 	html_notes(out, &h->notes);
 	history_print_text(html_quote_begin(&quote), h);

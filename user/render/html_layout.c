@@ -9,7 +9,7 @@
 
 #define MAX_NAMES 8
 /* With more sets than this, a bar shows the fullest of several. */
-#define MAX_BARS 512
+#define MAX_BARS 128
 
 static struct text_number whole(double value)
 {
@@ -26,16 +26,16 @@ static struct text_number bytes_moved(double bytes)
 
 static void print_lead(FILE *out, const struct layout *l)
 {
-	size_t fresh = 0;
+	double misses[] = { l->pressure[BASE].misses, l->pressure[NEW].misses };
 	struct html_quote quote;
 
-	for (size_t i = 0; i < l->nr_conflicts; i++)
-		fresh += l->conflicts[i].is_new;
 	if (l->nr_hot)
-		html_begin(out, "layout", fresh ? TONE_BAD : TONE_PLAIN,
-			   "%zu of %zu hot function%s only moved, with %zu new cache conflict%s",
-			   l->fates[FATE_MOVED], l->nr_hot, text_plural(l->nr_hot), fresh,
-			   text_plural(fresh));
+		html_begin(out, "layout",
+			   misses[NEW] > (1 + DEFAULT_THRESHOLD_PCT / 100.0) * misses[BASE] ? TONE_BAD :
+											      TONE_PLAIN,
+			   "%zu of %zu hot function%s only moved; predicted misses go from %s to %s",
+			   l->fates[FATE_MOVED], l->nr_hot, text_plural(l->nr_hot),
+			   text_short(round(misses[BASE])).s, text_short(round(misses[NEW])).s);
 	else
 		html_begin(out, "layout", TONE_PLAIN, "%zu change%s moved other code", l->nr_shifts,
 			   text_plural(l->nr_shifts));
@@ -50,44 +50,59 @@ static void print_lead(FILE *out, const struct layout *l)
 	html_lead_end(out);
 }
 
-static size_t fullest(const struct pressure *p, size_t first, size_t end)
+/* The fullest of the sets from @first up to @end, with the misses of them all. */
+static struct set_load gather(const struct pressure *p, size_t first, size_t end)
 {
-	size_t best = first;
+	struct set_load load = {};
 
-	for (size_t set = first; set < end; set++)
-		if (p->sets[set].lines > p->sets[best].lines)
-			best = set;
-	return best;
+	for (size_t set = first; set < end; set++) {
+		load.lines = p->sets[set].lines > load.lines ? p->sets[set].lines : load.lines;
+		load.misses += p->sets[set].misses;
+	}
+	return load;
 }
 
 static void print_pressure(FILE *out, const struct layout *l)
 {
 	const struct icache *icache = &l->options.icache;
 	size_t sets = icache_sets(icache), stride = (sets + MAX_BARS - 1) / MAX_BARS;
-	struct plot plot = {
+	struct plot lines = {
 		.title = "Cache-set pressure",
-		.caption = "The hot lines that fall in each set of the instruction cache. A set with more lines than ways evicts its own code.",
-		.x = { "set", .unit = AXIS_WHOLE }, .y = { "hot lines", .unit = AXIS_WHOLE }, .wide = true,
+		.caption = stride > 1 ?
+			"The hot lines in the sets of the instruction cache; a bar is the fullest of several. A set with more lines than ways evicts its own code." :
+			"The hot lines in each set of the instruction cache. A set with more lines than ways evicts its own code.",
+		.x = { "set", .unit = AXIS_WHOLE }, .y = { "hot lines", .unit = AXIS_WHOLE },
+		.wide = true,
+	}, misses = {
+		.title = "Change in predicted misses, by set",
+		.x = lines.x, .y.label = "misses in a run, B less A", .wide = true,
 	};
+	double last = NAN;
 
 	for (size_t first = 0; first < sets; first += stride) {
 		size_t end = first + stride < sets ? first + stride : sets;
-		size_t set = fullest(&l->pressure[NEW], first, end);
-		const struct set_load *a = &l->pressure[BASE].sets[fullest(&l->pressure[BASE], first, end)];
-		const struct set_load *b = &l->pressure[NEW].sets[set];
+		struct set_load a = gather(&l->pressure[BASE], first, end);
+		struct set_load b = gather(&l->pressure[NEW], first, end);
+		double left = (double)first - 0.5, right = (double)end - 0.5, gap = 0.18 * (double)stride;
+		bool worse = b.misses > a.misses;
 
-		plot_box(&plot, set_conflicts(b, icache) ? INK_WORSE : INK_PLAIN, (double)first - 0.35, 0,
-			 (double)end - 0.65, (double)b->lines, "set %zu: %zu -> %zu lines, %s -> %s misses",
-			 set, a->lines, b->lines, text_short(a->misses).s, text_short(b->misses).s);
-		plot_line(&plot, INK_STRONG, (double)first - 0.5, (double)a->lines, (double)end - 0.5,
-			  (double)a->lines);
+		plot_box(&lines, INK_PALE, left + gap, 0, right - gap, (double)b.lines,
+			 "set %zu: %zu -> %zu lines", first, a.lines, b.lines);
+		plot_line(&lines, INK_STRONG, left, last, left, (double)a.lines);
+		last = (double)a.lines;
+		plot_line(&lines, INK_STRONG, left, last, right, last);
+		if (b.misses != a.misses)
+			plot_box(&misses, worse ? INK_WORSE : INK_BETTER, left + gap, 0, right - gap,
+				 b.misses - a.misses, "set %zu: %s -> %s misses", first,
+				 text_short(a.misses).s, text_short(b.misses).s);
 	}
-	plot_line(&plot, INK_GUIDE, -INFINITY, icache->ways, INFINITY, icache->ways);
-	plot_label(&plot, INFINITY, icache->ways, "%u way%s", icache->ways, text_plural(icache->ways));
-	plot_key(&plot, INK_STRONG, SHAPE_LINE, "A");
-	plot_key(&plot, INK_PLAIN, SHAPE_BOX, "B");
-	plot_key(&plot, INK_WORSE, SHAPE_BOX, "B, in conflict");
-	plot_print(out, &plot);
+	plot_line(&lines, INK_WORSE, -INFINITY, icache->ways, INFINITY, icache->ways);
+	plot_line(&misses, INK_GUIDE, -0.5, 0, (double)sets - 0.5, 0);
+	plot_key(&lines, INK_STRONG, SHAPE_LINE, "A");
+	plot_key(&lines, INK_PALE, SHAPE_BOX, "B");
+	plot_key(&lines, INK_WORSE, SHAPE_LINE, "ways");
+	plot_print(out, &lines);
+	plot_print(out, &misses);
 }
 
 static void add_build(struct html_table *t, const char *name, const struct pressure *p, size_t pages,
@@ -140,8 +155,8 @@ static void add_placement(struct html_table *t, const struct layout *l, const st
 			  enum side side)
 {
 	static const char *const columns[][3] = {
-		{ "Size, A", "Offset in a line, A", "Lines, A" },
-		{ "Size, B", "Offset in a line, B", "Lines, B" },
+		{ "Size, A", "Offset, A", "Lines, A" },
+		{ "Size, B", "Offset, B", "Lines, B" },
 	};
 	bool there = at->function >= 0;
 
@@ -153,7 +168,8 @@ static void add_placement(struct html_table *t, const struct layout *l, const st
 
 static void print_functions(FILE *out, const struct layout *l)
 {
-	struct html_table t = table_begin(out, "Hot functions", "Sizes, offsets and moves are in bytes.");
+	struct html_table t = table_begin(out, "Hot functions",
+		"Sizes and moves are in bytes. An offset is from the start of a cache line.");
 
 	for (size_t i = 0; i < l->nr_hot; i++) {
 		const struct hot_function *h = &l->hot[i];

@@ -12,7 +12,7 @@ void flame_print_html(FILE *out, const struct flame *flame, bool differential);
 struct heat_row {
 	char *name;
 	double *values;		/* for each column; NAN where there is none */
-	struct text_number (*format)(double value);
+	number_format format;
 };
 
 /* Each row is shaded against its own largest value, unless the values are @changes in percent. */
@@ -27,7 +27,7 @@ struct heat_map {
 };
 
 /* Once the columns are all there. Returns the values of the row of that name. */
-double *heat_map_row(struct heat_map *map, const char *name, struct text_number (*format)(double));
+double *heat_map_row(struct heat_map *map, const char *name, number_format format);
 /* This releases the map. Rows with no value are left out. */
 void heat_map_print(FILE *out, struct heat_map *map);
 

@@ -13,7 +13,7 @@ static void print_lead(FILE *out, const struct model *m)
 	size_t candidates = m->data.calls.cols;
 
 	if (v->quality == QUALITY_EXPLAINS)
-		html_begin(out, "model", TONE_GOOD, "%zu of %zu function%s predict%s a run to %s",
+		html_begin(out, "model", TONE_GOOD, "%zu of %zu function%s predict%s a run's time to about %s",
 			   m->nr_terms, candidates, text_plural(candidates), m->nr_terms == 1 ? "s" : "",
 			   text_percent(v->residual_pct).s);
 	else
@@ -94,7 +94,7 @@ static void print_path(FILE *out, const struct model *m)
 	/* The overhead is in proportion to the calls that are counted. */
 	double per_share = m->overhead_pct / m->call_share_pct;
 	bool priced = per_share > 0 && isfinite(per_share);
-	double scale = priced ? per_share : 1, labelled_x = 0;
+	double scale = priced ? per_share : 1;
 	struct plot plot = {
 		.title = "Accuracy against overhead, as functions are pruned",
 		.caption = "From every function on the right to one on the left. The numbers are functions. Lower and further left is better.",
@@ -111,10 +111,7 @@ static void print_path(FILE *out, const struct model *m)
 			plot_line(&plot, INK_PLAIN, scale * p[-1].call_share_pct, p[-1].residual_pct, x,
 				  p->residual_pct);
 		add_point(&plot, p->chosen ? INK_STRONG : INK_PLAIN, p, x);
-		if (x > 1.4 * labelled_x) {
-			plot_label(&plot, x, p->residual_pct, "%zu", p->nr_functions);
-			labelled_x = x;
-		}
+		plot_label(&plot, x, p->residual_pct, "%zu", p->nr_functions);
 	}
 	for (size_t i = 0; i < m->nr_rivals; i++)
 		if (!m->rivals[i].chosen)
@@ -157,12 +154,13 @@ static void print_points(FILE *out, const char *title, const struct model_point 
 		const struct model_point *p = &points[i];
 		char *name = p->criteria ? criteria_name(p->criteria) : NULL;
 
-		table_words(&t, "Selection", "%s%s", name ?: "", p->chosen ? " (this model)" : "");
+		if (points->criteria)
+			table_words(&t, "Selection", "%s", name ?: "");
 		table_figure(&t, "Functions", (double)p->nr_functions, text_count);
 		table_figure(&t, "Share of the calls", p->call_share_pct, text_percent);
 		table_figure(&t, "R2", p->r2, text_r2);
 		table_figure(&t, "Residuals", p->residual_pct, text_percent);
-		table_words(&t, "Kind", "%s", kind_name(p->kind));
+		table_words(&t, "Kind", "%s%s", kind_name(p->kind), p->chosen ? ": this model" : "");
 		table_end_row(&t);
 		free(name);
 	}

@@ -10,6 +10,7 @@
 /* In pixels. */
 #define PLOT_HEIGHT 250
 #define ROW_HEIGHT 26
+#define LINE_HEIGHT 13
 #define LEGEND_HEIGHT 26
 #define CHARACTER 7.3
 #define MAX_ROW_NAME 40
@@ -30,7 +31,7 @@ struct legend_key {
 };
 
 static const char *const ink_classes[] = {
-	"base", "new", "plain", "worse", "better", "guide", "strong",
+	"base", "new", "plain", "pale", "worse", "better", "guide", "strong",
 };
 
 static void add_mark(struct plot *plot, struct mark mark)
@@ -108,6 +109,7 @@ static void draw(FILE *out, const struct mark *m)
 		[INK_BASE] = "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0",
 		[INK_NEW] = "m0-4.5l4.5 8h-9z",
 		[INK_PLAIN] = "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0",
+		[INK_PALE] = "m-2 0a2 2 0 1 0 4 0a2 2 0 1 0-4 0",
 		[INK_WORSE] = "m-4.5-4.5l9 9m0-9l-9 9",
 		[INK_BETTER] = "m0-6l6 6l-6 6l-6-6z",
 		[INK_GUIDE] = "m-2-2h4v4h-4z",
@@ -129,40 +131,48 @@ static void draw(FILE *out, const struct mark *m)
 	fputs("</path>", out);
 }
 
-static void draw_label(FILE *out, const struct mark *m, const struct scale *x)
+static void place(struct mark *m, const struct scale *x, const struct scale *y)
 {
-	double width = CHARACTER * (double)strlen(m->text);
-	bool flip = m->x[0] < x->to && m->x[0] + width > x->to;
-
-	chart_text(out, m->x[0] + (flip ? -8 : 8), m->y[0], flip ? "end label" : "start label",
-		   SIZE_MAX, m->text);
+	for (size_t k = 0; k < 2; k++) {
+		m->x[k] = scale_pixel(x, m->x[k]);
+		m->y[k] = scale_pixel(y, m->y[k]);
+	}
 }
 
-static void draw_marks(FILE *out, const struct plot *plot, const struct scale *x,
-		       const struct scale *y, bool labels)
+static bool is_crowded(const struct mark *label, const struct mark *shown, size_t nr)
 {
-	double taken_to = -INFINITY;
+	for (size_t i = 0; i < nr; i++)
+		if (label->x[0] < shown[i].x[1] && shown[i].x[0] < label->x[1] &&
+		    fabs(label->y[0] - shown[i].y[0]) < LINE_HEIGHT)
+			return true;
+	return false;
+}
+
+/* A label gives way to those that were added before it. */
+static void draw_labels(FILE *out, const struct plot *plot, const struct scale *x,
+			const struct scale *y)
+{
+	struct mark *shown = NULL;
+	size_t nr = 0;
 
 	for (size_t i = 0; i < plot->nr_marks; i++) {
 		struct mark m = plot->marks[i];
-		bool at_top = m.y[0] == INFINITY;
+		bool at_top = m.y[0] == INFINITY, in_margin = m.x[0] == INFINITY;
+		double width;
 
-		for (size_t k = 0; k < 2; k++) {
-			m.x[k] = scale_pixel(x, m.x[k]);
-			m.y[k] = scale_pixel(y, m.y[k]);
-		}
-		if (m.is_label != labels)
+		if (!m.is_label)
 			continue;
-		if (!labels) {
-			draw(out, &m);
-		} else if (!at_top) {
-			draw_label(out, &m, x);
-		} else if (m.x[0] > taken_to) {
-			/* Those along the top give way to the one before. */
-			chart_text(out, m.x[0], m.y[0] - 9, "middle label", SIZE_MAX, m.text);
-			taken_to = m.x[0] + CHARACTER * (double)(strlen(m.text) + 1);
-		}
+		width = CHARACTER * (double)strlen(m.text);
+		place(&m, x, y);
+		m.x[0] += at_top ? -width / 2 : in_margin ? 8 : 5;
+		m.x[1] = m.x[0] + width;
+		m.y[0] -= in_margin ? 0 : 9;
+		if (is_crowded(&m, shown, nr))
+			continue;
+		chart_text(out, m.x[0], m.y[0], "label", SIZE_MAX, m.text);
+		*array_push(shown, nr) = m;
 	}
+	free(shown);
 }
 
 static void draw_legend(FILE *out, const struct plot *plot, double x)
@@ -236,7 +246,7 @@ static double left_margin(const struct plot *plot)
 
 static double right_margin(const struct plot *plot)
 {
-	double margin = plot->x.names ? 40 : 22;
+	double margin = plot->wide ? 40 : 22;
 
 	for (size_t i = 0; i < plot->nr_marks; i++)
 		if (plot->marks[i].is_label && plot->marks[i].x[0] == INFINITY)
@@ -263,8 +273,14 @@ static void draw_plot(FILE *out, const struct plot *plot)
 	draw_legend(out, plot, plot->wide ? x.from : 20);
 	draw_x_axis(out, &x, &y);
 	draw_y_axis(out, &x, &y);
-	draw_marks(out, plot, &x, &y, false);
-	draw_marks(out, plot, &x, &y, true);
+	for (size_t i = 0; i < plot->nr_marks; i++) {
+		struct mark m = plot->marks[i];
+
+		place(&m, &x, &y);
+		if (!m.is_label)
+			draw(out, &m);
+	}
+	draw_labels(out, plot, &x, &y);
 	chart_end(out);
 }
 

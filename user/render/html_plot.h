@@ -13,6 +13,7 @@ enum ink {
 	INK_BASE,	/* rings, and hollow bars */
 	INK_NEW,	/* triangles, and solid bars */
 	INK_PLAIN,	/* dots, and solid bars */
+	INK_PALE,	/* small dots, and bars that lines are drawn over */
 	INK_WORSE,	/* crosses, and hatched bars */
 	INK_BETTER,	/* diamonds, and solid bars */
 	INK_GUIDE,	/* dashes, and pale bands */

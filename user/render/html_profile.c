@@ -95,10 +95,10 @@ static void add_times(struct html_table *t, const struct profile_row *row)
 	const struct profile_cost *cost = &row->costs[Q_CPU_NS];
 
 	table_figure(t, "Self", row->self_total_ns, text_duration);
-	table_figure(t, "Self, a call", cost->self.value, text_duration);
+	table_figure(t, "Self/call", cost->self.value, text_duration);
 	add_error(t, cost->self);
 	table_figure(t, "Total", row->total_ns, text_duration);
-	table_figure(t, "Total, a call", cost->inclusive.value, text_duration);
+	table_figure(t, "Total/call", cost->inclusive.value, text_duration);
 	table_figure(t, "p50", row->latency_ns[PROFILE_P50], text_duration);
 	table_figure(t, "p99", row->latency_ns[PROFILE_P99], text_duration);
 	table_figure(t, "Asleep", row->costs[Q_SLEEP_NS].inclusive.value, text_duration);

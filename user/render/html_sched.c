@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "render/html_maps.h"
 #include "render/html_pages.h"
 #include "render/sched.h"
 #include "util/alloc.h"
 
-typedef struct text_number (*formatter)(double value);
-
-static formatter format_of(enum sched_section section, size_t index)
+static number_format format_of(enum sched_section section, size_t index)
 {
 	switch (sched_figure(section, index).unit) {
 	case UNIT_TOTAL_NS:
@@ -94,8 +92,10 @@ static void add_figure(struct html_table *t, const double *figures, enum sched_s
 		       size_t index)
 {
 	struct sched_figure figure = sched_figure(section, index);
+	char *column = xasprintf("%c%s", toupper(*figure.label), figure.label + 1);
 
-	table_number(t, figure.label, figures[index], sched_format(figure.unit, figures[index]).s);
+	table_number(t, column, figures[index], sched_format(figure.unit, figures[index]).s);
+	free(column);
 }
 
 static void print_balancing(FILE *out, const struct sched_report *report)
@@ -134,7 +134,7 @@ static void print_division(FILE *out, const struct sched_report *report, size_t 
 	for (size_t i = 0; i < report->divisions[division].nr; i++) {
 		const struct sched_group *group = &report->divisions[division].groups[i];
 
-		table_figure(&t, name, group->id, text_count);
+		table_figure(&t, division == BY_CPU ? name : "Number", group->id, text_count);
 		for (size_t k = 0; k < ARRAY_SIZE(shown); k++)
 			add_figure(&t, group->figures.of[SECTION_CPU], SECTION_CPU, shown[k]);
 		table_end_row(&t);
@@ -270,7 +270,7 @@ static void print_diff_lead(FILE *out, const struct sched_diff *diff)
 		html_begin(out, "sched diff", TONE_PLAIN, "%zu of %zu scheduler figures changed",
 			   changes->changed.nr, changes->nr_tested);
 	} else {
-		html_begin(out, "sched diff", TONE_UNSURE, "The wait for a time slice went from %s to %s",
+		html_begin(out, "sched diff", TONE_UNSURE, "The wait for a timeslice went from %s to %s",
 			   text_duration(base[CPU_WAIT_PER_SLICE]).s, text_duration(new[CPU_WAIT_PER_SLICE]).s);
 		html_element(out, "p", "Nothing is tested against noise: that takes several runs on each side.");
 	}

@@ -47,14 +47,13 @@ void table_number(struct html_table *table, const char *column, double value, co
 	add_cell(table, CELL_NUMBER, column, xstrdup(shown), value);
 }
 
-void table_figure(struct html_table *table, const char *column, double value,
-		  struct text_number (*format)(double))
+void table_figure(struct html_table *table, const char *column, double value, number_format format)
 {
 	table_number(table, column, value, format(value).s);
 }
 
 void table_range(struct html_table *table, const char *column, double low, double high,
-		 struct text_number (*format)(double))
+		 number_format format)
 {
 	char *text = isnan(low) ? xstrdup(TEXT_MISSING) :
 				  xasprintf("%s to %s", format(low).s, format(high).s);
