@@ -24,6 +24,7 @@ static const char help[] =
 	"Show what kernel functions cost now, and the change from a baseline.\n"
 	"\n"
 	"  -f, --filter GLOB      these functions (default: the baseline's, or all)\n"
+	"  -f FILE:GLOB           these functions of a program or library\n"
 	"      --baseline FILE    compare with a recording, not with the first interval\n"
 	"  -d, --delay TIME       the length of an interval (default: 2 s)\n"
 	"  -n, --iterations N     stop after N intervals\n"

@@ -14,7 +14,9 @@ static const char *file_end(const char *pattern)
 {
 	const char *colon = strchr(pattern, ':');
 
-	return colon && colon != pattern && strncmp(colon, ":mod:", 5) != 0 ? colon : NULL;
+	if (!colon || colon == pattern)
+		return NULL;
+	return strncmp(colon, ":mod:", 5) != 0 || strchr(pattern, '/') ? colon : NULL;
 }
 
 /* The commas in a C++ name are within brackets. */
