@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
+#include <stddef.h>
 #include <stdlib.h>
 
 #include "analysis/flame.h"
@@ -12,7 +13,8 @@ static const struct profile_row **index_rows(const struct profile *profile)
 	const struct profile_row **rows = xcalloc(profile->rec->nr_functions + 1, sizeof(void *));
 
 	for (size_t i = 0; i < profile->all.nr; i++)
-		rows[profile->all.rows[i].function - profile->rec->functions] = &profile->all.rows[i];
+		rows[profile->all.rows[i].function - profile->rec->functions] =
+			&profile->all.rows[i];
 	return rows;
 }
 
@@ -21,7 +23,8 @@ static double self_error_ns(const struct profile_row *row)
 {
 	struct profile_mean cost = row->costs[Q_CPU_NS].self;
 
-	return hypot(fmax(cost.error * row->calls.value, 0), fmax(row->calls.error * cost.value, 0));
+	return hypot(fmax(cost.error * row->calls.value, 0),
+		     fmax(row->calls.error * cost.value, 0));
 }
 
 static void set_change(struct flame_frame *frame, const struct profile_row *row,
@@ -42,7 +45,8 @@ static bool was_probed(const struct profile *profile, int function)
 	const struct recording *rec = profile->rec;
 
 	for (size_t i = 0; function >= 0 && i < rec->nr_runs; i++)
-		if (rec->runs[i].phase == profile->phase && run_probed(rec, &rec->runs[i], function))
+		if (rec->runs[i].phase == profile->phase && run_probed(rec, &rec->runs[i],
+								       function))
 			return true;
 	return function < 0 && rec->all_functions;
 }
@@ -52,11 +56,12 @@ static void describe(struct flame *flame, const struct profile *profile, const s
 	const struct profile_row **rows = index_rows(profile);
 	const struct profile_row **base_rows = base ? index_rows(base) : NULL;
 
-	for (struct flame_frame *frame = flame->frames; frame < flame->frames + flame->nr; frame++) {
-		uint32_t f = frame->function ? (uint32_t)(frame->function - profile->rec->functions) : 0;
+	for (size_t i = 0; i < flame->nr; i++) {
+		struct flame_frame *frame = &flame->frames[i];
+		ptrdiff_t f = frame->function ? frame->function - profile->rec->functions : -1;
 		int match;
 
-		if (!frame->function || !rows[f])
+		if (f < 0 || !rows[f])
 			continue;
 		frame->self_ns = rows[f]->self_total_ns;
 		match = base ? recording_match_function(base->rec, profile->rec, f) : -1;
@@ -83,7 +88,9 @@ struct flame flame_build(const struct profile *profile, const struct profile *ba
 		const struct stack_frame *from = &stacks.frames[i];
 
 		flame.frames[i] = (struct flame_frame){
-			from->function, 0, 0, flame.frames[i].total_ns + from->self_ns, NAN, NAN, NAN
+			.function = from->function,
+			.total_ns = flame.frames[i].total_ns + from->self_ns,
+			.self_ns = NAN, .base_self_ns = NAN, .change_pct = NAN,
 		};
 		if (from->parent >= 0)
 			flame.frames[from->parent].total_ns += flame.frames[i].total_ns;

@@ -14,7 +14,8 @@ int output_take_option(struct output *output, int opt, char **argv)
 	if (opt <= OPT_OUTPUT_FORMAT)
 		return cli_other_option(opt, argv);
 	if (before != OUTPUT_TEXT && before != format)
-		return cli_usage("give --%s or --%s, not both", names[before < format ? before : format],
+		return cli_usage("give --%s or --%s, not both",
+				 names[before < format ? before : format],
 				 names[before < format ? format : before]);
 	output->format = format;
 	return PARSED;

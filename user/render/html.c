@@ -12,13 +12,13 @@
 #define POLICY "default-src 'none'; style-src 'unsafe-inline'; script-src '" SCRIPT_HASH "'; " \
 	       "img-src data:; base-uri 'none'; form-action 'none'"
 
-#define EMBED(name, path) \
+/* Declare @name as the text of a file. Its path is from where the compiler runs. */
+#define EMBED(name, path)									\
+	extern const char name[] __attribute__((visibility("hidden")));				\
 	__asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection")
 
 EMBED(html_style, "render/html.css");
 EMBED(html_script, "render/html.js");
-extern const char html_style[] __attribute__((visibility("hidden")));
-extern const char html_script[] __attribute__((visibility("hidden")));
 
 void html_escape(FILE *out, const char *s)
 {
@@ -124,7 +124,8 @@ static void print_hatches(FILE *out)
 void html_end(FILE *out)
 {
 	print_hatches(out);
-	fprintf(out, "<footer>Written by fncost %s. A dash is a value that was not measured.</footer>\n",
+	fprintf(out,
+		"<footer>Written by fncost %s. A dash is a value that was not measured.</footer>\n",
 		FNCOST_VERSION);
 	fprintf(out, "</main>\n<script>%s</script>\n</body>\n</html>\n", html_script);
 }

@@ -73,7 +73,8 @@ double scale_pixel(const struct scale *scale, double value)
 		return value < 0 ? scale->from : scale->to;
 	if (scale->axis->log)
 		value = log10(value);
-	return scale->from + (value - scale->min) / (scale->max - scale->min) * (scale->to - scale->from);
+	return scale->from +
+	       (value - scale->min) / (scale->max - scale->min) * (scale->to - scale->from);
 }
 
 /* 1, 2, 5, 10, 20... */
@@ -84,7 +85,8 @@ static size_t fine_log_ticks(const struct scale *scale, double ticks[MAX_TICKS])
 
 	for (size_t i = 0; i < MAX_TICKS; i++) {
 		size_t decade = i / ARRAY_SIZE(digits);
-		double tick = digits[i % ARRAY_SIZE(digits)] * pow(10, floor(scale->min) + (double)decade);
+		double tick = digits[i % ARRAY_SIZE(digits)] *
+			      pow(10, floor(scale->min) + (double)decade);
 
 		if (log10(tick) >= scale->min && log10(tick) <= scale->max)
 			ticks[nr++] = tick;
@@ -127,7 +129,8 @@ struct text_number scale_format(const struct scale *scale, double tick)
 	}
 	decimals = (int)fmax(0, ceil(-log10(step) - 1e-9));
 	if (tick)
-		snprintf(text.s, sizeof(text.s), size >= 1e7 || decimals > 7 ? "%s%.*g%s" : "%s%.*f%s",
+		snprintf(text.s, sizeof(text.s),
+			 size >= 1e7 || decimals > 7 ? "%s%.*g%s" : "%s%.*f%s",
 			 unit == AXIS_CHANGE && tick > 0 ? "+" : "",
 			 size >= 1e7 || decimals > 7 ? 4 : decimals, tick,
 			 percent ? "%" : (unit == AXIS_NS ? times : numbers)[power]);

@@ -25,12 +25,13 @@ static struct text_number signed_duration(double ns)
 
 static void add_step(struct waterfall *w, const char *name, double ns, const char *kind)
 {
-	char *text = xasprintf("%s %s", signed_duration(ns).s, kind);
+	char *text = xasprintf("%s (%s)", signed_duration(ns).s, kind);
 	size_t row = strlist_add(&w->rows, name);
 
 	plot_bar(&w->plot, ns > 0 ? INK_WORSE : INK_BETTER, row, w->sum_ns, w->sum_ns + ns, text);
 	w->sum_ns += ns;
-	plot_line(&w->plot, INK_GUIDE, w->sum_ns, (double)row + 0.33, w->sum_ns, (double)row + 0.67);
+	plot_line(&w->plot, INK_GUIDE, w->sum_ns, (double)row + 0.33, w->sum_ns,
+		  (double)row + 0.67);
 	free(text);
 }
 
@@ -63,7 +64,7 @@ static void print_waterfall(FILE *out, const struct causes *causes, bool waiting
 	if (others) {
 		char *name = xasprintf("(%zu more)", others);
 
-		add_step(&w, name, others_ns, "");
+		add_step(&w, name, others_ns, "together");
 		free(name);
 	}
 	if (w.rows.nr)
@@ -96,7 +97,8 @@ void causes_print_html(FILE *out, const struct causes *causes)
 		table_figure(&t, "A call, NEW", c->ns_per_call[NEW], text_duration);
 		table_figure(&t, "Calls, BASE", c->calls[BASE], text_count);
 		table_figure(&t, "Calls, NEW", c->calls[NEW], text_count);
-		table_name(&t, "Called from", c->path.nr > 1 ? c->path.items[c->path.nr - 2] : NULL);
+		table_name(&t, "Called from",
+			   c->path.nr > 1 ? c->path.items[c->path.nr - 2] : NULL);
 		table_end_row(&t);
 	}
 	table_end(&t);

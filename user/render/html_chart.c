@@ -74,8 +74,8 @@ void chart_change_legend(FILE *out, double y, const char *less, const char *more
 		char *text = i ? xasprintf("%g%%+ %s", fabs(pct), i < 0 ? less : more) :
 				 xstrdup("no change");
 
-		fprintf(out, "<rect x=\"%d\" y=\"%.0f\" width=\"20\" height=\"14\" class=\"%s\"/>", x,
-			y - 7, chart_change_class(pct));
+		fprintf(out, "<rect x=\"%d\" y=\"%.0f\" width=\"20\" height=\"14\" class=\"%s\"/>",
+			x, y - 7, chart_change_class(pct));
 		chart_text(out, x + 25, y, "start", SIZE_MAX, text);
 		free(text);
 	}

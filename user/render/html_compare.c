@@ -23,7 +23,8 @@ static void print_lead(FILE *out, const struct comparison *c)
 	for (size_t i = 0; i < grounds.nr; i++)
 		html_element(out, "p", "%s", grounds.items[i]);
 	if (causes->nr)
-		html_element(out, "p", "The first of %zu cause%s is %s (%s), with %.0f%% of the change.",
+		html_element(out, "p",
+			     "The first of %zu cause%s is %s (%s), with %.0f%% of the change.",
 			     causes->nr, text_plural(causes->nr), causes->items[0].function,
 			     cause_kind_name(causes->items[0].kind), causes->items[0].share_pct);
 	else if (c->blame.reason)
@@ -46,8 +47,8 @@ static void add_estimate(struct plot *plot, struct strlist *rows, const char *na
 	strlist_add(rows, name);
 	plot_line(plot, INK_STRONG, e.low, row, e.high, row);
 	plot_point(plot, INK_STRONG, e.value, row, "%s: %s", name, text_change(e.value).s);
-	plot_label(plot, INFINITY, row, "%s (%s to %s)", text_change(e.value).s, text_change(e.low).s,
-		   text_change(e.high).s);
+	plot_label(plot, INFINITY, row, "%s (%s to %s)", text_change(e.value).s,
+		   text_change(e.low).s, text_change(e.high).s);
 }
 
 static void print_intervals(FILE *out, const struct comparison *c)
@@ -65,9 +66,11 @@ static void print_intervals(FILE *out, const struct comparison *c)
 	plot_line(&plot, INK_GUIDE, 0, -INFINITY, 0, INFINITY);
 	add_estimate(&plot, &rows, "cost: time for the same calls", s->cost);
 	add_estimate(&plot, &rows,
-		     s->fixed_time ? "volume: calls for the same work" : "volume: calls made", s->volume);
+		     s->fixed_time ? "volume: calls for the same work" : "volume: calls made",
+		     s->volume);
 	add_estimate(&plot, &rows,
-		     s->fixed_time ? "total: time for the same work" : "total: time of a run", s->total);
+		     s->fixed_time ? "total: time for the same work" : "total: time of a run",
+		     s->total);
 	if (s->fixed_time)
 		add_estimate(&plot, &rows, "work: done in a run", s->work);
 	add_estimate(&plot, &rows, "bare: the total with no probes", s->bare);
@@ -99,24 +102,22 @@ static void print_runs(FILE *out, const struct split *s)
 	}, residuals = {
 		.title = "Residuals of both sides",
 		.caption = "How much longer each run took than predicted. BASE's runs were held out of the fit. The gap between the sides is the cost.",
-		.x = { "run", .unit = AXIS_WHOLE }, .y = { "actual over predicted", .unit = AXIS_CHANGE },
+		.x = { "run", .unit = AXIS_WHOLE },
+		.y = { "actual over predicted", .unit = AXIS_CHANGE },
 	}, times = {
 		.title = "Time of each run",
 		.x = { "run", .unit = AXIS_WHOLE }, .y.unit = AXIS_NS, .wide = true,
 	};
-	double low = INFINITY, high = 0;
 
 	for (size_t i = 0; i < s->nr_runs; i++) {
 		const struct judged_run *run = &s->runs[i];
 
-		low = fmin(low, 1e9 * run->predicted_s);
-		high = fmax(high, 1e9 * run->predicted_s);
 		add_run(&fit, run, 1e9 * run->predicted_s, 1e9 * run->actual_s);
 		add_run(&residuals, run, (double)i + 1, 100 * expm1(run->residual));
 		if (isnan(run->predicted_s))
 			add_run(&times, run, (double)i + 1, 1e9 * run->actual_s);
 	}
-	plot_line(&fit, INK_GUIDE, low, low, high, high);
+	plot_diagonal(&fit);
 	plot_line(&residuals, INK_GUIDE, -INFINITY, 0, INFINITY, 0);
 	print_with_sides(out, &fit);
 	print_with_sides(out, &residuals);
@@ -133,7 +134,8 @@ static void add_change(struct html_table *t, struct estimate log_ratio)
 
 static void print_scores(FILE *out, const struct comparison *c)
 {
-	struct html_table t = table_begin(out, "Metrics", "Medians of what the benchmark reported.");
+	struct html_table t = table_begin(out, "Metrics",
+					  "Medians of what the benchmark reported.");
 
 	for (size_t i = 0; i < c->scorecard.nr; i++) {
 		const struct scored *score = &c->scorecard.items[i];
@@ -169,7 +171,8 @@ static void print_counts(FILE *out, const struct counts *counts)
 
 static void print_moves(FILE *out, const struct blame *blame)
 {
-	struct html_table t = table_begin(out, "Code that only moved", "It was renamed or inlined.");
+	struct html_table t = table_begin(out, "Code that only moved",
+					  "It was renamed or inlined.");
 
 	for (size_t i = 0; i < blame->nr_moves; i++) {
 		table_name(&t, "In BASE", blame->moves[i].name[BASE] ?: "(inlined)");

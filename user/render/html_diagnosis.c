@@ -52,7 +52,8 @@ static void print_lead(FILE *out, const struct diagnosis *d)
 			   verdict_name(d->verdict), d->nr_anomalous, judged, text_plural(judged),
 			   d->nr_anomalous_runs, d->nr_runs, text_plural(d->nr_runs));
 	else
-		html_begin(out, "diagnose", html_verdict_tone(d->verdict), "%s", verdict_name(d->verdict));
+		html_begin(out, "diagnose", html_verdict_tone(d->verdict), "%s",
+			   verdict_name(d->verdict));
 	if (d->reason)
 		html_element(out, "p", "%s", d->reason);
 	html_element(out, "p", "Learnt from %zu run%s of %s, and tried on %s.", obs->nr_base_runs,
@@ -80,7 +81,8 @@ static void print_scores(FILE *out, const struct diagnosis *d)
 		double y = relative_score(d, f, DETECTOR_ROBUST);
 		char *name = name_of(f);
 
-		plot_point(&plot, f->anomalous ? INK_WORSE : INK_BASE, x < LEAST_SCORE ? LEAST_SCORE : x,
+		plot_point(&plot, f->anomalous ? INK_WORSE : INK_BASE,
+			   x < LEAST_SCORE ? LEAST_SCORE : x,
 			   y < LEAST_SCORE ? LEAST_SCORE : y, "%s: %s", name, finding_of(d, f));
 		free(name);
 	}
@@ -102,8 +104,8 @@ static void print_runs(FILE *out, const struct diagnosis *d)
 
 		if (run->judged)
 			plot_box(&plot, run->anomalous ? INK_WORSE : INK_PLAIN, (double)i + 0.65, 0,
-				 (double)i + 1.35, (double)run->flagged, "%s: %zu of %zu", run->label,
-				 run->flagged, run->judged);
+				 (double)i + 1.35, (double)run->flagged, "%s: %zu of %zu",
+				 run->label, run->flagged, run->judged);
 	}
 	plot_key(&plot, INK_WORSE, SHAPE_BOX, "anomalous");
 	plot_key(&plot, INK_PLAIN, SHAPE_BOX, "within chance");
@@ -136,13 +138,17 @@ static void print_evidence(FILE *out, const struct diagnosis *d)
 
 		for (size_t k = 0; k < f->symptom.nr_evidence; k++) {
 			const struct evidence *ev = &f->symptom.evidence[k];
+			double rate_pct = 100 * (ev->rate[NEW] / ev->rate[BASE] - 1);
 
 			table_name(&t, "Function", name);
 			table_name(&t, "Event", ev->event);
 			table_figure(&t, "BASE", ev->per_call[BASE], text_short);
 			table_figure(&t, "NEW", ev->per_call[NEW], text_short);
-			table_figure(&t, "Change", 100 * (ev->per_call[NEW] / ev->per_call[BASE] - 1),
+			table_figure(&t, "Change",
+				     100 * (ev->per_call[NEW] / ev->per_call[BASE] - 1),
 				     text_change);
+			table_figure(&t, "For an instruction",
+				     ev->per_instruction ? rate_pct : NAN, text_change);
 			table_figure(&t, "Share of the error", ev->share_pct, text_percent);
 			table_end_row(&t);
 		}
@@ -185,8 +191,10 @@ static void print_functions(FILE *out, const struct diagnosis *d)
 		table_words(&t, "Finding", "%s", finding_of(d, f));
 		table_figure(&t, "Flagged", f->runs ? (double)f->flagged : NAN, text_count);
 		table_figure(&t, "Of runs", (double)f->runs, text_count);
-		table_figure(&t, "Rough cost to a run", f->anomalous ? f->cost_pct : NAN, text_change);
-		table_figure(&t, "Autoencoder", relative_score(d, f, DETECTOR_AUTOENCODER), text_short);
+		table_figure(&t, "Rough cost to a run", f->anomalous ? f->cost_pct : NAN,
+			     text_change);
+		table_figure(&t, "Autoencoder", relative_score(d, f, DETECTOR_AUTOENCODER),
+			     text_short);
 		table_figure(&t, "Robust z", relative_score(d, f, DETECTOR_ROBUST), text_short);
 		table_end_row(&t);
 		free(name);

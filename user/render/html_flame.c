@@ -26,7 +26,8 @@ static void print_frame(FILE *out, const struct flame *flame, const struct flame
 		class = frame->depth % 2 ? "less1" : "less2";
 	fprintf(out, "<svg class=\"frame%s\" x=\"%.3f%%\" y=\"%u\" width=\"%.3f%%\" height=\"%d\">",
 		pct < MIN_NAMED_PCT ? " narrow" : "", 100 * frame->start_ns / flame->total_ns,
-		frame->depth * FRAME_HEIGHT + (differential ? LEGEND_HEIGHT : 0), pct, FRAME_HEIGHT);
+		frame->depth * FRAME_HEIGHT + (differential ? LEGEND_HEIGHT : 0), pct,
+		FRAME_HEIGHT);
 	html_element(out, "title", "%s: %s here (%s); self time on all paths %s%s%s", name,
 		     text_duration(frame->total_ns).s, text_percent(pct).s,
 		     differential ? text_duration(frame->base_self_ns).s : "",

@@ -25,7 +25,9 @@ double *heat_map_row(struct heat_map *map, const char *name, number_format forma
 		if (!strcmp(map->rows[i].name, name))
 			return map->rows[i].values;
 	row = array_push(map->rows, map->nr_rows);
-	*row = (struct heat_row){ xstrdup(name), xcalloc(map->columns.nr + 1, sizeof(double)), format };
+	row->name = xstrdup(name);
+	row->values = xcalloc(map->columns.nr + 1, sizeof(*row->values));
+	row->format = format;
 	for (size_t i = 0; i < map->columns.nr; i++)
 		row->values[i] = NAN;
 	return row->values;
@@ -62,17 +64,20 @@ static void print_row(FILE *out, const struct heat_map *map, const struct heat_r
 
 		if (isnan(value))
 			continue;
-		fprintf(out, "<rect x=\"%.2f\" y=\"%.0f\" width=\"%.2f\" height=\"%d\" class=\"%s\"", x,
+		fprintf(out,
+			"<rect x=\"%.2f\" y=\"%.0f\" width=\"%.2f\" height=\"%d\" class=\"%s\"", x,
 			y, width - (width > 5), ROW_HEIGHT - 1,
 			map->changes ? chart_change_class(value) : "less3");
 		if (!map->changes)
-			fprintf(out, " fill-opacity=\"%.2f\"", 0.06 + 0.94 * (value > 0 ? value / peak : 0));
+			fprintf(out, " fill-opacity=\"%.2f\"",
+				0.06 + 0.94 * (value > 0 ? value / peak : 0));
 		fputc('>', out);
 		html_element(out, "title", "%s %s: %s", map->column_kind, map->columns.items[i],
 			     row->format(value).s);
 		fputs("</rect>", out);
 		if (values)
-			chart_text(out, x + width / 2, middle, "middle cell", SIZE_MAX, row->format(value).s);
+			chart_text(out, x + width / 2, middle, "middle cell", SIZE_MAX,
+				   row->format(value).s);
 	}
 	if (!values)
 		chart_text(out, CHART_WIDTH, middle, "end label", SIZE_MAX, row->format(peak).s);

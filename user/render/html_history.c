@@ -21,7 +21,8 @@ static void print_lead(FILE *out, const struct history *h)
 		   "%zu change%s of %g%% or more in %zu result%s", h->nr_changes,
 		   text_plural(h->nr_changes), h->threshold_pct, rows, text_plural(rows));
 	if (last)
-		html_element(out, "p", "The latest is %s in %s, at %s.", text_change(last->change_pct).s,
+		html_element(out, "p", "The latest is %s in %s, at %s.",
+			     text_change(last->change_pct).s,
 			     h->series->metrics[last->metric].name, history_row(h, last->index).s);
 	if (nr[VERDICT_REGRESSION] || nr[VERDICT_IMPROVEMENT]) {
 		html_figure(out, "Regressions", text_count((double)nr[VERDICT_REGRESSION]));
@@ -33,7 +34,8 @@ static void print_lead(FILE *out, const struct history *h)
 	html_lead_end(out);
 }
 
-static void add_value(struct plot *plot, const struct history *h, size_t m, size_t row, enum ink ink)
+static void add_value(struct plot *plot, const struct history *h, size_t m, size_t row,
+		      enum ink ink)
 {
 	const struct series_metric *metric = &h->series->metrics[m];
 	double value = metric->values[row];
@@ -79,7 +81,8 @@ static void print_series(FILE *out, const struct history *h, size_t m)
 	struct plot plot = {
 		.title = metric->name, .caption = directions[metric->traits.better],
 		.x.names = &h->series->labels, .wide = true,
-		.y = { seconds ? NULL : metric->traits.unit, .unit = seconds ? AXIS_NS : AXIS_NUMBER },
+		.y.label = seconds ? NULL : metric->traits.unit,
+		.y.unit = seconds ? AXIS_NS : AXIS_NUMBER,
 	};
 
 	for (size_t row = 0, next = 0; row < h->series->labels.nr; row++) {
@@ -117,7 +120,8 @@ static void add_level(struct html_table *t, const char *column, const struct his
 
 static void print_changes(FILE *out, const struct history *h)
 {
-	struct html_table t = table_begin(out, "Changes", "The row is the first at the new level, from 0.");
+	struct html_table t = table_begin(out, "Changes",
+					  "The row is the first at the new level, from 0.");
 	bool explained = false;
 
 	for (size_t i = 0; i < h->nr_changes; i++)
@@ -131,9 +135,11 @@ static void print_changes(FILE *out, const struct history *h)
 		add_level(&t, "After", h, c->metric, c->after);
 		table_figure(&t, "Change", c->change_pct, text_change);
 		table_words(&t, "Verdict", "%s",
-			    c->verdict == VERDICT_INCONCLUSIVE ? "no direction" : verdict_name(c->verdict));
+			    c->verdict == VERDICT_INCONCLUSIVE ? "no direction" :
+								 verdict_name(c->verdict));
 		if (explained)
-			table_name(&t, "First cause", causes && causes->nr ? causes->items[0].function : NULL);
+			table_name(&t, "First cause",
+				   causes && causes->nr ? causes->items[0].function : NULL);
 		table_end_row(&t);
 	}
 	table_end(&t);
@@ -179,7 +185,8 @@ static void print_oddities(FILE *out, const struct history *h)
 			add_place(&t, h, m, o->index);
 			add_level(&t, "Value", h, m, h->series->metrics[m].values[o->index]);
 			table_figure(&t, "Change", o->change_pct, text_change);
-			table_words(&t, "What", "outlier%s", o->latest ? ", or the start of a change" : "");
+			table_words(&t, "What", "outlier%s",
+				    o->latest ? ", or the start of a change" : "");
 			table_end_row(&t);
 		}
 	}

@@ -27,12 +27,11 @@ static struct text_number bytes_moved(double bytes)
 static void print_lead(FILE *out, const struct layout *l)
 {
 	double misses[] = { l->pressure[BASE].misses, l->pressure[NEW].misses };
+	bool worse = misses[NEW] > (1 + DEFAULT_THRESHOLD_PCT / 100.0) * misses[BASE];
 	struct html_quote quote;
 
 	if (l->nr_hot)
-		html_begin(out, "layout",
-			   misses[NEW] > (1 + DEFAULT_THRESHOLD_PCT / 100.0) * misses[BASE] ? TONE_BAD :
-											      TONE_PLAIN,
+		html_begin(out, "layout", worse ? TONE_BAD : TONE_PLAIN,
 			   "%zu of %zu hot function%s only moved; predicted misses go from %s to %s",
 			   l->fates[FATE_MOVED], l->nr_hot, text_plural(l->nr_hot),
 			   text_short(round(misses[BASE])).s, text_short(round(misses[NEW])).s);
@@ -83,7 +82,8 @@ static void print_pressure(FILE *out, const struct layout *l)
 		size_t end = first + stride < sets ? first + stride : sets;
 		struct set_load a = gather(&l->pressure[BASE], first, end);
 		struct set_load b = gather(&l->pressure[NEW], first, end);
-		double left = (double)first - 0.5, right = (double)end - 0.5, gap = 0.18 * (double)stride;
+		double left = (double)first - 0.5, right = (double)end - 0.5;
+		double gap = 0.18 * (double)stride;
 		bool worse = b.misses > a.misses;
 
 		plot_box(&lines, INK_PALE, left + gap, 0, right - gap, (double)b.lines,
@@ -92,7 +92,8 @@ static void print_pressure(FILE *out, const struct layout *l)
 		last = (double)a.lines;
 		plot_line(&lines, INK_STRONG, left, last, right, last);
 		if (b.misses != a.misses)
-			plot_box(&misses, worse ? INK_WORSE : INK_BETTER, left + gap, 0, right - gap,
+			plot_box(&misses, worse ? INK_WORSE : INK_BETTER, left + gap, 0,
+				 right - gap,
 				 b.misses - a.misses, "set %zu: %s -> %s misses", first,
 				 text_short(a.misses).s, text_short(b.misses).s);
 	}
@@ -105,8 +106,8 @@ static void print_pressure(FILE *out, const struct layout *l)
 	plot_print(out, &misses);
 }
 
-static void add_build(struct html_table *t, const char *name, const struct pressure *p, size_t pages,
-		      size_t conflicts)
+static void add_build(struct html_table *t, const char *name, const struct pressure *p,
+		      size_t pages, size_t conflicts)
 {
 	table_words(t, "Build", "%s", name);
 	table_figure(t, "Hot lines", (double)p->lines, text_count);
@@ -130,7 +131,8 @@ static void print_cache(FILE *out, const struct layout *l)
 
 static void print_conflicts(FILE *out, const struct layout *l)
 {
-	struct html_table t = table_begin(out, "Conflicts in B", "By the rise in predicted misses.");
+	struct html_table t = table_begin(out, "Conflicts in B",
+					  "By the rise in predicted misses.");
 
 	for (size_t i = 0; i < l->nr_conflicts; i++) {
 		const struct conflict *c = &l->conflicts[i];
@@ -139,7 +141,7 @@ static void print_conflicts(FILE *out, const struct layout *l)
 		char *names = layout_conflict_names(l, c, MAX_NAMES);
 
 		table_figure(&t, "Set", c->set, text_count);
-		table_words(&t, "New", "%s", c->is_new ? "new" : "");
+		table_words(&t, "New", "%s", c->is_new ? "yes" : "no");
 		table_figure(&t, "Lines, A", (double)a->lines, text_count);
 		table_figure(&t, "Lines, B", (double)b->lines, text_count);
 		table_figure(&t, "Misses, A", a->misses, whole);
@@ -160,7 +162,8 @@ static void add_placement(struct html_table *t, const struct layout *l, const st
 	};
 	bool there = at->function >= 0;
 
-	table_figure(t, columns[side][0], there && at->size >= 0 ? (double)at->size : NAN, text_count);
+	table_figure(t, columns[side][0], there && at->size >= 0 ? (double)at->size : NAN,
+		     text_count);
 	table_figure(t, columns[side][1],
 		     there ? (double)(at->address % l->options.icache.line) : NAN, text_count);
 	table_figure(t, columns[side][2], there && at->lines ? (double)at->lines : NAN, text_count);
@@ -178,7 +181,8 @@ static void print_functions(FILE *out, const struct layout *l)
 		table_name(&t, "Function", h->name);
 		table_figure(&t, "Calls", h->calls, text_count);
 		table_words(&t, "Fate", "%s", fate_name(h->fate));
-		table_figure(&t, "Moved by", both ? (double)(h->at[NEW].offset - h->at[BASE].offset) : NAN,
+		table_figure(&t, "Moved by",
+			     both ? (double)(h->at[NEW].offset - h->at[BASE].offset) : NAN,
 			     bytes_moved);
 		add_placement(&t, l, &h->at[BASE], BASE);
 		add_placement(&t, l, &h->at[NEW], NEW);
@@ -189,7 +193,8 @@ static void print_functions(FILE *out, const struct layout *l)
 
 static void print_shifts(FILE *out, const struct layout *l)
 {
-	struct html_table t = table_begin(out, "Shifts", "Each change that moved the code after it, in bytes.");
+	struct html_table t = table_begin(out, "Shifts",
+					  "Each change that moved the code after it, in bytes.");
 
 	for (size_t i = 0; i < l->nr_shifts; i++) {
 		const struct shift *s = &l->shifts[i];
@@ -197,8 +202,10 @@ static void print_shifts(FILE *out, const struct layout *l)
 		table_name(&t, "Function", s->name);
 		table_words(&t, "What", "%s",
 			    s->kind == SHIFT_GAP ? "padding before it" : shift_kind_name(s->kind));
-		table_figure(&t, "Size, A", s->size[BASE] < 0 ? NAN : (double)s->size[BASE], text_count);
-		table_figure(&t, "Size, B", s->size[NEW] < 0 ? NAN : (double)s->size[NEW], text_count);
+		table_figure(&t, "Size, A", s->size[BASE] < 0 ? NAN : (double)s->size[BASE],
+			     text_count);
+		table_figure(&t, "Size, B", s->size[NEW] < 0 ? NAN : (double)s->size[NEW],
+			     text_count);
 		table_figure(&t, "Shift", (double)s->bytes, bytes_moved);
 		table_name(&t, l->nr_hot ? "Next hot function" : "Next function", s->next_hot);
 		table_end_row(&t);

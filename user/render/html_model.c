@@ -13,12 +13,13 @@ static void print_lead(FILE *out, const struct model *m)
 	size_t candidates = m->data.calls.cols;
 
 	if (v->quality == QUALITY_EXPLAINS)
-		html_begin(out, "model", TONE_GOOD, "%zu of %zu function%s predict%s a run's time to about %s",
-			   m->nr_terms, candidates, text_plural(candidates), m->nr_terms == 1 ? "s" : "",
-			   text_percent(v->residual_pct).s);
+		html_begin(out, "model", TONE_GOOD,
+			   "%zu of %zu function%s predict%s a run's time to about %s",
+			   m->nr_terms, candidates, text_plural(candidates),
+			   m->nr_terms == 1 ? "s" : "", text_percent(v->residual_pct).s);
 	else
-		html_begin(out, "model", v->quality == QUALITY_STEADY ? TONE_PLAIN : TONE_UNSURE, "%s",
-			   v->quality == QUALITY_STEADY ? "The times hardly vary" :
+		html_begin(out, "model", v->quality == QUALITY_STEADY ? TONE_PLAIN : TONE_UNSURE,
+			   "%s", v->quality == QUALITY_STEADY ? "The times hardly vary" :
 			   v->quality == QUALITY_UNKNOWN ? "The model is untested" :
 							   "The model explains nothing");
 	if (warning)
@@ -43,8 +44,8 @@ static void add_run(struct plot *fit, struct plot *residuals, enum ink ink, size
 {
 	double off_pct = 100 * (actual_s / predicted_s - 1);
 
-	plot_point(fit, ink, 1e9 * predicted_s, 1e9 * actual_s, "run %zu: %s, predicted %s", run + 1,
-		   text_duration(1e9 * actual_s).s, text_duration(1e9 * predicted_s).s);
+	plot_point(fit, ink, 1e9 * predicted_s, 1e9 * actual_s, "run %zu: %s, predicted %s",
+		   run + 1, text_duration(1e9 * actual_s).s, text_duration(1e9 * predicted_s).s);
 	plot_point(residuals, ink, 1e9 * predicted_s, off_pct, "run %zu: %s", run + 1,
 		   text_change(off_pct).s);
 }
@@ -59,18 +60,15 @@ static void print_fit(FILE *out, const struct model *m, const struct prediction 
 	}, {
 		.title = "Residuals",
 		.caption = "A curve or a slope here is something that the model misses.",
-		.x = { "predicted", .unit = AXIS_NS }, .y = { "actual over predicted", .unit = AXIS_CHANGE },
+		.x = { "predicted", .unit = AXIS_NS },
+		.y = { "actual over predicted", .unit = AXIS_CHANGE },
 	} };
-	double low = INFINITY, high = 0;
 
-	for (size_t i = 0; held_out_s && i < m->data.calls.rows; i++) {
+	for (size_t i = 0; held_out_s && i < m->data.calls.rows; i++)
 		add_run(plots, plots + 1, INK_BASE, i, held_out_s[i], m->data.time_s[i]);
-		low = fmin(low, 1e9 * held_out_s[i]);
-		high = fmax(high, 1e9 * held_out_s[i]);
-	}
 	for (size_t i = 0; p && i < p->nr; i++)
 		add_run(plots, plots + 1, INK_NEW, i, p->runs[i].predicted_s, p->runs[i].actual_s);
-	plot_line(plots, INK_GUIDE, low, low, high, high);
+	plot_diagonal(plots);
 	plot_line(plots + 1, INK_GUIDE, -INFINITY, 0, INFINITY, 0);
 	for (size_t i = 0; i < 2; i++) {
 		plot_key(&plots[i], INK_BASE, SHAPE_POINT, "held out");
@@ -98,7 +96,8 @@ static void print_path(FILE *out, const struct model *m)
 	struct plot plot = {
 		.title = "Accuracy against overhead, as functions are pruned",
 		.caption = "From every function on the right to one on the left. The numbers are functions. Lower and further left is better.",
-		.x = { priced ? "overhead of counting" : "share of the calls", .unit = AXIS_PERCENT, .log = true },
+		.x = { priced ? "overhead of counting" : "share of the calls",
+		       .unit = AXIS_PERCENT, .log = true },
 		.y = { "spread of held-out residuals", .unit = AXIS_PERCENT }, .wide = true,
 	};
 
@@ -108,14 +107,15 @@ static void print_path(FILE *out, const struct model *m)
 		double x = scale * p->call_share_pct;
 
 		if (i)
-			plot_line(&plot, INK_PLAIN, scale * p[-1].call_share_pct, p[-1].residual_pct, x,
-				  p->residual_pct);
+			plot_line(&plot, INK_PLAIN, scale * p[-1].call_share_pct,
+				  p[-1].residual_pct, x, p->residual_pct);
 		add_point(&plot, p->chosen ? INK_STRONG : INK_PLAIN, p, x);
 		plot_label(&plot, x, p->residual_pct, "%zu", p->nr_functions);
 	}
 	for (size_t i = 0; i < m->nr_rivals; i++)
 		if (!m->rivals[i].chosen)
-			add_point(&plot, INK_NEW, &m->rivals[i], scale * m->rivals[i].call_share_pct);
+			add_point(&plot, INK_NEW, &m->rivals[i],
+				  scale * m->rivals[i].call_share_pct);
 	plot_key(&plot, INK_STRONG, SHAPE_POINT, "this model");
 	plot_key(&plot, INK_PLAIN, SHAPE_POINT, "more or fewer functions");
 	plot_key(&plot, INK_NEW, SHAPE_POINT, "other selections");
@@ -160,7 +160,8 @@ static void print_points(FILE *out, const char *title, const struct model_point 
 		table_figure(&t, "Share of the calls", p->call_share_pct, text_percent);
 		table_figure(&t, "R2", p->r2, text_r2);
 		table_figure(&t, "Residuals", p->residual_pct, text_percent);
-		table_words(&t, "Kind", "%s%s", kind_name(p->kind), p->chosen ? ": this model" : "");
+		table_words(&t, "Kind", "%s%s", kind_name(p->kind),
+			    p->chosen ? ": this model" : "");
 		table_end_row(&t);
 		free(name);
 	}

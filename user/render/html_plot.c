@@ -73,6 +73,17 @@ void plot_line(struct plot *plot, enum ink ink, double x0, double y0, double x1,
 	add_mark(plot, (struct mark){ SHAPE_LINE, ink, false, { x0, x1 }, { y0, y1 }, NULL });
 }
 
+void plot_diagonal(struct plot *plot)
+{
+	double low = NAN, high = NAN;
+
+	for (size_t i = 0; i < plot->nr_marks; i++) {
+		low = fmin(low, fmin(plot->marks[i].x[0], plot->marks[i].y[0]));
+		high = fmax(high, fmax(plot->marks[i].x[0], plot->marks[i].y[0]));
+	}
+	plot_line(plot, INK_GUIDE, low, low, high, high);
+}
+
 void plot_label(struct plot *plot, double x, double y, const char *fmt, ...)
 {
 	va_list args;
@@ -96,7 +107,8 @@ void plot_key(struct plot *plot, enum ink ink, enum shape shape, const char *tex
 		const struct mark *mark = &plot->marks[i];
 
 		if (mark->ink == ink && mark->shape == shape && !mark->is_label) {
-			*array_push(plot->keys, plot->nr_keys) = (struct legend_key){ ink, shape, text };
+			*array_push(plot->keys, plot->nr_keys) =
+				(struct legend_key){ ink, shape, text };
 			return;
 		}
 	}
@@ -165,7 +177,7 @@ static void draw_labels(FILE *out, const struct plot *plot, const struct scale *
 		width = CHARACTER * (double)strlen(m.text);
 		place(&m, x, y);
 		m.x[0] += at_top ? -width / 2 : in_margin ? 8 : 5;
-		m.x[1] = m.x[0] + width;
+		m.x[1] = m.x[0] + width + CHARACTER / 2;
 		m.y[0] -= in_margin ? 0 : 9;
 		if (is_crowded(&m, shown, nr))
 			continue;
@@ -180,7 +192,9 @@ static void draw_legend(FILE *out, const struct plot *plot, double x)
 	for (size_t i = 0; i < plot->nr_keys; i++) {
 		const struct legend_key *key = &plot->keys[i];
 		double half = key->shape == SHAPE_BOX ? 6 : 0, y = 10;
-		struct mark m = { key->shape, key->ink, false, { x, x + 18 }, { y - half, y + half }, NULL };
+		struct mark m = {
+			key->shape, key->ink, .x = { x, x + 18 }, .y = { y - half, y + half },
+		};
 
 		if (key->shape == SHAPE_POINT)
 			m.x[0] += 11;
@@ -188,6 +202,22 @@ static void draw_legend(FILE *out, const struct plot *plot, double x)
 		chart_text(out, x + 24, y, "start", SIZE_MAX, key->text);
 		x += 38 + 6.6 * (double)strlen(key->text);
 	}
+}
+
+/* A name that is too long loses the start that all of them share, such as a directory. */
+static void draw_tick_name(FILE *out, double x, double y, const struct strlist *names, size_t index)
+{
+	const char *name = names->items[index];
+	size_t skip = strlen(name) > MAX_TICK_NAME ? strlen(name) - (MAX_TICK_NAME - 1) : 0;
+	char *text;
+
+	for (size_t i = 0; i < names->nr; i++)
+		while (skip && (strncmp(name, names->items[i],
+					skip) != 0 || (name[skip] & 0xc0) == 0x80))
+			skip--;
+	text = xasprintf("%s%s", skip ? "\u2026" : "", name + skip);
+	chart_text(out, x, y, "middle", MAX_TICK_NAME, text);
+	free(text);
 }
 
 static void draw_x_axis(FILE *out, const struct scale *x, const struct scale *y)
@@ -201,10 +231,10 @@ static void draw_x_axis(FILE *out, const struct scale *x, const struct scale *y)
 
 		fprintf(out, "<path class=\"grid\" d=\"M%.1f %.1fV%.1f\"/>", at, y->from, y->to);
 		if (names)
-			chart_text(out, at, bottom + 14, "middle", MAX_TICK_NAME,
-				   names->items[(size_t)ticks[i]]);
+			draw_tick_name(out, at, bottom + 14, names, (size_t)ticks[i]);
 		else
-			chart_text(out, at, bottom + 14, "middle", SIZE_MAX, scale_format(x, ticks[i]).s);
+			chart_text(out, at, bottom + 14, "middle", SIZE_MAX,
+				   scale_format(x, ticks[i]).s);
 	}
 	fprintf(out, "<path class=\"axis\" d=\"M%.1f %.1fH%.1f\"/>", x->from, bottom, x->to);
 	if (x->axis->label)
@@ -269,7 +299,8 @@ static void draw_plot(FILE *out, const struct plot *plot)
 	}
 	scale_finish(&x, plot->x.names ? CHARACTER * MAX_TICK_NAME : 58);
 	scale_finish(&y, 30);
-	chart_begin(out, plot->title, plot->caption, width, (int)bottom + (plot->x.label ? 44 : 26));
+	chart_begin(out, plot->title, plot->caption, width,
+		    (int)bottom + (plot->x.label ? 44 : 26));
 	draw_legend(out, plot, plot->wide ? x.from : 20);
 	draw_x_axis(out, &x, &y);
 	draw_y_axis(out, &x, &y);
@@ -289,7 +320,7 @@ void plot_print(FILE *out, struct plot *plot)
 	bool has_data = false;
 
 	for (size_t i = 0; i < plot->nr_marks; i++)
-		has_data = has_data || (plot->marks[i].ink != INK_GUIDE && !plot->marks[i].is_label);
+		has_data |= plot->marks[i].ink != INK_GUIDE && !plot->marks[i].is_label;
 	if (has_data)
 		draw_plot(out, plot);
 	for (size_t i = 0; i < plot->nr_marks; i++)

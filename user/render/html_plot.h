@@ -51,6 +51,8 @@ void plot_point(struct plot *plot, enum ink ink, double x, double y, const char 
 void plot_box(struct plot *plot, enum ink ink, double x0, double y0, double x1, double y1,
 	      const char *fmt, ...) PRINTF_LIKE(7, 8);
 void plot_line(struct plot *plot, enum ink ink, double x0, double y0, double x1, double y1);
+/* A guide along x = y, past all the points so far. */
+void plot_diagonal(struct plot *plot);
 /* A box from @x0 to @x1 in a row of a plot with named rows, and @text at the row's end. */
 void plot_bar(struct plot *plot, enum ink ink, size_t row, double x0, double x1, const char *text);
 /* Words beside a place. An infinite @x is the right margin, and an infinite @y the top one. */

@@ -51,7 +51,7 @@ static void print_heat(FILE *out, const struct sched_report *report)
 {
 	const struct sched_division *cpus = &report->divisions[BY_CPU];
 	struct heat_map map = {
-		.title = "CPU by domain heat map",
+		.title = report->enabled ? "CPU by domain heat map" : "Heat map of the CPUs",
 		.caption = "Each row is shaded from nothing to its own largest value, so an uneven row is uneven work.",
 		.column_kind = "CPU",
 	};
@@ -64,7 +64,8 @@ static void print_heat(FILE *out, const struct sched_report *report)
 		map_section(&map, i, "", &cpu->figures, SECTION_CPU);
 		for (size_t k = 0; report->enabled && k < cpu->nr_levels; k++)
 			for (enum sched_section section = 0; section <= SECTION_MOVES; section++)
-				map_section(&map, i, cpu->levels[k].name, &cpu->levels[k].figures, section);
+				map_section(&map, i, cpu->levels[k].name, &cpu->levels[k].figures,
+					    section);
 	}
 	heat_map_print(out, &map);
 }
@@ -80,11 +81,14 @@ static void print_wakeups(FILE *out, const struct sched_group *all)
 	double counts[64] = {};
 
 	for (size_t i = 0; i < all->nr_buckets; i++)
-		counts[63 - __builtin_clzll(all->buckets[i].low_ns | 1)] += (double)all->buckets[i].wakeups;
+		counts[63 - __builtin_clzll(all->buckets[i].low_ns | 1)] +=
+			(double)all->buckets[i].wakeups;
 	for (int power = 0; power < 64; power++)
 		if (counts[power])
-			plot_box(&plot, INK_PLAIN, ldexp(1.04, power), 0, ldexp(1.92, power), counts[power],
-				 "from %s: %s", text_duration(ldexp(1, power)).s, text_count(counts[power]).s);
+			plot_box(&plot, INK_PLAIN, ldexp(1.04, power), 0, ldexp(1.92, power),
+				 counts[power],
+				 "from %s: %s", text_duration(ldexp(1, power)).s,
+				 text_count(counts[power]).s);
 	plot_print(out, &plot);
 }
 
@@ -160,7 +164,8 @@ static void print_tasks(FILE *out, const struct sched_report *report)
 static void print_report_lead(FILE *out, const struct sched_report *report)
 {
 	static const size_t shown[] = {
-		CPU_WAIT_PER_SLICE, CPU_RUN_PER_SLICE, CPU_GOIDLE_PCT, CPU_TTWU_COUNT, CPU_LOCAL_PCT,
+		CPU_WAIT_PER_SLICE, CPU_RUN_PER_SLICE, CPU_GOIDLE_PCT, CPU_TTWU_COUNT,
+		CPU_LOCAL_PCT,
 	};
 	const double *cpu = report->all.figures.of[SECTION_CPU];
 	struct html_quote quote;
@@ -206,8 +211,10 @@ static void print_items(FILE *out, const char *title, const struct sched_items *
 
 		table_words(&t, "Figure", "%s", label);
 		table_name(&t, "Field", figure.key);
-		table_number(&t, "BASE", item->value[BASE], sched_format(figure.unit, item->value[BASE]).s);
-		table_number(&t, "NEW", item->value[NEW], sched_format(figure.unit, item->value[NEW]).s);
+		table_number(&t, "BASE", item->value[BASE],
+			     sched_format(figure.unit, item->value[BASE]).s);
+		table_number(&t, "NEW", item->value[NEW],
+			     sched_format(figure.unit, item->value[NEW]).s);
 		table_figure(&t, "Change", item->change.value, sched_change);
 		if (tested)
 			table_range(&t, "95% interval", item->change.low, item->change.high,
@@ -270,9 +277,12 @@ static void print_diff_lead(FILE *out, const struct sched_diff *diff)
 		html_begin(out, "sched diff", TONE_PLAIN, "%zu of %zu scheduler figures changed",
 			   changes->changed.nr, changes->nr_tested);
 	} else {
-		html_begin(out, "sched diff", TONE_UNSURE, "The wait for a timeslice went from %s to %s",
-			   text_duration(base[CPU_WAIT_PER_SLICE]).s, text_duration(new[CPU_WAIT_PER_SLICE]).s);
-		html_element(out, "p", "Nothing is tested against noise: that takes several runs on each side.");
+		html_begin(out, "sched diff", TONE_UNSURE,
+			   "The wait for a timeslice went from %s to %s",
+			   text_duration(base[CPU_WAIT_PER_SLICE]).s,
+			   text_duration(new[CPU_WAIT_PER_SLICE]).s);
+		html_element(out, "p",
+			     "Nothing is tested against noise: that takes several runs on each side.");
 	}
 	sched_print_source(html_quote_begin(&quote), "BASE  ", diff->sides[BASE]);
 	sched_print_source(quote.file, "NEW   ", diff->sides[NEW]);

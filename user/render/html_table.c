@@ -71,8 +71,8 @@ static void print_head(const struct html_table *table)
 		html_element(out, "p class=\"caption\"", "%s", table->caption);
 	fputs("<div class=\"rows\"><table>\n<thead><tr>", out);
 	for (size_t i = 0; i < table->nr_cells; i++)
-		html_element(out, table->cells[i].kind == CELL_NUMBER ? "th class=\"n\"" : "th", "%s",
-			     table->cells[i].column);
+		html_element(out, table->cells[i].kind == CELL_NUMBER ? "th class=\"n\"" : "th",
+			     "%s", table->cells[i].column);
 	fputs("</tr></thead>\n<tbody>\n", out);
 }
 
