@@ -142,6 +142,15 @@ def test_heat_maps_follow_the_load():
         "same", "more3", "same", "less3"]
 
 
+def test_the_scheduler_of_a_recording():
+    page = load("sched-tasks")
+    assert [tip for tip, _ in marks(titled(page, "figure", "Wake-up"), "box plain")] == [
+        "from 4.10 us: 900", "from 1.05 ms: 100"]
+    assert rows(page, "The workload's tasks")[0][0] == "<img>\\x1b"
+    assert ["wait time", "run_delay", "1.00 ms", "2.00 ms"] in [
+        row[:4] for row in rows(load("compare"), "Scheduler figures")]
+
+
 def test_pressure_shows_the_full_sets():
     bars = marks(titled(load("layout"), "figure", "Cache-set pressure"), "box pale")
     assert len(bars) == 32

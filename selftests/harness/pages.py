@@ -24,6 +24,7 @@ COMMANDS = {
     "compare-runs": (["compare", "base.csv", "new.csv"], 1),
     "diagnose": (["diagnose", ODD + "base.fnc", "new.fnc"], 1),
     "sched-report": (["sched", "report", ODD + "before", "even"], 0),
+    "sched-tasks": (["sched", "report", ODD + "base.fnc"], 0),
     "sched-diff": (["sched", "diff", ODD + "before", "even", ODD + "before", "uneven"], 0),
     "layout": (["layout", "a.map", "b.map", "--profile", "hot.csv", "--icache", "4K,2,64",
                 "--suggest"], 0),
@@ -58,6 +59,28 @@ def write_recording(path, factors, rng):
         db.execute("INSERT OR REPLACE INTO facts VALUES (0, 'cmdline', ?)", [ODD + path])
         db.execute("INSERT INTO edges SELECT run, cpu, 0, function, 1000, cpu_ns_sum, 0, 0 "
                    "FROM samples WHERE function > 0")
+
+
+def add_scheduler(path, wait_ns):
+    """Give each run a CPU, a task, and 90 quick and 10 slow wake-ups."""
+    fields = "balanced failed imbalance".split() + [f"imbalance_{kind}" for kind in (
+        "load", "util", "task", "misfit")] + "count gained hot_gained nobusyq nobusyg".split()
+    domain = [f"{idle}_lb_{field}" for idle in ("busy", "idle", "newidle") for field in fields]
+    domain += """alb_count alb_failed alb_pushed sbe_count sbe_balanced sbe_pushed sbf_count
+        sbf_balanced sbf_pushed ttwu_wake_remote ttwu_move_affine ttwu_move_balance""".split()
+    with contextlib.closing(sqlite3.connect(path)) as db, db:
+        db.executescript(f"""
+            CREATE TABLE sched_runs AS SELECT id run, 17 version, 100 jiffies FROM runs;
+            CREATE TABLE sched_cpus AS SELECT id run, 0 cpu, 0 core, 0 package, 0 node, 0 partial,
+                0 yld_count, 0 array_exp, 200 sched_count, 50 sched_goidle, 100 ttwu_count,
+                100 ttwu_local, 70000000 rq_cpu_time, {wait_ns} + id run_delay, 150 pcount FROM runs;
+            CREATE TABLE sched_domains (run, cpu, level, name, mask, partial, {", ".join(domain)});
+            CREATE TABLE sched_tasks AS SELECT id run, 7 tid, 7 pid, '<img>' || char(27) comm,
+                1000 run_ns, 10 wait_ns, 1 voluntary_switches, 2 involuntary_switches, 0 migrations
+                FROM runs;
+            CREATE TABLE sched_wakeups AS SELECT id run, 0 cpu, column1 low_ns, 2 * column1 high_ns,
+                column2 wakeups, column1 * column2 sum_ns
+                FROM runs, (VALUES (4096, 90), (1048576, 10));""")
 
 
 def write_runs(path, factor, rng):
@@ -96,6 +119,8 @@ def write_inputs():
     rng = random.Random(1)
     write_recording(ODD + "base.fnc", {}, rng)
     write_recording("new.fnc", {SLOWER: 6, FASTER: 0.5}, rng)
+    add_scheduler(ODD + "base.fnc", 10**6)
+    add_scheduler("new.fnc", 2 * 10**6)
     write_runs("base.csv", 1, rng)
     write_runs("new.csv", 1.1, rng)
     write_schedstat(ODD + "before", 1000, [1, 1, 1, 1])
