@@ -181,7 +181,7 @@ bad_input_is_refused() {
 		says 2 'none of the model' base --predict "$tmp/foreign" && says 2 missing missing &&
 		says 2 "not 'best'" base --select cov+best && says 2 "not ''" base --select cov+ &&
 		says 2 "not 'magic'" base --kind magic && says 2 'takes a number' base --budget much &&
-		says 2 'is the input' base -o "$tmp/base"
+		says 2 'is an input' base -o "$tmp/base"
 }
 
 reports_fit_72_columns() {

@@ -39,7 +39,7 @@ standard_input() {
 }
 
 output_spares_the_input() {
-	expect 2 'is the input' "$fncost" report -o "$csv" "$csv" &&
+	expect 2 'is an input' "$fncost" report -o "$csv" "$csv" &&
 		expect 2 'is a recording' "$fncost" report -o "$fnc" "$csv" &&
 		standard_input
 }

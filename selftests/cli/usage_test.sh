@@ -37,6 +37,12 @@ man_pages_have_every_option() {
 	done
 }
 
+spares_its_input() {
+	printf '%s\n' time,vfs_read 1,100 2,200 | tee "$dir/kept.csv" >"$dir/runs.csv"
+	expect 128 'is an input' "$fncost" compare "$dir/kept.csv" "$dir/runs.csv" -o "$dir/./runs.csv" &&
+		cmp "$dir/kept.csv" "$dir/runs.csv"
+}
+
 completions() {
 	COMP_WORDS=(fncost "$@")
 	COMP_CWORD=$#
@@ -47,6 +53,12 @@ completions() {
 ktap_run version expect 0 '^fncost [0-9]+\.[0-9]+\.[0-9]+$' "$fncost" --version
 ktap_run help_for_a_command expect 0 '^Usage: fncost record' "$fncost" help record
 ktap_run typo expect 2 'did you mean compare\?' "$fncost" comapre a b
+ktap_run mistyped_option expect 128 'did you mean --threshold\?' "$fncost" compare --treshold=3 a b
+ktap_run compare_spares_its_input spares_its_input
+ktap_run input_as_in_perf expect 0 vfs_read "$fncost" report -i "$dir/runs.csv"
+printf '%s\n' 'version 15' 'timestamp 9' 'cpu0 0 0 9 3 5 2 900 90 6' >"$dir/schedstat"
+ktap_run sched_stats_as_in_perf expect 0 'schedstat version 15' "$fncost" sched stats report "$dir/schedstat"
+ktap_run schedstat_is_for_sched expect 2 "'fncost sched report'" "$fncost" report "$dir/schedstat"
 ktap_run no_near_command expect 2 "see 'fncost --help'" "$fncost" frobnicate
 ktap_run errors_stay_text expect 2 '^fncost: .*a\\x1b\[2J' "$fncost" report $'a\e[2J'
 ktap_run every_command_has_an_example

@@ -6,6 +6,7 @@
 #include "analysis/diagnosis.h"
 #include "math/summary.h"
 #include "util/alloc.h"
+#include "util/order.h"
 
 /* Without a function that recurs, this share of odd runs is put down to chance. */
 #define STRAY_RUN_SHARE 0.05
@@ -99,13 +100,6 @@ static void describe_function(struct diagnosed_function *f, const struct anomali
 	free(scores);
 }
 
-static int descending(double a, double b)
-{
-	if (isnan(a) || isnan(b))
-		return !!isnan(a) - !!isnan(b);
-	return (a < b) - (a > b);
-}
-
 static int by_rank(const void *x, const void *y)
 {
 	const struct diagnosed_function *a = x, *b = y;
@@ -113,8 +107,8 @@ static int by_rank(const void *x, const void *y)
 	return b->anomalous - a->anomalous ?:
 	       (int)a->symptom.direction - (int)b->symptom.direction ?:
 	       b->recurs - a->recurs ?:
-	       descending(fabs(a->symptom.run_cycles), fabs(b->symptom.run_cycles)) ?:
-	       descending(a->score[DETECTOR_ROBUST], b->score[DETECTOR_ROBUST]) ?:
+	       order_descending(fabs(a->symptom.run_cycles), fabs(b->symptom.run_cycles)) ?:
+	       order_descending(a->score[DETECTOR_ROBUST], b->score[DETECTOR_ROBUST]) ?:
 	       strcmp(a->name, b->name) ?: a->cpu - b->cpu;
 }
 

@@ -6,6 +6,7 @@
 
 #include "analysis/profile_sort.h"
 #include "util/alloc.h"
+#include "util/order.h"
 
 enum key {
 	KEY_SELF, KEY_TOTAL, KEY_CALLS, KEY_SAMPLES, KEY_PER_CALL, KEY_SELF_PER_CALL, KEY_SLEEP,
@@ -66,13 +67,6 @@ static double value_of(const struct profile_row *row, int key)
 	}
 }
 
-static int descending(double x, double y)
-{
-	if (isnan(x) || isnan(y))
-		return !!isnan(x) - !!isnan(y);
-	return (x < y) - (x > y);
-}
-
 static int compare_rows(const void *a, const void *b, void *data)
 {
 	const struct profile_row *x = a, *y = b;
@@ -80,8 +74,8 @@ static int compare_rows(const void *a, const void *b, void *data)
 
 	if (key != KEY_NAME)
 		order = (x->calls.value == 0) - (y->calls.value == 0) ?:
-			descending(value_of(x, key), value_of(y, key)) ?:
-			descending(x->calls.value, y->calls.value);
+			order_descending(value_of(x, key), value_of(y, key)) ?:
+			order_descending(x->calls.value, y->calls.value);
 	return order ?: strcmp(x->function->name, y->function->name);
 }
 

@@ -9,6 +9,7 @@
 #include "analysis/validate.h"
 #include "math/summary.h"
 #include "util/alloc.h"
+#include "util/order.h"
 
 /* A typical held-out error above this is worth more probes, if they cut it to this part. */
 #define POOR_ERROR 0.01
@@ -41,13 +42,6 @@ static bool better_name(const struct recording *rec, uint32_t a, uint32_t b)
 	return plain == !y[function_plain_length(y)] ? a < b : plain;
 }
 
-static int by_function(const void *a, const void *b)
-{
-	uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-
-	return (x > y) - (x < y);
-}
-
 /* Most functions have the very counts of another, and would only slow the search. */
 static void drop_duplicates(struct dataset *data, const struct runs *runs)
 {
@@ -64,7 +58,7 @@ static void drop_duplicates(struct dataset *data, const struct runs *runs)
 		else if (better_name(runs->rec, function, kept[nr - 1]))
 			kept[nr - 1] = function;
 	}
-	qsort(kept, nr, sizeof(*kept), by_function);
+	qsort(kept, nr, sizeof(*kept), order_u32);
 	dataset_clear(data);
 	dataset_init_functions(data, runs, kept, nr);
 	free(kept);

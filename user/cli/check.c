@@ -11,7 +11,6 @@
 #include "collect/interrupt.h"
 #include "recording/load.h"
 #include "recording/spelling.h"
-#include "util/file.h"
 
 #define KSFT_SKIP 4
 
@@ -221,9 +220,7 @@ static int measure(struct checker *checker, const struct request *req)
 /* A second name for BASE or BAD would add this kernel's runs to it. */
 static int spare_inputs(const struct request *req, const char *path, struct error *err)
 {
-	if (path && (file_is_same(path, req->base) || (req->bad && file_is_same(path, req->bad))))
-		return error_set(err, -EINVAL, "%s is an input; write to another file", path);
-	return 0;
+	return output_spare(path, req->base, err) ?: output_spare(path, req->bad, err);
 }
 
 static int check_files(const struct request *req, struct error *err)

@@ -12,6 +12,9 @@
 #include "cli/cli.h"
 #include "render/text.h"
 #include "util/alloc.h"
+#include "util/suggest.h"
+
+#define OPTION_LETTERS "-abcdefghijklmnopqrstuvwxyz"
 
 const struct command *cli_command;
 
@@ -56,6 +59,29 @@ int cli_usage(const char *fmt, ...)
 	return cli_command->error_status;
 }
 
+/* The long options that the command's help names are the ones to suggest. */
+static int unknown_option(const char *word)
+{
+	char *typed = alloc_checked(strndup(word, strcspn(word, "="))), *near;
+	struct strlist known = {};
+	int status;
+
+	for (const char *at = cli_command->help; (at = strstr(at, " --")); at++) {
+		char *name = xasprintf("%.*s", (int)strspn(at + 1, OPTION_LETTERS), at + 1);
+
+		if (name[2] && strlist_find(&known, name) < 0)
+			strlist_add(&known, name);
+		free(name);
+	}
+	near = suggest_names(typed, &known);
+	status = near ? cli_usage("unknown option %s; did you mean %s?", word, near) :
+			cli_usage("unknown option %s", word);
+	free(near);
+	free(typed);
+	strlist_clear(&known);
+	return status;
+}
+
 int cli_other_option(int opt, char **argv)
 {
 	if (opt == 'h') {
@@ -66,7 +92,7 @@ int cli_other_option(int opt, char **argv)
 		return cli_usage("%s needs a value", argv[optind - 1]);
 	if (optopt > ' ' && optopt <= '~')
 		return cli_usage("unknown option -%c", optopt);
-	return cli_usage("unknown option %s", argv[optind - 1]);
+	return unknown_option(argv[optind - 1]);
 }
 
 int cli_parse_double(const char *option, const char *text, double min, double max,

@@ -46,12 +46,14 @@ static int parse(int argc, char **argv, struct request *req)
 	}
 	if (argc - optind != 2)
 		return cli_usage("compare takes two recordings: BASE and NEW");
+	if (output_check(req->output.path, argv + optind, NR_SIDES, &err))
+		return cli_fail(&err);
 	req->paths[BASE] = argv[optind];
 	req->paths[NEW] = argv[optind + 1];
 	return PARSED;
 }
 
-static int verdict_status(enum verdict verdict)
+int verdict_status(enum verdict verdict)
 {
 	if (verdict == VERDICT_REGRESSION)
 		return STATUS_REGRESSION;

@@ -6,6 +6,8 @@
 #include "analysis/compare.h"
 #include "cli/output.h"
 
+/* The exit status that "git bisect run" expects. */
+int verdict_status(enum verdict verdict);
 /* Write the report, and return the exit status. */
 int compare_report(const struct comparison *comparison, const struct output *output);
 

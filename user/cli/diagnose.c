@@ -4,12 +4,12 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "cli/compare.h"
 #include "cli/output.h"
 #include "recording/load.h"
 #include "render/diagnosis.h"
 #include "render/html_pages.h"
 #include "render/json.h"
-#include "util/file.h"
 
 #define DEFAULT_LIMIT 10
 
@@ -65,7 +65,7 @@ static int parse(int argc, char **argv, struct request *req)
 			ret = cli_parse_uint("--seed", optarg, 0, UINT_MAX, &seed, &err);
 			break;
 		case 'n':
-			ret = cli_parse_uint("--limit", optarg, 1, UINT_MAX, &req->limit, &err);
+			ret = output_parse_limit(optarg, &req->limit, &err);
 			break;
 		default:
 			status = output_take_option(&req->output, opt, argv);
@@ -77,9 +77,8 @@ static int parse(int argc, char **argv, struct request *req)
 		return cli_usage("%s", err.msg);
 	if (argc - optind != 2)
 		return cli_usage("diagnose takes two files: BASE and NEW");
-	if (req->output.path && (file_is_same(req->output.path, argv[optind]) ||
-				 file_is_same(req->output.path, argv[optind + 1])))
-		return cli_usage("-o would overwrite the input %s", req->output.path);
+	if (output_check(req->output.path, argv + optind, NR_SIDES, &err))
+		return cli_fail(&err);
 	req->options.seed = seed;
 	req->paths[BASE] = argv[optind];
 	req->paths[NEW] = argv[optind + 1];
@@ -101,9 +100,7 @@ static int report(const struct request *req, const struct diagnosis *diagnosis)
 		diagnosis_print_text(out, diagnosis, req->limit);
 	if (cli_output_close(out, &err))
 		return cli_fail(&err);
-	if (diagnosis->verdict == VERDICT_REGRESSION)
-		return STATUS_REGRESSION;
-	return diagnosis->verdict == VERDICT_INCONCLUSIVE ? STATUS_INCONCLUSIVE : STATUS_OK;
+	return verdict_status(diagnosis->verdict);
 }
 
 static int run(int argc, char **argv)
@@ -146,7 +143,7 @@ const struct command diagnose_command = {
 "      --method NAME    flag by autoencoder, robust or both (the default)\n"
 "      --per-cpu        judge each function on each CPU\n"
 "      --seed N         for the groups and the networks (default 1)\n"
-"  -n, --limit N        functions to show (default 10)\n"
+"  -n, --limit N        functions to show (default 10; 0 for all)\n"
 "      --json           print one JSON object\n"
 "      --html           print one HTML page, with charts\n"
 "  -o, --output FILE    write the report there\n"

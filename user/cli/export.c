@@ -6,6 +6,7 @@
 
 #include "cli/commands.h"
 #include "cli/export.h"
+#include "cli/output.h"
 #include "cli/results.h"
 #include "recording/load.h"
 #include "render/csv.h"
@@ -204,7 +205,7 @@ static int run(int argc, char **argv)
 
 	if (ret != PARSED)
 		return ret;
-	ret = results_check_output(req.paths, req.nr_paths, req.output, &err);
+	ret = output_check(req.output, req.paths, req.nr_paths, &err);
 	if (!ret)
 		ret = req.choice.format == EXPORT_SERIES ? export_series(&req, &err) :
 							   export_recording(&req, &err);

@@ -120,7 +120,7 @@ static int run(int argc, char **argv)
 
 	if (status == PARSED) {
 		status = STATUS_OK;
-		if (results_check_output(results->paths, results->nr_paths, req.output.path, &err) ||
+		if (output_check(req.output.path, results->paths, results->nr_paths, &err) ||
 		    results_read(results, &err) || series_select(&results->series, &req.metrics, &err) ||
 		    report(&req, &err))
 			status = cli_fail(&err);

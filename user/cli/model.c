@@ -13,7 +13,6 @@
 #include "render/html_pages.h"
 #include "render/model.h"
 #include "util/alloc.h"
-#include "util/file.h"
 
 struct request {
 	const char *path;
@@ -193,18 +192,10 @@ static int model_and_report(const struct request *req, const struct recording *r
 
 static int check_output(const struct request *req, struct error *err)
 {
-	bool input;
+	const char *path = req->output.path;
 
-	if (!req->output.path)
-		return 0;
-	input = file_is_same(req->output.path, req->path) ||
-		(req->predict && file_is_same(req->output.path, req->predict));
-	for (size_t k = 0; k < req->binaries.nr; k++)
-		input = input || file_is_same(req->output.path, req->binaries.items[k]);
-	if (input)
-		return error_set(err, -EEXIST, "%s is the input; give -o another name",
-				 req->output.path);
-	return cli_output_check(req->output.path, err);
+	return output_spare(path, req->path, err) ?: output_spare(path, req->predict, err) ?:
+	       output_check(path, req->binaries.items, req->binaries.nr, err);
 }
 
 static int serve(const struct request *req)

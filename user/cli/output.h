@@ -4,6 +4,9 @@
 #define FNCOST_CLI_OUTPUT_H
 
 #include <getopt.h>
+#include <stddef.h>
+
+#include "util/error.h"
 
 /* What a parser returns in place of an exit status, if the command is to go on. */
 #define PARSED (-1)
@@ -28,5 +31,12 @@ struct output {
 
 /* The default case of such a table, in place of cli_other_option(). PARSED, or the exit status. */
 int output_take_option(struct output *output, int opt, char **argv);
+/* The value of --limit, where 0 stands for all and gives UINT_MAX. */
+int output_parse_limit(const char *text, unsigned int *limit, struct error *err);
+
+/* Refuse to write @path if it is the file @input. Either may be NULL. */
+int output_spare(const char *path, const char *input, struct error *err);
+/* The same for each of @inputs, and then cli_output_check(). */
+int output_check(const char *path, char *const *inputs, size_t nr, struct error *err);
 
 #endif

@@ -1,19 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <errno.h>
 #include <getopt.h>
-#include <limits.h>
 
 #include "analysis/profile_sort.h"
 #include "cli/commands.h"
 #include "cli/profile.h"
 #include "recording/load.h"
-#include "util/file.h"
 
 static const char help[] =
 	"Usage: fncost report [OPTION]... FILE\n"
 	"\n"
 	"Summarise a recording or a Runs CSV, and show what each function costs.\n"
 	"\n"
+	"  -i, --input FILE   perf's way to name FILE\n"
 	"  -s, --sort KEY     self, total, calls, samples, per-call, self-per-call,\n"
 	"                     sleep, wait, p50, p90, p99, ipc, name, or an event\n"
 	"  -n, --limit N      show N functions (default 20); 0 shows all\n"
@@ -33,11 +31,12 @@ static int report(const char *path, const struct profile_view *view, struct erro
 
 	/* The file may have events that this machine does not know. */
 	unsorted.sort = NULL;
-	if (view->output.path && file_is_same(path, view->output.path))
-		return error_set(err, -EEXIST, "%s is the input; give -o another name", path);
-	ret = cli_profile_check(&unsorted, err) ?: recording_load(path, &rec, err);
+	ret = output_spare(view->output.path, path, err) ?: cli_profile_check(&unsorted, err) ?:
+	      recording_load(path, &rec, err);
 	if (ret)
 		return ret;
+	if (!rec->nr_functions && rec->runs[0].sched)
+		cli_warn("%s has scheduler statistics, which 'fncost sched report' shows", path);
 	ret = profile_sort_check(view->sort, &rec->event_names, err) ?:
 	      cli_profile_show(rec, view, err);
 	recording_destroy(rec);
@@ -48,6 +47,7 @@ static int report_main(int argc, char **argv)
 {
 	enum { OPT_PER_CPU = 256 };
 	static const struct option options[] = {
+		{ "input", required_argument, NULL, 'i' },
 		{ "sort", required_argument, NULL, 's' },
 		{ "limit", required_argument, NULL, 'n' },
 		{ "per-cpu", no_argument, NULL, OPT_PER_CPU },
@@ -56,18 +56,22 @@ static int report_main(int argc, char **argv)
 		{}
 	};
 	struct profile_view view = {};
+	const char *input = NULL;
+	int opt, status, inputs = 0;
 	struct error err;
-	int opt, status;
 
-	while ((opt = getopt_long(argc, argv, ":s:n:o:h", options, NULL)) != -1) {
+	while ((opt = getopt_long(argc, argv, ":i:s:n:o:h", options, NULL)) != -1) {
 		switch (opt) {
+		case 'i':
+			input = optarg;
+			inputs++;
+			break;
 		case 's':
 			view.sort = optarg;
 			break;
 		case 'n':
-			if (cli_parse_uint("--limit", optarg, 0, INT_MAX, &view.limit, &err))
-				return cli_fail(&err);
-			view.limit = view.limit ?: UINT_MAX;
+			if (output_parse_limit(optarg, &view.limit, &err))
+				return cli_usage("%s", err.msg);
 			break;
 		case OPT_PER_CPU:
 			view.per_cpu = true;
@@ -78,9 +82,9 @@ static int report_main(int argc, char **argv)
 				return status;
 		}
 	}
-	if (argc - optind != 1)
+	if (inputs + argc - optind != 1)
 		return cli_usage("report takes one file");
-	return report(argv[optind], &view, &err) ? cli_fail(&err) : STATUS_OK;
+	return report(input ?: argv[optind], &view, &err) ? cli_fail(&err) : STATUS_OK;
 }
 
 const struct command report_command = {

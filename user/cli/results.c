@@ -12,7 +12,6 @@
 #include "recording/parse.h"
 #include "recording/spelling.h"
 #include "util/alloc.h"
-#include "util/file.h"
 
 /* A file that is a recording. */
 struct result_file {
@@ -117,12 +116,4 @@ void results_clear(struct results *results)
 		recording_destroy(results->files[i].rec);
 	free(results->files);
 	series_clear(&results->series);
-}
-
-int results_check_output(char *const *paths, size_t nr, const char *output, struct error *err)
-{
-	for (size_t i = 0; output && i < nr; i++)
-		if (file_is_same(strcmp(paths[i], "-") ? paths[i] : "/dev/stdin", output))
-			return error_set(err, -EEXIST, "%s is an input; give -o another name", output);
-	return cli_output_check(output, err);
 }

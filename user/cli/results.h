@@ -23,7 +23,4 @@ int results_recording(struct results *results, size_t row, const struct recordin
 		      struct error *err);
 void results_clear(struct results *results);
 
-/* Refuse an @output that is one of the @paths, or that cannot be written. */
-int results_check_output(char *const *paths, size_t nr, const char *output, struct error *err);
-
 #endif

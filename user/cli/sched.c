@@ -12,7 +12,6 @@
 #include "render/html_pages.h"
 #include "render/sched.h"
 #include "util/alloc.h"
-#include "util/file.h"
 
 #define MIN_INTERVAL_S 0.01
 
@@ -188,11 +187,7 @@ static int run_live(struct arguments *args)
 
 static int check_output(const struct arguments *args, struct error *err)
 {
-	for (size_t i = 0; args->output.path && i < args->nr_rest; i++)
-		if (file_is_same(args->rest[i], args->output.path))
-			return error_set(err, -EEXIST, "%s is an input; give -o another name",
-					 args->output.path);
-	return cli_output_check(args->output.path, err);
+	return output_check(args->output.path, args->rest, args->nr_rest, err);
 }
 
 static int run_report(struct arguments *args)
@@ -278,6 +273,11 @@ static int run_sched(int argc, char **argv)
 	};
 	struct arguments args = { .request.runs = 1 };
 
+	/* perf says "sched stats record". */
+	if (argc > 1 && !strcmp(argv[1], "stats")) {
+		argc--;
+		argv++;
+	}
 	if (argc > 1 && (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h")))
 		return cli_other_option('h', argv);
 	for (size_t i = 0; argc > 1 && i < ARRAY_SIZE(actions); i++) {

@@ -8,8 +8,6 @@
 #include "cli/settings.h"
 #include "collect/interrupt.h"
 
-enum { OPT_SORT = OPT_FIRST_FREE };
-
 static const char help[] =
 	"Usage: fncost stat [OPTION]... [-- COMMAND [ARGUMENT]...]\n"
 	"\n"
@@ -20,8 +18,8 @@ static const char help[] =
 	"  -r, --runs N           run N times, and show the mean\n"
 	"      --duration TIME    watch for this long instead of running a command\n"
 	SETTINGS_HELP
-	"      --sort KEY         as in 'fncost report'\n"
-	"  -n, --limit N          show N functions\n"
+	"  -s, --sort KEY         as in 'fncost report'\n"
+	"  -n, --limit N          show N functions (default: 20; 0 for all)\n"
 	"      --json             print one JSON object\n"
 	"      --html             print one HTML page, with charts\n"
 	"      --folded           print folded stacks, for flame graph tools\n"
@@ -35,7 +33,7 @@ static int parse_options(int argc, char **argv, struct recipe *recipe, struct pr
 {
 	static const struct option options[] = {
 		SETTINGS_OPTIONS,
-		{ "sort", required_argument, NULL, OPT_SORT },
+		{ "sort", required_argument, NULL, 's' },
 		{ "limit", required_argument, NULL, 'n' },
 		OUTPUT_FORMAT_OPTION("folded", OUTPUT_FOLDED),
 		OUTPUT_OPTIONS,
@@ -44,11 +42,11 @@ static int parse_options(int argc, char **argv, struct recipe *recipe, struct pr
 	struct error err;
 	int opt, index = 0, status = PARSED;
 
-	while ((opt = getopt_long(argc, argv, "+:ho:n:" SETTINGS_SHORT_OPTIONS, options,
+	while ((opt = getopt_long(argc, argv, "+:ho:n:s:" SETTINGS_SHORT_OPTIONS, options,
 				  &index)) != -1) {
-		if (opt == OPT_SORT)
+		if (opt == 's')
 			view->sort = optarg;
-		else if (opt == 'n' && cli_parse_uint("--limit", optarg, 1, ~0U, &view->limit, &err))
+		else if (opt == 'n' && output_parse_limit(optarg, &view->limit, &err))
 			return cli_usage("%s", err.msg);
 		else if (opt != 'n' && !settings_take_option(recipe, opt, options[index].name))
 			status = output_take_option(&view->output, opt, argv);

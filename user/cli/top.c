@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "cli/commands.h"
+#include "cli/output.h"
 #include "cli/screen.h"
 #include "cli/settings.h"
 #include "collect/caveats.h"
@@ -16,7 +17,7 @@
 #define DEFAULT_DELAY_S	2
 #define DEFAULT_LIMIT	20
 
-enum { OPT_BASELINE = OPT_FIRST_FREE, OPT_JSON, OPT_LIMIT, OPT_SORT };
+enum { OPT_BASELINE = OPT_FIRST_FREE, OPT_JSON, OPT_LIMIT };
 
 static const char help[] =
 	"Usage: fncost top [OPTION]...\n"
@@ -29,7 +30,7 @@ static const char help[] =
 	"  -d, --delay TIME       the length of an interval (default: 2 s)\n"
 	"  -n, --iterations N     stop after N intervals\n"
 	"      --duration TIME    stop after this long\n"
-	"      --sort KEY         self, total, calls, per-call, self-per-call, p50, p99,\n"
+	"  -s, --sort KEY         self, total, calls, per-call, self-per-call, p50, p99,\n"
 	"                         change, self-change, calls-change or name\n"
 	"  -b, --batch            print each interval as plain text\n"
 	"      --json             print each as one line of JSON\n"
@@ -73,8 +74,8 @@ static int take_option(struct top *top, int opt, struct error *err)
 	case 'n':
 		return cli_parse_uint("--iterations", optarg, 1, UINT_MAX, &top->iterations, err);
 	case OPT_LIMIT:
-		return cli_parse_uint("--limit", optarg, 1, UINT_MAX, &top->limit, err);
-	case OPT_SORT:
+		return output_parse_limit(optarg, &top->limit, err);
+	case 's':
 		top->sort_given = true;
 		return rate_parse(optarg, &top->view.sort, err);
 	case OPT_BASELINE:
@@ -106,7 +107,7 @@ static int parse_options(int argc, char **argv, struct top *top)
 		{ "baseline", required_argument, NULL, OPT_BASELINE },
 		{ "delay", required_argument, NULL, 'd' },
 		{ "iterations", required_argument, NULL, 'n' },
-		{ "sort", required_argument, NULL, OPT_SORT },
+		{ "sort", required_argument, NULL, 's' },
 		{ "batch", no_argument, NULL, 'b' },
 		{ "json", no_argument, NULL, OPT_JSON },
 		{ "limit", required_argument, NULL, OPT_LIMIT },
@@ -116,7 +117,7 @@ static int parse_options(int argc, char **argv, struct top *top)
 	struct error err;
 	int opt, index = 0;
 
-	while ((opt = getopt_long(argc, argv, ":hf:aC:p:G:d:n:b", options, &index)) != -1) {
+	while ((opt = getopt_long(argc, argv, ":hf:aC:p:G:d:n:s:b", options, &index)) != -1) {
 		int ret = take_option(top, opt, &err);
 
 		if (ret < 0)

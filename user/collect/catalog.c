@@ -6,6 +6,7 @@
 #include "collect/filter.h"
 #include "collect/sysfs.h"
 #include "util/alloc.h"
+#include "util/order.h"
 
 /* Lines are "name size users dependants state address taint". */
 static void list_modules(struct strlist *modules)
@@ -62,19 +63,12 @@ void catalog_close(struct catalog *catalog)
 	strlist_clear(&catalog->modules);
 }
 
-static int compare_functions(const void *a, const void *b)
-{
-	uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-
-	return (x > y) - (x < y);
-}
-
 void probe_set_normalize(struct probe_set *set)
 {
 	size_t nr = 0;
 
 	if (set->nr)
-		qsort(set->functions, set->nr, sizeof(*set->functions), compare_functions);
+		qsort(set->functions, set->nr, sizeof(*set->functions), order_u32);
 	for (size_t i = 0; i < set->nr; i++)
 		if (!nr || set->functions[nr - 1] != set->functions[i])
 			set->functions[nr++] = set->functions[i];
@@ -136,7 +130,7 @@ static bool bounds_interrupts(const struct symbol *symbol)
 
 static int compare_sites(const void *a, const void *b)
 {
-	return compare_functions(&((const struct site *)a)->function,
+	return order_u32(&((const struct site *)a)->function,
 				 &((const struct site *)b)->function);
 }
 

@@ -110,16 +110,21 @@ bool pmu_disowns(const struct event_code *code, const struct core_type *type)
 	return disowned;
 }
 
-static int open_pinned(const struct event_code *code, unsigned int cpu)
+struct perf_event_attr pmu_pinned_attr(const struct event_code *code)
 {
-	struct perf_event_attr attr = {
-		.size = sizeof(attr),
+	return (struct perf_event_attr){
+		.size = sizeof(struct perf_event_attr),
 		.type = code->type,
 		.config = code->config,
 		.config1 = code->config1,
 		.config2 = code->config2,
 		.pinned = 1,
 	};
+}
+
+static int open_pinned(const struct event_code *code, unsigned int cpu)
+{
+	struct perf_event_attr attr = pmu_pinned_attr(code);
 	long fd = syscall(SYS_perf_event_open, &attr, -1, cpu, -1, PERF_FLAG_FD_CLOEXEC);
 
 	return fd < 0 ? -errno : (int)fd;

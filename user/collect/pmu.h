@@ -3,6 +3,8 @@
 #ifndef FNCOST_COLLECT_PMU_H
 #define FNCOST_COLLECT_PMU_H
 
+#include <linux/perf_event.h>
+
 #include "collect/events.h"
 
 struct core_type {
@@ -18,6 +20,9 @@ struct core_types {
 
 int core_types_read(struct core_types *types, struct error *err);
 void core_types_clear(struct core_types *types);
+
+/* What opens @code pinned, as the module does. */
+struct perf_event_attr pmu_pinned_attr(const struct event_code *code);
 
 /* Whether the PMU would accept the raw @code, but says that it never counts it. */
 bool pmu_disowns(const struct event_code *code, const struct core_type *type);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "collect/caveats.h"
+#include "collect/pmu.h"
 #include "collect/run_events.h"
 #include "collect/sysfs.h"
 #include "recording/metric.h"
@@ -32,17 +33,10 @@ static int open_event(const struct event *event, const struct scope *scope, int 
 {
 	for (const struct event_code *code = event->codes; code < event->codes + event->nr_codes;
 	     code++) {
-		struct perf_event_attr attr = {
-			.size = sizeof(attr),
-			.type = code->type,
-			.config = code->config,
-			.config1 = code->config1,
-			.config2 = code->config2,
-			.pinned = 1,
-			.inherit = scope->children,
-		};
+		struct perf_event_attr attr = pmu_pinned_attr(code);
 		long fd;
 
+		attr.inherit = scope->children;
 		if (!counts_on(code, cpu))
 			continue;
 		fd = syscall(SYS_perf_event_open, &attr, scope->children ? 0 : cgroup, cpu, -1,

@@ -118,6 +118,10 @@ static int read_source(const struct source *source, struct recording *rec,
 	if (!source->text)
 		return load_database(rec, err);
 	ret = parse_text(rec, counters, source->text, err);
+	if (ret == -ENOMSG && strstr(source->text, "timestamp ") && strstr(source->text, "\ncpu"))
+		return error_set(err, ret,
+				 "%s is not a recording; copies of /proc/schedstat are for 'fncost sched report'",
+				 source->name);
 	if (ret == -ENOMSG)
 		return error_set(err, ret,
 				 "%s is not a recording, nor a CSV file whose header has a column time, time_ms, time_us, time_ns or function, nor a format in 'fncost import --help'",

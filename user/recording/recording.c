@@ -5,6 +5,7 @@
 
 #include "recording/recording.h"
 #include "util/alloc.h"
+#include "util/order.h"
 
 const char *phase_name(enum phase phase)
 {
@@ -136,13 +137,6 @@ size_t recording_add_boot(struct recording *rec, const char *id)
 	return rec->nr_boots - 1;
 }
 
-static int compare_indices(const void *a, const void *b)
-{
-	uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-
-	return (x > y) - (x < y);
-}
-
 static struct probe_set probe_set_of(const uint32_t *functions, size_t nr)
 {
 	struct probe_set set = { .functions = xcalloc(nr, sizeof(*functions)) };
@@ -153,7 +147,7 @@ static struct probe_set probe_set_of(const uint32_t *functions, size_t nr)
 		sorted = sorted && (!i || functions[i - 1] <= functions[i]);
 	}
 	if (!sorted)
-		qsort(set.functions, nr, sizeof(*functions), compare_indices);
+		qsort(set.functions, nr, sizeof(*functions), order_u32);
 	for (size_t i = 0; i < nr; i++)
 		if (!set.nr || set.functions[set.nr - 1] != set.functions[i])
 			set.functions[set.nr++] = set.functions[i];
@@ -235,7 +229,7 @@ bool run_probed(const struct recording *rec, const struct run *run, uint32_t fun
 	if (run->probe_set < 0)
 		return false;
 	set = &rec->probe_sets[run->probe_set];
-	return bsearch(&function, set->functions, set->nr, sizeof(function), compare_indices);
+	return bsearch(&function, set->functions, set->nr, sizeof(function), order_u32);
 }
 
 double run_calls(const struct recording *rec, const struct run *run, uint32_t function)

@@ -3,6 +3,7 @@
 
 #include "recording/totals.h"
 #include "util/alloc.h"
+#include "util/order.h"
 
 const char *loss_name(enum loss loss)
 {
@@ -20,29 +21,21 @@ const char *loss_name(enum loss loss)
 	return names[loss];
 }
 
-/* Counts, samples and edges all start with the function that they are sorted by. */
-static int compare_functions(const void *a, const void *b)
-{
-	uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-
-	return (x > y) - (x < y);
-}
-
 static int compare_edges(const void *a, const void *b)
 {
 	const struct edge *x = a, *y = b;
 
-	return compare_functions(&x->caller, &y->caller) ?:
-	       compare_functions(&x->callee, &y->callee);
+	return order_u32(&x->caller, &y->caller) ?:
+	       order_u32(&x->callee, &y->callee);
 }
 
 void totals_sort(struct totals *totals)
 {
 	if (totals->nr_counts)
-		qsort(totals->counts, totals->nr_counts, sizeof(struct count), compare_functions);
+		qsort(totals->counts, totals->nr_counts, sizeof(struct count), order_u32);
 	if (totals->nr_samples)
 		qsort(totals->samples, totals->nr_samples, sizeof(struct sample),
-		      compare_functions);
+		      order_u32);
 	if (totals->nr_edges)
 		qsort(totals->edges, totals->nr_edges, sizeof(struct edge), compare_edges);
 }
@@ -73,7 +66,7 @@ double totals_calls(const struct totals *totals, uint32_t function)
 	if (!totals->nr_counts)
 		return 0;
 	count = bsearch(&function, totals->counts, totals->nr_counts, sizeof(*count),
-			compare_functions);
+			order_u32);
 	return count ? count->calls : 0;
 }
 
@@ -82,7 +75,7 @@ const struct sample *totals_sample(const struct totals *totals, uint32_t functio
 	if (!totals->nr_samples)
 		return NULL;
 	return bsearch(&function, totals->samples, totals->nr_samples, sizeof(struct sample),
-		       compare_functions);
+		       order_u32);
 }
 
 const struct edge *totals_edges(const struct totals *totals, uint32_t caller, size_t *nr)

@@ -5,14 +5,6 @@
 #include "render/diagnosis.h"
 #include "render/json.h"
 
-static json_t *add_object(json_t *array)
-{
-	json_t *object = json_object();
-
-	json_array_append_new(array, object);
-	return object;
-}
-
 static void put_pair(json_t *object, const char *key, const double pair[NR_SIDES])
 {
 	json_t *sides = json_put(object, key, json_object());
@@ -48,7 +40,7 @@ static void put_symptom(json_t *object, const struct diagnosis *d, const struct 
 	json_put_number(object, "cost_pct", f->cost_pct);
 	evidence = json_put(object, "evidence", json_array());
 	for (size_t i = 0; i < s->nr_evidence; i++)
-		put_evidence(add_object(evidence), &s->evidence[i], d->anomalies.obs.calls_counted);
+		put_evidence(json_add_object(evidence), &s->evidence[i], d->anomalies.obs.calls_counted);
 	strlist_clear(&advice.commands);
 }
 
@@ -110,10 +102,10 @@ json_t *diagnosis_json(const struct diagnosis *d, bool all)
 	json_put_number(part, "flagged_limit_pct", 100 * a->share_limit);
 	part = json_put(root, "runs", json_array());
 	for (size_t r = 0; r < d->nr_runs; r++)
-		put_run(add_object(part), &d->runs[r]);
+		put_run(json_add_object(part), &d->runs[r]);
 	part = json_put(root, "functions", json_array());
 	for (size_t i = 0; i < (all ? d->nr_functions : d->nr_anomalous); i++)
-		put_function(add_object(part), d, &d->functions[i]);
+		put_function(json_add_object(part), d, &d->functions[i]);
 	json_put(root, "notes", json_texts(&d->notes));
 	return root;
 }

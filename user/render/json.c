@@ -55,6 +55,14 @@ void json_put_text(json_t *object, const char *key, const char *s)
 	json_put(object, key, json_text(s));
 }
 
+json_t *json_add_object(json_t *array)
+{
+	json_t *object = json_object();
+
+	json_array_append_new(array, object);
+	return object;
+}
+
 void json_print(FILE *out, json_t *root)
 {
 	json_dumpf(root, out, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12));

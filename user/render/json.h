@@ -18,6 +18,8 @@ json_t *json_texts(const struct strlist *list);
 json_t *json_put(json_t *object, const char *key, json_t *value);
 void json_put_number(json_t *object, const char *key, double value);
 void json_put_text(json_t *object, const char *key, const char *s);
+/* Append an empty object to @array, and return it. */
+json_t *json_add_object(json_t *array);
 
 /* Print @root and a newline, and release it. Write errors show in ferror(). */
 void json_print(FILE *out, json_t *root);

@@ -5,14 +5,6 @@
 #include "render/json.h"
 #include "render/model.h"
 
-static json_t *add_object(json_t *array)
-{
-	json_t *object = json_object();
-
-	json_array_append_new(array, object);
-	return object;
-}
-
 static void put_criteria(json_t *object, unsigned int criteria)
 {
 	char *name = criteria_name(criteria);
@@ -27,7 +19,7 @@ static void put_terms(json_t *root, const struct model *model)
 
 	for (size_t k = 0; k < model->nr_terms; k++) {
 		const struct model_term *term = &model->terms[k];
-		json_t *object = add_object(array);
+		json_t *object = json_add_object(array);
 
 		json_put_text(object, "name", term->name);
 		json_put_number(object, "calls", term->calls);
@@ -43,7 +35,7 @@ static void put_kinds(json_t *root, const struct model *model)
 	json_t *array = json_put(root, "kinds", json_array());
 
 	for (enum kind kind = 0; kind < NR_KINDS; kind++) {
-		json_t *object = add_object(array);
+		json_t *object = json_add_object(array);
 
 		json_put_text(object, "kind", kind_name(kind));
 		json_put_number(object, "r2", model->kind_r2[kind]);
@@ -56,7 +48,7 @@ static void put_points(json_t *root, const char *key, const struct model_point *
 	json_t *array = json_put(root, key, json_array());
 
 	for (size_t k = 0; k < nr; k++) {
-		json_t *object = add_object(array);
+		json_t *object = json_add_object(array);
 
 		if (points[k].criteria)
 			put_criteria(object, points[k].criteria);
@@ -75,7 +67,7 @@ static void put_held_out(json_t *root, const struct model *model)
 	json_t *array = json_put(root, "held_out", json_array());
 
 	for (size_t i = 0; i < model->runs.nr; i++) {
-		json_t *object = add_object(array);
+		json_t *object = json_add_object(array);
 
 		json_put_number(object, "actual_s", model->data.time_s[i]);
 		json_put_number(object, "predicted_s", predicted_s ? predicted_s[i] : NAN);

@@ -54,21 +54,13 @@ static void put_table(json_t *object, const struct recording *rec,
 		json_array_append_new(functions, row_json(rec, &table->rows[i]));
 }
 
-static json_t *append_object(json_t *array)
-{
-	json_t *object = json_object();
-
-	json_array_append_new(array, object);
-	return object;
-}
-
 static void put_boots(json_t *root, const struct recording *rec)
 {
 	json_t *boots = json_put(root, "boots", json_array());
 
 	for (size_t i = 0; i < rec->nr_boots; i++) {
 		const struct facts *facts = &rec->boots[i].facts;
-		json_t *boot = append_object(boots);
+		json_t *boot = json_add_object(boots);
 
 		json_put_text(boot, "id", rec->boots[i].id);
 		json_put_text(boot, "kernel", facts_get(facts, "kernel.release"));
@@ -102,7 +94,7 @@ static void put_metrics(json_t *root, const struct recording *rec, const struct 
 
 	for (size_t i = 0; i < rec->metric_names.nr; i++) {
 		struct metric metric = metric_traits(rec, i);
-		json_t *object = append_object(metrics);
+		json_t *object = json_add_object(metrics);
 
 		json_put_text(object, "name", rec->metric_names.items[i]);
 		json_put_text(object, "unit", *metric.unit ? metric.unit : NULL);
@@ -153,7 +145,7 @@ json_t *profile_json(const struct profile *profile, const struct overview *overv
 	if (profile->nr_cpus)
 		cpus = json_put(root, "cpus", json_array());
 	for (size_t i = 0; i < profile->nr_cpus; i++) {
-		json_t *cpu = append_object(cpus);
+		json_t *cpu = json_add_object(cpus);
 
 		json_put_number(cpu, "cpu", profile->cpus[i].cpu);
 		put_table(cpu, rec, &profile->cpus[i]);

@@ -5,14 +5,6 @@
 #include "render/sched.h"
 #include "util/alloc.h"
 
-static json_t *push_object(json_t *array)
-{
-	json_t *object = json_object();
-
-	json_array_append_new(array, object);
-	return object;
-}
-
 static void put_figures(json_t *object, enum sched_section section, const double *values)
 {
 	for (size_t i = 0; i < sched_section_size(section); i++)
@@ -66,7 +58,7 @@ static void put_wakeups(json_t *object, const struct sched_group *group)
 	buckets = json_put(put_section(object, &group->figures, SECTION_WAKEUPS), "histogram",
 			   json_array());
 	for (size_t i = 0; i < group->nr_buckets; i++) {
-		json_t *bucket = push_object(buckets);
+		json_t *bucket = json_add_object(buckets);
 
 		json_put_number(bucket, "low_ns", (double)group->buckets[i].low_ns);
 		json_put_number(bucket, "high_ns", (double)group->buckets[i].high_ns);
@@ -84,7 +76,7 @@ static void put_group(json_t *object, const struct sched_group *group, bool one_
 	put_figures(object, SECTION_CPU, group->figures.of[SECTION_CPU]);
 	domains = json_put(object, "domains", json_array());
 	for (size_t i = 0; i < group->nr_levels; i++)
-		put_level(push_object(domains), &group->levels[i], one_cpu);
+		put_level(json_add_object(domains), &group->levels[i], one_cpu);
 	put_wakeups(object, group);
 }
 
@@ -103,7 +95,7 @@ static void put_division(json_t *root, const struct sched_report *report, size_t
 	json_t *array = put_plural(root, by, division->nr ? json_array() : json_null());
 
 	for (size_t i = 0; i < division->nr; i++) {
-		json_t *object = push_object(array);
+		json_t *object = json_add_object(array);
 
 		json_put_number(object, sched_division_name(by), division->groups[i].id);
 		for (enum sched_place place = 0; by == BY_CPU && place < NR_PLACES; place++) {
@@ -120,7 +112,7 @@ static json_t *tasks_json(const struct sched_task_row *rows, size_t nr, bool eac
 	json_t *array = nr ? json_array() : json_null();
 
 	for (size_t i = 0; i < nr; i++) {
-		json_t *object = push_object(array);
+		json_t *object = json_add_object(array);
 
 		json_put_text(object, "comm", rows[i].task->comm);
 		if (each) {
@@ -168,7 +160,7 @@ static json_t *items_json(const struct sched_items *list)
 
 	for (const struct sched_item *item = list->items; item < list->items + list->nr; item++) {
 		struct sched_figure figure = sched_figure(item->section, item->index);
-		json_t *object = push_object(array);
+		json_t *object = json_add_object(array);
 
 		json_put_text(object, "name", figure.key);
 		json_put_text(object, "label", figure.label);
@@ -213,7 +205,7 @@ void sched_diff_print_json(FILE *out, const struct sched_diff *diff)
 			if (pair->division != division)
 				continue;
 			array = array ?: json_array();
-			object = push_object(array);
+			object = json_add_object(array);
 			json_put_number(object, sched_division_name(division), pair->group->id);
 			json_put(object, "figures", items_json(&pair->figures));
 		}

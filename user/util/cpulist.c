@@ -6,6 +6,7 @@
 
 #include "util/alloc.h"
 #include "util/cpulist.h"
+#include "util/order.h"
 
 /* Twice the largest NR_CPUS of any architecture. */
 #define MAX_CPUS 16384
@@ -74,16 +75,9 @@ char *cpulist_format(const struct cpulist *list)
 	return text;
 }
 
-static int compare_cpus(const void *a, const void *b)
-{
-	unsigned int x = *(const unsigned int *)a, y = *(const unsigned int *)b;
-
-	return (x > y) - (x < y);
-}
-
 bool cpulist_has(const struct cpulist *list, unsigned int cpu)
 {
-	return list->nr && bsearch(&cpu, list->cpus, list->nr, sizeof(cpu), compare_cpus);
+	return list->nr && bsearch(&cpu, list->cpus, list->nr, sizeof(cpu), order_u32);
 }
 
 struct cpulist cpulist_copy(const struct cpulist *list)
