@@ -33,8 +33,7 @@ static void print_commands(FILE *out)
 	      "       fncost --version\n\n"
 	      "Tell whether a kernel got slower, and which function is to blame.\n\n", out);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		if (commands[i])
-			fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+		fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
 	fputs("\n'fncost COMMAND --help' describes a command.\n", out);
 }
 
@@ -44,11 +43,10 @@ static const struct command *find_command(const char *name)
 	char *near;
 
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		if (commands[i] && !strcmp(name, commands[i]->name))
+		if (!strcmp(name, commands[i]->name))
 			return commands[i];
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		if (commands[i])
-			strlist_add(&names, commands[i]->name);
+		strlist_add(&names, commands[i]->name);
 	/* perf's name for it. */
 	near = strcmp(name, "diff") ? suggest_names(name, &names) : xstrdup("compare");
 	if (near)
