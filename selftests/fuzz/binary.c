@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Recordings, ELF files and machine code. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/code.h"
+#include "collect/branches.h"
+#include "collect/returns.h"
+#include "fuzz.h"
+#include "recording/elf_debug.h"
+#include "recording/image_file.h"
+#include "recording/load.h"
+#include "recording/schema.h"
+#include "util/alloc.h"
+
+static bool recording(char *data, size_t size)
+{
+	struct counters counters;
+	int ret = counters_load(fuzz_plant("a.fnc", data, size), &counters, NULL, &fuzz_error);
+
+	counters_clear(&counters);
+	return fuzz_accepted(ret);
+}
+
+static bool histogram(char *data, size_t size)
+{
+	struct sample read = {}, again = {};
+	bool ok = schema_unpack_buckets(&read, (unsigned char *)data, size);
+
+	if (ok) {
+		unsigned char *blob = schema_pack_buckets(&read, &size);
+
+		if (!schema_unpack_buckets(&again, blob, size) || again.nr_buckets != read.nr_buckets)
+			abort();
+		for (size_t i = 0; i < read.nr_buckets; i++)
+			assert(read.buckets[i].low_ns == again.buckets[i].low_ns &&
+			       read.buckets[i].high_ns == again.buckets[i].high_ns &&
+			       read.buckets[i].weight == again.buckets[i].weight);
+		free(blob);
+	}
+	free(again.buckets);
+	free(read.buckets);
+	return ok;
+}
+
+static void follow_code(const struct image *image)
+{
+	for (size_t i = 0; i < image->nr; i++) {
+		struct code code;
+
+		code_read(&code, image, image->order[i]);
+		for (size_t k = 0; k < code.nr; k++)
+			code_callee(&code, image, &code.insns[k]);
+		code_clear(&code);
+	}
+}
+
+/* As layout reads it. */
+static bool elf(char *data, size_t size)
+{
+	struct image_file file;
+	bool ok = fuzz_accepted(image_file_open(fuzz_plant("elf", data, size), &file, &fuzz_error));
+
+	if (ok)
+		follow_code(&file.image);
+	if (ok && file.elf)
+		free(elf_debug_source(file.elf, file.elf->functions));
+	image_file_close(&file);
+	return ok;
+}
+
+/* As -f FILE:GLOB reads it. */
+static bool program(char *data, size_t size)
+{
+	struct binary binary;
+
+	if (!fuzz_accepted(binary_open(&binary, fuzz_plant("program", data, size), &fuzz_error)))
+		return false;
+	for (size_t i = 0; i < binary.nr; i++) {
+		enum fncost_opener opener;
+
+		binary.functions[i].function = (uint32_t)i;
+		free(binary_function_name(&binary.functions[i]));
+		branches_opener(binary.elf->arch, binary.functions[i].symbol, &opener);
+	}
+	free(returns_find_safe(&binary, size & 1));
+	binary_close(&binary);
+	return true;
+}
+
+/* The first byte picks the architecture, and the rest is one function. */
+static bool instructions(char *data, size_t size)
+{
+	static const char *const arches[] = { "x86_64", "aarch64", "ppc64le" };
+	const char *arch = arches[(unsigned char)*data % ARRAY_SIZE(arches)];
+	struct image_symbol symbol = { "f", NULL, 0x1000, (int64_t)size - 1, NULL, true };
+	struct branch *branches = NULL;
+	struct image image;
+	uint8_t *code;
+
+	if (size < 2)
+		return false;
+	code = memcpy(xcalloc(size - 1, 1), data + 1, size - 1);
+	symbol.code = code;
+	if (image_from_symbols(&image, "fuzz", &symbol, 1, &fuzz_error))
+		abort();
+	image.arch = xstrdup(arch);
+	follow_code(&image);
+	branches_find(arch, code, size - 1, symbol.address, &branches);
+	image_clear(&image);
+	free(branches);
+	free(code);
+	return true;
+}
+
+const struct fuzz_target binary_targets[] = {
+	{ "recording", recording },
+	{ "histogram", histogram },
+	{ "elf", elf },
+	{ "program", program },
+	{ "instructions", instructions },
+	{}
+};
