@@ -101,18 +101,38 @@ static void a_missing_module_is_explained(void)
 	char path[256];
 
 	plant_healthy();
-	trial.module = error_set(&trial.module_error, -ENOENT, "Key was rejected\nadvice");
+	trial.module = error_set(&trial.module_error, -ENOENT, "it failed:\nmodprobe: odd\nadvice");
 	CHECK(finds("module", FINDING_FAIL, "not installed"));
 	plant("lib/modules/5.0-old/updates/dkms/fncost.ko.xz", "");
 	CHECK(finds("module", FINDING_FAIL, "installed for 5.0-old, but"));
 	uname(&uts);
 	snprintf(path, sizeof(path), "lib/modules/%s/extra/fncost.ko", uts.release);
 	plant(path, "");
-	CHECK(finds("module", FINDING_FAIL, "installed, but: Key was rejected"));
+	CHECK(finds("module", FINDING_FAIL, "installed, but: modprobe: odd"));
+	error_format(&trial.module_error, "it failed:\nmodprobe: ERROR: Exec format error");
+	CHECK(finds("module", FINDING_FAIL, "built for another kernel"));
+	CHECK(finds("module", FINDING_FAIL, "make install"));
+	error_format(&trial.module_error, "it failed:\nmodprobe: ERROR: Key was rejected by service");
+	CHECK(finds("module", FINDING_FAIL, "not signed"));
+	plant("sys/module/module/parameters/sig_enforce", "Y\n");
+	CHECK(finds("lockdown", FINDING_WARN, "module.sig_enforce"));
 	plant("sys/kernel/security/lockdown", "none [integrity] confidentiality\n");
 	CHECK(finds("lockdown", FINDING_WARN, "sign-file"));
 	trial.module = -EPERM;
 	CHECK(finds("module", FINDING_FAIL, "sudo modprobe"));
+}
+
+static void a_missing_tracefs_is_explained(void)
+{
+	plant_healthy();
+	trial.tracefs = error_set(&trial.tracefs_error, -ENOENT, "no such file");
+	plant("proc/filesystems", "nodev\tsysfs\n");
+	CHECK(finds("tracefs", FINDING_FAIL, "has no tracefs"));
+	CHECK(finds("tracefs", FINDING_FAIL, "CONFIG_FUNCTION_TRACER"));
+	plant("proc/filesystems", "nodev\tsysfs\nnodev\ttracefs\n");
+	CHECK(finds("tracefs", FINDING_FAIL, "mount -t tracefs"));
+	plant("sys/kernel/tracing/README", "");
+	CHECK(finds("tracefs", FINDING_FAIL, "no such file"));
 }
 
 static void limits_do_not_stop_recording(void)
@@ -131,6 +151,7 @@ int main(void)
 	RUN(a_healthy_machine_passes);
 	RUN(each_bad_setting_is_found_alone);
 	RUN(a_missing_module_is_explained);
+	RUN(a_missing_tracefs_is_explained);
 	RUN(limits_do_not_stop_recording);
 	findings_clear(&findings);
 	planted_done();

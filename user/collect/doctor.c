@@ -22,6 +22,10 @@ struct exam {
 #define warn(exam, name, ...) findings_add((exam)->findings, name, FINDING_WARN, __VA_ARGS__)
 #define fail(exam, name, ...) findings_add((exam)->findings, name, FINDING_FAIL, __VA_ARGS__)
 
+static const char install[] = "In fncost's source, run 'make' and 'sudo make install'.";
+static const char sign[] =
+	"Sign fncost.ko with the kernel's scripts/sign-file and enrol the key with 'mokutil --import', or turn Secure Boot off.";
+
 void doctor_try(struct doctor_trial *trial)
 {
 	struct netlink *link;
@@ -103,9 +107,46 @@ static void find_installed(struct strlist *releases)
 	strlist_clear(&paths);
 }
 
+/* @why holds what modprobe printed. Returns whether that tells the cause. */
+static bool explain_refusal(struct exam *exam, const char *why)
+{
+	static const char unsigned_module[] = "installed, but not signed with a key that this kernel trusts";
+	static const char other_kernel[] = "installed, but built for another kernel or configuration";
+	static const struct {
+		const char *words, *cause, *fix;
+	} refusals[] = {
+		{ "Key was rejected", unsigned_module, sign },
+		{ "Required key not available", unsigned_module, sign },
+		{ "Exec format error", other_kernel, install },
+		{ "invalid module format", other_kernel, install },
+		{ "Unknown symbol", other_kernel, install },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(refusals); i++) {
+		if (strcasestr(why, refusals[i].words)) {
+			fail(exam, "module", refusals[i].fix, "%s", refusals[i].cause);
+			return true;
+		}
+	}
+	return false;
+}
+
+static void check_installed(struct exam *exam)
+{
+	const char *why = exam->trial->module_error.msg;
+	const char *said = strstr(why, "\nmodprobe: ");
+
+	if (exam->trial->module == -EPERM) {
+		fail(exam, "module", "Run 'sudo modprobe fncost'.", "installed, but not loaded");
+	} else if (!explain_refusal(exam, why)) {
+		why = said ? said + 1 : why;
+		fail(exam, "module", "See dmesg. If the kernel was rebuilt, rebuild the module too.",
+		     "installed, but: %.*s", (int)strcspn(why, "\n"), why);
+	}
+}
+
 static void check_module(struct exam *exam)
 {
-	static const char install[] = "In fncost's source, run 'make' and 'sudo make install'.";
 	const char *release = facts_get(&exam->facts, "kernel.release");
 	const char *why = exam->trial->module_error.msg;
 	int length = (int)strcspn(why, "\n");
@@ -119,11 +160,8 @@ static void check_module(struct exam *exam)
 		   exam->trial->info.count_ns);
 	else if (sysfs_exists("/sys/module/fncost"))
 		fail(exam, "module", NULL, "loaded, but: %.*s", length, why);
-	else if (strlist_find(&releases, release) >= 0 && exam->trial->module == -EPERM)
-		fail(exam, "module", "Run 'sudo modprobe fncost'.", "installed, but not loaded");
 	else if (strlist_find(&releases, release) >= 0)
-		fail(exam, "module", "See dmesg. If the kernel was rebuilt, rebuild the module too.",
-		     "installed, but: %.*s", length, why);
+		check_installed(exam);
 	else if (releases.nr)
 		fail(exam, "module", install, "installed for %s, but this kernel is %s", others,
 		     release);
@@ -148,9 +186,8 @@ static void check_lockdown(struct exam *exam)
 		fail(exam, "lockdown", "Reboot, and load fncost before that is set.",
 		     "kernel.modules_disabled forbids loading modules");
 	else if (locked || file_has("/sys/module/module/parameters/sig_enforce", "Y"))
-		warn(exam, "lockdown",
-		     "Sign fncost.ko with the kernel's scripts/sign-file and enrol the key with 'mokutil --import', or turn Secure Boot off.",
-		     "only signed modules load (%s)", locked ? "lockdown" : "module.sig_enforce");
+		warn(exam, "lockdown", sign, "only signed modules load (%s)",
+		     locked ? "lockdown" : "module.sig_enforce");
 	else
 		ok(exam, "lockdown", "none");
 }
@@ -207,15 +244,22 @@ static void check_config(struct exam *exam)
 
 static void check_tracing(struct exam *exam)
 {
+	static const char boot_ftrace[] =
+		"Boot a kernel with CONFIG_FUNCTION_TRACER and CONFIG_DYNAMIC_FTRACE.";
 	long enabled = sysfs_read_long(-1, "/proc/sys/kernel/ftrace_enabled");
 
-	if (exam->trial->tracefs)
+	if (exam->trial->tracefs && sysfs_exists("/proc/filesystems") &&
+	    !file_has("/proc/filesystems", "tracefs"))
+		fail(exam, "tracefs", boot_ftrace, "this kernel has no tracefs");
+	else if (exam->trial->tracefs == -ENOENT && !sysfs_exists("/sys/kernel/tracing/README"))
+		fail(exam, "tracefs", "Run 'sudo mount -t tracefs nodev /sys/kernel/tracing'.",
+		     "not mounted, and this process may not mount it");
+	else if (exam->trial->tracefs)
 		fail(exam, "tracefs", NULL, "%s", exam->trial->tracefs_error.msg);
 	else
 		ok(exam, "tracefs", "lists the traceable functions");
 	if (enabled < 0)
-		fail(exam, "ftrace", "Boot a kernel with CONFIG_FUNCTION_TRACER and CONFIG_DYNAMIC_FTRACE.",
-		     "this kernel has no function tracer");
+		fail(exam, "ftrace", boot_ftrace, "this kernel has no function tracer");
 	else if (!enabled)
 		fail(exam, "ftrace", "Run 'sudo sysctl kernel.ftrace_enabled=1'.", "switched off");
 	else if (exam->trial->other_tracer)
