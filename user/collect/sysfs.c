@@ -13,7 +13,8 @@
 #include "util/alloc.h"
 #include "util/file.h"
 
-#define MAX_FILE_BYTES (16 << 20)
+/* A distribution's /proc/kallsyms comes to tens of megabytes. */
+#define MAX_FILE_BYTES (256 << 20)
 
 const char *sysfs_root = "";
 
