@@ -285,6 +285,18 @@ static void a_full_disk_loses_no_run(void)
 	recording_destroy(rec);
 }
 
+static void what_cannot_be_read_is_not_written(void)
+{
+	struct recording *rec = make_recording(3);
+	struct store *store = start();
+
+	strlist_addf(&rec->notes, "%2000000s", "");
+	CHECK(store_sync(store, rec, &err));
+	CHECK_CONTAINS(err.msg, "over 1 MiB");
+	store_close(store);
+	recording_destroy(rec);
+}
+
 static void kill_self(int sig __attribute__((unused)))
 {
 	raise(SIGKILL);
@@ -355,6 +367,12 @@ static void bad_contents_are_named(void)
 		{ "UPDATE run_events SET slot = 6", "bad slot" },
 		{ "DROP TABLE edges", "no such table" },
 		{ "DROP TABLE boots; CREATE VIEW boots AS SELECT 0 id, 'a' name", "damaged" },
+		{ "DROP TABLE meta; CREATE VIRTUAL TABLE meta USING fts4(key, value)", "no such module" },
+		{ "ALTER TABLE meta DROP value; ALTER TABLE meta ADD value AS (zeroblob(1e9))",
+		  "table meta has a computed column" },
+		{ "CREATE TABLE f AS SELECT * FROM facts; DROP TABLE facts; ALTER TABLE f RENAME TO facts",
+		  "table facts has lost its primary key" },
+		{ "UPDATE facts SET value = zeroblob(2e6)", "far too long" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
@@ -412,6 +430,7 @@ int main(void)
 	RUN(a_file_with_no_run_is_removed);
 	RUN(a_survey_is_compact);
 	RUN(a_full_disk_loses_no_run);
+	RUN(what_cannot_be_read_is_not_written);
 	RUN(a_kill_within_a_commit_loses_no_run);
 	RUN(bad_contents_are_named);
 	RUN(damage_is_survived);

@@ -2,11 +2,18 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "recording/db_guard.h"
 #include "recording/db_read.h"
 #include "recording/db_rows.h"
 #include "recording/db_sched.h"
 #include "recording/schema.h"
 #include "util/alloc.h"
+
+/* What any file may expand to, and how much more for each of its bytes. */
+#define FREE_IMPLIED_BYTES (32 << 20)
+#define IMPLIED_PER_BYTE 32
+#define FREE_CELLS (1 << 24)
+#define CELLS_PER_BYTE 64
 
 static int damaged(const char *path, const char *how, struct error *err)
 {
@@ -19,6 +26,8 @@ static int sqlite_failed(sqlite3 *db, const char *path, struct error *err)
 
 	if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
 		return damaged(path, "cut short or overwritten", err);
+	if (code == SQLITE_TOOBIG)
+		return damaged(path, "a value or a definition is far too long", err);
 	if (code == SQLITE_ERROR)
 		return damaged(path, sqlite3_errmsg(db), err);
 	return error_set(err, code == SQLITE_READONLY ? -EROFS : -EIO, "cannot read %s: %s", path,
@@ -47,14 +56,16 @@ static bool ends_within_page(sqlite3 *db, int64_t page_size)
 	       page_size > 0 && size % page_size;
 }
 
-static int check_format(sqlite3 *db, const char *path, struct error *err)
+static int check_format(sqlite3 *db, const char *path, int64_t *size, struct error *err)
 {
-	int64_t id, version, page_size;
+	int64_t id, version, page_size, nr_pages;
 
 	if (read_pragma(db, "PRAGMA application_id", &id) ||
 	    read_pragma(db, "PRAGMA user_version", &version) ||
-	    read_pragma(db, "PRAGMA page_size", &page_size))
+	    read_pragma(db, "PRAGMA page_size", &page_size) ||
+	    read_pragma(db, "PRAGMA page_count", &nr_pages))
 		return sqlite_failed(db, path, err);
+	*size = page_size * nr_pages;
 	if (ends_within_page(db, page_size))
 		return damaged(path, "cut short", err);
 	if (id != SCHEMA_APPLICATION_ID)
@@ -78,22 +89,35 @@ static int bad_row(const struct db_row *row, const char *table, size_t number, s
 	return damaged(row->rec->path, err->msg, err);
 }
 
+static int bad_table(const char *path, const char *table, const char *how, struct error *err)
+{
+	error_format(err, "table %s %s", table, how);
+	return damaged(path, err->msg, err);
+}
+
 static int read_table(sqlite3 *db, const struct db_table *table, struct recording *rec,
-		      struct error *err)
+		      struct db_room *room, struct error *err)
 {
 	char *sql = xasprintf("SELECT %s FROM %s ORDER BY %s", table->columns, table->name,
 			      table->order);
-	struct db_row row = { .rec = rec };
-	int ret = sqlite3_prepare_v2(db, sql, -1, &row.stmt, NULL);
+	const char *flaw = db_guard_table(db, table->name, sql);
+	struct db_row row = { .rec = rec, .room = room };
+	int ret = flaw ? 0 : sqlite3_prepare_v2(db, sql, -1, &row.stmt, NULL);
 
 	free(sql);
+	if (flaw)
+		return bad_table(rec->path, table->name, flaw, err);
 	if (ret)
 		return sqlite_failed(db, rec->path, err);
 	for (size_t number = 1; !ret && sqlite3_step(row.stmt) == SQLITE_ROW; number++) {
 		row.column = 0;
+		room->stored -= db_guard_row_bytes(row.stmt);
 		table->read(&row);
 		if (row.bad_column)
 			ret = bad_row(&row, table->name, number, err);
+		else if (room->stored < 0 || room->implied < 0 || room->cells < 0)
+			ret = bad_table(rec->path, table->name,
+					"stands for far more than the file's size allows", err);
 	}
 	if (sqlite3_finalize(row.stmt) && !ret)
 		ret = sqlite_failed(db, rec->path, err);
@@ -102,17 +126,26 @@ static int read_table(sqlite3 *db, const struct db_table *table, struct recordin
 
 int db_read(sqlite3 *db, struct recording *rec, struct error *err)
 {
+	struct db_room room;
+	int64_t size = 0;
 	int ret;
 
+	db_guard_limit(db);
 	/* One transaction, since a recorder may be adding runs. */
 	if (sqlite3_exec(db, "PRAGMA cell_size_check = ON; BEGIN", NULL, NULL, NULL))
 		return sqlite_failed(db, rec->path, err);
-	ret = check_format(db, rec->path, err);
+	ret = check_format(db, rec->path, &size, err);
+	room = (struct db_room){
+		/* A column that was added later takes no room in the rows before. */
+		.stored = 2 * size,
+		.implied = FREE_IMPLIED_BYTES + IMPLIED_PER_BYTE * size,
+		.cells = FREE_CELLS + CELLS_PER_BYTE * size,
+	};
 	for (const struct db_table *table = db_tables; !ret && table->name; table++)
-		ret = read_table(db, table, rec, err);
+		ret = read_table(db, table, rec, &room, err);
 	for (const struct db_table *table = db_sched_tables;
 	     !ret && table->name && db_sched_present(db); table++)
-		ret = read_table(db, table, rec, err);
+		ret = read_table(db, table, rec, &room, err);
 	sqlite3_exec(db, "ROLLBACK", NULL, NULL, NULL);
 	return ret;
 }

@@ -4,13 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "recording/bounds.h"
 #include "recording/db_rows.h"
 #include "recording/schema.h"
 #include "util/alloc.h"
 
-/* These bound the memory that a small file can ask for. */
-#define MAX_PROBED (1 << 27)
-#define MAX_RUN_VALUES (1 << 26)
+/* Of parameters, of metrics and of events, which are searched one by one. */
+#define MAX_NAMES 4096
+/* A pointer, and the smallest block of the heap. */
+#define PARAM_BYTES 40
 /* Leaves room to add up the ledgers of any number of runs. */
 #define MAX_LEDGER (1LL << 52)
 
@@ -20,6 +22,12 @@ static bool require(struct db_row *row, bool ok)
 	if (!ok && !row->bad_column)
 		row->bad_column = sqlite3_column_name(row->stmt, row->column - 1);
 	return !row->bad_column;
+}
+
+static bool use_room(int64_t *room, size_t amount)
+{
+	*room -= (int64_t)amount;
+	return *room >= 0;
 }
 
 static bool skip_null(struct db_row *row)
@@ -128,6 +136,7 @@ static void read_list(struct db_row *row)
 
 		if (!strcmp(name, schema_lists[i].name)) {
 			take_next(row, list->nr);
+			require(row, list->nr < MAX_NAMES || !strstr(name, "_names"));
 			strlist_add(list, take_text(row));
 		}
 	}
@@ -153,6 +162,7 @@ static void read_boot(struct db_row *row)
 	size_t id = row->rec->nr_boots;
 
 	take_next(row, id);
+	require(row, id < MAX_BOOTS);
 	require(row, recording_add_boot(row->rec, take_text(row)) == id);
 }
 
@@ -183,8 +193,8 @@ static void read_probe_range(struct db_row *row)
 	set = &row->rec->probe_sets[id];
 	first = take_int(row, set->nr ? set->functions[set->nr - 1] + 1 : 0, top);
 	last = take_int(row, first, top);
-	row->nr_probed += (size_t)(last - first + 1);
-	if (require(row, row->nr_probed <= MAX_PROBED))
+	if (!row->bad_column &&
+	    use_room(&row->room->implied, (size_t)(last - first + 1) * sizeof(*set->functions)))
 		while (first <= last)
 			*array_push(set->functions, set->nr) = (uint32_t)first++;
 }
@@ -206,10 +216,12 @@ static void read_run(struct db_row *row)
 	struct run run;
 
 	take_next(row, rec->nr_runs);
-	require(row, rec->nr_runs * (nr_params + nr_metrics) <= MAX_RUN_VALUES);
+	use_room(&row->room->implied, nr_params * PARAM_BYTES + nr_metrics * sizeof(double));
 	run = run_init(take_phase(row));
 	run.boot = take_index(row, rec->nr_boots);
 	run.probe_set = skip_null(row) ? -1 : (int)take_index(row, rec->nr_probe_sets);
+	if (!row->bad_column && run.probe_set >= 0)
+		use_room(&row->room->cells, rec->probe_sets[run.probe_set].nr);
 	run.time_s = take_real(row);
 	run.wall_s = take_real(row);
 	run.cpu_s = take_real(row);

@@ -7,6 +7,13 @@
 
 #include "recording/recording.h"
 
+/* What the rest of the file may still use up. Each starts in proportion to its size. */
+struct db_room {
+	int64_t stored;		/* bytes of rows */
+	int64_t implied;	/* bytes of memory for ranges, and for values that have no row */
+	int64_t cells;		/* functions times the runs that probed them */
+};
+
 /* Columns are taken in turn. After a bad one, the recording is only fit to destroy. */
 struct db_row {
 	struct recording *rec;
@@ -14,7 +21,7 @@ struct db_row {
 	int column;
 	const char *bad_column;
 	bool unknown_word;	/* it is bad for a name that a later version may know */
-	size_t nr_probed;	/* over all probe sets */
+	struct db_room *room;
 };
 
 struct db_table {

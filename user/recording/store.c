@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "recording/bounds.h"
+#include "recording/db_guard.h"
 #include "recording/db_read.h"
 #include "recording/db_write.h"
 #include "recording/load.h"
@@ -95,6 +97,8 @@ static int write_failed(const struct store *store, int code, struct error *err)
 
 	if (code == SQLITE_FULL)
 		why = "the disk is full";
+	else if (code == SQLITE_TOOBIG)
+		why = "a name or a value is over " LIMIT_TEXT(DB_MAX_VALUE_MIB) " MiB";
 	else if (code == SQLITE_READONLY)
 		why = "it was moved or deleted, or its directory is not writable";
 	else if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && system_errno)
@@ -134,7 +138,10 @@ static int store_open(const char *path, int fd, struct store **out, struct error
 	if (ret)
 		return ret;
 	ret = schema_open(path, SQLITE_OPEN_READWRITE, &store->db);
-	return ret ? write_failed(store, ret, err) : 0;
+	if (ret)
+		return write_failed(store, ret, err);
+	db_guard_limit(store->db);
+	return 0;
 }
 
 static int store_abandon(struct store **store, int ret)
