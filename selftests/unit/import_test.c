@@ -83,6 +83,10 @@ static void repeated_rows_add_up(void)
 	load_table(plant("input", text), 2);
 	if (load("function,module,calls\nf,a,3\ng,a,0\nf,b,4\nTotal,,7\n", 1))
 		CHECK(calls(0, "f") == 7 && calls(0, "g") == 0 && rec->nr_functions == 2);
+	if (rec && CHECK(rec->notes.nr))
+		CHECK_CONTAINS(rec->notes.items[0], "Line 5, 'Total', is left out");
+	if (load("function,calls\nf,3\ng,n/a\nh,\n", 1) && CHECK(isnan(calls(0, "g")) && rec->notes.nr))
+		CHECK_CONTAINS(rec->notes.items[0], "missing in 2 of 3 rows, first for g");
 }
 
 static void perf_spellings_agree(void)
@@ -174,6 +178,8 @@ static void series_spellings_agree(void)
 	static const char *const spellings[] = {
 		"commit,latency_us\na,1.5\nb,\nc,-2\n",
 		"Nightly results\nHost,lab3\n\nCommit;Date;metric:latency_us\na;1 May;1,5\nb;2 May;NA\nc;3 May;-2\n",
+		"latency_us,commit\n1.5,a\n,b\n-2,c\n",
+		",latency_us,subject\n0,1.5,a\n1,,b\n2,-2,c\n",
 		",commit,latency_us\n0,a,1.5\n1,b,\n2,c,-2\n",
 		"# commit\tlatency_us\na\t1,5\n# rebooted\nb\t\nc\t-2\nAverage\t0\n",
 	};
@@ -188,6 +194,26 @@ static void series_spellings_agree(void)
 			CHECK(!strcmp(series.labels.items[2], "c"));
 			CHECK(values[0] == 1.5 && isnan(values[1]) && values[2] == -2);
 			CHECK(series.metrics->traits.better == BETTER_LOWER);
+		}
+		series_clear(&series);
+	}
+}
+
+static void labels_can_be_numbers(void)
+{
+	static const char *const spellings[] = {
+		"night,ops\n7,1\n8,2\nAverage,1.5\n",
+		"ops,Build ID\n1,7\n2,8\nTotal,\n",
+		"night,ops,host\n7,1,a\n8,2,b\nTotal,3,\n",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(spellings); i++) {
+		struct series series = {};
+
+		if (CHECK(!series_csv_read(&series, spellings[i], &err)) &&
+		    CHECK(series.labels.nr == 2 && series.nr_metrics == 1 && series.notes.nr)) {
+			CHECK(!strcmp(series.labels.items[1], "8") && series.metrics->values[1] == 2);
+			CHECK_CONTAINS(series.notes.items[series.notes.nr - 1], "Line 4");
 		}
 		series_clear(&series);
 	}
@@ -279,6 +305,7 @@ int main(void)
 	RUN(uftrace_times_have_their_units);
 	RUN(hyperfine_keeps_each_timing);
 	RUN(series_spellings_agree);
+	RUN(labels_can_be_numbers);
 	RUN(series_mistakes_are_located);
 	RUN(mistakes_are_located);
 	RUN(limits_are_enforced);

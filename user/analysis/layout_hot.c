@@ -63,6 +63,22 @@ static void mark_idle(struct heat *heat, const struct graph *graph)
 	}
 }
 
+/* A table can list a function and leave its calls blank. A survey lists some that it skipped. */
+static void note_uncounted(struct layout *l, const struct graph *graph)
+{
+	const struct recording *profile = graph->rec;
+	const char *first = NULL;
+	size_t nr = 0;
+
+	for (uint32_t f = 0; !profile->all_functions && f < profile->nr_functions; f++)
+		if (!graph->nodes[f].probed && !nr++)
+			first = profile->functions[f].name;
+	if (nr)
+		strlist_addf(&l->notes,
+			     "%s gives no calls for %zu of its functions, such as %s. They may be hot, and were left out.",
+			     profile->path, nr, first);
+}
+
 /* Both builds get the same heat, the greater of two, so that only placement differs. */
 static int add_profile(struct heat *heat, const struct recording *profile, struct error *err)
 {
@@ -95,6 +111,7 @@ static int add_profile(struct heat *heat, const struct recording *profile, struc
 	}
 	if (graph.nr_arcs && l->has_code)
 		mark_idle(heat, &graph);
+	note_uncounted(l, &graph);
 	graph_clear(&graph);
 	runs_clear(&runs);
 	if (!calls)

@@ -149,6 +149,20 @@ static int read_row(const struct reader *reader, const struct sheet_row *cells, 
 	return 0;
 }
 
+static void note_uncounted(struct counters *counters)
+{
+	const struct counters_row *first = NULL;
+	size_t nr = 0;
+
+	for (size_t i = 0; i < counters->nr_rows; i++)
+		if (isnan(counters->rows[i].calls) && !nr++)
+			first = &counters->rows[i];
+	if (first)
+		strlist_addf(&counters->notes,
+			     "The calls are missing in %zu of %zu rows, first for %.80s. They are unknown, not zero.",
+			     nr, counters->nr_rows, counters->functions.list.items[first->function]);
+}
+
 int counters_csv_read(struct counters *counters, const struct sheet *sheet, struct error *err)
 {
 	struct reader reader = { counters, sheet, xcalloc(sheet->rows[0].nr, sizeof(struct column)), {} };
@@ -160,6 +174,7 @@ int counters_csv_read(struct counters *counters, const struct sheet *sheet, stru
 		ret = read_row(&reader, &sheet->rows[i], err);
 	if (reader.place[ROLE_CALLS] < 0)
 		strlist_add(&counters->notes, "The file counts no calls, so each row stands for one.");
+	note_uncounted(counters);
 	free(reader.columns);
 	return ret;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The Series CSV: a column of labels, and then one for each metric. */
+/* The Series CSV: a column of labels, and one for each metric. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,19 +45,66 @@ static int check_size(const struct series *series, const struct sheet *sheet, st
 	return 0;
 }
 
-static int read_sheet(struct series *series, const struct sheet *sheet, struct error *err)
+/* Labels can be numbers too, such as builds, versions and dates. */
+static bool is_named_as_labels(const char *heading)
+{
+	static const char *const words[] = {
+		"label", "commit", "sha", "hash", "rev", "revision", "build", "version", "kernel",
+		"release", "tag", "date", "day", "timestamp", "run", "id", "index", "number",
+	};
+	const char *last = heading + strlen(heading);
+
+	/* By the last word: "build id" has labels, and "build time" has not. */
+	while (last > heading && !strchr(" _-", last[-1]))
+		last--;
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+		if (!strcasecmp(last, words[i]) && !strcasestr(heading, "per"))
+			return true;
+	return false;
+}
+
+static bool counts_up(const struct sheet *sheet, size_t column)
+{
+	for (size_t i = 1; i < sheet->nr_rows; i++) {
+		const char *cell = sheet->rows[i].cells[column];
+
+		if (cell[strspn(cell, "0123456789")] ||
+		    (i > 1 && strverscmp(sheet->rows[i - 1].cells[column], cell) >= 0))
+			return false;
+	}
+	return true;
+}
+
+/* The first column that has labels, or else the first. */
+static size_t find_labels(const struct sheet *sheet)
 {
 	/* pandas numbers its rows before the labels; with no labels, the numbers serve. */
-	size_t label = sheet_is_row_numbers(sheet, 0) && sheet->rows[0].nr > 2 &&
-		       (sheet_is_text(sheet, 1) || sheet_is_empty(sheet, 0));
+	size_t first = sheet_is_row_numbers(sheet, 0) && !sheet_is_text(sheet, 0);
+	bool numbered = !first && sheet->rows[0].nr > 2 && counts_up(sheet, 0);
+
+	if (sheet->rows[0].nr - first < 2)
+		return 0;
+	for (size_t column = first; column < sheet->rows[0].nr; column++)
+		if (is_named_as_labels(sheet->rows[0].cells[column]) ||
+		    (!numbered && sheet_is_text(sheet, column)))
+			return column;
+	return first && sheet_is_empty(sheet, 0);
+}
+
+static int read_sheet(struct series *series, const struct sheet *sheet, struct error *err)
+{
+	size_t label = find_labels(sheet), end = sheet->rows[0].nr;
+	size_t last = end - 1 - (label == end - 1);
 	int ret = check_size(series, sheet, err);
 	struct strlist names = {};
 
 	for (size_t i = 1; !ret && i < sheet->nr_rows; i++)
 		series_add_row(series, sheet_text(sheet->rows[i].cells[label]));
-	for (size_t column = label + 1; !ret && column < sheet->rows[0].nr; column++) {
-		bool last_chance = !names.nr && column + 1 == sheet->rows[0].nr;
+	for (size_t column = 0; !ret && column < end; column++) {
+		bool last_chance = !names.nr && column == last;
 
+		if (column == label || sheet_is_row_numbers(sheet, column))
+			continue;
 		if (sheet_is_text(sheet, column) && !last_chance)
 			strlist_addf(&series->notes, "The column '%.80s' is left out: it holds text.",
 				     sheet->rows[0].cells[column]);
@@ -76,6 +123,7 @@ int series_csv_read(struct series *series, const char *text, struct error *err)
 	if (ret)
 		return ret;
 	ret = read_sheet(series, &sheet, err);
+	sheet_add_notes(&sheet, &series->notes);
 	sheet_clear(&sheet);
 	return ret;
 }

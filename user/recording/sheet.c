@@ -240,6 +240,18 @@ static void drop_repeated_headers(struct sheet *sheet)
 	sheet->nr_rows = kept;
 }
 
+static void drop_total(struct sheet *sheet)
+{
+	struct sheet_row *last = &sheet->rows[sheet->nr_rows - 1];
+
+	if (sheet->nr_rows <= 2 || !sheet_is_total(last->cells[0]))
+		return;
+	sheet->total = last->cells[0];
+	sheet->total_line = last->line;
+	free(last->cells);
+	sheet->nr_rows--;
+}
+
 static int check_widths(struct sheet *sheet, struct error *err)
 {
 	struct sheet_row *header = &sheet->rows[0];
@@ -296,8 +308,7 @@ int sheet_parse(struct sheet *sheet, const char *text, bool (*is_key)(const char
 	ret = split(sheet, header.text, strlen(header.text), header.line, header.delimiter, err);
 	if (!ret) {
 		drop_repeated_headers(sheet);
-		if (sheet->nr_rows > 2 && sheet_is_total(sheet->rows[sheet->nr_rows - 1].cells[0]))
-			free(sheet->rows[--sheet->nr_rows].cells);
+		drop_total(sheet);
 		ret = check_widths(sheet, err);
 	}
 	if (ret)
@@ -305,6 +316,13 @@ int sheet_parse(struct sheet *sheet, const char *text, bool (*is_key)(const char
 	else
 		sheet->decimal_mark = find_decimal_mark(sheet, header.delimiter);
 	return ret;
+}
+
+void sheet_add_notes(const struct sheet *sheet, struct strlist *notes)
+{
+	if (sheet->total)
+		strlist_addf(notes, "Line %zu, '%s', is left out as a summary of the rows above it.",
+			     sheet->total_line, sheet->total);
 }
 
 void sheet_clear(struct sheet *sheet)

@@ -7,6 +7,7 @@
 #include <stddef.h>
 
 #include "util/error.h"
+#include "util/strlist.h"
 
 struct sheet_row {
 	size_t line;		/* in the file, from 1 */
@@ -23,6 +24,8 @@ struct sheet {
 	size_t nr_rows;
 	char decimal_mark;	/* '.' or ','; 0 if the file does not tell */
 	char *strings;
+	const char *total;	/* the label of the total that was left out, or NULL */
+	size_t total_line;
 };
 
 /*
@@ -33,6 +36,8 @@ struct sheet {
 int sheet_parse(struct sheet *sheet, const char *text, bool (*is_key)(const char *cell),
 		struct error *err);
 void sheet_clear(struct sheet *sheet);
+/* Add what a reader has to be told of the rows that were left out. */
+void sheet_add_notes(const struct sheet *sheet, struct strlist *notes);
 
 /* The column whose heading is @name in any case, or -1. */
 int sheet_find(const struct sheet *sheet, const char *name);
