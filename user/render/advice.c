@@ -4,8 +4,7 @@
 
 #include "render/advice.h"
 #include "util/alloc.h"
-
-#define SHELL_SAFE "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%"
+#include "util/shell.h"
 
 static const struct {
 	const char *key;
@@ -65,37 +64,12 @@ static const struct {
 	},
 };
 
-static char *shell_word(const char *word)
-{
-	struct strlist pieces = {};
-	char *joined, *quoted;
-
-	if (*word && !word[strspn(word, SHELL_SAFE)])
-		return xstrdup(word);
-	strlist_split(&pieces, word, '\'');
-	joined = strlist_join(&pieces, "'\\''");
-	quoted = xasprintf("'%s'", joined);
-	strlist_clear(&pieces);
-	free(joined);
-	return quoted;
-}
-
 /* A command with parameters has no one form. */
 static char *workload(const struct recording *rec)
 {
-	struct strlist words = {};
-	char *line;
-
 	if (!rec->recipe.command.nr || rec->recipe.params.nr)
 		return xstrdup("COMMAND");
-	for (size_t i = 0; i < rec->recipe.command.nr; i++) {
-		line = shell_word(rec->recipe.command.items[i]);
-		strlist_add(&words, line);
-		free(line);
-	}
-	line = strlist_join(&words, " ");
-	strlist_clear(&words);
-	return line;
+	return shell_line(&rec->recipe.command);
 }
 
 /* What perf calls the function: no "FILE:" before it, and no "#2" after. */
