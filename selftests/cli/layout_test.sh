@@ -81,6 +81,12 @@ the_text_fits_a_mail() {
 		! grep '.\{73\}' text
 }
 
+blank_calls_are_not_cold() {
+	build_colliding 32768 8 64 && profile hot0,1000 hot1,n/a hot2, &&
+		holds 'any(.notes[]; test("no calls for 2 of its functions, such as hot1"))' \
+			a b --profile p.csv
+}
+
 a_trickle_of_calls_is_no_conflict() {
 	profile $(seq -f hot%g,100000 0 7) hot8,200
 	holds '.conflicts == [] and .sets[2].hot_lines[1] == 9' a b --profile p.csv
@@ -149,6 +155,16 @@ modules_are_placed_on_their_own() {
 	printf '%s\t[m]\n' 'ffffffffc0777010 t cold' 'ffffffffc0777060 t hot' >2.map
 	holds '(.first_shift | [.function, .module, .bytes]) == ["cold", "m", 16] and
 		(.functions[0] | [.a.mod_line, .b.mod_line]) == [16, 32]' 1.map 2.map --profile p.csv
+}
+
+advice_has_its_caveats() {
+	profile hot,1000
+	printf '%s\n' 'ffffffff81000000 T cold' 'ffffffff81000040 T hot' >1.map
+	printf '%s\n' 'ffffffff81000000 T cold' 'ffffffff81000050 T hot' >2.map
+	holds 'tostring | test("ITS mitigation") and test("bare runs") and
+		(test("larger than a page") | not)' 1.map 2.map --profile p.csv --suggest &&
+		holds 'any(.notes[]; test("larger than a page"))' 1.map 2.map --profile p.csv \
+			--icache 64K,4,64
 }
 
 cat >change.c <<'END'
@@ -331,11 +347,13 @@ for cache in '32768 8 64' '65536 4 64' '49152 6 128'; do
 	ktap_run "collision in ${cache// //}" names_the_colliding_functions_and_the_cold_one $cache
 done
 ktap_run the_text_fits_a_mail
+ktap_run blank_calls_are_not_cold
 ktap_run a_trickle_of_calls_is_no_conflict
 ktap_run without_a_profile_only_the_shift_is_known
 ktap_run maps_are_read_whatever_their_base_and_form
 ktap_run the_first_shift_is_one_that_reaches_hot_code
 ktap_run modules_are_placed_on_their_own
+ktap_run advice_has_its_caveats
 ktap_run 'changes and moves at a fixed address' changes_are_told_from_moves x86_64 -static -fno-pie
 for arch in x86_64 aarch64 ppc64le; do
 	ktap_run "changes and moves on $arch" changes_are_told_from_moves $arch -static-pie -fpie

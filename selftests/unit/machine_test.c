@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <elf.h>
+#include <sched.h>
 #include <zlib.h>
 
 #include "collect/machine.h"
@@ -102,6 +103,19 @@ static void only_real_changes_within_a_boot_are_noted(void)
 	recording_destroy(rec);
 }
 
+static void the_scheduling_policy_is_read(void)
+{
+	const struct sched_param param = {};
+	struct facts facts = {};
+
+	if (sched_setscheduler(0, SCHED_BATCH, &param))
+		return ktap_skip("may not change the scheduling policy");
+	machine_read_facts(&facts);
+	sched_setscheduler(0, SCHED_OTHER, &param);
+	CHECK(strcasestr(facts_get(&facts, "process.policy") ?: "", "batch"));
+	facts_clear(&facts);
+}
+
 static void a_bare_machine_has_a_release(void)
 {
 	struct recording *rec = recording_create();
@@ -116,6 +130,7 @@ int main(void)
 {
 	RUN(planted_facts_are_read);
 	RUN(only_real_changes_within_a_boot_are_noted);
+	RUN(the_scheduling_policy_is_read);
 	RUN(a_bare_machine_has_a_release);
 	planted_done();
 	return ktap_done();
