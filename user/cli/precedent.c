@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,8 +9,8 @@
 #include "cli/settings.h"
 #include "collect/caveats.h"
 #include "recording/load.h"
-#include "render/text.h"
 #include "util/alloc.h"
+#include "util/shell.h"
 
 static bool same_list(const struct strlist *a, const struct strlist *b)
 {
@@ -20,22 +21,31 @@ static bool same_list(const struct strlist *a, const struct strlist *b)
 	return i == a->nr && i == b->nr;
 }
 
+/* Not wrapped, which would change its spaces. */
+static void show_stored(const char *title, const struct strlist *words)
+{
+	char *line = shell_line(words);
+
+	if (words->nr)
+		fprintf(stderr, "%s %s\n", title, line);
+	free(line);
+}
+
 int precedent_repeat(struct recipe *recipe, const struct recording *base, struct error *err)
 {
-	bool typed_command = recipe->command.nr;
+	bool typed_command = recipe->command.nr, typed_params = recipe->params.nr;
 	bool typed_pid = facts_get(&recipe->options, "pid");
-	char *line;
 
 	settings_inherit(recipe, &base->recipe);
 	if (!typed_pid && facts_get(&recipe->options, "pid"))
 		return error_set(err, -EINVAL,
 				 "%s followed a process, which has another PID by now; give it with -p",
 				 base->path);
-	if (typed_command || !recipe->command.nr)
-		return 0;
-	line = strlist_join(&recipe->command, " ");
-	text_wrap(stderr, "Command: ", "%s", line);
-	free(line);
+	if (!typed_command)
+		show_stored("Command:", &recipe->command);
+	/* Their values become part of the command, even of one that was typed. */
+	if (!typed_command || !typed_params)
+		show_stored("Params: ", &recipe->params);
 	return 0;
 }
 

@@ -153,7 +153,9 @@ void profile_print_notes(FILE *out, const struct profile *profile,
 		text_wrap(out, "Probes:  ", "%s function%s, costing %s of a run of %s",
 			  text_count((double)profile->nr_probed).s, text_plural(profile->nr_probed),
 			  text_percent(runs->overhead_pct).s, text_duration(runs->mean_s * 1e9).s);
-	if (profile->sampled || overview->lost)
+	/* An imported table has times, but no ledger. */
+	if (overview->ledger.entries || overview->ledger.exits || overview->lost ||
+	    (profile->sampled && !isnan(runs->overhead_pct)))
 		print_ledger(out, overview);
 	/* A recording's overview has shown them already. */
 	for (size_t i = 0; !rec->path && i < rec->metric_names.nr; i++)
