@@ -88,6 +88,21 @@ int compare_report(const struct comparison *comparison, const struct output *out
 	return verdict_status(comparison->ruling.verdict);
 }
 
+int compare_load(const char *const paths[NR_SIDES], struct recording **base,
+		 struct recording **new, struct error *err)
+{
+	int ret = recording_load(paths[BASE], base, err);
+
+	if (ret)
+		return ret;
+	ret = recording_load(paths[NEW], new, err);
+	if (ret)
+		recording_destroy(*base);
+	else
+		spelling_adopt(*new, *base);
+	return ret;
+}
+
 static int run(int argc, char **argv)
 {
 	struct request req = { .options.threshold_pct = DEFAULT_THRESHOLD_PCT };
@@ -98,13 +113,8 @@ static int run(int argc, char **argv)
 
 	if (status != PARSED)
 		return status;
-	if (recording_load(req.paths[BASE], &base, &err))
+	if (compare_load(req.paths, &base, &new, &err))
 		return cli_fail(&err);
-	if (recording_load(req.paths[NEW], &new, &err)) {
-		recording_destroy(base);
-		return cli_fail(&err);
-	}
-	spelling_adopt(new, base);
 	clocks_mark_undilated(base);
 	compare_recordings(base, new, &req.options, &comparison);
 	status = compare_report(&comparison, &req.output);

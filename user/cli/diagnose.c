@@ -6,7 +6,6 @@
 #include "cli/commands.h"
 #include "cli/compare.h"
 #include "cli/output.h"
-#include "recording/load.h"
 #include "render/diagnosis.h"
 #include "render/html_pages.h"
 #include "render/json.h"
@@ -113,12 +112,8 @@ static int run(int argc, char **argv)
 
 	if (status != PARSED)
 		return status;
-	if (recording_load(req.paths[BASE], &base, &err))
+	if (compare_load(req.paths, &base, &new, &err))
 		return cli_fail(&err);
-	if (recording_load(req.paths[NEW], &new, &err)) {
-		recording_destroy(base);
-		return cli_fail(&err);
-	}
 	diagnose_recordings(base, new, &req.options, &diagnosis);
 	status = report(&req, &diagnosis);
 	diagnosis_clear(&diagnosis);
