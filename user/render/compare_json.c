@@ -6,17 +6,12 @@
 #include "render/layout.h"
 #include "render/sched.h"
 
-static json_t *pair_json(double first, double second)
-{
-	return json_pack("[oo]", json_measured(first), json_measured(second));
-}
-
 json_t *compare_put_change(json_t *object, struct estimate log_ratio)
 {
 	struct estimate e = estimate_percent(log_ratio);
 
 	json_put_number(object, "change_pct", e.value);
-	json_put(object, "interval_pct", pair_json(e.low, e.high));
+	json_put(object, "interval_pct", json_pair(e.low, e.high));
 	json_put_number(object, "p", e.p);
 	return object;
 }
@@ -59,7 +54,7 @@ static json_t *counts_json(const struct split *s)
 		json_t *object = json_object();
 
 		json_put_text(object, "function", c->name);
-		json_put(object, "calls", pair_json(c->calls[BASE], c->calls[NEW]));
+		json_put(object, "calls", json_pair(c->calls[BASE], c->calls[NEW]));
 		json_array_append_new(array, compare_put_change(object, c->change));
 	}
 	return array;
@@ -89,11 +84,11 @@ static json_t *cause_json(const struct cause *c)
 	json_put(object, "victim", json_boolean(c->victim));
 	json_put_number(object, "share_pct", c->share_pct);
 	json_put_number(object, "change_ns", c->change_ns.value);
-	json_put(object, "interval_ns", pair_json(c->change_ns.low, c->change_ns.high));
+	json_put(object, "interval_ns", json_pair(c->change_ns.low, c->change_ns.high));
 	json_put_number(object, "run_pct", c->run_pct);
 	json_put_number(object, "p", c->change_ns.p);
-	json_put(object, "calls", pair_json(c->calls[BASE], c->calls[NEW]));
-	json_put(object, "ns_per_call", pair_json(c->ns_per_call[BASE], c->ns_per_call[NEW]));
+	json_put(object, "calls", json_pair(c->calls[BASE], c->calls[NEW]));
+	json_put(object, "ns_per_call", json_pair(c->ns_per_call[BASE], c->ns_per_call[NEW]));
 	json_put(object, "path", json_texts(&c->path));
 	json_put(object, "confirmed", c->confirmation == NOT_RETESTED ? json_null() :
 				      json_boolean(c->confirmation == CONFIRMED));

@@ -35,8 +35,8 @@ json_t *displacement_json(const struct displacement *d)
 	json_put_text(object, "status", displacement_status(d));
 	json_put_number(object, "moved_bytes", (double)d->bytes);
 	json_put_text(object, "event", d->event);
-	json_put(object, "event_per_call", json_pack("[oo]", json_measured(d->event_per_call[BASE]),
-						     json_measured(d->event_per_call[NEW])));
+	json_put(object, "event_per_call",
+		 json_pair(d->event_per_call[BASE], d->event_per_call[NEW]));
 	json_put(object, "events_to_record", json_texts(&events));
 	strlist_clear(&events);
 	return object;

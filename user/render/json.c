@@ -14,6 +14,11 @@ json_t *json_measured(double value)
 	return json_real(value);
 }
 
+json_t *json_pair(double first, double second)
+{
+	return json_pack("[oo]", json_measured(first), json_measured(second));
+}
+
 json_t *json_text(const char *s)
 {
 	json_t *value;

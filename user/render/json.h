@@ -10,6 +10,8 @@
 
 /* null if @value is not finite, and an integer if it is whole. */
 json_t *json_measured(double value);
+/* An array of two of those. */
+json_t *json_pair(double first, double second);
 /* null for NULL. Bytes that are not UTF-8 become "\xNN". */
 json_t *json_text(const char *s);
 json_t *json_texts(const struct strlist *list);

@@ -6,7 +6,7 @@
 
 static void put_pair(json_t *object, const char *key, double a, double b)
 {
-	json_put(object, key, json_pack("[oo]", json_measured(a), json_measured(b)));
+	json_put(object, key, json_pair(a, b));
 }
 
 static double known_size(int64_t size)

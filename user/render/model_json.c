@@ -86,8 +86,7 @@ static void put_prediction(json_t *root, const struct prediction *prediction)
 		const struct forecast *f = &prediction->runs[i];
 
 		json_array_append_new(predictions, json_measured(f->predicted_s));
-		json_array_append_new(intervals, json_pack("[oo]", json_measured(f->low_s),
-							   json_measured(f->high_s)));
+		json_array_append_new(intervals, json_pair(f->low_s, f->high_s));
 		json_array_append_new(actuals, json_measured(f->actual_s));
 		json_array_append_new(flags, json_boolean(f->outside.nr));
 		json_array_append_new(functions, json_texts(&f->outside));
