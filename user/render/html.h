@@ -13,6 +13,10 @@
 #include "render/text.h"
 #include "util/strlist.h"
 
+/* html.css and html.js. */
+extern const char html_style[] __attribute__((visibility("hidden")));
+extern const char html_script[] __attribute__((visibility("hidden")));
+
 /* Safe between tags and in a quoted attribute. */
 void html_escape(FILE *out, const char *s);
 /* @tag may go on with attributes, and is the one exception: it has to be a literal. */

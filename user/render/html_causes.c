@@ -79,7 +79,7 @@ static void print_waterfall(FILE *out, const struct causes *causes, bool waiting
 void causes_print_html(FILE *out, const struct causes *causes)
 {
 	struct html_table t = table_begin(out, "Causes",
-		"A share is of the change in CPU time, or for waiting of the change in that.");
+		"A share is of the change in CPU time, or of that in waiting. \u00b1 gives the 95% interval.");
 
 	print_waterfall(out, causes, false);
 	print_waterfall(out, causes, true);
@@ -92,7 +92,7 @@ void causes_print_html(FILE *out, const struct causes *causes)
 			    c->victim ? " for others" : "", cause_status_words(c));
 		table_figure(&t, "Share", c->share_pct, text_percent);
 		table_figure(&t, "In a run", c->change_ns.value, signed_duration);
-		table_range(&t, "95% interval", c->change_ns.low, c->change_ns.high, text_duration);
+		table_figure(&t, "\u00b1", (c->change_ns.high - c->change_ns.low) / 2, text_duration);
 		table_figure(&t, "A call, BASE", c->ns_per_call[BASE], text_duration);
 		table_figure(&t, "A call, NEW", c->ns_per_call[NEW], text_duration);
 		table_figure(&t, "Calls, BASE", c->calls[BASE], text_count);

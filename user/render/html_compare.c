@@ -47,8 +47,11 @@ static void add_estimate(struct plot *plot, struct strlist *rows, const char *na
 	strlist_add(rows, name);
 	plot_line(plot, INK_STRONG, e.low, row, e.high, row);
 	plot_point(plot, INK_STRONG, e.value, row, "%s: %s", name, text_change(e.value).s);
-	plot_label(plot, INFINITY, row, "%s (%s to %s)", text_change(e.value).s,
-		   text_change(e.low).s, text_change(e.high).s);
+	if (isnan(e.low))
+		plot_label(plot, INFINITY, row, "%s, no interval", text_change(e.value).s);
+	else
+		plot_label(plot, INFINITY, row, "%s (%s to %s)", text_change(e.value).s,
+			   text_change(e.low).s, text_change(e.high).s);
 }
 
 static void print_intervals(FILE *out, const struct comparison *c)

@@ -24,9 +24,11 @@ static void print_lead(FILE *out, const struct model *m)
 							   "The model explains nothing");
 	if (warning)
 		html_element(out, "p", "%s", warning);
-	html_element(out, "p", "%s: %zu run%s. Selection: %s. Kind: %s. Left out: %zu clock%s.",
-		     m->runs.rec->path, m->runs.nr, text_plural(m->runs.nr), criteria,
-		     kind_name(m->fit.kind), m->clocks.nr, text_plural(m->clocks.nr));
+	html_element(out, "p", "%s: %zu run%s. Selection: %s. Kind: %s.", m->runs.rec->path,
+		     m->runs.nr, text_plural(m->runs.nr), criteria, kind_name(m->fit.kind));
+	if (m->clocks.nr)
+		html_element(out, "p", "Left out: %zu clock%s, whose calls follow time.",
+			     m->clocks.nr, text_plural(m->clocks.nr));
 	html_figure(out, "R2, held out", text_r2(v->r2));
 	html_figure(out, "R2 with every function", text_r2(m->r2_full));
 	html_figure(out, "Spread of the times", text_percent(v->spread_pct));
@@ -84,6 +86,10 @@ static void add_point(struct plot *plot, enum ink ink, const struct model_point 
 	plot_point(plot, ink, x, p->residual_pct, "%s%s%zu function%s, %s of the calls: R2 %s",
 		   name ?: "", name ? ", " : "", p->nr_functions, text_plural(p->nr_functions),
 		   text_percent(p->call_share_pct).s, text_r2(p->r2).s);
+	if (name)
+		plot_label(plot, x, p->residual_pct, "%s", name);
+	else
+		plot_label(plot, x, p->residual_pct, "%zu", p->nr_functions);
 	free(name);
 }
 
@@ -110,7 +116,6 @@ static void print_path(FILE *out, const struct model *m)
 			plot_line(&plot, INK_PLAIN, scale * p[-1].call_share_pct,
 				  p[-1].residual_pct, x, p->residual_pct);
 		add_point(&plot, p->chosen ? INK_STRONG : INK_PLAIN, p, x);
-		plot_label(&plot, x, p->residual_pct, "%zu", p->nr_functions);
 	}
 	for (size_t i = 0; i < m->nr_rivals; i++)
 		if (!m->rivals[i].chosen)

@@ -177,6 +177,7 @@ static void draw_labels(FILE *out, const struct plot *plot, const struct scale *
 		width = CHARACTER * (double)strlen(m.text);
 		place(&m, x, y);
 		m.x[0] += at_top ? -width / 2 : in_margin ? 8 : 5;
+		m.x[0] = fmin(m.x[0], CHART_WIDTH - width);
 		m.x[1] = m.x[0] + width + CHARACTER / 2;
 		m.y[0] -= in_margin ? 0 : 9;
 		if (is_crowded(&m, shown, nr))
