@@ -152,10 +152,15 @@ static void print_tasks(FILE *out, const struct sched_report *report)
 	struct html_table t = table_begin(out, "The workload's tasks, by name", NULL);
 
 	for (size_t i = 0; i < report->nr_commands; i++) {
+		const double *figures = report->commands[i].figures;
+
 		table_name(&t, "Command", report->commands[i].task->comm);
-		add_figure(&t, report->commands[i].figures, SECTION_TASKS, TASK_COUNT);
-		for (size_t k = 0; k < NR_TASK_FIELDS; k++)
-			add_figure(&t, report->commands[i].figures, SECTION_TASKS, k);
+		table_figure(&t, "Tasks", figures[TASK_COUNT], text_count);
+		table_figure(&t, "Run time", figures[TASK_RUN_NS], text_duration);
+		table_figure(&t, "Wait time", figures[TASK_WAIT_NS], text_duration);
+		table_figure(&t, "Sleeps", figures[TASK_VOLUNTARY], text_count);
+		table_figure(&t, "Preemptions", figures[TASK_INVOLUNTARY], text_count);
+		table_figure(&t, "Migrations", figures[TASK_MIGRATIONS], text_count);
 		table_end_row(&t);
 	}
 	table_end(&t);
