@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-2.0
+"""selftests/interface.list: what scripts may rely on. A line is a kind, a subject and a fact."""
+import json
+import lzma
+import sys
+from pathlib import Path
+
+SELFTESTS = Path(__file__).resolve().parents[1]
+LIST = SELFTESTS / "interface.list"
+# Objects whose keys are data.
+MAPS = {"events", "self_events", "events_error", "self_events_error", "params"}
+
+
+def unpack_demo():
+    """base.fnc and new.fnc, in the current directory."""
+    for name in "base.fnc", "new.fnc":
+        Path(name).write_bytes(lzma.decompress((SELFTESTS / f"recordings/{name}.xz").read_bytes()))
+
+
+def key_paths(value, path=""):
+    """The path of each key, as in "causes[].function"."""
+    if isinstance(value, list):
+        for item in value:
+            yield from key_paths(item, path + "[]")
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            inner = f"{path}.{key}".lstrip(".")
+            yield inner
+            if key not in MAPS or not isinstance(item, dict):
+                yield from key_paths(item, inner)
+
+
+def json_facts(subject, text):
+    return {f"{subject} {path}" for path in key_paths(json.loads(text))}
+
+
+def hold(kind, facts):
+    """Every listed fact of @kind is among @facts. With --update, the others are appended."""
+    listed = {line.removeprefix(kind + " ") for line in LIST.read_text().splitlines()
+              if line.startswith(kind + " ")}
+    facts = set(facts)
+    if "--update" in sys.argv:
+        with LIST.open("a") as file:
+            file.writelines(f"{kind} {fact}\n" for fact in sorted(facts - listed))
+    else:
+        assert listed, f"{LIST.name} has no line of the kind {kind}"
+        if facts - listed:
+            print(f"# {len(facts - listed)} new of the kind {kind}; --update lists them")
+    assert listed <= facts, "gone or changed:\n" + "\n".join(sorted(listed - facts))
