@@ -6,9 +6,6 @@
 #include "planted.h"
 #include "util/alloc.h"
 
-int LLVMFuzzerInitialize(int *argc, char ***argv);
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 struct error fuzz_error;
 static const struct fuzz_target *chosen;
 static unsigned long nr_accepted;

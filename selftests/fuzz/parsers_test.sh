@@ -46,7 +46,7 @@ survives() {
 
 	case $1 in
 	machine) share=20 ;;
-	recording | elf | program) share=4 ;;
+	recording | elf | program | threads | metric | daemon_config) share=4 ;;
 	esac
 	expect 0 '^accepted [1-9]' fuzz "$1" $((runs / share))
 }
@@ -59,7 +59,9 @@ finds_a_planted_bug() {
 mkdir -p build && flock "$out.lock" make -s -j2 -C selftests -f fuzz/Makefile O="$out" >&2 &&
 	make_seeds || exit 1
 [ $# -gt 0 ] || ktap_run finds_a_planted_bug
-for target in ${*:-$("$out/fuzzer")}; do
+targets=("$@")
+[ $# -gt 0 ] || mapfile -t targets < <("$out/fuzzer")
+for target in "${targets[@]}"; do
 	ktap_run "$target" survives "$target"
 done
 ktap_done

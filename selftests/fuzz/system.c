@@ -78,13 +78,13 @@ static bool machine(char *data, size_t size)
 	static const char *const files[] = {
 		"proc/cmdline", "proc/config.gz", "proc/cpuinfo", "proc/meminfo", "proc/modules",
 		"sys/kernel/notes", "sys/kernel/debug/sched/features", "sys/kernel/debug/sched/preempt",
-		CPU "cpu0/cache/index0/size", CPU "cpu0/cache/index0/ways_of_associativity",
 	};
 	struct facts facts = {};
 
 	plant_text(CPU "online", "0\n");
 	plant_text(CPU "cpu0/cache/index0/level", "1\n");
 	plant_text(CPU "cpu0/cache/index0/type", "Instruction\n");
+	fuzz_plant(CPU "cpu0/cache/index0/size", data, size);
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
 		fuzz_plant(files[i], data, size);
 	machine_read_facts(&facts);

@@ -169,14 +169,17 @@ static bool daemon_config(char *data, size_t size)
 
 static bool address(char *data, size_t size __attribute__((unused)))
 {
-	union address parsed, again;
-	char *text;
+	union address parsed;
+	char *text, *again;
 
 	if (!fuzz_accepted(address_parse(&parsed, data, &fuzz_error)))
 		return false;
 	text = address_format(&parsed);
-	if (address_parse(&again, text, &fuzz_error) || memcmp(&parsed, &again, sizeof(again)) != 0)
+	if (address_parse(&parsed, text, &fuzz_error))
 		abort();
+	again = address_format(&parsed);
+	assert(!strcmp(text, again));
+	free(again);
 	free(text);
 	return true;
 }

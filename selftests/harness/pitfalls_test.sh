@@ -10,7 +10,7 @@ every_named_test_exists() {
 			nr=$((nr + 1))
 			grep -qw "$name" "selftests/$file"_test.* || { echo "no $file: $name"; status=1; }
 		done
-		[ $nr -gt 0 ] && exit $status
+		[ "$nr" -gt 0 ] && exit "$status"
 	}
 }
 

@@ -22,7 +22,7 @@ fi
 # with the slide or the low half of the base. The build's constants and offsets may equal the slide.
 leaks() {
 	sqlite3 "$1" .dump | grep -vE "^INSERT INTO (functions |facts VALUES\([0-9]+,'config\.)" |
-		grep -iE "ffff[89a-f][0-9a-f]{11}|,-[0-9]{8,15}[,)]|[,']1844[67][0-9]{15}|,1\.844[67][0-9]*e\+19|[,'=x]($slide|$(printf '%x|%u' $slide $((text & 0xffffffff))))[,')]"
+		grep -iE "ffff[89a-f][0-9a-f]{11}|,-[0-9]{8,15}[,)]|[,']1844[67][0-9]{15}|,1\.844[67][0-9]*e\+19|[,'=x]($slide|$(printf '%x|%u' "$slide" $((text & 0xffffffff))))[,')]"
 }
 
 records() {
