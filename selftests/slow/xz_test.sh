@@ -8,8 +8,10 @@
 
 PLANTED=length_update_prices
 PLANTED_IN=src/liblzma/lzma/lzma_encoder.c
+# About 5% of a run: the verdict's threshold is 2%.
+TURNS=12000
 dir=$PWD/build/xz
-built=$CACHE/xz-$PLANTED
+built=$CACHE/xz-$PLANTED-$TURNS
 
 # With the machine's mirrors, and package lists of our own.
 download_source() {
@@ -30,7 +32,7 @@ build_xz() (
 	./configure -q --enable-silent-rules --disable-shared --disable-nls --disable-doc --disable-scripts \
 		--disable-dependency-tracking CFLAGS='-O2 -w' &&
 	make -s -C src/liblzma && make -s -C src/xz && cp src/xz/xz ../xz.good &&
-	sed -i "/^$PLANTED(/,/^{/ s/^{/{ for (volatile int i = 0; i < 3000; i++);/" "$PLANTED_IN" &&
+	sed -i "/^$PLANTED(/,/^{/ s/^{/{ for (volatile int i = 0; i < $TURNS; i++);/" "$PLANTED_IN" &&
 	make -s -C src/liblzma && rm src/xz/xz && make -s -C src/xz && cp src/xz/xz ../xz.slow
 )
 

@@ -4,7 +4,7 @@
 set -e
 
 cp xz.good xz
-fncost record -o out/base.fnc -f './xz:*' --survey-runs 16 \
+fncost record -o out/base.fnc -f './xz:*' --survey-runs 30 \
 	--param "file=$(echo inputs/* | tr ' ' ,)" --param level=1,6 -- \
 	./xz -c '--lzma2=preset={level},dict=64KiB' '{file}'
 fncost record -o out/again.fnc --like out/base.fnc
