@@ -32,12 +32,13 @@ finds_nothing_between_equals() {
 	compare_with pipes.fnc same && holds same.json '.scheduler == []'
 }
 
+# Without it a woken task can preempt at once, and so there are more timeslices.
 shows_a_feature() {
-	echo NO_WAKEUP_PREEMPTION >"$DEBUG/features"
+	echo NO_RUN_TO_PARITY >"$DEBUG/features"
 	compare_with pipes.fnc feature
-	echo WAKEUP_PREEMPTION >"$DEBUG/features"
-	holds feature.json 'any(.differences[]; .key == "sched.feature.WAKEUP_PREEMPTION") and
-		any(.scheduler[]; .name == "pcount" and .interval_pct[1] < 0)'
+	echo RUN_TO_PARITY >"$DEBUG/features"
+	holds feature.json 'any(.differences[]; .key == "sched.feature.RUN_TO_PARITY") and
+		any(.scheduler[]; .name == "pcount" and .interval_pct[0] > 0)'
 }
 
 shows_a_tunable() {
