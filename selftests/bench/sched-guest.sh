@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # Prints "NAME INSTRUCTIONS": of one round of switch_loop, under each of several tools.
 set -e
-# Just over a second, so that it holds a reading of /proc/schedstat and all that a run does once.
+# Just over 5 seconds, so that it holds a reading of /proc/schedstat and all that a run does once.
+WHOLE=400000
 LONG=80000
 SHORT=8000
 SYSCTL=/proc/sys/kernel/sched_schedstats
@@ -19,8 +20,10 @@ measure() {
 
 sleep 20
 echo 1 >$SYSCTL
-measure on pipe $LONG
-measure record_on pipe $LONG fncost sched record --
+measure on pipe $WHOLE
+measure record_on pipe $WHOLE fncost sched record --
+measure on_1s pipe $LONG
+measure record_on_1s pipe $LONG fncost sched record --
 measure move move $SHORT
 measure record_move move $SHORT fncost sched record --
 echo 0 >$SYSCTL

@@ -37,14 +37,14 @@ is_sane() {
 
 survives_a_cpu_that_goes() {
 	cat /proc/schedstat >before
-	fncost sched record --json -- sh -c "$LOAD; echo 0 >$CPU/cpu5/online; $LOAD" >gone.json &&
+	fncost sched record --json -i 1 -- sh -c "$LOAD; echo 0 >$CPU/cpu5/online; $LOAD" >gone.json &&
 	cat /proc/schedstat >after && is_sane gone.json &&
 	fncost sched report --json -o copies.json before after && is_sane copies.json &&
 	holds copies.json '.cpus[5].sched_count == null'
 }
 
 survives_a_cpu_that_comes() {
-	fncost sched record --json -- sh -c "$LOAD; echo 1 >$CPU/cpu5/online; $LOAD" >come.json &&
+	fncost sched record --json -i 1 -- sh -c "$LOAD; echo 1 >$CPU/cpu5/online; $LOAD" >come.json &&
 	is_sane come.json
 }
 

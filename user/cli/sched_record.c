@@ -21,6 +21,7 @@
 
 /* A reading takes longer with more CPUs, so it is taken less often. */
 #define CPUS_PER_SECOND	8
+#define LEAST_PAUSE_S	5
 #define MAX_INTERVAL_S	10
 /* The end of a run gets a live line if it is at least this part of an interval. */
 #define MIN_LAST_STEP	0.1
@@ -71,7 +72,8 @@ static int open_meter(struct watcher *watcher, struct error *err)
 	struct cpulist online;
 	int ret = sysfs_online_cpus(&online, err);
 
-	watcher->interval_s = fmin(ceil((double)online.nr / CPUS_PER_SECOND), MAX_INTERVAL_S);
+	watcher->interval_s = fmin(fmax(ceil((double)online.nr / CPUS_PER_SECOND), LEAST_PAUSE_S),
+				   MAX_INTERVAL_S);
 	if (request->interval_s || request->live)
 		watcher->interval_s = request->interval_s ?: 1;
 	if (request->cpus.nr)
