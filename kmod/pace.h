@@ -17,6 +17,9 @@
 /* Timed callees are charged too, but lightly, or a large function would go unsampled. */
 #define FNCOST_PACE_CALLEES	32
 #define FNCOST_PACE_MAX_GAP	256U
+/* The samples of up to this many functions take one part in FNCOST_PACE_SHARE of the time. */
+#define FNCOST_PACE_FEW		24U
+#define FNCOST_PACE_SHARE	100
 
 struct fncost_pace {
 	u64 due;		/* the number of the next call to sample */
@@ -40,10 +43,12 @@ static inline u32 fncost_random(u64 *state)
 /*
  * How long it takes to earn a timed call. The @nr_functions that have run on a
  * CPU share one in 4 us: else their samples would stretch the run, and so earn more.
+ * Where a sample is dear, as with a slow PMU, it takes longer.
  */
-static inline s64 fncost_pace_price(u32 nr_functions)
+static inline s64 fncost_pace_price(u32 nr_functions, u32 sample_ns)
 {
-	return max(nr_functions, 125U) * 4 * NSEC_PER_USEC;
+	return max_t(s64, max(nr_functions, 125U) * 4 * NSEC_PER_USEC,
+		     (s64)min(nr_functions, FNCOST_PACE_FEW) * sample_ns * FNCOST_PACE_SHARE);
 }
 
 static inline void fncost_pace_spend(struct fncost_pace *pace, u64 callees, s64 price_ns)

@@ -72,6 +72,12 @@ static struct fncost_frame *new_frame(struct fncost_session *session,
 	return frame;
 }
 
+static s64 price_of_a_sample(const struct fncost_session *session,
+			     const struct fncost_sampler_cpu *cpu)
+{
+	return fncost_pace_price(cpu->tally.nr_functions, session->sample_ps / 1000);
+}
+
 /* Returns the number of calls that this one stands for, or 0 if it is no sample. */
 static u32 draw(struct fncost_session *session, struct fncost_sampler_cpu *cpu, u32 site,
 		struct fncost_counter *counter)
@@ -90,7 +96,7 @@ static u32 draw(struct fncost_session *session, struct fncost_sampler_cpu *cpu, 
 	}
 	if (calls >= function->pace.due)
 		weight = fncost_pace_draw(&function->pace, calls, cpu->every,
-					  fncost_pace_price(cpu->tally.nr_functions), &cpu->random);
+					  price_of_a_sample(session, cpu), &cpu->random);
 	arm(counter, &function->pace);
 
 	/* The idle task's time is nobody's cost, and it leaves RCU's sight. */
@@ -248,7 +254,7 @@ static void exit_call(struct fncost_session *session, struct fncost_sampler_cpu 
 	if (frame->is_open)
 		fncost_pace_spend(&fncost_tally_find(&cpu->tally, frame->site)->pace,
 				  frame->probes[FNCOST_OVERHEAD_CALLEE],
-				  fncost_pace_price(cpu->tally.nr_functions));
+				  price_of_a_sample(session, cpu));
 	count_open(session, cpu, frame, false);
 	fncost_frame_settle(&session->sampler, cpu, frame);
 	fncost_book_exit(cpu, frame);

@@ -29,5 +29,5 @@ diagnosed() {
 	expect 1 . "$FNCOST" diagnose "$1.base" "$1.bad" || return 1
 	"$FNCOST" diagnose --json "$1.base" "$1.bad" | jq -en --arg name "$2" --arg cause "$3" '
 		input | all(.runs[]; .anomalous) and
-		(.functions[0] | (.name | sub(".*:"; "")) == $name and .cause == $cause)'
+		(.functions[0] | (.name | sub(".*:"; "") | sub("[.].*"; "")) == $name and .cause == $cause)'
 }

@@ -104,3 +104,37 @@ double run_net_busy_s(const struct run *run)
 {
 	return fmax(run->time_s, run->cpu_s) * net_share(run);
 }
+
+/* The bare runs' busy time, as a part of the net time of those of @runs that they repeat. */
+static double bare_share(const struct runs *runs)
+{
+	struct runs bare = runs_of_phase(runs->rec, PHASE_BARE);
+	double bare_s = 0, net_s = 0;
+
+	for (size_t b = 0; b < bare.nr; b++) {
+		double sum_s = 0, nr = 0;
+
+		for (size_t i = 0; i < runs->nr; i++) {
+			if (!run_same_params(runs->rec, runs->items[i], bare.items[b]))
+				continue;
+			sum_s += run_net_busy_s(runs->items[i]);
+			nr++;
+		}
+		if (nr > 0) {
+			bare_s += run_net_busy_s(bare.items[b]);
+			net_s += sum_s / nr;
+		}
+	}
+	runs_clear(&bare);
+	/* In a benchmark of fixed duration, a bare run is longer only since it does more. */
+	return bare_s < net_s ? bare_s / net_s : 1;
+}
+
+double runs_unprobed_busy_s(const struct runs *runs)
+{
+	double busy_s = 0;
+
+	for (size_t i = 0; i < runs->nr; i++)
+		busy_s += run_net_busy_s(runs->items[i]);
+	return runs->nr && runs->items[0]->phase == PHASE_SURVEY ? busy_s * bare_share(runs) : busy_s;
+}

@@ -28,5 +28,10 @@ bool run_same_params(const struct recording *rec, const struct run *a, const str
 double run_net_time_s(const struct run *run);
 /* The same for its CPU time, or its time if that is longer or the only one known. */
 double run_net_busy_s(const struct run *run);
+/*
+ * Their busy time with no probes, in all. A survey's probes cost more than their
+ * calibrated price, and bare runs with the same parameters show how much.
+ */
+double runs_unprobed_busy_s(const struct runs *runs);
 
 #endif

@@ -11,7 +11,7 @@ enum stage {
 	STAGE_WARMUP,
 	STAGE_SURVEY,
 	STAGE_DILATION,
-	STAGE_UNPROBED,		/* in its place, after a survey with uprobes */
+	STAGE_UNPROBED,		/* bare runs that tell selection what the survey added */
 	STAGE_SUSPECTS,
 	STAGE_MODEL,
 	NR_STAGES

@@ -18,6 +18,7 @@
 #define SURVEY_RUNS	20
 #define MIN_SURVEY_RUNS	8
 #define DILATION_RUNS	4
+#define UNPROBED_RUNS	2
 /* The time that dilation adds, in survey runs. */
 #define DILATION	1.5
 
@@ -56,10 +57,12 @@ static void make_plan(struct recorder *recorder)
 	plan->stages[STAGE_MODEL].wanted = model_runs_wanted(recorder);
 	if ((recorder->survey && !recorder->enough) || !recorder->model.nr)
 		plan->stages[STAGE_SURVEY].wanted = survey;
-	if (!recorder->model.nr && recorder->applications)
+	if (!recorder->model.nr && recorder->applications) {
 		plan->stages[STAGE_UNPROBED].wanted = survey;
-	else if (!recorder->model.nr)
+	} else if (!recorder->model.nr) {
 		plan->stages[STAGE_DILATION].wanted = least(survey, DILATION_RUNS);
+		plan->stages[STAGE_UNPROBED].wanted = least(survey, UNPROBED_RUNS);
+	}
 	if (recorder->suspects.nr)
 		plan->stages[STAGE_SUSPECTS].wanted = survey;
 }
