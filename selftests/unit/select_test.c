@@ -130,6 +130,28 @@ static void selection_serves_the_model_runs(void)
 	free(sim);
 }
 
+/* The survey's probes cost more than they were priced at, so that its net times are too long. */
+static void the_budget_is_a_part_of_a_bare_run(void)
+{
+	struct sim *sim = xcalloc(1, sizeof(*sim));
+	struct selection selection;
+	struct recording *rec;
+	struct error err;
+
+	sim->work = 10000;
+	sim->noise = 0.002;
+	sim_add(sim, NULL, "unit", 1, 10000)->scatter = 0.02;
+	rec = survey(sim, 20);
+	for (size_t i = 0; i < rec->nr_runs; i++)
+		rec->runs[i].time_s *= 4;
+	sim_record(sim, rec, PHASE_BARE, 2, NULL, &rng);
+	if (CHECK_EQ(select_functions(rec, 1, &selection, &err), 0))
+		CHECK_NEAR(selection.overhead_pct, 100.0 * SIM_PROBE_NS / 10000, 0.05);
+	selection_clear(&selection);
+	recording_destroy(rec);
+	free(sim);
+}
+
 /* Counting the only function that tells the work costs 1.25%. */
 static void only_a_default_budget_stretches(void)
 {
@@ -312,5 +334,6 @@ int main(void)
 	RUN(a_baseline_takes_a_forest_only_where_it_is_safe);
 	RUN(criteria_read_self_times);
 	RUN(nothing_to_select_from);
+	RUN(the_budget_is_a_part_of_a_bare_run);
 	return ktap_done();
 }
