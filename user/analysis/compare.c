@@ -38,7 +38,7 @@ static struct compared_side describe(const struct sides *sides, const struct sid
 		.bare_runs = bare->runs[side].nr,
 		.boots = sides_count_boots(sides, side),
 		.time_s = time_s / (double)runs->nr,
-		.overhead_pct = 100 * probe_s / busy_s,
+		.overhead_pct = 100 * probe_s / (probe_s + busy_s),
 	};
 }
 
