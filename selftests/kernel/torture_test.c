@@ -71,7 +71,7 @@ static int kill_sessions(long round)
 	       !kill_a_session(&contested.session, &configs[round % 4], 1 + round % 7 * 30000);
 }
 
-/* A suspend holds off hotplug, and the other way round: those two try again. */
+/* A suspend and a CPU that comes or goes can make a command fail, so some try again. */
 static const struct disturbance {
 	const char *name;
 	const char *needs;
@@ -94,7 +94,7 @@ static const struct disturbance {
 	  " [ $((n += 1)) -lt 100 ] || exit; sleep 1; done 2>/dev/null && sleep 5" },
 	{ "function_graph", TRACING "grep function_graph available_tracers",
 	  .command = TRACING "echo 'vfs_read vfs_write ksys_write pipe_* schedule' >set_ftrace_filter &&"
-	  " echo function_graph >current_tracer && head -n 20 trace_pipe | grep -q '[{}]' &&"
+	  " echo function_graph >current_tracer && grep -q '[{}]' trace_pipe &&"
 	  " echo nop >current_tracer && echo >set_ftrace_filter" },
 	{ "kprobes", TRACING "[ -e kprobe_events ]",
 	  .command = TRACING "printf 'p:torture/a vfs_write\\nr:torture/b vfs_write\\nr:torture/c schedule\\n'"
@@ -102,9 +102,10 @@ static const struct disturbance {
 	  " echo 0 >events/torture/enable && awk '$1 == \"a\" && $2 { n++ } END { exit !n }'"
 	  " kprobe_profile && echo -:torture/ >>kprobe_events" },
 	{ "bpftrace", "command -v bpftrace",
-	  .command = "bpftrace -e 'kprobe:vfs_write, kretprobe:vfs_write, kretprobe:vfs_read"
-	  " { @calls = count(); }' -c '/bin/dd if=/dev/zero of=/dev/null count=50' 2>&1 |"
-	  " grep -q '@calls: [1-9]'" },
+	  .command = "for try in 1 2 3 4 5; do said=$(bpftrace -e 'kprobe:vfs_write,"
+	  " kretprobe:vfs_write, kretprobe:vfs_read { @calls = count(); }'"
+	  " -c '/bin/dd if=/dev/zero of=/dev/null count=50' 2>&1);"
+	  " echo \"$said\" | grep -q '@calls: [1-9]' && exit; done; echo \"# $said\"; exit 1" },
 	{ "killed sessions", "true", .run = kill_sessions },
 };
 
@@ -138,7 +139,7 @@ static pid_t disturb(size_t i, long rounds)
 			exit(1);
 		}
 		if (++rounds_done[i] == rounds)
-			printf("# %s has had its rounds\n", it->name);
+			printf("# %s: enough rounds\n", it->name);
 		for (long s = rounds; i && s < rounds_done[i] * 3 && !all_have_done(rounds); s++)
 			sleep(1);
 	}
