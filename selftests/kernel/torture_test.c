@@ -154,6 +154,8 @@ static void everything_at_once(void)
 	const struct ledger *ledger;
 	struct watch all;
 
+	if (!rounds)
+		return ktap_skip("ROUNDS is 0");
 	rounds_done = mmap(NULL, NR_DISTURBANCES * sizeof(long), PROT_READ | PROT_WRITE,
 			   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	for (size_t i = 0; i < NR_DISTURBANCES; i++)
