@@ -9,7 +9,10 @@ import subprocess
 import sys
 import tempfile
 import textwrap
-import traceback
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "harness"))
+from ktap import Skip, run_tests
 
 FNCOST = os.environ.get("FNCOST", "user/fncost")
 REAL = "../shared/data/schedstat"
@@ -21,10 +24,6 @@ MOVES = ("alb_count alb_failed alb_pushed sbe_count sbe_balanced sbe_pushed sbf_
          "sbf_balanced sbf_pushed ttwu_wake_remote ttwu_move_affine ttwu_move_balance").split()
 SMT_MC = (("SMT", 2), ("MC", 4))
 scratch = tempfile.TemporaryDirectory()
-
-
-class Skip(Exception):
-    pass
 
 
 def copy(ticks, version=17, levels=SMT_MC, cpus=4, *, shape=None, offline=(), start=0,
@@ -280,21 +279,4 @@ def test_shows_a_real_regression():
             for idle in TYPES[:2]] == [[331, 28], [200487, 254510]]
 
 
-def main():
-    tests = [(name[5:], test) for name, test in globals().items() if name.startswith("test_")]
-    failed = False
-    print("KTAP version 1")
-    for number, (name, test) in enumerate(tests, 1):
-        try:
-            test()
-            print("ok", number, name)
-        except Skip as reason:
-            print("ok", number, name, "# SKIP", reason)
-        except Exception:
-            print(textwrap.indent(traceback.format_exc(), "# ") + "not ok", number, name)
-            failed = True
-    print(f"1..{len(tests)}")
-    return int(failed)
-
-
-sys.exit(main())
+sys.exit(run_tests(globals()))

@@ -3,6 +3,10 @@
 import traceback
 
 
+class Skip(Exception):
+    """A test raises this, with the reason, if it cannot run here."""
+
+
 def run_tests(names, *args):
     """Call each test_* function in the dictionary with the arguments. Returns the exit status."""
     tests = [(name[5:], test) for name, test in names.items() if name.startswith("test_")]
@@ -12,6 +16,8 @@ def run_tests(names, *args):
         result = f"ok {number} {name}"
         try:
             test(*args)
+        except Skip as reason:
+            result += f" # SKIP {reason}"
         except Exception:
             print("".join(f"# {line}\n" for line in traceback.format_exc().splitlines()), end="")
             result = "not " + result

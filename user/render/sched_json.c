@@ -174,8 +174,7 @@ static json_t *items_json(const struct sched_items *list)
 			json_put_text(object, "incomparable", item->incomparable);
 			continue;
 		}
-		json_put(object, "interval_pct", json_pack("[oo]", json_measured(item->change.low),
-							   json_measured(item->change.high)));
+		json_put(object, "interval_pct", json_pair(item->change.low, item->change.high));
 		json_put_number(object, "p", item->change.p);
 	}
 	return array;
