@@ -302,6 +302,27 @@ static void no_causes_give_no_suspects(void)
 	CHECK_CONTAINS(err.msg, "no suspects");
 }
 
+/* Probes that cost far more than their price leave the survey's net times far too long. */
+static void a_cause_is_weighed_against_a_bare_run(void)
+{
+	double run_pct;
+
+	sim_find(start(), "free")->self_ns += 200;
+	compare();
+	if (!CHECK(ranked(0, "free", CAUSE_TIME)))
+		return;
+	run_pct = blame.causes.items[0].run_pct;
+	blame_clear(&blame);
+	for (enum side side = BASE; side < NR_SIDES; side++) {
+		for (size_t i = 0; i < recs[side]->nr_runs; i++)
+			recs[side]->runs[i].time_s *= 100;
+		sim_record(sims[side], recs[side], PHASE_BARE, 10, NULL, &rng);
+	}
+	blame_find(&blame, recs[BASE], recs[NEW], 0);
+	if (CHECK(ranked(0, "free", CAUSE_TIME)))
+		CHECK_NEAR(blame.causes.items[0].run_pct, run_pct, 0.1 * run_pct);
+}
+
 int main(void)
 {
 	rng_seed(&rng, 1);
@@ -320,6 +341,7 @@ int main(void)
 	RUN(suspects_runs_confirm_or_clear);
 	RUN(no_causes_give_no_suspects);
 	RUN(wild_samples_hide_nothing);
+	RUN(a_cause_is_weighed_against_a_bare_run);
 	forget();
 	return ktap_done();
 }
