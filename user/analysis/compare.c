@@ -42,14 +42,6 @@ static struct compared_side describe(const struct sides *sides, const struct sid
 	};
 }
 
-static bool same_param_names(const struct recording *base, const struct recording *new)
-{
-	for (size_t k = 0; k < base->param_names.nr; k++)
-		if (strlist_find(&new->param_names, base->param_names.items[k]) < 0)
-			return false;
-	return base->param_names.nr == new->param_names.nr;
-}
-
 static bool inputs_match(struct comparison *c, const struct compare_options *options)
 {
 	const struct recording *base = c->sides[BASE].rec, *new = c->sides[NEW].rec;
@@ -63,7 +55,8 @@ static bool inputs_match(struct comparison *c, const struct compare_options *opt
 		return false;
 	}
 	return options->same_inputs ||
-	       (base->same_inputs && new->same_inputs && same_param_names(base, new) &&
+	       (base->same_inputs && new->same_inputs &&
+		strlist_same_set(&base->param_names, &new->param_names) &&
 		!differences_have(&c->differences, "command"));
 }
 

@@ -43,14 +43,6 @@ static const char *find_change(const struct recipe *a, const struct recipe *b, s
 	return NULL;
 }
 
-static bool same_events(const struct recipe *a, const struct recipe *b)
-{
-	for (size_t i = 0; i < a->events.nr; i++)
-		if (strlist_find(&b->events, a->events.items[i]) < 0)
-			return false;
-	return a->events.nr == b->events.nr;
-}
-
 static void copy_release(char *to, const struct recording *rec)
 {
 	snprintf(to, STATUS_RELEASE_LEN, "%s", facts_get(&rec->boots[0].facts, "kernel.release") ?: "");
@@ -183,7 +175,7 @@ static void reload(struct daemon *d)
 	int ret = d->options->configure(&new, d->options->data, &why);
 
 	if (!ret)
-		change = !same_events(&new.recipe, &d->config.recipe) ? "event" :
+		change = !strlist_same_set(&new.recipe.events, &d->config.recipe.events) ? "event" :
 			 find_change(&new.recipe, &d->config.recipe, ARRAY_SIZE(fixed_options));
 	if (change)
 		ret = error_set(&why, -EINVAL, "a change of '%s' takes a restart", change);

@@ -136,11 +136,9 @@ void compare_print_json(FILE *out, const struct comparison *c)
 	json_put_number(root, "overhead_pct",
 			fmax(c->sides[BASE].overhead_pct, c->sides[NEW].overhead_pct));
 	json_put(root, "model", model_json(&c->split));
-	json_put(root, "changed_counts", counts_json(&c->split));
-	put_blame(root, &c->blame);
+	compare_put_explanation(root, c);
 	json_put(root, "scheduler", sched_changes_json(&c->sched));
 	json_put(root, "diagnosis", c->diagnosed ? diagnosis_json(&c->diagnosis, false) : json_null());
-	json_put(root, "differences", differences_json(&c->differences));
 	json_put(root, "notes", json_texts(&c->notes));
 	json_print(out, root);
 }

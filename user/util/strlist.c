@@ -54,6 +54,14 @@ int strlist_find(const struct strlist *list, const char *s)
 	return -1;
 }
 
+bool strlist_same_set(const struct strlist *a, const struct strlist *b)
+{
+	for (size_t i = 0; i < a->nr; i++)
+		if (strlist_find(b, a->items[i]) < 0)
+			return false;
+	return a->nr == b->nr;
+}
+
 char *strlist_join(const struct strlist *list, const char *separator)
 {
 	size_t size = 1;
