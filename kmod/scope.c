@@ -3,6 +3,7 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <linux/threads.h>
+#include <linux/tracepoint.h>
 
 #include "compat.h"
 #include "scope.h"
@@ -82,6 +83,7 @@ int fncost_scope_set_tree(struct fncost_scope *scope, pid_t pid, bool new_childr
 	 * clear the bit that the walk has just set. Let those finish.
 	 */
 	mark_tree(scope, root);
+	tracepoint_synchronize_unregister();
 	synchronize_rcu();
 	mark_tree(scope, root);
 

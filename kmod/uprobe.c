@@ -6,6 +6,7 @@
 #include <linux/file.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
+#include <linux/workqueue.h>
 
 #include "session.h"
 #include "uprobe_compat.h"
@@ -42,12 +43,17 @@ static bool tree_has_mm(const struct fncost_scope *scope, const struct mm_struct
 
 	if (mm == current->mm && test_bit(current->pid, scope->pids))
 		return true;
+	/* Every exec on the machine asks about every probe in the files that it maps. */
+	if (mm == current->mm && atomic_read(&mm->mm_users) == 1)
+		return false;
 	rcu_read_lock();
 	for_each_process(process) {
 		if (!test_bit(process->pid, scope->pids))
 			continue;
 		for_each_thread(process, thread)
 			found |= READ_ONCE(thread->mm) == mm;
+		if (found)
+			break;
 	}
 	rcu_read_unlock();
 	return found;
@@ -215,13 +221,17 @@ int fncost_uprobes_register(struct fncost_session *session)
 	return err;
 }
 
-void fncost_uprobes_free(struct fncost_uprobes *uprobes)
-{
-	struct batch *batch, *next;
+struct removal {
+	struct work_struct work;
+	struct fncost_uprobes *uprobes;
+};
 
-	if (!fncost_has_uprobes(uprobes))
-		return;
-	list_for_each_entry(batch, &uprobes->batches, node) {
+static void unregister_all(struct work_struct *work)
+{
+	struct removal *removal = container_of(work, struct removal, work);
+	struct batch *batch;
+
+	list_for_each_entry(batch, &removal->uprobes->batches, node) {
 		for (struct probe *probe = batch->probe; probe < batch->probe + batch->nr; probe++) {
 			if (probe->registered)
 				fncost_uprobe_unregister(probe->handle, batch->inode,
@@ -230,6 +240,21 @@ void fncost_uprobes_free(struct fncost_uprobes *uprobes)
 		}
 	}
 	fncost_uprobe_wait_for_handlers();
+}
+
+void fncost_uprobes_free(struct fncost_uprobes *uprobes)
+{
+	struct removal removal = { .uprobes = uprobes };
+	struct batch *batch, *next;
+
+	if (!fncost_has_uprobes(uprobes))
+		return;
+	/* A task that is being killed cannot restore an instruction, and would leak the uprobe. */
+	INIT_WORK_ONSTACK(&removal.work, unregister_all);
+	queue_work(system_long_wq, &removal.work);
+	flush_work(&removal.work);
+	destroy_work_on_stack(&removal.work);
+
 	list_for_each_entry_safe(batch, next, &uprobes->batches, node)
 		free_batch(batch);
 	INIT_LIST_HEAD(&uprobes->batches);

@@ -106,7 +106,7 @@ struct fncost_ustack *fncost_ustack_get(struct fncost_ustacks *stacks)
 		return stack;
 	stack = look_up(&stacks->spare, NULL, true);
 	if (!stack && atomic_add_unless(&stacks->nr, 1, MAX_STACKS)) {
-		stack = kvzalloc(stacks->stack_bytes, GFP_KERNEL | __GFP_NOWARN);
+		stack = kvzalloc(stacks->stack_bytes, GFP_KERNEL | __GFP_NORETRY | __GFP_NOWARN);
 		if (!stack)
 			atomic_dec(&stacks->nr);
 	}

@@ -6,6 +6,7 @@
 #include <setjmp.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "collect/interrupt.h"
@@ -212,6 +213,53 @@ static void longjmp_past_a_hook_is_a_loss(void)
 	binary_close(&self);
 }
 
+static bool leap_is_patched(const unsigned char *original)
+{
+	return memcmp((const void *)leap, original, 4) != 0;
+}
+
+static void die_while_detaching(struct session_uprobe *uprobe, const unsigned char *original,
+				unsigned int delay_us)
+{
+	struct session_config config = { .uprobes = uprobe, .nr_uprobes = 1 };
+	struct session session;
+	struct netlink *link;
+	struct site site = {};
+
+	rig_must(kernel_open(&link, &err) ?:
+		 session_start(&session, link, &options.scope, &config, &site, 1, &err), &err);
+	if (!leap_is_patched(original))
+		_exit(1);
+	ualarm(delay_us, 0);
+	session_stop(&session);
+	for (;;)
+		pause();
+}
+
+static void a_killed_client_leaves_no_breakpoint(void)
+{
+	struct session_uprobe uprobe = {};
+	unsigned char original[4];
+	struct binary self;
+
+	memcpy(original, (const void *)leap, sizeof(original));
+	rig_must(binary_open(&self, "/proc/self/exe", &err), &err);
+	uprobe.fd = self.elf->image.fd;
+	uprobe.request.offset = (uint64_t)elf_file_find(self.elf, "leap")->file_offset;
+	for (unsigned int delay_us = 10; delay_us <= 10000; delay_us *= 4) {
+		pid_t child = fork();
+		int status;
+
+		if (!child)
+			die_while_detaching(&uprobe, original, delay_us);
+		CHECK(waitpid(child, &status, 0) == child && WIFSIGNALED(status));
+		for (int i = 0; i < 500 && leap_is_patched(original); i++)
+			usleep(10000);
+		CHECK(!leap_is_patched(original));
+	}
+	binary_close(&self);
+}
+
 static void refused(int fd, struct fncost_uprobe request, int code, const char *why)
 {
 	struct session_uprobe uprobe = { fd, request };
@@ -269,6 +317,7 @@ int main(void)
 	RUN(sleep_is_not_cpu_time);
 	RUN(library_and_kernel_in_one_run);
 	RUN(longjmp_past_a_hook_is_a_loss);
+	RUN(a_killed_client_leaves_no_breakpoint);
 	RUN(bad_uprobes_are_refused);
 	/* Last, since the meter refuses to go on after it. */
 	RUN(a_probed_file_stays_as_it_is);
