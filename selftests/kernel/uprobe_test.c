@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/capability.h>
+#include <sched.h>
 #include <setjmp.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
@@ -86,6 +87,7 @@ static void threads_are_counted_and_timed(void)
 {
 	const struct run *run = measure(WORKLOAD ":app_*", true, WORKLOAD "|threads|200");
 	const struct edge *edges;
+	cpu_set_t allowed;
 	size_t nr;
 
 	CHECK_EQ(calls(run, "app_parent"), THREADS * 200);
@@ -96,6 +98,11 @@ static void threads_are_counted_and_timed(void)
 	CHECK(nr == 1 && edges->callee == function("app_leaf") && edges->calls == THREADS * 200);
 	if (!exact_clock)
 		return;
+	/* That clock also counts the instructions of threads on other CPUs. */
+	sched_getaffinity(0, sizeof(allowed), &allowed);
+	rig_pin(0);
+	run = measure(WORKLOAD ":app_*", true, WORKLOAD "|threads|200");
+	sched_setaffinity(0, sizeof(allowed), &allowed);
 	printf("# self ns: leaf %.0f, jumper %.0f, parent %.0f; a timed call costs %.0f\n",
 	       self_ns(run, "app_leaf"), self_ns(run, "app_jumper"), self_ns(run, "app_parent"),
 	       meter.uprobes.prices.timed_ns[FNCOST_OPENER_EMULATED]);
