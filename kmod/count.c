@@ -66,7 +66,7 @@ ftrace_func_t fncost_count_callback(const struct fncost_session *session)
 	if (session->dilate_ns)
 		return by_task ? fncost_count_dilated_task : fncost_count_dilated;
 	/* A plain kretprobe calls the sampler itself. */
-	if (session->sampling && !IS_ENABLED(FNCOST_HOOK_PLAIN))
+	if (session->sampling && !__is_defined(FNCOST_HOOK_PLAIN))
 		return by_task ? fncost_count_sampled_task : fncost_count_sampled;
 	return by_task ? fncost_count_task : fncost_count;
 }

@@ -147,7 +147,7 @@ bad_usage_aborts_a_bisect() {
 	expect 128 'two files' "$FNCOST" diagnose "$tmp/base.csv" &&
 	expect 128 'missing.csv' "$FNCOST" diagnose "$tmp/"{base,missing}.csv &&
 	expect 128 'autoencoder, robust or both' "$FNCOST" diagnose --method x "$tmp/"{base,base}.csv &&
-	expect 128 'overwrite' "$FNCOST" diagnose -o "$tmp/base.csv" "$tmp/"{base,base}.csv &&
+	expect 128 'is an input' "$FNCOST" diagnose -o "$tmp/base.csv" "$tmp/"{base,base}.csv &&
 	expect 0 '^Example' "$FNCOST" diagnose --help
 }
 

@@ -18,6 +18,7 @@ make_root() {
 in_root() {
 	# shellcheck disable=SC2016
 	unshare -mpf sh -ec 'mount -t proc proc "$0/proc"; mount --rbind /dev "$0/dev"
+		mount -t sysfs -o ro sysfs "$0/sys"
 		exec chroot "$0" env -i HOME=/root PATH=/usr/sbin:/usr/bin:/sbin:/bin \
 			DEBIAN_FRONTEND=noninteractive FNCOST_VM_ACCEL=tcg "$@"' "$@"
 }

@@ -102,7 +102,7 @@ static void other_shapes(void)
 {
 	static const struct expected shapes[] = {
 		{ "Each sender will pass 1\r\nTime: 1.5\r\nTime: 2.5\r\n", "hackbench", "time[s score]", 2 },
-		{ "TCP REQUEST/RESPONSE TEST from 0.0.0.0\nbytes Bytes bytes bytes secs. per sec\n\n16384 131072 1 1 10.00 26517.65\n16384 131072\n",
+		{ "TCP REQUEST/RESPONSE TEST from 0.0.0.0\nSize Rate\n\n16384 131072 1 1 10.00 26517.65\n16384 131072\n",
 		  "netperf", "throughput[Trans/s rate]", 26517.65 },
 		{ "OMNI Send TEST from a\nTHROUGHPUT=12.5\nTHROUGHPUT_UNITS=Trans/s\nP99_LATENCY=-1\n",
 		  "netperf", "throughput[Trans/s rate]", 12.5 },
