@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # The kernel tests and their table. Call these from the top of the checkout.
 
-# The lines for make check, or with "all" those for make check-all.
+# suite_lines quick|all: the lines for make check, or for make check-all.
 suite_lines() {
 	local tables=(selftests/kernel/suites)
 
