@@ -47,10 +47,18 @@ plant() {
 	echo "plant 1 $1 $SLOWED" >/dev/fncost_fixture
 }
 
+# The least of several, since work left over from booting can land in one.
+price() {
+	for _ in 1 2 3 4 5; do
+		daemon_load price 200
+		sleep 1
+	done | sort -n | grep -m1 .
+}
+
 # The delay that makes a round 5% longer, along with the kprobe that carries it.
 size_the_delay() {
-	bare=$(daemon_load price 200) && plant 2 && least=$(daemon_load price 200) &&
-	delay=$((bare * 105 / 100 - least + 2)) && plant "$delay" && slowed=$(daemon_load price 200)
+	bare=$(price) && plant 2 && least=$(price) &&
+	delay=$((bare * 105 / 100 - least + 2)) && plant "$delay" && slowed=$(price)
 	echo uproot >/dev/fncost_fixture
 	echo "# a round takes $bare instructions, and $slowed with the delay"
 	[ $((1000 * slowed / bare)) -ge 1045 ] && [ $((1000 * slowed / bare)) -le 1055 ]

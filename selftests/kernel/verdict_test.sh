@@ -25,7 +25,8 @@ blames_a_planted_delay() {
 	fncost record -o new.fnc --like base.fnc
 	echo uproot >/dev/fncost_fixture
 	fncost compare --json -o compare.json base.fnc new.fnc
-	[ $? -eq 1 ] && holds compare.json ".verdict == \"regression\" and
+	[ $? -eq 1 ] || { fncost compare base.fnc new.fnc; return 1; }
+	holds compare.json ".verdict == \"regression\" and
 		.causes[0].function == \"$SLOWED\" and .causes[0].kind == \"time\""
 }
 
