@@ -327,6 +327,30 @@ static void check_takes_the_nearer_end(void)
 	stops_after((struct plant){ .cost = 1.012 }, 1.012, VERDICT_REGRESSION);
 }
 
+/* The score has about one digit, and the sweep scatters it far more than that. */
+static struct recording *swept_and_rounded(double cost)
+{
+	struct recording *rec = record(&(struct plant){ .cost = cost, .sweep = true }, true);
+	size_t score = add_metric(rec, "time[s lower score]", 1, 0);
+	double step_s = rec->runs[0].time_s;
+
+	for (struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++)
+		step_s = fmin(step_s, run->time_s);
+	step_s = pow(10, floor(log10(step_s)));
+	for (struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++)
+		run->metrics[score] = round(run->time_s / step_s) * step_s;
+	return rec;
+}
+
+static void a_sweep_hides_no_rounding(void)
+{
+	struct ruling r = judge(swept_and_rounded(1), swept_and_rounded(1.06));
+
+	CHECK_EQ(r.verdict, VERDICT_REGRESSION);
+	CHECK_NEAR(r.change.value, 6, 0.5);
+	CHECK_EQ(judge(swept_and_rounded(1), swept_and_rounded(1)).verdict, VERDICT_UNCHANGED);
+}
+
 int main(void)
 {
 	rng_seed(&rng, 1);
@@ -349,5 +373,6 @@ int main(void)
 	RUN(a_metric_has_a_direction);
 	RUN(check_stops_when_it_is_clear);
 	RUN(check_takes_the_nearer_end);
+	RUN(a_sweep_hides_no_rounding);
 	return ktap_done();
 }

@@ -36,7 +36,8 @@ static double *gather(struct scored *score, const struct sides *sides, const int
 		}
 		score->runs[side] = nr;
 		score->median[side] = summary_median(values, nr);
-		score->step = fmin(score->step, rounding_step(values, nr));
+		score->step = fmin(score->step,
+				   rounding_step(values, nr, !sides->runs[side].rec->param_names.nr));
 		free(values);
 	}
 	return all;
@@ -86,6 +87,7 @@ void scorecard_init(struct scorecard *card, const struct yardstick *yardstick,
 			.name = base->metric_names.items[k],
 			.traits = metric_traits(base, k),
 			.modelled = (int)k == yardstick->metric[BASE],
+			.coarse = yardstick->coarse_score && (int)k == metric_main(base),
 			.ruling = verdict_unable(NULL),
 		};
 		int metric[] = { (int)k, strlist_find(&new->metric_names, score.name) };
@@ -140,7 +142,7 @@ static const struct scored *find_lead(const struct scorecard *card, bool tails_t
 	const struct scored *lead = NULL;
 
 	for (const struct scored *score = card->items; score < card->items + card->nr; score++) {
-		if (score->modelled)
+		if (score->modelled || score->coarse)
 			return NULL;
 		if (!lead && is_judged(score) && (tails_too || score->traits.role != METRIC_TAIL))
 			lead = score;
@@ -177,7 +179,8 @@ struct ruling scorecard_decide(const struct scorecard *card, struct ruling on_ti
 		    (score != lead && r->verdict != VERDICT_REGRESSION && !is_suspect(card, r)))
 			continue;
 		if (severity(r) > severity(&worst) ||
-		    (r->verdict == VERDICT_REGRESSION && r->change.value > worst.change.value))
+		    (r->verdict == VERDICT_REGRESSION && !score->coarse &&
+		     r->change.value > worst.change.value))
 			worst = *r;
 	}
 	return worst;

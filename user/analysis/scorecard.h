@@ -12,6 +12,7 @@ struct scored {
 	size_t runs[NR_SIDES];		/* that have it */
 	bool bare;			/* those had no probes */
 	bool modelled;			/* it is the yardstick, and is judged as that */
+	bool coarse;		/* the score, but with so few digits that the clock stands for it */
 	struct estimate change;		/* of the value: a log ratio */
 	double step;			/* of its rounding, if that matters: see rounding_step() */
 	struct ruling ruling;		/* JUDGED_NOTHING if it is only shown */

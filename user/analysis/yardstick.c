@@ -23,7 +23,7 @@ double *runs_metric(const struct runs *runs, int metric)
 	return values;
 }
 
-double rounding_step(const double *values, size_t n)
+double rounding_step(const double *values, size_t n, bool dithers)
 {
 	double *known = vector_create(n), step, share;
 	int decimals = 0;
@@ -37,7 +37,8 @@ double rounding_step(const double *values, size_t n)
 		       fabs(remainder(known[i] * pow(10, decimals), 1)) > 1e-6)
 			decimals++;
 	step = pow(10, -decimals);
-	share = summary_sd(known, nr) >= step / 2 ? 0 : step / fmax(step, summary_median(known, nr));
+	share = dithers && summary_sd(known, nr) >= step / 2 ? 0 :
+		step / fmax(step, summary_median(known, nr));
 	free(known);
 	return share;
 }
@@ -119,11 +120,12 @@ static void calibrate(struct yardstick *y, const struct recording *base)
 	runs_clear(&runs);
 }
 
+/* Even rounding that averages out is noise, which the clock does not have. */
 static bool too_coarse(const struct yardstick *y, const struct recording *base)
 {
 	struct runs runs = pick(y, base, BASE, main_phase(base));
 	double *values = runs_metric(&runs, y->metric[BASE]);
-	bool coarse = rounding_step(values, runs.nr) > MAX_STEP;
+	bool coarse = rounding_step(values, runs.nr, false) > MAX_STEP;
 
 	free(values);
 	runs_clear(&runs);
@@ -145,6 +147,7 @@ static bool try_score(struct yardstick *y, const struct recording *base,
 		return false;
 	}
 	if (!y->reports_work && too_coarse(y, base)) {
+		y->coarse_score = true;
 		strlist_addf(notes,
 			     "The score, %s, has too few digits to be modelled, so the runs' times were. Longer runs would give it more.",
 			     y->name);
@@ -156,12 +159,13 @@ static bool try_score(struct yardstick *y, const struct recording *base,
 void yardstick_choose(struct yardstick *y, const struct recording *base,
 		      const struct recording *new, struct strlist *notes)
 {
-	const struct yardstick clock = { .metric = { -1, -1 }, .unit_work = 1, .scale = 1 };
+	struct yardstick clock = { .metric = { -1, -1 }, .unit_work = 1, .scale = 1 };
 	size_t left_out;
 
 	*y = clock;
 	y->metric[BASE] = metric_main(base);
 	if (y->metric[BASE] < 0 || !try_score(y, base, new, notes)) {
+		clock.coarse_score = y->coarse_score;
 		*y = clock;
 		y->reports_work = true;
 		if (!serves(y, base, BASE) || !serves(y, new, NEW)) {

@@ -11,6 +11,7 @@ struct yardstick {
 	struct metric traits;
 	int metric[NR_SIDES];	/* its index */
 	bool reports_work;	/* the benchmark tells how much each run did */
+	bool coarse_score;	/* the clock was chosen since the score has too few digits */
 	/* These make a typical BASE run's work 1, and its score its time. */
 	double unit_work;
 	double scale;
@@ -31,9 +32,10 @@ double *yardstick_log_work(const struct yardstick *yardstick, const struct sides
 /* The metric of that index in each of @runs, or NAN; for free(). */
 double *runs_metric(const struct runs *runs, int metric);
 /*
- * The last digit to which the values were rounded, as a share of their median, if they
- * scatter too little for the rounding to average out; otherwise 0. NAN is no value.
+ * The last digit to which the values were rounded, as a share of their median. If their
+ * scatter @dithers the rounding, as noise does and a sweep does not, and is wide
+ * enough to average it out, that is 0. NAN is no value.
  */
-double rounding_step(const double *values, size_t n);
+double rounding_step(const double *values, size_t n, bool dithers);
 
 #endif
