@@ -23,6 +23,7 @@ METRICS = manual.TOP / "user/render/metrics.c"
 JSON = [(name.removesuffix("-runs"), *call) for name, call in pages.COMMANDS.items()] + [
     ("report", ["report", "demo/base.fnc"], 0),
     ("compare", ["compare", "demo/base.fnc", "demo/new.fnc"], 1),
+    ("compare", ["compare", "scored.csv", "scored.csv", "--same-inputs"], 0),
     ("model", ["model", "base.csv", "--compare", "--kind", "nnls"], 0),
     ("import", ["import", "base.csv", "-o", "imported.fnc"], 0),
     ("merge", ["merge", "base.csv", "new.csv", "-o", "merged.fnc"], 0),
@@ -61,6 +62,9 @@ def test_exit_statuses():
 
 
 def test_json_keys():
+    times = [1 + i / 10 + i * 7 % 5 / 10000 for i in range(30)]
+    pages.write_csv("scored.csv", [["time", "metric:time[s lower score]", "f"],
+                                   *([t + 1, f"{t:.4f}", 100 + 10 * i] for i, t in enumerate(times))])
     interface.hold("json", (fact for subject, args, status in JSON for fact in
                             interface.json_facts(subject, pages.fncost(*args, "--json", status=status))))
 
