@@ -84,12 +84,7 @@ static struct profile_mean call_rate(const struct profile_row *row, double secon
 
 bool baseline_has_self(const struct recording *rec, const struct recording *from)
 {
-	const struct strlist *a = &rec->recipe.filters, *b = &from->recipe.filters;
-	size_t i = 0;
-
-	while (i < a->nr && i < b->nr && !strcmp(a->items[i], b->items[i]))
-		i++;
-	return i == a->nr && i == b->nr;
+	return strlist_equal(&rec->recipe.filters, &from->recipe.filters);
 }
 
 void baseline_set(struct baseline *baseline, const struct recording *rec,

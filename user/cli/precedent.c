@@ -12,15 +12,6 @@
 #include "util/alloc.h"
 #include "util/shell.h"
 
-static bool same_list(const struct strlist *a, const struct strlist *b)
-{
-	size_t i = 0;
-
-	while (i < a->nr && i < b->nr && !strcmp(a->items[i], b->items[i]))
-		i++;
-	return i == a->nr && i == b->nr;
-}
-
 /* Not wrapped, which would change its spaces. */
 static void show_stored(const char *title, const struct strlist *words)
 {
@@ -55,11 +46,11 @@ static const char *find_change(const struct recipe *a, const struct recipe *b)
 		"--duration", "--cpu", "--tree", "--cgroup", "--sched",
 	};
 
-	if (!same_list(&a->command, &b->command))
+	if (!strlist_equal(&a->command, &b->command))
 		return "command";
-	if (!same_list(&a->params, &b->params))
+	if (!strlist_equal(&a->params, &b->params))
 		return "--param";
-	if (!same_list(&a->filters, &b->filters))
+	if (!strlist_equal(&a->filters, &b->filters))
 		return "--filter";
 	for (size_t i = 0; i < ARRAY_SIZE(fixed); i++)
 		if (!same_text(facts_get(&a->options, fixed[i] + 2),

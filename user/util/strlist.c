@@ -54,6 +54,15 @@ int strlist_find(const struct strlist *list, const char *s)
 	return -1;
 }
 
+bool strlist_equal(const struct strlist *a, const struct strlist *b)
+{
+	size_t i = 0;
+
+	while (i < a->nr && i < b->nr && !strcmp(a->items[i], b->items[i]))
+		i++;
+	return i == a->nr && i == b->nr;
+}
+
 bool strlist_same_set(const struct strlist *a, const struct strlist *b)
 {
 	for (size_t i = 0; i < a->nr; i++)

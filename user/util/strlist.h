@@ -24,6 +24,7 @@ void strlist_split(struct strlist *list, const char *s, char separator);
 void strlist_extend(struct strlist *list, const struct strlist *more);
 /* Returns the index of @s, or -1. */
 int strlist_find(const struct strlist *list, const char *s);
+bool strlist_equal(const struct strlist *a, const struct strlist *b);
 /* Whether they have the same items, in any order. Neither has one twice. */
 bool strlist_same_set(const struct strlist *a, const struct strlist *b);
 /* The caller frees the result. */
