@@ -152,7 +152,8 @@ static bool hides_callees(const struct contrast *c, const struct subject *subjec
 
 void contrast_init(struct contrast *c, struct runs base, struct runs new)
 {
-	double unprobed;
+	/* Else a cause would look too small to name where the probes are dear. */
+	double unprobed = runs_unprobed_share(&base);
 
 	*c = (struct contrast){ .unlike = base.items[0]->phase != new.items[0]->phase };
 	sides_init(&c->sides, base, new);
@@ -175,14 +176,8 @@ void contrast_init(struct contrast *c, struct runs base, struct runs new)
 				!hides_callees(c, s, BASE) && !hides_callees(c, s, NEW);
 	}
 	for (size_t i = 0; i < base.nr; i++) {
-		c->busy_ns += 1e9 * run_net_busy_s(base.items[i]) / (double)base.nr;
-		c->time_ns += 1e9 * run_net_time_s(base.items[i]) / (double)base.nr;
-	}
-	/* Else a cause would look too small to name where the probes are dear. */
-	unprobed = 1e9 * runs_unprobed_busy_s(&base) / (double)base.nr / c->busy_ns;
-	if (unprobed > 0) {
-		c->busy_ns *= unprobed;
-		c->time_ns *= unprobed;
+		c->busy_ns += 1e9 * unprobed * run_net_busy_s(base.items[i]) / (double)base.nr;
+		c->time_ns += 1e9 * unprobed * run_net_time_s(base.items[i]) / (double)base.nr;
 	}
 }
 

@@ -56,15 +56,17 @@ static void fill_rows(struct dataset *data, const struct runs *runs, size_t firs
 void dataset_init_functions(struct dataset *data, const struct runs *runs,
 			    const uint32_t *functions, size_t nr)
 {
-	double busy_s = runs_unprobed_busy_s(runs);
+	double busy_s = 0, unprobed = runs_unprobed_share(runs);
 
 	allocate(data, runs->nr, nr);
 	for (size_t j = 0; j < nr; j++)
 		data->functions[j] = functions[j];
 	for (size_t i = 0; i < runs->nr; i += ROWS_AT_ONCE)
 		fill_rows(data, runs, i);
-	for (size_t i = 0; i < runs->nr; i++)
+	for (size_t i = 0; i < runs->nr; i++) {
 		data->time_s[i] = run_net_time_s(runs->items[i]);
+		busy_s += unprobed * run_net_busy_s(runs->items[i]);
+	}
 	for (size_t j = 0; j < nr; j++)
 		data->overhead_pct[j] *= 100 * 1e-9 / busy_s;
 }

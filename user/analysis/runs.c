@@ -130,12 +130,9 @@ static double bare_share(const struct runs *runs)
 	return bare_s < net_s ? bare_s / net_s : 1;
 }
 
-double runs_unprobed_busy_s(const struct runs *runs)
+double runs_unprobed_share(const struct runs *runs)
 {
 	bool heavy = runs->nr && (runs->items[0]->phase == PHASE_SURVEY || runs->items[0]->sampled);
-	double busy_s = 0;
 
-	for (size_t i = 0; i < runs->nr; i++)
-		busy_s += run_net_busy_s(runs->items[i]);
-	return heavy ? busy_s * bare_share(runs) : busy_s;
+	return heavy ? bare_share(runs) : 1;
 }

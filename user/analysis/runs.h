@@ -29,9 +29,10 @@ double run_net_time_s(const struct run *run);
 /* The same for its CPU time, or its time if that is longer or the only one known. */
 double run_net_busy_s(const struct run *run);
 /*
- * Their busy time with no probes, in all. Heavy probing costs more than its
- * calibrated price, and bare runs with the same parameters show how much.
+ * The part of their net time that they would take with no probes. Heavy probing
+ * costs more than its calibrated price, and bare runs with the same parameters
+ * show how much.
  */
-double runs_unprobed_busy_s(const struct runs *runs);
+double runs_unprobed_share(const struct runs *runs);
 
 #endif
