@@ -30,6 +30,8 @@ static const struct {
 	{ "swsusp_arch_suspend" },
 	{ "swsusp_arch_resume" },
 	{ "machine_kexec" },
+	/* Unwinds the stack past the hook. */
+	{ "bpf_throw" },
 };
 
 /*

@@ -51,11 +51,12 @@ static inline void fncost_handler_end(const struct fncost_sampler *sampler,
 	raw_cpu_write(fncost_in_handler, false);
 }
 
-static inline void fncost_book_failed_entry(struct fncost_sampler_cpu *cpu, enum fncost_loss loss)
+static inline void fncost_book_failed_entries(struct fncost_sampler_cpu *cpu, enum fncost_loss loss,
+					      unsigned int nr)
 {
 	raw_write_seqcount_begin(&cpu->seq);
-	cpu->entries++;
-	cpu->lost[loss]++;
+	cpu->entries += nr;
+	cpu->lost[loss] += nr;
 	raw_write_seqcount_end(&cpu->seq);
 }
 

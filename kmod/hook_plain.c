@@ -41,19 +41,24 @@ static void book_missed(struct fncost_retprobe *probe)
 	if (likely(missed - booked <= 0) || atomic_cmpxchg(&probe->booked, booked, missed) != booked)
 		return;
 	raw_local_irq_save(flags);
-	for (; booked != missed; booked++)
-		fncost_book_failed_entry(raw_cpu_ptr(probe->session->sampler.cpu),
-					 FNCOST_LOSS_NO_FRAME);
+	fncost_book_failed_entries(raw_cpu_ptr(probe->session->sampler.cpu), FNCOST_LOSS_NO_FRAME,
+				   missed - booked);
 	raw_local_irq_restore(flags);
 }
 
 /* Returns 0 to have the return hooked. The gate is closed until the sampler is ready. */
 static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
 {
-	struct fncost_retprobe *probe = container_of(get_kretprobe(ri), typeof(*probe), kretprobe);
-	struct fncost_session *session = probe->session;
+	struct kretprobe *kretprobe = get_kretprobe(ri);
 	const struct fncost_slot *slot;
+	struct fncost_session *session;
+	struct fncost_retprobe *probe;
 
+	/* Unregistering clears it before it waits for the handlers. */
+	if (!kretprobe)
+		return 1;
+	probe = container_of(kretprobe, typeof(*probe), kretprobe);
+	session = probe->session;
 	if (fncost_scope_by_task(&session->scope) && !fncost_scope_has_current(&session->scope))
 		return 1;
 	if (!fncost_table_find(&session->table, probe->ip, &slot) || !session->sampling ||

@@ -16,6 +16,7 @@
 #include "compat.h"
 #include "frame.h"
 #include "handler.h"
+#include "hibernate.h"
 #include "sample.h"
 #include "session.h"
 #include "ustack.h"
@@ -90,7 +91,7 @@ static u32 draw(struct fncost_session *session, struct fncost_sampler_cpu *cpu, 
 		return 0;
 	function = fncost_tally_get(&cpu->tally, site);
 	if (!function) {
-		fncost_book_failed_entry(cpu, FNCOST_LOSS_NO_MEMORY);
+		fncost_book_failed_entries(cpu, FNCOST_LOSS_NO_MEMORY, 1);
 		WRITE_ONCE(counter->next, calls + FNCOST_PACE_MAX_GAP);
 		return 0;
 	}
@@ -122,7 +123,7 @@ static void enter_call(struct fncost_session *session, struct fncost_sampler_cpu
 
 	frame = new_frame(session, cpu, fregs);
 	if (!frame) {
-		fncost_book_failed_entry(cpu, FNCOST_LOSS_NO_FRAME);
+		fncost_book_failed_entries(cpu, FNCOST_LOSS_NO_FRAME, 1);
 		if (parent)
 			fncost_frame_lose(parent, FNCOST_LOSS_NO_FRAME);
 		return;
@@ -176,7 +177,7 @@ static void finish_interrupt(struct fncost_session *session, struct fncost_sampl
 static bool is_unsafe_context(void)
 {
 	return in_nmi() || fncost_in_debug_exception() || fncost_returns_paused() ||
-	       !rcu_is_watching();
+	       READ_ONCE(fncost_hibernating) || !rcu_is_watching();
 }
 
 /* The rest of the checks, which leave no trace in the frames. Interrupts are off. */
@@ -243,6 +244,8 @@ void fncost_sample_call(struct fncost_session *session, const struct fncost_slot
 static void exit_call(struct fncost_session *session, struct fncost_sampler_cpu *cpu,
 		      struct fncost_frame *frame)
 {
+	struct fncost_function *function;
+
 	if (unlikely(frame->epoch != READ_ONCE(session->sampler.epoch)))
 		fncost_frame_lose(frame, FNCOST_LOSS_SPANNED);
 	/* As when the gate closed in an interrupt, so that we never saw its end. */
@@ -251,9 +254,10 @@ static void exit_call(struct fncost_session *session, struct fncost_sampler_cpu 
 		cpu->interrupted = NULL;
 	}
 
-	if (frame->is_open)
-		fncost_pace_spend(&fncost_tally_find(&cpu->tally, frame->site)->pace,
-				  frame->probes[FNCOST_OVERHEAD_CALLEE],
+	/* While a session ends, a frame can come still open from a CPU that has stopped. */
+	function = frame->is_open ? fncost_tally_find(&cpu->tally, frame->site) : NULL;
+	if (function)
+		fncost_pace_spend(&function->pace, frame->probes[FNCOST_OVERHEAD_CALLEE],
 				  price_of_a_sample(session, cpu));
 	count_open(session, cpu, frame, false);
 	fncost_frame_settle(&session->sampler, cpu, frame);

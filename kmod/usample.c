@@ -153,7 +153,7 @@ bool fncost_usample_enter(struct fncost_session *session, u32 site, enum fncost_
 		push(session, cpu, stack, site, sp);
 		deduct_opener(sampler, cpu, stack->top, opener);
 	} else if (cpu->tally.functions) {
-		fncost_book_failed_entry(cpu, FNCOST_LOSS_NO_FRAME);
+		fncost_book_failed_entries(cpu, FNCOST_LOSS_NO_FRAME, 1);
 		charge_untimed(sampler, cpu, stack, opener);
 	}
 	end(sampler, cpu, stack, flags);
