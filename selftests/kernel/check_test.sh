@@ -5,7 +5,7 @@
 # shellcheck source=selftests/kernel/lib/commands.sh
 . "$(dirname "$0")/lib/commands.sh"
 
-if ! echo is-icount 2>/dev/null >/dev/fncost_fixture; then
+if ! clock_counts_instructions; then
 	echo "1..0 # SKIP needs a clock that counts instructions"
 	exit 4
 fi

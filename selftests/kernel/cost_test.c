@@ -272,38 +272,29 @@ static void use_pmu_if_any(void)
 	every_call.events[every_call.nr_events++] = &events.events[0];
 }
 
-/* Another CPU that is busy for a moment adds its instructions to the clock. */
-static bool clock_counts_instructions(void)
-{
-	for (int tries = 0; tries < 10; tries++) {
-		if (!fixture_try("is-icount"))
-			return true;
-		fixture("nap 1 200000");
-	}
-	return false;
-}
-
 int main(void)
 {
 	rig_open();
 	rig_pin(0);
-	if (!clock_counts_instructions()) {
+	if (!rig_clock_counts_instructions()) {
 		puts("KTAP version 1\n1..0 # SKIP needs a clock that counts instructions");
 		return 4;
 	}
 	use_pmu_if_any();
 
+	RUN(migration);
+	rig_set_others_online(false);
 	RUN(leaves_of_any_length);
 	RUN(periodic_costs_do_not_alias);
 	RUN(probed_callees);
 	RUN(tail_call_and_counted_descendants);
 	RUN(recursion_counts_once);
 	RUN(sleep_is_not_cpu_time);
-	RUN(migration);
 	RUN(waiting_for_a_cpu);
 	RUN(interrupts_are_taken_out);
 	RUN(rate_follows_the_calls);
 	RUN(long_calls_do_not_overflow);
 	RUN(second_session_is_as_exact);
+	rig_set_others_online(true);
 	return ktap_done();
 }

@@ -235,9 +235,9 @@ static void cpu_goes_offline(void)
 		return ktap_skip("needs a CPU that can go offline");
 	watch_start(&watch, COUNTED, NULL, &config);
 	CHECK(child_succeeds(fixture_fork(last, "call 7")));
-	CHECK_EQ(rig_shell("echo %d >" ONLINE, 0, rig.cpus.cpus[last]), 0);
+	rig_set_online(rig.cpus.cpus[last], false);
 	CHECK_EQ(counted(&watch, last), 7);
-	CHECK_EQ(rig_shell("echo %d >" ONLINE, 1, rig.cpus.cpus[last]), 0);
+	rig_set_online(rig.cpus.cpus[last], true);
 
 	for (int tries = 1; tries <= 500; tries++) {
 		CHECK(child_succeeds(fixture_fork(last, "call 1")));

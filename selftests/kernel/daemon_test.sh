@@ -5,9 +5,10 @@
 # shellcheck source=selftests/kernel/lib/commands.sh
 . "$(dirname "$0")/lib/commands.sh"
 
-SLOWED=pipe_write
+SLOWED=anon_pipe_write
+grep -qw $SLOWED /proc/kallsyms || SLOWED=pipe_write
 
-if ! echo is-icount 2>/dev/null >/dev/fncost_fixture || ! command -v daemon_load >/dev/null; then
+if ! clock_counts_instructions || ! command -v daemon_load >/dev/null; then
 	echo "1..0 # SKIP needs daemon_load, and a clock that counts instructions"
 	exit 4
 fi

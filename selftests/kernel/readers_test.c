@@ -52,11 +52,6 @@ static void destroy_all(void)
 		collector_destroy(collectors[i]);
 }
 
-static void set_online(int cpu, bool online)
-{
-	CHECK_EQ(rig_shell("echo %d >/sys/devices/system/cpu/cpu%d/online", online, cpu), 0);
-}
-
 static void call_on(int cpu, int calls)
 {
 	rig_pin(cpu);
@@ -103,7 +98,7 @@ static void forms_follow_the_topology(void)
 static void same_totals_across_hotplug(void)
 {
 	/* CPU 6 is unknown to the first readers, and the only one that some may run on. */
-	set_online(6, false);
+	rig_set_online(6, false);
 	create_all();
 	watch_start(&watch, COUNTED, NULL, &sampling);
 	for (int cpu = 0; cpu < CPUS; cpu++)
@@ -111,17 +106,17 @@ static void same_totals_across_hotplug(void)
 			call_on(cpu, 1 << cpu);
 	check_all();
 
-	set_online(6, true);
+	rig_set_online(6, true);
 	call_on(6, 300);
-	set_online(2, false);
-	set_online(3, false);
+	rig_set_online(2, false);
+	rig_set_online(3, false);
 	check_all();
 	destroy_all();
 	create_all();
 	check_all();
 
-	set_online(2, true);
-	set_online(3, true);
+	rig_set_online(2, true);
+	rig_set_online(3, true);
 	call_on(3, 500);
 	check_all();
 }
@@ -229,7 +224,7 @@ static void windows_abut(void)
 		first = i ? first : meter.began;
 		fixture("call 100");
 		if (i == 2)
-			set_online(5, false);
+			rig_set_online(5, false);
 		rig_must(meter_end(&meter, &run, &err), &err);
 		fixture("call 7");
 
@@ -241,7 +236,7 @@ static void windows_abut(void)
 	}
 	CHECK_NEAR(wall_s, meter.began - first, 1e-6);
 	meter_close(&meter);
-	set_online(5, true);
+	rig_set_online(5, true);
 }
 
 int main(void)

@@ -9,7 +9,7 @@ DEBUG=/sys/kernel/debug/sched
 SPIN="awk 'BEGIN { for (i = 0; i < 30000; i++); }'"
 
 [ -d "$DEBUG" ] || mount -t debugfs none /sys/kernel/debug
-if ! echo is-icount 2>/dev/null >/dev/fncost_fixture || [ ! -e "$DEBUG/base_slice_ns" ]; then
+if ! clock_counts_instructions || [ ! -e "$DEBUG/base_slice_ns" ]; then
 	echo "1..0 # SKIP needs a clock that counts instructions, and Linux 6.6"
 	exit 4
 fi

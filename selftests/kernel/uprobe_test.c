@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/capability.h>
-#include <sched.h>
 #include <setjmp.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
@@ -87,7 +86,6 @@ static void threads_are_counted_and_timed(void)
 {
 	const struct run *run = measure(WORKLOAD ":app_*", true, WORKLOAD "|threads|200");
 	const struct edge *edges;
-	cpu_set_t allowed;
 	size_t nr;
 
 	CHECK_EQ(calls(run, "app_parent"), THREADS * 200);
@@ -98,11 +96,9 @@ static void threads_are_counted_and_timed(void)
 	CHECK(nr == 1 && edges->callee == function("app_leaf") && edges->calls == THREADS * 200);
 	if (!exact_clock)
 		return;
-	/* That clock also counts the instructions of threads on other CPUs. */
-	sched_getaffinity(0, sizeof(allowed), &allowed);
-	rig_pin(0);
+	rig_set_others_online(false);
 	run = measure(WORKLOAD ":app_*", true, WORKLOAD "|threads|200");
-	sched_setaffinity(0, sizeof(allowed), &allowed);
+	rig_set_others_online(true);
 	printf("# self ns: leaf %.0f, jumper %.0f, parent %.0f; a timed call costs %.0f\n",
 	       self_ns(run, "app_leaf"), self_ns(run, "app_jumper"), self_ns(run, "app_parent"),
 	       meter.uprobes.prices.timed_ns[FNCOST_OPENER_EMULATED]);
@@ -120,8 +116,10 @@ static void overhead_is_what_the_probes_take(void)
 		ktap_skip("needs a clock that counts instructions");
 		return;
 	}
+	rig_set_others_online(false);
 	added_s = -measure(WORKLOAD ":app_*", false, WORKLOAD "|calls|0")->wall_s - ns * 1e-9;
 	run = measure(WORKLOAD ":app_*", false, WORKLOAD "|calls|1000");
+	rig_set_others_online(true);
 	added_s += run->wall_s;
 	printf("# counting costs %.0f ns, or %.0f if stepped; %.2f ms claimed, %.2f ms added\n",
 	       meter.uprobes.prices.counted_ns[FNCOST_OPENER_EMULATED],
@@ -313,7 +311,7 @@ static void bad_uprobes_are_refused(void)
 int main(void)
 {
 	rig_open();
-	exact_clock = !fixture_try("is-icount");
+	exact_clock = rig_clock_counts_instructions();
 	interrupt_defer();
 	rec = recording_create();
 	rig_must(meter_open(&meter, &options, NULL, rec, &err), &err);

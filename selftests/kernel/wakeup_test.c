@@ -96,7 +96,7 @@ static void planted_waits_are_found(void)
 
 static void waits_are_as_long_as_planted(void)
 {
-	if (fixture_try("is-icount")) {
+	if (!rig_clock_counts_instructions()) {
 		ktap_skip("needs a clock that counts instructions");
 		return;
 	}

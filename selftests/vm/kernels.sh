@@ -61,7 +61,8 @@ arch_ppc64el() {
 	emulated_cpu=power9
 	virtio_serial=virtio-serial-pci
 	virtio_bus=virtio_pci
-	arch_cmdline='console=hvc0'
+	# Otherwise the module only counts here.
+	arch_cmdline='console=hvc0 fncost.kretprobes=1'
 }
 
 kernel_names() {

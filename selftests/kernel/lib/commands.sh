@@ -19,6 +19,15 @@ job() {
 	echo "echo '$1' >/dev/fncost_fixture"
 }
 
+# Another CPU that is busy for a moment adds its instructions to the clock.
+clock_counts_instructions() {
+	for _ in 1 2 3 4 5; do
+		! echo is-icount 2>/dev/null >/dev/fncost_fixture || return 0
+		sleep 0.2
+	done
+	return 1
+}
+
 # holds FILE FILTER: the jq filter is true of the JSON in FILE.
 holds() {
 	jq -en "input | $2" "$1" >/dev/null && return

@@ -102,6 +102,31 @@ void rig_pin(int n)
 		rig_must(error_set(&err, -errno, "cannot move to CPU %d: %m", n), &err);
 }
 
+void rig_set_online(unsigned int cpu, bool online)
+{
+	struct error err;
+
+	if (rig_shell("echo %d >/sys/devices/system/cpu/cpu%u/online", online, cpu))
+		rig_must(error_set(&err, -EIO, "CPU %u does not go %s", cpu,
+				   online ? "online" : "offline"), &err);
+}
+
+bool rig_clock_counts_instructions(void)
+{
+	for (int tries = 0; tries < 10; tries++) {
+		if (!fixture_try("is-icount"))
+			return true;
+		fixture("nap 1 200000");
+	}
+	return false;
+}
+
+void rig_set_others_online(bool online)
+{
+	for (size_t i = 1; i < rig.cpus.nr; i++)
+		rig_set_online(rig.cpus.cpus[i], online);
+}
+
 size_t rig_traced_functions(void)
 {
 	struct error err;

@@ -30,6 +30,13 @@ void rig_load_module(const char *name);
 long rig_setting(const char *name, long otherwise);
 /* Stay on the @n-th online CPU, or on any if @n is negative. */
 void rig_pin(int n);
+void rig_set_online(unsigned int cpu, bool online);
+/*
+ * Whether a nanosecond is an instruction. Emulated CPUs take turns on that one clock, so what
+ * another runs lands in this one's calls: take all but the first offline for exact figures.
+ */
+bool rig_clock_counts_instructions(void);
+void rig_set_others_online(bool online);
 /* How many functions some tracer is attached to. */
 size_t rig_traced_functions(void);
 
