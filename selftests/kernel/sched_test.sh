@@ -81,7 +81,7 @@ live_prints_each_interval() {
 }
 
 every_recorded_run_has_a_delta() {
-	fncost record -o off.fnc -r 2 --warmup 0 --count-only -f pipe_read -- switch_loop pipe 100 &&
+	fncost record -o off.fnc -r 2 --warmup 0 --count-only -f vfs_read -- switch_loop pipe 100 &&
 	fncost record -o on.fnc --like off.fnc --sched && statistics_are 0 &&
 	fncost sched diff --json -o diff.json off.fnc on.fnc &&
 	holds diff.json '(.base.enabled | not) and .new.enabled and (.figures | INDEX(.name) |
