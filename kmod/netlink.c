@@ -3,8 +3,8 @@
 #include <linux/kernel_stat.h>
 #include <linux/module.h>
 #include <linux/security.h>
-#include <linux/tick.h>
 
+#include "busy.h"
 #include "dump.h"
 #include "netlink.h"
 #include "registry.h"
@@ -178,7 +178,7 @@ static int self_test(struct sk_buff *request, struct genl_info *info, struct sk_
 	return err;
 }
 
-/* Finer than /proc/stat. Without NOHZ the kernel does not know, and the reply is empty. */
+/* The reply is empty if the kernel does not know. */
 static int busy_get(struct sk_buff *request, struct genl_info *info, struct sk_buff *reply)
 {
 	cpumask_var_t cpus;
@@ -192,13 +192,12 @@ static int busy_get(struct sk_buff *request, struct genl_info *info, struct sk_b
 		goto free_cpus;
 
 	for_each_cpu_and(cpu, cpus, cpu_online_mask) {
-		u64 idle_us = get_cpu_idle_time_us(cpu, NULL);
 		struct kernel_cpustat stat;
+		u64 ns;
 
-		if (idle_us == U64_MAX)
+		if (!fncost_busy_ns(cpu, &ns))
 			goto free_cpus;
-		idle_us += get_cpu_iowait_time_us(cpu, NULL);
-		busy_ns += ktime_get_ns() - idle_us * NSEC_PER_USEC;
+		busy_ns += ns;
 		kcpustat_cpu_fetch(&stat, cpu);
 		user_ns += stat.cpustat[CPUTIME_USER] + stat.cpustat[CPUTIME_NICE];
 	}

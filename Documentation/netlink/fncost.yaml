@@ -280,7 +280,7 @@ operations:
           attributes: [count-ps, sample-ps, no-sampling, no-wait-time]
     -
       name: busy-get
-      doc: Read how busy CPUs have been. The reply is empty on a kernel without NOHZ.
+      doc: Read how busy CPUs have been. The reply is empty if the kernel does not know.
       attribute-set: fncost
       do:
         request: {attributes: [cpus]}

@@ -211,6 +211,29 @@ static void cgroup_scope(void)
 	CHECK_EQ(rig_shell("rmdir " CGROUP "/below " CGROUP), 0);
 }
 
+/* Bursts far shorter than a tick, which sampling at the tick would miss or overstate. */
+static void short_bursts_are_busy_time(void)
+{
+	const struct scope everywhere = {};
+	double busy_s;
+
+	if (!rig_clock_counts_instructions())
+		return ktap_skip("needs a clock that counts instructions");
+	rig_pin(0);
+	rig_set_others_online(false);
+	busy_s = scope_cpu_time(&everywhere, rig.link).busy_s;
+	for (int i = 0; i < 100; i++) {
+		fixture("leaf 1 500000");
+		usleep(2700);
+	}
+	busy_s = scope_cpu_time(&everywhere, rig.link).busy_s - busy_s;
+	printf("# 100 bursts of 0.5 ms: busy for %.1f ms\n", 1e3 * busy_s);
+	/* Going to sleep and waking are on top. */
+	CHECK(busy_s > 0.05 && busy_s < 0.1);
+	rig_set_others_online(true);
+	rig_pin(-1);
+}
+
 static void namesakes_are_told_apart(void)
 {
 	watch_start(&watch, "fixture_twin", NULL, NULL);
@@ -291,6 +314,7 @@ int main(void)
 	RUN(new_children_scope);
 	RUN(process_tree_scope);
 	RUN(cgroup_scope);
+	RUN(short_bursts_are_busy_time);
 	RUN(namesakes_are_told_apart);
 	RUN(cpu_goes_offline);
 	RUN(traced_module_unloads);
