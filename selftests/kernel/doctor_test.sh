@@ -18,7 +18,7 @@ with() {
 # What doctor says of the PMU is what stat then finds.
 pmu_verdict_holds() {
 	if fncost doctor | grep -q '^ok  *pmu'; then
-		expect 0 ' IPC ' fncost stat -f '*_sys_openat' -- cat /dev/null
+		expect 0 ' IPC ' fncost stat -f '*sys_openat' -- cat /dev/null
 	else
 		expect 2 "event '(cycles|instructions)'" fncost stat -e cycles,instructions -- true
 	fi

@@ -19,6 +19,15 @@
 #define TRACING		"cd /sys/kernel/tracing && "
 #define CONTESTED	"vfs_read,vfs_write,ksys_write,pipe_*,schedule,fixture_*"
 
+/* With a kretprobe for each, ppc64le times no more than 128 functions. */
+#ifdef __powerpc64__
+#define SAMPLED		CONTESTED
+#define LEAST_SAMPLED	5
+#else
+#define SAMPLED		"*"
+#define LEAST_SAMPLED	1000
+#endif
+
 static struct event clock_event = { .codes = { { .type = PERF_TYPE_SOFTWARE } }, .nr_codes = 1 };
 
 static const struct session_config configs[] = {
@@ -162,7 +171,7 @@ static void everything_at_once(void)
 		if (rig_shell("{ %s; } >/dev/null 2>&1", disturbances[i].needs))
 			rounds_done[i] = -1;
 
-	watch_start(&all, "*", NULL, &configs[0]);
+	watch_start(&all, SAMPLED, NULL, &configs[0]);
 	for (size_t i = 0; i < NR_DISTURBANCES; i++)
 		if (!rounds_done[i])
 			pids[i] = disturb(i, rounds);
@@ -183,7 +192,7 @@ static void everything_at_once(void)
 	printf("# %zu functions; %" PRId64 " entries, %" PRId64 " lost\n", all.totals.nr_samples,
 	       ledger->entries, ledger_lost(ledger));
 	CHECK_EQ(ledger->entries, ledger->exits + ledger->in_flight + ledger_lost(ledger));
-	CHECK(all.totals.nr_samples > 1000);
+	CHECK(all.totals.nr_samples > LEAST_SAMPLED);
 	watch_stop(&all);
 	CHECK_EQ(rig_traced_functions(), before);
 	rig_reload_symbols();

@@ -310,6 +310,10 @@ static void bad_uprobes_are_refused(void)
 
 int main(void)
 {
+#if !defined(__x86_64__) && !defined(__aarch64__)
+	puts("KTAP version 1\n1..0 # SKIP programs can be probed on x86-64 and arm64 only");
+	return 4;
+#endif
 	rig_open();
 	exact_clock = rig_clock_counts_instructions();
 	interrupt_defer();
