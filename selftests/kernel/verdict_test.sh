@@ -20,8 +20,15 @@ selects_a_cheap_model() {
 	fncost model --json -o model.json base.fnc && holds model.json '.r2 >= 0.98'
 }
 
+# 1,000 instructions a message, or a twentieth of the run on a kernel as slow as one with KASAN.
+plant() {
+	delay=$(jq '[1000, ([.held_out[].actual_s] | max * 1e9 / (4 * 4 * 120) / 20 | floor)] | max' model.json)
+	echo "# planting $delay instructions"
+	echo "plant 1 $delay $SLOWED" >/dev/fncost_fixture
+}
+
 blames_a_planted_delay() {
-	echo "plant 1 1000 $SLOWED" >/dev/fncost_fixture || return
+	plant || return
 	fncost record -o new.fnc --like base.fnc
 	echo uproot >/dev/fncost_fixture
 	fncost compare --json -o compare.json base.fnc new.fnc
@@ -31,7 +38,7 @@ blames_a_planted_delay() {
 }
 
 confirms_the_suspect() {
-	echo "plant 1 1000 $SLOWED" >/dev/fncost_fixture || return
+	plant || return
 	fncost record -o again.fnc --like base.fnc --suspects new.fnc
 	echo uproot >/dev/fncost_fixture
 	fncost compare --json -o compare.json base.fnc again.fnc
