@@ -90,6 +90,7 @@ alerts_within_10_windows() {
 	sleep 5
 	before=$(metric windows_total)
 	plant "$delay" && await_log 'fncost: alert:' && await test -s events &&
+	grep ^fncost_windows_total metrics at-alert &&
 	echo $(($(metric windows_total at-alert) - before)) >took && [ "$(cat took)" -le 10 ] &&
 	grep -q "cause 1: $SLOWED " log && grep -q "^alert $SLOWED" events &&
 	grep -q "^fncost_cause_ratio{rank=\"1\",function=\"$SLOWED\"" at-alert

@@ -13,7 +13,8 @@
 
 static double accumulate(double sum, double step, unsigned int persist)
 {
-	double most = EVIDENCE / persist;
+	/* With half a window to spare, one that says next to nothing only costs its own turn. */
+	double most = EVIDENCE / (persist - 0.5);
 
 	return fmin(EVIDENCE, fmax(0, sum + fmin(most, fmax(-most, step))));
 }

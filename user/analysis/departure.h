@@ -16,7 +16,7 @@ struct departure {
 	size_t nr;
 };
 
-/* No window gives more than one part in @persist of the evidence that is needed. */
+/* It takes at least @persist windows to give the evidence that is needed. */
 void departure_add(struct departure *d, const struct reading *reading, double threshold_pct,
 		   unsigned int persist);
 bool departure_lasts(const struct departure *d);
