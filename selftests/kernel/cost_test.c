@@ -3,6 +3,9 @@
  * Functions of known length measure as that long. It takes instruction counting
  * to know what the clock should say; the PMU is checked too where there is one.
  */
+#include <float.h>
+#include <unistd.h>
+
 #include "ktap.h"
 #include "lib/rig.h"
 
@@ -18,6 +21,10 @@
 #endif
 #define LEAF_WITHIN	(PLAIN_KRETPROBES ? 20 : 15)
 #define CALLER_WITHIN	((PLAIN_KRETPROBES ? 0.17 : 0.05) * LONG_CALL)
+
+/* What lockdep adds to a probe depends on the locks held, so there a cost need only be measured. */
+static bool lockdep;
+#define CHECK_COST(got, want, within) CHECK_NEAR(got, want, lockdep ? DBL_MAX : (within))
 
 static struct event_list events;
 static struct session_config adaptive = { .sampling = true };
@@ -37,9 +44,9 @@ static void expect(const char *name, typeof(watch_self) *cost, double truth, dou
 	printf("# %s: %s is %.0f; clock %.1f, PMU %.1f\n", name,
 	       cost == watch_self ? "self" : "inclusive", truth, cost(&watch, name, Q_CPU_NS),
 	       cost(&watch, name, Q_EVENT));
-	CHECK_NEAR(cost(&watch, name, Q_CPU_NS), truth, within);
+	CHECK_COST(cost(&watch, name, Q_CPU_NS), truth, within);
 	if (events.nr)
-		CHECK_NEAR(cost(&watch, name, Q_EVENT), truth, within);
+		CHECK_COST(cost(&watch, name, Q_EVENT), truth, within);
 	else
 		CHECK(isnan(cost(&watch, name, Q_EVENT)));
 }
@@ -88,7 +95,7 @@ static void probed_callees(void)
 		if (CHECK(sample && nr == 1)) {
 			CHECK_EQ(edge->callee, rig_function("fixture_leaf"));
 			CHECK_EQ(edge->calls / sample->weight, 50);
-			CHECK_NEAR(edge->cpu_ns / edge->calls, 96 + LEAF_EXTRA, LEAF_WITHIN);
+			CHECK_COST(edge->cpu_ns / edge->calls, 96 + LEAF_EXTRA, LEAF_WITHIN);
 		}
 		watch_stop(&watch);
 	}
@@ -134,7 +141,7 @@ static void expect_own_work(const char *name, const char *callee, const char *jo
 	measure(name, &every_call, text);
 	empty[0] = watch_inclusive(&watch, name, Q_CPU_NS);
 	empty[1] = watch_inclusive(&watch, name, Q_EVENT);
-	CHECK(empty[0] < LONG_CALL);
+	CHECK_COST(empty[0], 0, LONG_CALL);
 	watch_stop(&watch);
 
 	snprintf(text, sizeof(text), "%s 200 %d", job, LONG_CALL);
@@ -214,6 +221,8 @@ static void rate_follows_the_calls(void)
 {
 	const struct sample *sample;
 
+	if (lockdep)
+		return ktap_skip("the rates are those of probes at their usual price");
 	measure("fixture_sleeper", &adaptive, "sleeper 100 4");
 	sample = totals_sample(&watch.totals, rig_function("fixture_sleeper"));
 	CHECK(sample && sample->samples == 100);
@@ -296,6 +305,9 @@ int main(void)
 		return 4;
 	}
 	use_pmu_if_any();
+	lockdep = !access("/proc/lockdep", F_OK);
+	if (lockdep)
+		puts("# with lockdep, costs are not held to their true values");
 
 	RUN(migration);
 	rig_set_others_online(false);
