@@ -29,6 +29,8 @@ kbuild() {
 	local compiler=${clang:+clang}
 
 	[ "$origin" != source ] || compiler=${compiler:-gcc}
+	# A kernel of gcc's expects to turn a module's calls of ftrace into nops itself.
+	[ -z "$clang" ] || set -- "$@" CONFIG_HAVE_OBJTOOL_NOP_MCOUNT=
 	PATH=$kernel_dir/usr/bin:$PATH make -s -j"$(nproc)" -C "$kernel_dir/build${clang:+-clang}" \
 		M="$1" ARCH="$kbuild_arch" CROSS_COMPILE="$triplet-" CONFIG_DEBUG_INFO_BTF_MODULES= \
 		${compiler:+CC=$compiler} ${WERROR:+KCFLAGS=-Werror} "${@:2}" modules
