@@ -10,12 +10,18 @@ if ! clock_counts_instructions; then
 	exit 4
 fi
 
+# On a kernel with lockdep, just starting the workload varies by milliseconds.
+set_cost() {
+	[ ! -e /proc/lockdep ] || set -- $(($1 * 80))
+	echo "$1" >cost
+}
+
 records_both_ends() {
-	echo 20000 >cost
+	set_cost 20000
 	# shellcheck disable=SC2016 # the workload's shell expands it
 	fncost record -o good.fnc -r 15 -f fixture_leaf -- \
 		sh -c 'read -r n <cost && echo "leaf 300 $n" >/dev/fncost_fixture' &&
-	echo 26000 >cost && fncost record -o bad.fnc -r 6 --like good.fnc
+	set_cost 26000 && fncost record -o bad.fnc -r 6 --like good.fnc
 }
 
 stops_early_at_a_regression() {
@@ -25,12 +31,12 @@ stops_early_at_a_regression() {
 }
 
 takes_the_nearer_end() {
-	echo 21500 >cost && expect 0 'Nearer BASE' fncost check good.fnc --bad bad.fnc &&
-	echo 24500 >cost && expect 1 '^not ok 1' fncost check good.fnc --bad bad.fnc --ktap
+	set_cost 21500 && expect 0 'Nearer BASE' fncost check good.fnc --bad bad.fnc &&
+	set_cost 24500 && expect 1 '^not ok 1' fncost check good.fnc --bad bad.fnc --ktap
 }
 
 adds_to_a_saved_recording() {
-	echo 20000 >cost && expect 0 '^ok 1 no_regression$' fncost check good.fnc --ktap -r 3 --save new.fnc &&
+	set_cost 20000 && expect 0 '^ok 1 no_regression$' fncost check good.fnc --ktap -r 3 --save new.fnc &&
 	fncost check good.fnc -r 3 --save new.fnc --append --json -o check.json &&
 	holds check.json '.verdict == "unchanged" and .new.runs == 6'
 }
