@@ -122,6 +122,11 @@ reloads_on_sighup() {
 	wget -qO /dev/null http://127.0.0.1:9478/metrics
 }
 
+skip_as_too_noisy() {
+	echo "a kernel with lockdep is too noisy"
+	return 4
+}
+
 leaves_no_probe() {
 	stop log && sleep 3 && [ "$(traced_functions)" -eq 0 ]
 }
@@ -137,17 +142,19 @@ survey-windows = 16
 learn-windows = 50
 on-alert = wget -qO at-$FNCOST_EVENT http://127.0.0.1:9477/metrics; echo $FNCOST_EVENT $FNCOST_CAUSES >>events
 END
-size_the_delay || exit 1
+# With lockdep, the load costs many times more and varies by more than the delay.
+too_noisy=
+[ ! -e /proc/lockdep ] || too_noisy=skip_as_too_noisy
+[ -n "$too_noisy" ] || size_the_delay || exit 1
 background load daemon_load vary 1
 ktap_run learns
-ktap_run quiet_for_200_windows
-ktap_run heavier_load_is_no_alert
-ktap_run alerts_within_10_windows
-ktap_run resumes_after_kill
-ktap_run clears_when_it_ends
-ktap_run foreign_load_is_no_alert
+for name in quiet_for_200_windows heavier_load_is_no_alert alerts_within_10_windows \
+	resumes_after_kill clears_when_it_ends foreign_load_is_no_alert; do
+	ktap_run $name $too_noisy
+done
 ktap_run reloads_on_sighup
 ktap_run leaves_no_probe
 stop load
-echo "the alert took $(cat took) windows" | cat first-log log - | sed 's/^/# /'
+[ ! -e took ] || echo "the alert took $(cat took) windows" >>log
+sed 's/^/# /' ./*log
 ktap_done

@@ -19,9 +19,9 @@ if [ "$(uname -m)" != x86_64 ] || [ "$slide" -eq 0 ] || ! command -v sqlite3 >/d
 fi
 
 # leaks FILE: prints the rows with an address, in hex or as a signed, unsigned or real number, or
-# with the slide or the low half of the base. The build's constants and offsets may equal the slide.
+# with the slide or the low half of the base. Settings and offsets may equal the slide.
 leaks() {
-	sqlite3 "$1" .dump | grep -vE "^INSERT INTO (functions |facts VALUES\([0-9]+,'config\.)" |
+	sqlite3 "$1" .dump | grep -vE "^INSERT INTO (functions |facts VALUES\([0-9]+,'(config|sysctl)\.)" |
 		grep -iE "ffff[89a-f][0-9a-f]{11}|,-[0-9]{8,15}[,)]|[,']1844[67][0-9]{15}|,1\.844[67][0-9]*e\+19|[,'=x]($slide|$(printf '%x|%u' "$slide" $((text & 0xffffffff))))[,')]"
 }
 
