@@ -12,7 +12,7 @@ fi
 
 # On a kernel with lockdep, just starting the workload varies by milliseconds.
 set_cost() {
-	[ ! -e /proc/lockdep ] || set -- $(($1 * 80))
+	! has_lockdep || set -- $(($1 * 80))
 	echo "$1" >cost
 }
 

@@ -4,7 +4,6 @@
  * to know what the clock should say; the PMU is checked too where there is one.
  */
 #include <float.h>
-#include <unistd.h>
 
 #include "ktap.h"
 #include "lib/rig.h"
@@ -23,8 +22,7 @@
 #define CALLER_WITHIN	((PLAIN_KRETPROBES ? 0.17 : 0.05) * LONG_CALL)
 
 /* What lockdep adds to a probe depends on the locks held, so there a cost need only be measured. */
-static bool lockdep;
-#define CHECK_COST(got, want, within) CHECK_NEAR(got, want, lockdep ? DBL_MAX : (within))
+#define CHECK_COST(got, want, within) CHECK_NEAR(got, want, rig_has_lockdep() ? DBL_MAX : (within))
 
 static struct event_list events;
 static struct session_config adaptive = { .sampling = true };
@@ -221,7 +219,7 @@ static void rate_follows_the_calls(void)
 {
 	const struct sample *sample;
 
-	if (lockdep)
+	if (rig_has_lockdep())
 		return ktap_skip("the rates are those of probes at their usual price");
 	measure("fixture_sleeper", &adaptive, "sleeper 100 4");
 	sample = totals_sample(&watch.totals, rig_function("fixture_sleeper"));
@@ -305,8 +303,7 @@ int main(void)
 		return 4;
 	}
 	use_pmu_if_any();
-	lockdep = !access("/proc/lockdep", F_OK);
-	if (lockdep)
+	if (rig_has_lockdep())
 		puts("# with lockdep, costs are not held to their true values");
 
 	RUN(migration);

@@ -144,7 +144,7 @@ on-alert = wget -qO at-$FNCOST_EVENT http://127.0.0.1:9477/metrics; echo $FNCOST
 END
 # With lockdep, the load costs many times more and varies by more than the delay.
 too_noisy=
-[ ! -e /proc/lockdep ] || too_noisy=skip_as_too_noisy
+! has_lockdep || too_noisy=skip_as_too_noisy
 [ -n "$too_noisy" ] || size_the_delay || exit 1
 background load daemon_load vary 1
 ktap_run learns

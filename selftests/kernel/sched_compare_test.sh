@@ -8,9 +8,9 @@
 DEBUG=/sys/kernel/debug/sched
 SPIN="awk 'BEGIN { for (i = 0; i < 30000; i++); }'"
 
-[ -d "$DEBUG" ] || mount -t debugfs none /sys/kernel/debug
+grep -q debugfs /proc/mounts || mount -t debugfs none /sys/kernel/debug
 if ! clock_counts_instructions || [ ! -e "$DEBUG/base_slice_ns" ]; then
-	echo "1..0 # SKIP needs a clock that counts instructions, and Linux 6.6"
+	echo "1..0 # SKIP needs a clock that counts instructions, and the scheduler's debugfs of Linux 6.6"
 	exit 4
 fi
 # Let the work that is left from booting end.

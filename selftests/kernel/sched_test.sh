@@ -16,18 +16,24 @@ if ! statistics_are 0; then
 	exit 4
 fi
 
+has_taskstats() {
+	[ -e /proc/sys/kernel/task_delayacct ] || { echo "needs CONFIG_TASK_DELAY_ACCT"; return 4; }
+}
+
 counts_a_known_loop() {
 	fncost sched record --json --no-wakeups -o loop.fnc -- switch_loop pipe 500 >live.json &&
 	statistics_are 0 && fncost sched report --json -o saved.json loop.fnc &&
 	[ "$(jq -c 'del(.source)' live.json)" = "$(jq -c 'del(.source)' saved.json)" ] &&
-	holds saved.json '.enabled and .notes == [] and .all.wakeups == null and
-		(.cpus[0] | .sched_count >= 1000 and .ttwu_local >= 900) and (.tasks | length == 2) and
+	holds saved.json '.enabled and .all.wakeups == null and
+		(.cpus[0] | .sched_count >= 1000 and .ttwu_local >= 900)' && has_taskstats &&
+	holds saved.json '.notes == [] and (.tasks | length == 2) and
 		all(.tasks[]; .comm == "switch_loop" and .run_ns > 0 and .wait_ns > 0 and
 			(.voluntary_switches + .involuntary_switches | . >= 500 and . < 750))'
 }
 
 # 20 that exit at once, an orphan, 4 threads and their process, and one that outlives the command.
 follows_every_task_of_the_workload() {
+	has_taskstats || return
 	(while [ ! -e finished ]; do sleep 0.1; done) &
 	cp "$(command -v switch_loop)" brief
 	fncost sched record --json -- sh -c '
@@ -46,7 +52,7 @@ follows_every_task_of_the_workload() {
 
 counts_migrations() {
 	[ "$(nproc)" -ge 2 ] || { echo "needs two CPUs"; return 4; }
-	taskset 1 fncost sched record --json -- switch_loop move 100 >moves.json &&
+	has_taskstats && taskset 1 fncost sched record --json -- switch_loop move 100 >moves.json &&
 	holds moves.json '.tasks | length == 1 and .[0].migrations == 100'
 }
 

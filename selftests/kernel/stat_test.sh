@@ -16,7 +16,7 @@ loads_the_module_and_counts() {
 times_calls_on_each_cpu() {
 	# With lockdep, so short a callee can measure less than nothing.
 	callee='.ns_per_call > .self_ns_per_call'
-	[ ! -e /proc/lockdep ] || callee='.ns_per_call != .self_ns_per_call'
+	! has_lockdep || callee='.ns_per_call != .self_ns_per_call'
 	fncost stat --json --per-cpu --tree --sample-every 1 -e page-faults \
 		-f 'fixture_[pl]*:mod:fncost-fixture' -- sh -c "$(job 'parent 10')" >out.json &&
 	holds out.json '.lost == 0 and .ledger.entries == 510 and

@@ -96,6 +96,9 @@ static void planted_waits_are_found(void)
 
 static void waits_are_as_long_as_planted(void)
 {
+	/* The way out of one system call and into the next is part of the wait. */
+	double calls_ns = rig_has_lockdep() ? 200000 : 20000;
+
 	if (!rig_clock_counts_instructions()) {
 		ktap_skip("needs a clock that counts instructions");
 		return;
@@ -104,7 +107,7 @@ static void waits_are_as_long_as_planted(void)
 		double hold_ns = times * HOLD_NS;
 		struct schedstat *stat = time_wakeups(&(struct scope){ .children = true }, hold_ns);
 
-		CHECK(count(stat, hold_ns, hold_ns + 20000) >= 0.95 * ROUNDS);
+		CHECK(count(stat, hold_ns, hold_ns + calls_ns) >= 0.95 * ROUNDS);
 		schedstat_destroy(stat);
 	}
 }

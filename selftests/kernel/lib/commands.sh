@@ -28,6 +28,10 @@ clock_counts_instructions() {
 	return 1
 }
 
+has_lockdep() {
+	[ -e /proc/lockdep ]
+}
+
 # holds FILE FILTER: the jq filter is true of the JSON in FILE.
 holds() {
 	jq -en "input | $2" "$1" >/dev/null && return

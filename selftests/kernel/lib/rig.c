@@ -127,6 +127,11 @@ void rig_set_others_online(bool online)
 		rig_set_online(rig.cpus.cpus[i], online);
 }
 
+bool rig_has_lockdep(void)
+{
+	return !access("/proc/lockdep", F_OK);
+}
+
 size_t rig_traced_functions(void)
 {
 	struct error err;
