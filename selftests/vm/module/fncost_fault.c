@@ -30,18 +30,12 @@ static void lock_both(struct mutex *outer, struct mutex *inner)
 	mutex_unlock(outer);
 }
 
-/* lockdep goes last, since it turns itself and RCU's check off. */
+/* A report of lockdep's turns RCU's check off, and one of KASAN's turns both off. */
 static void make_mistakes(void)
 {
 	static int __rcu *unprotected;
 	char *byte = kzalloc(1, GFP_KERNEL);
 	int bits = 32;
-
-	OPTIMIZER_HIDE_VAR(byte);
-	OPTIMIZER_HIDE_VAR(bits);
-	if (byte)
-		WRITE_ONCE(byte[0], READ_ONCE(byte[1]) + (1 << bits));
-	kfree(byte);
 
 	preempt_disable();
 	might_sleep();
@@ -50,6 +44,12 @@ static void make_mistakes(void)
 	WARN_ON(rcu_dereference(unprotected));
 	lock_both(&first, &second);
 	lock_both(&second, &first);
+
+	OPTIMIZER_HIDE_VAR(byte);
+	OPTIMIZER_HIDE_VAR(bits);
+	if (byte)
+		WRITE_ONCE(byte[0], READ_ONCE(byte[1]) + (1 << bits));
+	kfree(byte);
 }
 
 static int __init fncost_fault_init(void)
