@@ -89,7 +89,8 @@ heavier_load_is_no_alert() {
 alerts_within_10_windows() {
 	sleep 5
 	before=$(metric windows_total)
-	plant "$delay" && await_log 'fncost: alert:' && await test -s events &&
+	plant "$delay" && await_log 'fncost: alert:' && await test -s events || return
+	! times_few_functions || { echo "it alerted, but naming a cause needs a timed survey"; return 4; }
 	grep ^fncost_windows_total metrics at-alert &&
 	echo $(($(metric windows_total at-alert) - before)) >took && [ "$(cat took)" -le 10 ] &&
 	grep -q "cause 1: $SLOWED " log && grep -q "^alert $SLOWED" events &&
@@ -109,6 +110,7 @@ clears_when_it_ends() {
 }
 
 foreign_load_is_no_alert() {
+	! times_few_functions || { echo "needs a timed survey"; return 4; }
 	background foreign daemon_load foreign 30
 	await_log 'no alert: the load'
 	stop foreign && grep -q 'no alert: the load' log && [ "$(metric alerts_total)" -eq 0 ]
@@ -142,6 +144,7 @@ survey-windows = 16
 learn-windows = 50
 on-alert = wget -qO at-$FNCOST_EVENT http://127.0.0.1:9477/metrics; echo $FNCOST_EVENT $FNCOST_CAUSES >>events
 END
+! times_few_functions || echo 'budget = 5' >>conf
 # With lockdep, the load costs many times more and varies by more than the delay.
 too_noisy=
 ! has_lockdep || too_noisy=skip_as_too_noisy

@@ -32,6 +32,11 @@ has_lockdep() {
 	[ -e /proc/lockdep ]
 }
 
+# As on ppc64le, where counting a call is dear too, and a survey of all functions only counts.
+times_few_functions() {
+	modprobe fncost && [ -e /sys/module/fncost/parameters/kretprobes ]
+}
+
 # holds FILE FILTER: the jq filter is true of the JSON in FILE.
 holds() {
 	jq -en "input | $2" "$1" >/dev/null && return
