@@ -174,7 +174,8 @@ static void beside_another_kretprobe(void)
 	if (rig_shell("%s echo r:fncost/hook fixture_counted >>kprobe_events", tracing))
 		return ktap_skip("needs kprobe events");
 	CHECK_EQ(rig_shell("%s echo 1 >events/fncost/hook/enable", tracing), 0);
-	watch_start(&watch, "*kprobe_*handler*,*pre_handler*,fixture_counted", NULL, &every_call);
+	watch_start(&watch, plain_kretprobes() ? "*kprobe_*handler*,*pre_handler*,fixture_counted" :
+						 "*handler*,fixture_counted", NULL, &every_call);
 	fixture("call 100");
 	watch_enable(&watch, false);
 	check_ledger();
