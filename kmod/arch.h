@@ -34,18 +34,26 @@ static inline bool fncost_in_debug_exception(void)
 
 #elif defined(CONFIG_ARM64)
 
+#include <asm/debug-monitors.h>
+#include <asm/insn.h>
 #include <asm/sysreg.h>
 
 /* ftrace's call follows "mov x9, x30", which may follow a BTI. */
 #define FNCOST_SITE_STEP	4
 #define FNCOST_SITE_MAX_OFFSET	8
+#define FNCOST_MOV_X9_X30	0xaa1e03e9
+#define FNCOST_NOP		0xd503201f
 
 static inline bool fncost_is_site(unsigned long ip)
 {
-	__le32 insn;
+	__le32 insn[2];
 
-	return !copy_from_kernel_nofault(&insn, (void *)(ip - sizeof(insn)), sizeof(insn)) &&
-	       le32_to_cpu(insn) == 0xaa1e03e9;
+	if (copy_from_kernel_nofault(insn, (void *)(ip - sizeof(*insn)), sizeof(insn)))
+		return false;
+	/* A kprobe on the function takes the place of the move, or of the BTI before it. */
+	if (le32_to_cpu(insn[0]) == BRK64_OPCODE_KPROBES)
+		return le32_to_cpu(insn[1]) == FNCOST_NOP || aarch64_insn_is_bl(le32_to_cpu(insn[1]));
+	return le32_to_cpu(insn[0]) == FNCOST_MOV_X9_X30;
 }
 
 /* The return trampoline is a breakpoint, whose handler must not nest. */
