@@ -6,6 +6,8 @@
 . "$(dirname "$0")/lib/commands.sh"
 
 SLOWED=sock_write_iter
+KIND='time'
+! fncost list --events | grep -qx instructions || KIND=instructions
 
 if ! clock_counts_instructions; then
 	echo "1..0 # SKIP needs a clock that counts instructions"
@@ -34,9 +36,10 @@ blames_a_planted_delay() {
 	fncost record -o new.fnc --like base.fnc
 	echo uproot >/dev/fncost_fixture
 	fncost compare --json -o compare.json base.fnc new.fnc
-	[ $? -eq 1 ] || { fncost compare base.fnc new.fnc; return 1; }
-	holds compare.json ".verdict == \"regression\" and
-		.causes[0].function == \"$SLOWED\" and .causes[0].kind == \"time\""
+	status=$?
+	fncost compare base.fnc new.fnc
+	[ $status -eq 1 ] && holds compare.json ".verdict == \"regression\" and
+		.causes[0].function == \"$SLOWED\" and .causes[0].kind == \"$KIND\""
 }
 
 confirms_the_suspect() {
@@ -44,6 +47,7 @@ confirms_the_suspect() {
 	fncost record -o again.fnc --like base.fnc --suspects new.fnc
 	echo uproot >/dev/fncost_fixture
 	fncost compare --json -o compare.json base.fnc again.fnc
+	fncost compare base.fnc again.fnc
 	holds compare.json ".causes[0].function == \"$SLOWED\" and .causes[0].confirmed"
 }
 
