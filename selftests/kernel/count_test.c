@@ -46,6 +46,8 @@ static bool dump_during_calls(int nr)
 			CHECK_EQ(status, 0);
 			left--;
 		}
+		/* Where emulated CPUs take turns, a reader that never rests can starve the others. */
+		usleep(2000);
 	}
 	return overlapped;
 }

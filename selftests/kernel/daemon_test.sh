@@ -89,8 +89,7 @@ heavier_load_is_no_alert() {
 alerts_within_10_windows() {
 	sleep 5
 	before=$(metric windows_total)
-	plant "$delay" && await_log 'fncost: alert:' && await test -s events || return
-	! times_few_functions || { echo "it alerted, but naming a cause needs a timed survey"; return 4; }
+	plant "$delay" && await_log 'fncost: alert:' && await test -s events &&
 	grep ^fncost_windows_total metrics at-alert &&
 	echo $(($(metric windows_total at-alert) - before)) >took && [ "$(cat took)" -le 10 ] &&
 	grep -q "cause 1: $SLOWED " log && grep -q "^alert $SLOWED" events &&
@@ -110,7 +109,6 @@ clears_when_it_ends() {
 }
 
 foreign_load_is_no_alert() {
-	! times_few_functions || { echo "needs a timed survey"; return 4; }
 	background foreign daemon_load foreign 30
 	await_log 'no alert: the load'
 	stop foreign && grep -q 'no alert: the load' log && [ "$(metric alerts_total)" -eq 0 ]
@@ -125,7 +123,7 @@ reloads_on_sighup() {
 }
 
 skip_as_too_noisy() {
-	echo "a kernel with lockdep is too noisy"
+	echo "with lockdep, or without a timed survey, the noise is larger than the delay"
 	return 4
 }
 
@@ -144,10 +142,10 @@ survey-windows = 16
 learn-windows = 50
 on-alert = wget -qO at-$FNCOST_EVENT http://127.0.0.1:9477/metrics; echo $FNCOST_EVENT $FNCOST_CAUSES >>events
 END
-! times_few_functions || echo 'budget = 5' >>conf
-# With lockdep, the load costs many times more and varies by more than the delay.
 too_noisy=
-! has_lockdep || too_noisy=skip_as_too_noisy
+if has_lockdep || times_few_functions; then
+	too_noisy=skip_as_too_noisy
+fi
 [ -n "$too_noisy" ] || size_the_delay || exit 1
 background load daemon_load vary 1
 ktap_run learns

@@ -291,6 +291,18 @@ static void suspects_runs_confirm_or_clear(void)
 		CHECK_EQ(blame.causes.items[0].confirmation, NOT_CONFIRMED);
 }
 
+/* With -f there is no survey, and the model runs are the sampled ones. */
+static void suspects_are_confirmed_without_a_survey(void)
+{
+	plant_long_spinlock();
+	for (int side = BASE; side <= NEW; side++)
+		for (size_t i = 0; i < recs[side]->nr_runs; i++)
+			recs[side]->runs[i].phase = PHASE_MODEL;
+	retest(sims[NEW], true);
+	if (CHECK(ranked(0, "wake", CAUSE_TIME)))
+		CHECK_EQ(blame.causes.items[0].confirmation, CONFIRMED);
+}
+
 static void no_causes_give_no_suspects(void)
 {
 	struct strlist names = {};
@@ -339,6 +351,7 @@ int main(void)
 	RUN(a_lock_holder_comes_before_its_victims);
 	RUN(a_sleeper_comes_before_its_victims);
 	RUN(suspects_runs_confirm_or_clear);
+	RUN(suspects_are_confirmed_without_a_survey);
 	RUN(no_causes_give_no_suspects);
 	RUN(wild_samples_hide_nothing);
 	RUN(a_cause_is_weighed_against_a_bare_run);

@@ -138,7 +138,8 @@ void blame_find(struct blame *blame, const struct recording *base, const struct 
 		contrast_clear(&c);
 	}
 	if (measure(&c, base, PHASE_SUSPECTS, new, PHASE_SUSPECTS) ||
-	    measure(&c, base, PHASE_SURVEY, new, PHASE_SUSPECTS)) {
+	    measure(&c, base, PHASE_SURVEY, new, PHASE_SUSPECTS) ||
+	    measure(&c, base, PHASE_MODEL, new, PHASE_SUSPECTS)) {
 		blame->reason = "None of the suspects changed clearly enough to name it.";
 		confirm(&blame->causes, &c);
 		contrast_clear(&c);
