@@ -28,7 +28,7 @@ compare_with() {
 }
 
 finds_nothing_between_equals() {
-	record_on_one_cpu pipes.fnc "hackbench -p -g 1 -f 4 -l 100" &&
+	record_on_one_cpu pipes.fnc "hackbench -p -g 1 -f 4 -l 400" &&
 	compare_with pipes.fnc same && holds same.json '.scheduler == []'
 }
 
