@@ -206,9 +206,13 @@ static void interrupts_are_taken_out(void)
 	if (PLAIN_KRETPROBES)
 		return ktap_skip("interrupts are only partly taken out on ppc64le");
 	for (int i = 0; i < 2; i++) {
+		/* With PREEMPT_RT a softirq is a thread, and the switch to it is the leaf's. */
+		bool switches = i && !rig_shell("uname -v | grep -q PREEMPT_RT");
+
 		measure("fixture_leaf,fixture_intruder", &every_call, jobs[i]);
 		CHECK(watch_calls(&watch, "fixture_intruder") > 500);
-		expect("fixture_leaf", watch_inclusive, LONG_CALL, 0.05 * LONG_CALL);
+		expect("fixture_leaf", watch_inclusive, LONG_CALL,
+		       (switches ? 0.25 : 0.05) * LONG_CALL);
 		expect("fixture_intruder", watch_inclusive, LONG_CALL / 2.0, 0.01 * LONG_CALL);
 		CHECK_EQ(watch.totals.nr_edges, 0);
 		watch_stop(&watch);
