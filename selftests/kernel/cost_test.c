@@ -207,7 +207,7 @@ static void interrupts_are_taken_out(void)
 		return ktap_skip("interrupts are only partly taken out on ppc64le");
 	for (int i = 0; i < 2; i++) {
 		/* With PREEMPT_RT a softirq is a thread, and the switch to it is the leaf's. */
-		bool switches = i && !rig_shell("uname -v | grep -q PREEMPT_RT");
+		bool switches = i && rig_is_preempt_rt();
 
 		measure("fixture_leaf,fixture_intruder", &every_call, jobs[i]);
 		CHECK(watch_calls(&watch, "fixture_intruder") > 500);

@@ -19,7 +19,7 @@
 #define WORKLOAD	"uprobe_workload"
 #define COPY		"/tmp/uprobe_copy"
 /* For each probe that a call holds: how long a uprobe takes to look up varies. */
-#define PROBE_ERROR_NS	100
+#define PROBE_ERROR_NS	(rig_is_preempt_rt() ? 200 : 100)
 
 static struct meter_options options;
 static struct meter meter;

@@ -132,6 +132,11 @@ bool rig_has_lockdep(void)
 	return !access("/proc/lockdep", F_OK);
 }
 
+bool rig_is_preempt_rt(void)
+{
+	return !rig_shell("uname -v | grep -q PREEMPT_RT");
+}
+
 size_t rig_traced_functions(void)
 {
 	struct error err;

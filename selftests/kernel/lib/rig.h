@@ -38,6 +38,7 @@ void rig_set_online(unsigned int cpu, bool online);
 bool rig_clock_counts_instructions(void);
 void rig_set_others_online(bool online);
 bool rig_has_lockdep(void);
+bool rig_is_preempt_rt(void);
 /* How many functions some tracer is attached to. */
 size_t rig_traced_functions(void);
 
