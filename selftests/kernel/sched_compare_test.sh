@@ -35,10 +35,14 @@ finds_nothing_between_equals() {
 # Without it a woken task can preempt at once, and so there are more timeslices.
 shows_a_feature() {
 	echo NO_RUN_TO_PARITY >"$DEBUG/features"
-	compare_with pipes.fnc feature
+	compare_with pipes.fnc feature >log 2>&1
 	echo RUN_TO_PARITY >"$DEBUG/features"
-	holds feature.json 'any(.differences[]; .key == "sched.feature.RUN_TO_PARITY") and
-		any(.scheduler[]; .name == "pcount" and .interval_pct[0] > 0)'
+	holds feature.json 'any(.differences[]; .key == "sched.feature.RUN_TO_PARITY")' || return
+	if uname -v | grep -q PREEMPT_RT; then
+		echo "with PREEMPT_RT, hackbench's timeslices vary tenfold between runs"
+		return 4
+	fi
+	holds feature.json 'any(.scheduler[]; .name == "pcount" and .interval_pct[0] > 0)'
 }
 
 shows_a_tunable() {
