@@ -53,7 +53,7 @@ bool fncost_busy_ns(int cpu, u64 *ns)
 {
 	u64 idle_us;
 
-	if (IS_ENABLED(FNCOST_HAVE_TICKED_IDLE)) {
+	if (__is_defined(FNCOST_HAVE_TICKED_IDLE)) {
 		*ns = probed_busy_ns(cpu);
 		return true;
 	}
@@ -69,7 +69,7 @@ int fncost_busy_module_init(void)
 {
 	int err;
 
-	if (!IS_ENABLED(FNCOST_HAVE_TICKED_IDLE))
+	if (!__is_defined(FNCOST_HAVE_TICKED_IDLE))
 		return 0;
 	err = fncost_tracepoint_start(&idle_probe, "cpu_idle", on_cpu_idle, NULL);
 	/* A CPU that is idle already would count as busy until it next woke. */

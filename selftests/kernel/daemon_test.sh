@@ -58,11 +58,16 @@ price() {
 
 # The delay that makes a round 5% longer, along with the kprobe that carries it.
 size_the_delay() {
-	bare=$(price) && plant 2 && least=$(price) &&
-	delay=$((bare * 105 / 100 - least + 2)) && plant "$delay" && slowed=$(price)
+	bare=$(price) delay=2
+	for _ in 1 2 3 4 5; do
+		plant $delay && slowed=$(price) || return
+		off=$((slowed - bare * 105 / 100))
+		[ $((200 * ${off#-})) -gt "$bare" ] || break
+		delay=$((delay - off))
+	done
 	echo uproot >/dev/fncost_fixture
 	echo "# a round takes $bare instructions, and $slowed with the delay"
-	[ $((1000 * slowed / bare)) -ge 1045 ] && [ $((1000 * slowed / bare)) -le 1055 ]
+	[ $((200 * ${off#-})) -le "$bare" ]
 }
 
 learns() {

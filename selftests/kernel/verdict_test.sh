@@ -40,7 +40,7 @@ blames_a_planted_delay() {
 	fncost compare --json -o compare.json base.fnc new.fnc
 	status=$?
 	fncost compare base.fnc new.fnc
-	[ $status -eq 1 ] && holds compare.json ".verdict == \"regression\" and
+	[ "$status" -eq 1 ] && holds compare.json ".verdict == \"regression\" and
 		.causes[0].function == \"$SLOWED\" and .causes[0].kind == \"$KIND\""
 }
 
