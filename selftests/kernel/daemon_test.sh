@@ -58,16 +58,12 @@ price() {
 
 # The delay that makes a round 5% longer, along with the kprobe that carries it.
 size_the_delay() {
-	bare=$(price) delay=2
-	for _ in 1 2 3 4 5; do
-		plant $delay && slowed=$(price) || return
-		off=$((slowed - bare * 105 / 100))
-		[ $((200 * ${off#-})) -gt "$bare" ] || break
-		delay=$((delay - off))
-	done
+	bare=$(price) && plant 2 && least=$(price) &&
+	delay=$((bare * 105 / 100 - least + 2)) && plant "$delay" && slowed=$(price)
 	echo uproot >/dev/fncost_fixture
 	echo "# a round takes $bare instructions, and $slowed with the delay"
-	[ $((200 * ${off#-})) -le "$bare" ]
+	# On 6.1 the price itself drifts by 1%.
+	[ $((1000 * slowed / bare)) -ge 1040 ] && [ $((1000 * slowed / bare)) -le 1065 ]
 }
 
 learns() {

@@ -13,8 +13,10 @@ fi
 
 # With test_resume the kernel reads the image back at once, so a RAM disk can hold it.
 resumes() {
-	mkswap /dev/ram0 && swapon /dev/ram0 && echo test_resume >/sys/power/disk &&
-	cat /sys/block/ram0/dev >/sys/power/resume &&
+	mkswap /dev/ram0 >/dev/null && swapon /dev/ram0 && echo test_resume >/sys/power/disk &&
+	cat /sys/block/ram0/dev >/sys/power/resume || return
+	echo disk 2>/dev/null >/sys/power/state ||
+		{ echo "test_resume fails here without fncost too"; return 4; }
 	fncost stat --json -o out.json -f 'swsusp_*,hibernat*,state_store,fixture_leaf' -- \
 		sh -c "echo disk >/sys/power/state && $(job 'leaf 5 100')" &&
 	holds out.json '.functions | INDEX(.name) | .swsusp_save.calls == 1 and
