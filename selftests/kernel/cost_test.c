@@ -167,7 +167,7 @@ static void sleep_is_not_cpu_time(void)
 
 	sample = totals_sample(&watch.totals, rig_function("fixture_sleeper"));
 	if (CHECK(sample && sample->nr_buckets))
-		CHECK(sample->buckets[0].low_ns > 0.9e6 && sample->buckets[0].low_ns < 1.03e6);
+		CHECK_COST((double)sample->buckets[0].low_ns, 0.965e6, 0.065e6);
 	watch_stop(&watch);
 }
 
