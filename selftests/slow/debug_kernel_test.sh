@@ -7,7 +7,7 @@ console=$(mktemp)
 trap 'rm -f "$console"' EXIT
 
 ktap_run runner_fails expect 123 'vm: the kernel complained' \
-	selftests/vm/run --kernel debug --timeout 900 --console "$console" -- \
+	selftests/vm/run --kernel debug --icount --timeout 900 --console "$console" -- \
 	modprobe fncost_fault misuse=1 leak=1
 ktap_run kasan grep -a 'KASAN: slab-out-of-bounds' "$console"
 ktap_run ubsan grep -a 'UBSAN: shift-out-of-bounds' "$console"
