@@ -18,7 +18,7 @@ sleep 20
 
 # record_on_one_cpu FILE COMMAND
 record_on_one_cpu() {
-	fncost record -o "$1" --sched -r 6 --count-only -f schedule -- taskset 2 sh -c "$2"
+	fncost record -o "$1" --sched -r 12 --count-only -f schedule -- taskset 2 sh -c "$2"
 }
 
 # compare_with BASE NAME: record NAME.fnc like BASE, and compare the two into NAME.json.
