@@ -39,7 +39,7 @@ adds_to_a_saved_recording() {
 	# With lockdep, one of the first three runs is 4% slow, and they are rightly inconclusive.
 	runs=3
 	! has_lockdep || runs=8
-	set_cost 20000 && expect 0 '^ok 1 no_regression$' fncost check good.fnc --ktap -r $runs --save new.fnc &&
+	set_cost 20000 && expect 0 '^ok 1 no_regression$' fncost check good.fnc --ktap -r "$runs" --save new.fnc &&
 	fncost check good.fnc -r 3 --save new.fnc --append --json -o check.json &&
 	holds check.json ".verdict == \"unchanged\" and .new.runs == $runs + 3"
 }
