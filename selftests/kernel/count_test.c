@@ -231,7 +231,7 @@ static void short_bursts_are_busy_time(void)
 	busy_s = scope_cpu_time(&everywhere, rig.link).busy_s - busy_s;
 	printf("# 100 bursts of 0.5 ms: busy for %.1f ms\n", 1e3 * busy_s);
 	/* Going to sleep and waking are on top. */
-	CHECK(busy_s > 0.05 && busy_s < 0.1);
+	CHECK(busy_s > 0.05 && busy_s < (rig_has_lockdep() ? 0.2 : 0.1));
 	rig_set_others_online(true);
 	rig_pin(-1);
 }

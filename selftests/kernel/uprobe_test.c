@@ -315,7 +315,8 @@ int main(void)
 	return 4;
 #endif
 	rig_open();
-	exact_clock = rig_clock_counts_instructions();
+	/* With lockdep a probe costs some 100,000 instructions, and its error hides the call. */
+	exact_clock = rig_clock_counts_instructions() && !rig_has_lockdep();
 	interrupt_defer();
 	rec = recording_create();
 	rig_must(meter_open(&meter, &options, NULL, rec, &err), &err);
