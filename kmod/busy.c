@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/atomic.h>
+#include <linux/mutex.h>
 #include <linux/percpu.h>
 #include <linux/smp.h>
 #include <linux/tick.h>
@@ -20,6 +21,7 @@
 #define IDLE 1
 static DEFINE_PER_CPU(atomic64_t, busy_word);
 static struct fncost_tracepoint idle_probe;
+static DEFINE_MUTEX(idle_probe_lock);
 
 static u64 even_clock(void)
 {
@@ -65,16 +67,20 @@ bool fncost_busy_ns(int cpu, u64 *ns)
 	return true;
 }
 
-int fncost_busy_module_init(void)
+int fncost_busy_start(void)
 {
-	int err;
+	int err = 0;
 
 	if (!__is_defined(FNCOST_HAVE_TICKED_IDLE))
 		return 0;
-	err = fncost_tracepoint_start(&idle_probe, "cpu_idle", on_cpu_idle, NULL);
-	/* A CPU that is idle already would count as busy until it next woke. */
-	if (!err)
-		wake_up_all_idle_cpus();
+	mutex_lock(&idle_probe_lock);
+	if (!idle_probe.tracepoint) {
+		err = fncost_tracepoint_start(&idle_probe, "cpu_idle", on_cpu_idle, NULL);
+		/* A CPU that is idle already would count as busy until it next woke. */
+		if (!err)
+			wake_up_all_idle_cpus();
+	}
+	mutex_unlock(&idle_probe_lock);
 	return err;
 }
 

@@ -187,7 +187,8 @@ static int busy_get(struct sk_buff *request, struct genl_info *info, struct sk_b
 
 	if (!zalloc_cpumask_var(&cpus, GFP_KERNEL))
 		return -ENOMEM;
-	err = fncost_netlink_cpus(info->attrs[FNCOST_A_CPUS], cpus, info->extack);
+	err = fncost_netlink_cpus(info->attrs[FNCOST_A_CPUS], cpus, info->extack) ?:
+	      fncost_busy_start();
 	if (err)
 		goto free_cpus;
 
