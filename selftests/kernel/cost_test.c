@@ -13,15 +13,10 @@
 #define LEAF_EXTRA	3
 
 /* Plain kretprobes are held to the wider limits that Documentation/module.rst gives for them. */
-#ifdef __powerpc64__
-#define PLAIN_KRETPROBES 1
-#else
-#define PLAIN_KRETPROBES 0
-#endif
-#define LEAF_WITHIN	(PLAIN_KRETPROBES ? 20 : 15)
-#define CALLER_WITHIN	((PLAIN_KRETPROBES ? 0.17 : 0.05) * LONG_CALL)
+#define LEAF_WITHIN	(rig_plain_kretprobes() ? 20 : 15)
+#define CALLER_WITHIN	((rig_plain_kretprobes() ? 0.17 : 0.05) * LONG_CALL)
 
-/* What lockdep adds to a probe depends on the locks held, so there a cost need only be measured. */
+/* Under lockdep, calibration misses what a probe costs, so there a cost need only be measured. */
 #define CHECK_COST(got, want, within) CHECK_NEAR(got, want, rig_has_lockdep() ? DBL_MAX : (within))
 
 static struct event_list events;
@@ -203,7 +198,7 @@ static void interrupts_are_taken_out(void)
 {
 	const char *const jobs[] = { "interrupted 1000 0", "interrupted 1000 1" };
 
-	if (PLAIN_KRETPROBES)
+	if (rig_plain_kretprobes())
 		return ktap_skip("interrupts are only partly taken out on ppc64le");
 	for (int i = 0; i < 2; i++) {
 		/* With PREEMPT_RT a softirq is a thread, and the switch to it is the leaf's. */
@@ -273,7 +268,7 @@ static void second_session_is_as_exact(void)
 	measure("fixture_parent,fixture_leaf", &adaptive, "parent 200");
 	expect("fixture_parent", watch_inclusive, LONG_CALL, CALLER_WITHIN);
 	/* There ftrace walks a list of all its callbacks, so a second one does make calls dearer. */
-	if (PLAIN_KRETPROBES)
+	if (rig_plain_kretprobes())
 		CHECK(watch.session.info.count_ns > first.session.info.count_ns);
 	else
 		CHECK_NEAR(watch.session.info.count_ns, first.session.info.count_ns, 2);

@@ -62,8 +62,11 @@ size_the_delay() {
 	delay=$((bare * 105 / 100 - least + 2)) && plant "$delay" && slowed=$(price)
 	echo uproot >/dev/fncost_fixture
 	echo "# a round takes $bare instructions, and $slowed with the delay"
-	# On 6.1 the price itself drifts by 1%.
-	[ $((1000 * slowed / bare)) -ge 1040 ] && [ $((1000 * slowed / bare)) -le 1065 ]
+	case $(uname -r) in
+	6.1.*) low=1040 high=1065 ;; # There the price itself drifts by 1%.
+	*) low=1045 high=1055 ;;
+	esac
+	[ $((1000 * slowed / bare)) -ge $low ] && [ $((1000 * slowed / bare)) -le $high ]
 }
 
 learns() {

@@ -4,7 +4,6 @@
 #include <linux/perf_event.h>
 #include <unistd.h>
 
-#include "collect/sysfs.h"
 #include "ktap.h"
 #include "lib/rig.h"
 
@@ -20,14 +19,9 @@ static const struct ledger *check_ledger(void)
 	return ledger;
 }
 
-static bool plain_kretprobes(void)
-{
-	return sysfs_exists("/sys/module/fncost/parameters/kretprobes");
-}
-
 static void stack_traces_stay_whole(void)
 {
-	if (plain_kretprobes())
+	if (rig_plain_kretprobes())
 		return ktap_skip("a stack trace here shows any kretprobe's trampoline");
 	fixture("trace 0");
 	watch_start(&watch, "fixture_trace_*,vfs_write,ksys_write", NULL, &every_call);
@@ -174,8 +168,9 @@ static void beside_another_kretprobe(void)
 	if (rig_shell("%s echo r:fncost/hook fixture_counted >>kprobe_events", tracing))
 		return ktap_skip("needs kprobe events");
 	CHECK_EQ(rig_shell("%s echo 1 >events/fncost/hook/enable", tracing), 0);
-	watch_start(&watch, plain_kretprobes() ? "*kprobe_*handler*,*pre_handler*,fixture_counted" :
-						 "*handler*,fixture_counted", NULL, &every_call);
+	watch_start(&watch, rig_plain_kretprobes() ?
+		    "*kprobe_*handler*,*pre_handler*,fixture_counted" :
+		    "*handler*,fixture_counted", NULL, &every_call);
 	fixture("call 100");
 	watch_enable(&watch, false);
 	check_ledger();
@@ -190,7 +185,7 @@ static void survives(const struct session_config *config, const char *workload)
 {
 	const struct ledger *ledger;
 
-	if (plain_kretprobes())
+	if (rig_plain_kretprobes())
 		return ktap_skip("plain kretprobes time only a few functions");
 	if (rig_shell("set -- %s; command -v $1 >/dev/null", workload))
 		return ktap_skip("the workload is not installed");

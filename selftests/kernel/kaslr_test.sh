@@ -21,8 +21,11 @@ fi
 # leaks FILE: prints the rows with an address, in hex or as a signed, unsigned or real number, or
 # with the slide or the low half of the base. Settings and offsets may equal the slide.
 leaks() {
-	sqlite3 "$1" .dump | grep -vE "^INSERT INTO (functions |facts VALUES\([0-9]+,'(config|sysctl)\.)" |
-		grep -iE "ffff[89a-f][0-9a-f]{11}|,-[0-9]{8,15}[,)]|[,']1844[67][0-9]{15}|,1\.844[67][0-9]*e\+19|[,'=x]($slide|$(printf '%x|%u' "$slide" $((text & 0xffffffff))))[,')]"
+	sqlite3 "$1" .dump | grep -v '^INSERT INTO functions ' >rows
+	grep -iE "ffff[89a-f][0-9a-f]{11}|,-[0-9]{8,15}[,)]|[,']1844[67][0-9]{15}|,1\.844[67][0-9]*e\+19|[,'=x]$((text & 0xffffffff))[,')]" rows |
+		grep -vE "^INSERT INTO facts VALUES\([0-9]+,'config\." ||
+	grep -iE "[,'=x]($slide|$(printf %x "$slide"))[,')]" rows |
+		grep -vE "^INSERT INTO facts VALUES\([0-9]+,'(config|sysctl)\."
 }
 
 records() {

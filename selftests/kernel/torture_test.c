@@ -20,13 +20,8 @@
 #define CONTESTED	"vfs_read,vfs_write,ksys_write,pipe_*,schedule,fixture_*"
 
 /* With a kretprobe for each, ppc64le times no more than 128 functions. */
-#ifdef __powerpc64__
-#define SAMPLED		CONTESTED
-#define LEAST_SAMPLED	5
-#else
-#define SAMPLED		"*"
-#define LEAST_SAMPLED	1000
-#endif
+#define SAMPLED		(rig_plain_kretprobes() ? CONTESTED : "*")
+#define LEAST_SAMPLED	(rig_plain_kretprobes() ? 5U : 1000U)
 
 static struct event clock_event = { .codes = { { .type = PERF_TYPE_SOFTWARE } }, .nr_codes = 1 };
 

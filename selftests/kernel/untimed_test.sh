@@ -6,8 +6,7 @@
 . "$(dirname "$0")/lib/commands.sh"
 
 switch=/sys/module/fncost/parameters/kretprobes
-modprobe fncost
-if [ ! -e "$switch" ]; then
+if ! times_few_functions; then
 	echo "1..0 # SKIP calls are always timed here"
 	exit 4
 fi

@@ -25,7 +25,7 @@ static struct meter_options options;
 static struct meter meter;
 static struct recording *rec;
 static struct error err;
-static bool exact_clock;
+static bool exact_times;
 
 /* One meter serves every test, since reading the kernel's symbols is slow. */
 static int try_run(const char *filter, bool sampling, const char *command)
@@ -94,7 +94,7 @@ static void threads_are_counted_and_timed(void)
 	check_ledger(&run->totals.ledger, LOSS_NO_FRAME, 0);
 	edges = totals_edges(&run->totals, function("app_jumper"), &nr);
 	CHECK(nr == 1 && edges->callee == function("app_leaf") && edges->calls == THREADS * 200);
-	if (!exact_clock)
+	if (!exact_times)
 		return;
 	rig_set_others_online(false);
 	run = measure(WORKLOAD ":app_*", true, WORKLOAD "|threads|200");
@@ -112,7 +112,7 @@ static void overhead_is_what_the_probes_take(void)
 	double ns = 1000 * (PARENT_NS + JUMPER_NS + 3 * LEAF_NS), added_s;
 	const struct run *run;
 
-	if (!exact_clock) {
+	if (!rig_clock_counts_instructions()) {
 		ktap_skip("needs a clock that counts instructions");
 		return;
 	}
@@ -158,7 +158,7 @@ static void sleep_is_not_cpu_time(void)
 				 "app_sleep");
 
 	CHECK(s.self[Q_SLEEP_NS].sum + s.self[Q_WAIT_NS].sum > 0.5 * SLEEP_NS);
-	CHECK(!exact_clock || s.self[Q_CPU_NS].sum < 0.05 * SLEEP_NS);
+	CHECK(!exact_times || s.self[Q_CPU_NS].sum < 0.05 * SLEEP_NS);
 }
 
 /* This process calls malloc() too, and is no part of the command. */
@@ -316,7 +316,7 @@ int main(void)
 #endif
 	rig_open();
 	/* With lockdep a probe costs some 100,000 instructions, and its error hides the call. */
-	exact_clock = rig_clock_counts_instructions() && !rig_has_lockdep();
+	exact_times = rig_clock_counts_instructions() && !rig_has_lockdep();
 	interrupt_defer();
 	rec = recording_create();
 	rig_must(meter_open(&meter, &options, NULL, rec, &err), &err);

@@ -132,6 +132,11 @@ bool rig_has_lockdep(void)
 	return !access("/proc/lockdep", F_OK);
 }
 
+bool rig_plain_kretprobes(void)
+{
+	return !access("/sys/module/fncost/parameters/kretprobes", F_OK);
+}
+
 bool rig_is_preempt_rt(void)
 {
 	return !rig_shell("uname -v | grep -q PREEMPT_RT");

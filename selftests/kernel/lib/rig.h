@@ -38,6 +38,8 @@ void rig_set_online(unsigned int cpu, bool online);
 bool rig_clock_counts_instructions(void);
 void rig_set_others_online(bool online);
 bool rig_has_lockdep(void);
+/* Whether the loaded module times calls with a kretprobe for each function, as on ppc64le. */
+bool rig_plain_kretprobes(void);
 bool rig_is_preempt_rt(void);
 /* How many functions some tracer is attached to. */
 size_t rig_traced_functions(void);
