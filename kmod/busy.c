@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/atomic.h>
-#include <linux/mutex.h>
+#include <linux/cpu.h>
+#include <linux/cpuhotplug.h>
 #include <linux/percpu.h>
 #include <linux/smp.h>
 #include <linux/tick.h>
@@ -21,7 +22,10 @@
 #define IDLE 1
 static DEFINE_PER_CPU(atomic64_t, busy_word);
 static struct fncost_tracepoint idle_probe;
-static DEFINE_MUTEX(idle_probe_lock);
+
+/* A CPU that is offline is not idle either, so its raw busy time runs on. */
+static DEFINE_PER_CPU(u64, offline_ns);
+static enum cpuhp_state hotplug_state;
 
 static u64 even_clock(void)
 {
@@ -41,50 +45,87 @@ static void on_cpu_idle(void *data, unsigned int state, unsigned int cpu)
 
 static u64 probed_busy_ns(int cpu)
 {
-	u64 word;
+	u64 word = atomic64_read(per_cpu_ptr(&busy_word, cpu));
 
+	return word & IDLE ? word : word + even_clock();
+}
+
+static bool nohz_busy_ns(int cpu, u64 *ns)
+{
+	u64 idle_us, iowait_us;
+
+	/* When a sleeping CPU's last I/O ends, the sleep so far moves from iowait to idle. */
+	do {
+		iowait_us = get_cpu_iowait_time_us(cpu, NULL);
+		idle_us = get_cpu_idle_time_us(cpu, NULL);
+		*ns = ktime_get_ns() - (idle_us + iowait_us) * NSEC_PER_USEC;
+	} while (get_cpu_iowait_time_us(cpu, NULL) < iowait_us);
+	return idle_us != U64_MAX;
+}
+
+static bool raw_busy_ns(int cpu, u64 *ns)
+{
+	bool known = true;
+
+	/* Any delay before the clock is read would count as busy. */
 	preempt_disable();
-	word = atomic64_read(per_cpu_ptr(&busy_word, cpu));
-	if (!(word & IDLE))
-		word += even_clock();
+	if (__is_defined(FNCOST_HAVE_TICKED_IDLE))
+		*ns = probed_busy_ns(cpu);
+	else
+		known = nohz_busy_ns(cpu, ns);
 	preempt_enable();
-	return word;
+	return known;
 }
 
 bool fncost_busy_ns(int cpu, u64 *ns)
 {
-	u64 idle_us;
-
-	if (__is_defined(FNCOST_HAVE_TICKED_IDLE)) {
-		*ns = probed_busy_ns(cpu);
-		return true;
-	}
-	idle_us = get_cpu_idle_time_us(cpu, NULL);
-	if (idle_us == U64_MAX)
+	if (!raw_busy_ns(cpu, ns))
 		return false;
-	idle_us += get_cpu_iowait_time_us(cpu, NULL);
-	*ns = ktime_get_ns() - idle_us * NSEC_PER_USEC;
+	*ns -= per_cpu(offline_ns, cpu);
 	return true;
 }
 
-int fncost_busy_start(void)
+static int on_cpu_offline(unsigned int cpu)
 {
-	int err = 0;
+	u64 ns;
 
+	if (raw_busy_ns(cpu, &ns))
+		per_cpu(offline_ns, cpu) -= ns;
+	return 0;
+}
+
+static int on_cpu_online(unsigned int cpu)
+{
+	u64 ns;
+
+	if (raw_busy_ns(cpu, &ns))
+		per_cpu(offline_ns, cpu) += ns;
+	return 0;
+}
+
+int fncost_busy_module_init(void)
+{
+	int ret = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "fncost:busy", on_cpu_online,
+					    on_cpu_offline);
+
+	if (ret < 0)
+		return ret;
+	hotplug_state = ret;
 	if (!__is_defined(FNCOST_HAVE_TICKED_IDLE))
 		return 0;
-	mutex_lock(&idle_probe_lock);
-	if (!idle_probe.tracepoint) {
-		err = fncost_tracepoint_start(&idle_probe, "cpu_idle", on_cpu_idle, NULL);
-		/* A CPU that is idle already would count as busy until it next woke. */
-		if (!err)
-			wake_up_all_idle_cpus();
+
+	ret = fncost_tracepoint_start(&idle_probe, "cpu_idle", on_cpu_idle, NULL);
+	if (ret) {
+		cpuhp_remove_state_nocalls(hotplug_state);
+		return ret;
 	}
-	mutex_unlock(&idle_probe_lock);
-	return err;
+	/* A CPU that is idle already would count as busy until it next woke. */
+	wake_up_all_idle_cpus();
+	return 0;
 }
 
 void fncost_busy_module_exit(void)
 {
 	fncost_tracepoint_stop(&idle_probe);
+	cpuhp_remove_state_nocalls(hotplug_state);
 }

@@ -5,11 +5,13 @@
 
 #include <linux/types.h>
 
-/* Call before fncost_busy_ns(). What it attaches stays until the module is unloaded. */
-int fncost_busy_start(void);
-/* Only differences mean anything. False if the kernel does not know, as without NOHZ. */
+/*
+ * Only differences mean anything. False if the kernel does not know, as without NOHZ.
+ * Call under cpus_read_lock(), for a CPU that is online.
+ */
 bool fncost_busy_ns(int cpu, u64 *ns);
 
+int fncost_busy_module_init(void);
 void fncost_busy_module_exit(void);
 
 #endif

@@ -14,9 +14,12 @@ static int __init fncost_init(void)
 	err = fncost_hibernate_module_init();
 	if (err)
 		return err;
-	err = fncost_pmu_module_init();
+	err = fncost_busy_module_init();
 	if (err)
 		goto exit_hibernate;
+	err = fncost_pmu_module_init();
+	if (err)
+		goto exit_busy;
 	err = fncost_registry_module_init();
 	if (err)
 		goto exit_pmu;
@@ -29,6 +32,8 @@ exit_registry:
 	fncost_registry_module_exit();
 exit_pmu:
 	fncost_pmu_module_exit();
+exit_busy:
+	fncost_busy_module_exit();
 exit_hibernate:
 	fncost_hibernate_module_exit();
 	return err;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The generic netlink family, and its commands other than dumps. */
+#include <linux/cpu.h>
 #include <linux/kernel_stat.h>
 #include <linux/module.h>
 #include <linux/security.h>
@@ -187,23 +188,25 @@ static int busy_get(struct sk_buff *request, struct genl_info *info, struct sk_b
 
 	if (!zalloc_cpumask_var(&cpus, GFP_KERNEL))
 		return -ENOMEM;
-	err = fncost_netlink_cpus(info->attrs[FNCOST_A_CPUS], cpus, info->extack) ?:
-	      fncost_busy_start();
+	err = fncost_netlink_cpus(info->attrs[FNCOST_A_CPUS], cpus, info->extack);
 	if (err)
 		goto free_cpus;
 
+	cpus_read_lock();
 	for_each_cpu_and(cpu, cpus, cpu_online_mask) {
 		struct kernel_cpustat stat;
 		u64 ns;
 
 		if (!fncost_busy_ns(cpu, &ns))
-			goto free_cpus;
+			goto unlock;
 		busy_ns += ns;
 		kcpustat_cpu_fetch(&stat, cpu);
 		user_ns += stat.cpustat[CPUTIME_USER] + stat.cpustat[CPUTIME_NICE];
 	}
 	err = put_u64(reply, FNCOST_A_BUSY_NS, busy_ns) ?: put_u64(reply, FNCOST_A_USER_NS, user_ns);
 
+unlock:
+	cpus_read_unlock();
 free_cpus:
 	free_cpumask_var(cpus);
 	return err;
