@@ -70,17 +70,26 @@ static inline bool fncost_in_debug_exception(void)
 #define FNCOST_SITE_STEP	4
 #define FNCOST_SITE_MAX_OFFSET	16
 
+static inline bool fncost_is_branch(u32 insn, bool link)
+{
+	return insn >> 26 == PPC_RAW_BRANCH(0) >> 26 && (insn & 1) == link;
+}
+
 static inline bool fncost_is_site(unsigned long ip)
 {
 	u32 insn[2];
 
 	if (copy_from_kernel_nofault(insn, (void *)(ip - sizeof(u32)), sizeof(insn)))
 		return false;
-	if (insn[1] != PPC_RAW_NOP() && insn[1] >> 26 != PPC_RAW_BRANCH(0) >> 26)
-		return false;
 	/* From 6.13 the link register can be saved in a stub, and the site is a lone branch. */
-	return IS_ENABLED(CONFIG_PPC_FTRACE_OUT_OF_LINE) || insn[0] == PPC_RAW_MFLR(_R0) ||
-	       insn[0] == PPC_RAW_STD(_R0, _R1, PPC_LR_STKOFF);
+	if (IS_ENABLED(CONFIG_PPC_FTRACE_OUT_OF_LINE))
+		return insn[1] == PPC_RAW_NOP() || fncost_is_branch(insn[1], false) ||
+		       fncost_is_branch(insn[1], true);
+	if (insn[1] != PPC_RAW_NOP() && !fncost_is_branch(insn[1], true))
+		return false;
+	/* A kprobe puts a trap in the place of the save, or a branch once it is optimized. */
+	return insn[0] == PPC_RAW_MFLR(_R0) || insn[0] == PPC_RAW_STD(_R0, _R1, PPC_LR_STKOFF) ||
+	       insn[0] == PPC_RAW_TRAP() || fncost_is_branch(insn[0], false);
 }
 
 /* Only plain kretprobes time calls here, and they keep out of their own traps. */

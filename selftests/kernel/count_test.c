@@ -13,6 +13,8 @@
 #define COUNTED		"fixture_counted"
 #define MAX_WORKERS	4
 #define ONLINE		"/sys/devices/system/cpu/cpu%u/online"
+#define KPROBES		"/sys/kernel/tracing/kprobe_events"
+#define PROLOGUE_ENABLE	"/sys/kernel/tracing/events/kprobes/prologue/enable"
 #define CGROUP		"/sys/fs/cgroup/fncost_test"
 
 static const struct session_config sampling = { .sampling = true };
@@ -236,6 +238,48 @@ static void short_bursts_are_busy_time(void)
 	rig_pin(-1);
 }
 
+static void time_offline_is_not_busy(void)
+{
+	const struct scope everywhere = {};
+	struct cpu_time before, after;
+	double busy_s;
+
+	if (!rig_clock_counts_instructions() || rig.cpus.nr < 2)
+		return ktap_skip("needs two CPUs, and a clock that counts instructions");
+	before = scope_cpu_time(&everywhere, rig.link);
+	rig_set_online(rig.cpus.cpus[1], false);
+	sleep(10);
+	rig_set_online(rig.cpus.cpus[1], true);
+	after = scope_cpu_time(&everywhere, rig.link);
+	busy_s = cpu_time_between(&before, &after).busy_s;
+	printf("# 10 s with a CPU offline: busy for %.2f s\n", busy_s);
+	CHECK(busy_s > 0 && busy_s < 5);
+}
+
+/* A kprobe can displace an instruction by which the module finds ftrace's call. */
+static void kprobes_in_the_prologue(void)
+{
+	int placed = 0;
+
+	for (int offset = 0; offset <= 12; offset += 4) {
+		if (rig_shell("echo p:prologue vfs_write+%d 2>/dev/null >>" KPROBES, offset))
+			continue;
+		placed++;
+		CHECK_EQ(rig_shell("echo 1 >" PROLOGUE_ENABLE), 0);
+		/* The kernel may turn it into a branch, after a few ticks. */
+		usleep(200000);
+		watch_start(&watch, "vfs_write," COUNTED, NULL, NULL);
+		for (int i = 0; i < 100; i++)
+			fixture("call 1");
+		CHECK_EQ(counted(&watch, -1), 100);
+		CHECK(watch_calls(&watch, "vfs_write") >= 100);
+		watch_stop(&watch);
+		CHECK_EQ(rig_shell("echo 0 >" PROLOGUE_ENABLE " && echo -:prologue >>" KPROBES), 0);
+	}
+	if (!placed)
+		ktap_skip("needs kprobe events");
+}
+
 static void namesakes_are_told_apart(void)
 {
 	watch_start(&watch, "fixture_twin", NULL, NULL);
@@ -317,6 +361,8 @@ int main(void)
 	RUN(process_tree_scope);
 	RUN(cgroup_scope);
 	RUN(short_bursts_are_busy_time);
+	RUN(time_offline_is_not_busy);
+	RUN(kprobes_in_the_prologue);
 	RUN(namesakes_are_told_apart);
 	RUN(cpu_goes_offline);
 	RUN(traced_module_unloads);
