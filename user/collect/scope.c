@@ -14,6 +14,9 @@
 #include "collect/sysfs.h"
 #include "util/alloc.h"
 
+/* By how much the busy time of CPUs that sleep throughout can seem to fall. */
+#define JITTER_S 100e-6
+
 static const struct cpu_time unknown = { .busy_s = NAN, .user_s = NAN };
 
 int scope_set_cgroup(struct scope *scope, const char *name, struct error *err)
@@ -197,6 +200,7 @@ static unsigned long online_checksum(const struct cpulist *cpus)
 static struct cpu_time busy_time(const struct cpulist *cpus, struct netlink *link)
 {
 	struct nl_msg *request = netlink_request(link, FNCOST_CMD_BUSY_GET, false);
+	unsigned long online = online_checksum(cpus);
 	struct cpu_time time = unknown;
 	struct error err;
 
@@ -205,8 +209,8 @@ static struct cpu_time busy_time(const struct cpulist *cpus, struct netlink *lin
 		return unknown;
 	if (isnan(time.busy_s))
 		time = proc_stat_time(cpus);
-	time.cpus = online_checksum(cpus);
-	return time;
+	time.cpus = online;
+	return online_checksum(cpus) == online ? time : unknown;
 }
 
 struct cpu_time scope_cpu_time(const struct scope *scope, struct netlink *link)
@@ -223,10 +227,10 @@ struct cpu_time scope_cpu_time(const struct scope *scope, struct netlink *link)
 
 struct cpu_time cpu_time_between(const struct cpu_time *before, const struct cpu_time *after)
 {
-	if (before->cpus != after->cpus || after->busy_s < before->busy_s)
+	if (before->cpus != after->cpus || after->busy_s < before->busy_s - JITTER_S)
 		return unknown;
 	return (struct cpu_time){
-		.busy_s = after->busy_s - before->busy_s,
+		.busy_s = after->busy_s < before->busy_s ? 0 : after->busy_s - before->busy_s,
 		.user_s = after->user_s - before->user_s,
 	};
 }

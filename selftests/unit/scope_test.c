@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The busy time between two readings. */
+#include <math.h>
+
+#include "collect/scope.h"
+#include "ktap.h"
+
+static double busy_until(double busy_s, unsigned long cpus)
+{
+	const struct cpu_time before = { .busy_s = 5, .cpus = 1 };
+	const struct cpu_time after = { .busy_s = busy_s, .cpus = cpus };
+
+	return cpu_time_between(&before, &after).busy_s;
+}
+
+static void is_the_difference(void)
+{
+	CHECK_NEAR(busy_until(5.25, 1), 0.25, 1e-12);
+}
+
+static void sleeping_cpus_read_zero(void)
+{
+	CHECK(busy_until(5 - 2e-6, 1) == 0);
+}
+
+static void what_left_or_was_not_read_is_missing(void)
+{
+	CHECK(isnan(busy_until(4.99, 1)));
+	CHECK(isnan(busy_until(6, 2)));
+	CHECK(isnan(busy_until(NAN, 1)));
+}
+
+int main(void)
+{
+	RUN(is_the_difference);
+	RUN(sleeping_cpus_read_zero);
+	RUN(what_left_or_was_not_read_is_missing);
+	return ktap_done();
+}
