@@ -63,7 +63,7 @@ static bool tree_has_mm(const struct fncost_scope *scope, const struct mm_struct
 static bool wants_mm(const struct fncost_session *session, const struct mm_struct *mm)
 {
 	/* The kernel only vets an instruction that it patches, so the client maps the file. */
-	if (READ_ONCE(session->uprobes.attacher) == current && mm == current->mm)
+	if (mm == READ_ONCE(session->uprobes.attacher))
 		return true;
 	return !session->scope.pids || tree_has_mm(&session->scope, mm);
 }
@@ -201,37 +201,68 @@ static int register_probe(struct probe *probe, struct inode *inode)
 	probe->registered = !IS_ERR(probe->handle);
 	if (!probe->registered)
 		site->state = FNCOST_SITE_STATE_UNTRACEABLE;
-	if (PTR_ERR(probe->handle) == -ENOMEM)
-		return -ENOMEM;
-	cond_resched();
-	return fatal_signal_pending(current) ? -EINTR : 0;
+	return PTR_ERR(probe->handle) == -ENOMEM ? -ENOMEM : 0;
+}
+
+struct patching {
+	struct work_struct work;
+	struct fncost_uprobes *uprobes;
+	struct task_struct *client;
+	int err;
+};
+
+static struct patching *patching_of(struct work_struct *work)
+{
+	return container_of(work, struct patching, work);
+}
+
+/*
+ * A task that is being killed cannot restore an instruction. The kernel would
+ * leak the uprobe and leave its breakpoints, so a worker does all the patching.
+ */
+static int patch_in_worker(struct fncost_uprobes *uprobes, work_func_t patch)
+{
+	struct patching patching = { .uprobes = uprobes, .client = current };
+
+	INIT_WORK_ONSTACK(&patching.work, patch);
+	queue_work(system_long_wq, &patching.work);
+	flush_work(&patching.work);
+	destroy_work_on_stack(&patching.work);
+	return patching.err;
+}
+
+static void register_all(struct work_struct *work)
+{
+	struct patching *patching = patching_of(work);
+	struct batch *batch;
+
+	list_for_each_entry(batch, &patching->uprobes->batches, node) {
+		for (u32 i = 0; i < batch->nr && !patching->err; i++) {
+			patching->err = fatal_signal_pending(patching->client) ? -EINTR :
+					register_probe(&batch->probe[i], batch->inode);
+			cond_resched();
+		}
+	}
 }
 
 int fncost_uprobes_register(struct fncost_session *session)
 {
-	struct batch *batch;
-	int err = 0;
+	int err;
 
 	lockdep_assert_held_write(&session->lock);
-	WRITE_ONCE(session->uprobes.attacher, current);
-	list_for_each_entry(batch, &session->uprobes.batches, node)
-		for (u32 i = 0; i < batch->nr && !err; i++)
-			err = register_probe(&batch->probe[i], batch->inode);
+	if (!fncost_has_uprobes(&session->uprobes))
+		return 0;
+	WRITE_ONCE(session->uprobes.attacher, current->mm);
+	err = patch_in_worker(&session->uprobes, register_all);
 	WRITE_ONCE(session->uprobes.attacher, NULL);
 	return err;
 }
 
-struct removal {
-	struct work_struct work;
-	struct fncost_uprobes *uprobes;
-};
-
 static void unregister_all(struct work_struct *work)
 {
-	struct removal *removal = container_of(work, struct removal, work);
 	struct batch *batch;
 
-	list_for_each_entry(batch, &removal->uprobes->batches, node) {
+	list_for_each_entry(batch, &patching_of(work)->uprobes->batches, node) {
 		for (struct probe *probe = batch->probe; probe < batch->probe + batch->nr; probe++) {
 			if (probe->registered)
 				fncost_uprobe_unregister(probe->handle, batch->inode,
@@ -244,17 +275,11 @@ static void unregister_all(struct work_struct *work)
 
 void fncost_uprobes_free(struct fncost_uprobes *uprobes)
 {
-	struct removal removal = { .uprobes = uprobes };
 	struct batch *batch, *next;
 
 	if (!fncost_has_uprobes(uprobes))
 		return;
-	/* A task that is being killed cannot restore an instruction, and would leak the uprobe. */
-	INIT_WORK_ONSTACK(&removal.work, unregister_all);
-	queue_work(system_long_wq, &removal.work);
-	flush_work(&removal.work);
-	destroy_work_on_stack(&removal.work);
-
+	patch_in_worker(uprobes, unregister_all);
 	list_for_each_entry_safe(batch, next, &uprobes->batches, node)
 		free_batch(batch);
 	INIT_LIST_HEAD(&uprobes->batches);

@@ -10,7 +10,7 @@ struct fncost_session;
 
 struct fncost_uprobes {
 	struct list_head batches;
-	struct task_struct *attacher;	/* while it registers them */
+	const struct mm_struct *attacher;	/* the client's, during registration */
 };
 
 static inline bool fncost_has_uprobes(const struct fncost_uprobes *uprobes)

@@ -3,7 +3,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/capability.h>
+#include <sched.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -18,6 +20,7 @@
 
 #define WORKLOAD	"uprobe_workload"
 #define COPY		"/tmp/uprobe_copy"
+#define BYSTANDERS	64
 /* For each probe that a call holds: how long a uprobe takes to look up varies. */
 #define PROBE_ERROR_NS	(rig_is_preempt_rt() ? 200 : 100)
 
@@ -26,6 +29,7 @@ static struct meter meter;
 static struct recording *rec;
 static struct error err;
 static bool exact_times;
+static unsigned char leap_unpatched[4];
 
 /* One meter serves every test, since reading the kernel's symbols is slow. */
 static int try_run(const char *filter, bool sampling, const char *command)
@@ -218,51 +222,104 @@ static void longjmp_past_a_hook_is_a_loss(void)
 	binary_close(&self);
 }
 
-static bool leap_is_patched(const unsigned char *original)
+static bool leap_is_patched(void)
 {
-	return memcmp((const void *)leap, original, 4) != 0;
+	return memcmp((const void *)leap, leap_unpatched, sizeof(leap_unpatched)) != 0;
 }
 
-static void die_while_detaching(struct session_uprobe *uprobe, const unsigned char *original,
-				unsigned int delay_us)
+static bool leap_gets_restored(void)
 {
-	struct session_config config = { .uprobes = uprobe, .nr_uprobes = 1 };
-	struct session session;
-	struct netlink *link;
-	struct site site = {};
+	for (int i = 0; i < 500 && leap_is_patched(); i++)
+		usleep(10000);
+	return !leap_is_patched();
+}
 
+/* In a child, which needs a socket of its own. */
+static void probe_leap(struct session *session, struct site *site)
+{
+	struct session_uprobe uprobe = {};
+	struct session_config config = { .uprobes = &uprobe, .nr_uprobes = 1 };
+	struct netlink *link;
+	struct binary self;
+
+	rig_must(binary_open(&self, "/proc/self/exe", &err), &err);
+	uprobe.fd = self.elf->image.fd;
+	uprobe.request.offset = (uint64_t)elf_file_find(self.elf, "leap")->file_offset;
 	rig_must(kernel_open(&link, &err) ?:
-		 session_start(&session, link, &options.scope, &config, &site, 1, &err), &err);
-	if (!leap_is_patched(original))
-		_exit(1);
-	ualarm(delay_us, 0);
-	session_stop(&session);
+		 session_start(session, link, &options.scope, &config, site, 1, &err), &err);
+}
+
+static void wait_to_be_killed(void)
+{
 	for (;;)
 		pause();
 }
 
-static void a_killed_client_leaves_no_breakpoint(void)
+static void killed_while_detaching(void)
 {
-	struct session_uprobe uprobe = {};
-	unsigned char original[4];
-	struct binary self;
-
-	memcpy(original, (const void *)leap, sizeof(original));
-	rig_must(binary_open(&self, "/proc/self/exe", &err), &err);
-	uprobe.fd = self.elf->image.fd;
-	uprobe.request.offset = (uint64_t)elf_file_find(self.elf, "leap")->file_offset;
 	for (unsigned int delay_us = 10; delay_us <= 10000; delay_us *= 4) {
+		struct session session;
+		struct site site = {};
 		pid_t child = fork();
 		int status;
 
-		if (!child)
-			die_while_detaching(&uprobe, original, delay_us);
+		if (!child) {
+			probe_leap(&session, &site);
+			if (!leap_is_patched())
+				_exit(1);
+			ualarm(delay_us, 0);
+			session_stop(&session);
+			wait_to_be_killed();
+		}
 		CHECK(waitpid(child, &status, 0) == child && WIFSIGNALED(status));
-		for (int i = 0; i < 500 && leap_is_patched(original); i++)
-			usleep(10000);
-		CHECK(!leap_is_patched(original));
+		CHECK(leap_gets_restored());
 	}
-	binary_close(&self);
+}
+
+static void kill_at_breakpoint(pid_t client)
+{
+	rig_pin(0);
+	sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ .sched_priority = 1 });
+	kill(client, SIGCONT);
+	for (int i = 0; i < 100000 && !leap_is_patched(); i++)
+		usleep(200);
+	if (!leap_is_patched())
+		_exit(2);
+	kill(client, SIGKILL);
+	_exit(!leap_gets_restored());
+}
+
+/* The kernel patches one process after another. The middle one kills the client at its turn. */
+static void killed_while_attaching(void)
+{
+	pid_t client = fork(), bystanders[BYSTANDERS], *killer = &bystanders[BYSTANDERS / 2];
+	struct session session;
+	struct site site = {};
+	int status;
+
+	if (!client) {
+		rig_pin(0);
+		raise(SIGSTOP);
+		probe_leap(&session, &site);
+		wait_to_be_killed();
+	}
+	CHECK_EQ(waitpid(client, NULL, WUNTRACED), client);
+	for (pid_t *pid = bystanders; pid < bystanders + BYSTANDERS; pid++) {
+		*pid = fork();
+		if (!*pid && pid == killer && !raise(SIGSTOP))
+			kill_at_breakpoint(client);
+		if (!*pid)
+			wait_to_be_killed();
+	}
+	CHECK_EQ(waitpid(*killer, NULL, WUNTRACED), *killer);
+	kill(*killer, SIGCONT);
+	CHECK_EQ(waitpid(*killer, &status, 0), *killer);
+	CHECK_EQ(status, 0);
+	*killer = client;
+	for (int i = 0; i < BYSTANDERS; i++)
+		if (bystanders[i] > 0 && !kill(bystanders[i], SIGKILL))
+			waitpid(bystanders[i], NULL, 0);
+	CHECK(leap_gets_restored());
 }
 
 static void refused(int fd, struct fncost_uprobe request, int code, const char *why)
@@ -320,6 +377,7 @@ int main(void)
 	interrupt_defer();
 	rec = recording_create();
 	rig_must(meter_open(&meter, &options, NULL, rec, &err), &err);
+	memcpy(leap_unpatched, (const void *)leap, sizeof(leap_unpatched));
 	RUN(threads_are_counted_and_timed);
 	RUN(overhead_is_what_the_probes_take);
 	RUN(fork_and_exec_are_followed);
@@ -327,7 +385,8 @@ int main(void)
 	RUN(sleep_is_not_cpu_time);
 	RUN(library_and_kernel_in_one_run);
 	RUN(longjmp_past_a_hook_is_a_loss);
-	RUN(a_killed_client_leaves_no_breakpoint);
+	RUN(killed_while_detaching);
+	RUN(killed_while_attaching);
 	RUN(bad_uprobes_are_refused);
 	/* Last, since the meter refuses to go on after it. */
 	RUN(a_probed_file_stays_as_it_is);
