@@ -83,9 +83,10 @@ static const struct disturbance {
 	int (*run)(long round);
 } disturbances[] = {
 	{ "stress-ng", "command -v stress-ng",
-	  .command = "cd /tmp && stress-ng -q --fork 1 --fork-ops 3 --pipe 1 --pipe-ops 50 --mmap 1"
-	  " --mmap-bytes 64k --mmap-ops 1 --udp 1 --udp-ops 20 --signal 1 --signal-ops 20"
-	  " --switch 1 --switch-ops 50 --futex 1 --futex-ops 10" },
+	  .command = "cd /tmp && said=$(stress-ng --fork 1 --fork-ops 3 --pipe 1 --pipe-ops 50"
+	  " --mmap 1 --mmap-bytes 64k --mmap-ops 1 --udp 1 --udp-ops 20 --signal 1 --signal-ops 20"
+	  " --switch 1 --switch-ops 50 --futex 1 --futex-ops 10 2>&1) ||"
+	  " { echo \"status $?: $said\" | sed 's/^/# /'; exit 1; }" },
 	{ "CPU hotplug", "[ -e /sys/devices/system/cpu/cpu1/online ]",
 	  .command = "for on in 0 1; do n=0; until echo $on >/sys/devices/system/cpu/cpu1/online; do"
 	  " [ $((n += 1)) -lt 100 ] || exit; sleep 1; done 2>/dev/null; done" },
