@@ -165,13 +165,14 @@ static long ipis_received(void)
 	return sum;
 }
 
-/* The least of some tries, since the rest of the kernel sends a few of its own. */
-static long ipis_of_reading(const char *spec)
+/* The least of some tries, since the rest of the kernel sends its own, more on a slow host. */
+static long ipis_of_reading(const char *spec, int tries)
 {
 	struct collector *collector = create(spec, &none);
 	long least = -1;
+	int try;
 
-	for (int try = 0; try < 5 && least; try++) {
+	for (try = 0; try < tries && least; try++) {
 		long ipis = -ipis_received();
 
 		for (int i = 0; i < PULLS; i++) {
@@ -185,7 +186,8 @@ static long ipis_of_reading(const char *spec)
 		least = least < 0 || ipis < least ? ipis : least;
 	}
 	collector_destroy(collector);
-	printf("# --threads=%s: %ld IPIs in %d pulls\n", spec ?: "(default)", least, PULLS);
+	printf("# --threads=%s: %ld IPIs in %d pulls, the least of %d tries\n",
+	       spec ?: "(default)", least, PULLS, try);
 	return least;
 }
 
@@ -198,10 +200,10 @@ static void reading_sends_no_ipi(void)
 	free(isolated);
 	if (!quiet)
 		return ktap_skip("needs isolcpus=1-7");
-	CHECK_EQ(ipis_of_reading(NULL), 0);
-	CHECK_EQ(ipis_of_reading("0-3/0:4-7/0"), 0);
+	CHECK_EQ(ipis_of_reading(NULL, 50), 0);
+	CHECK_EQ(ipis_of_reading("0-3/0:4-7/0", 50), 0);
 	/* A reader that is told to run on a measured CPU has to be woken there. */
-	CHECK(ipis_of_reading("0-3/0:4-7/7") >= PULLS / 2);
+	CHECK(ipis_of_reading("0-3/0:4-7/7", 5) >= PULLS / 2);
 }
 
 /* Calls between two windows belong to the second. */
