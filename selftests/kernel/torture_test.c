@@ -82,10 +82,12 @@ static const struct disturbance {
 	const char *command;
 	int (*run)(long round);
 } disturbances[] = {
+	/* stress-ng 0.15 crashes if a CPU goes while it reads that CPU's files, so hide them. */
 	{ "stress-ng", "command -v stress-ng",
-	  .command = "cd /tmp && said=$(stress-ng --fork 1 --fork-ops 3 --pipe 1 --pipe-ops 50"
+	  .command = "cd /tmp && said=$(unshare -m sh -c 'mount -t tmpfs none /sys/devices/system/cpu"
+	  " && exec stress-ng --fork 1 --fork-ops 3 --pipe 1 --pipe-ops 50"
 	  " --mmap 1 --mmap-bytes 64k --mmap-ops 1 --udp 1 --udp-ops 20 --signal 1 --signal-ops 20"
-	  " --switch 1 --switch-ops 50 --futex 1 --futex-ops 10 2>&1) ||"
+	  " --switch 1 --switch-ops 50 --futex 1 --futex-ops 10' 2>&1) ||"
 	  " { echo \"status $?: $said\" | sed 's/^/# /'; exit 1; }" },
 	{ "CPU hotplug", "[ -e /sys/devices/system/cpu/cpu1/online ]",
 	  .command = "for on in 0 1; do n=0; until echo $on >/sys/devices/system/cpu/cpu1/online; do"
