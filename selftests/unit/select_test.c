@@ -178,6 +178,33 @@ static void only_a_default_budget_stretches(void)
 	free(sim);
 }
 
+/* Under a survey's probes the tasks wake each other so often that this explains the times best. */
+static void a_sweep_is_followed_whatever_the_survey_disturbs(void)
+{
+	struct sim *sim = xcalloc(1, sizeof(*sim));
+
+	sim->work = 1000;
+	sim->noise = 0.01;
+	sim->sweep = true;
+	sim_add(sim, NULL, "unit", 1, 1000);
+	sim_add(sim, "unit", "copy", 4, 250);
+	sim_add(sim, NULL, "wake", 1, 5000)->scatter = 0.2;
+	sim_add(sim, NULL, "refill", 0.05, 1000)->scatter = 0.2;
+	for (int k = 0; k < 20; k++) {
+		struct recording *rec = survey(sim, 8);
+		uint32_t unit = recording_find_function(rec, "unit");
+		struct selection selection;
+		struct error err;
+
+		facts_set(&rec->recipe.options, "budget", "1");
+		if (CHECK_EQ(select_functions(rec, 1, &selection, &err), 0))
+			CHECK(selection.functions[0] == unit && selection.overhead_pct <= 1);
+		selection_clear(&selection);
+		recording_destroy(rec);
+	}
+	free(sim);
+}
+
 /* Runs whose time is the @power of their one count, which is 1,000 to 4,000 times @volume. */
 static void plant_power(struct dataset *data, size_t rows, double power, double volume)
 {
@@ -331,6 +358,7 @@ int main(void)
 	RUN(a_clock_gives_no_false_fit);
 	RUN(selection_serves_the_model_runs);
 	RUN(only_a_default_budget_stretches);
+	RUN(a_sweep_is_followed_whatever_the_survey_disturbs);
 	RUN(a_baseline_takes_a_forest_only_where_it_is_safe);
 	RUN(criteria_read_self_times);
 	RUN(nothing_to_select_from);

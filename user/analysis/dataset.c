@@ -105,6 +105,8 @@ void dataset_init_part(struct dataset *data, const struct dataset *from, const b
 	allocate(data, kept, nr);
 	if (from->self_s.data)
 		data->self_s = matrix_create(kept, nr);
+	if (from->settled)
+		data->settled = xcalloc(nr + 1, sizeof(*data->settled));
 	copy_rows(data->time_s, from->time_s, keep, rows);
 	for (size_t k = 0; k < nr; k++) {
 		size_t j = cols ? cols[k] : k;
@@ -112,6 +114,8 @@ void dataset_init_part(struct dataset *data, const struct dataset *from, const b
 		copy_rows(matrix_col(&data->calls, k), matrix_col(&from->calls, j), keep, rows);
 		if (from->self_s.data)
 			copy_rows(matrix_col(&data->self_s, k), matrix_col(&from->self_s, j), keep, rows);
+		if (from->settled)
+			data->settled[k] = from->settled[j];
 		data->functions[k] = from->functions[j];
 		data->overhead_pct[k] = from->overhead_pct[j];
 	}
@@ -129,6 +133,7 @@ void dataset_clear(struct dataset *data)
 	free(data->functions);
 	free(data->time_s);
 	free(data->overhead_pct);
+	free(data->settled);
 	*data = (struct dataset){};
 }
 

@@ -15,6 +15,7 @@ struct dataset {
 	double *time_s;		/* without the probes */
 	double *overhead_pct;	/* of counting each column, over all the runs */
 	struct matrix self_s;	/* like @calls, or empty; NAN for a function that has no times */
+	bool *settled;		/* or NULL; whether the parameters alone settle each column */
 };
 
 struct range {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/markers.h"
 #include "analysis/priced.h"
 #include "analysis/select.h"
 #include "analysis/validate.h"
@@ -159,6 +160,7 @@ int select_functions(const struct recording *rec, double budget_pct, struct sele
 	*out = (struct selection){};
 	dataset_init(&data, &runs);
 	drop_duplicates(&data, &runs);
+	markers_find(&data, &runs);
 	if (!runs.nr)
 		ret = error_set(err, -ENODATA, "there is no timed run to select functions from");
 	else if (!data.calls.cols)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/diverse.h"
+#include "analysis/markers.h"
 #include "analysis/stepwise.h"
 #include "analysis/validate.h"
 #include "math/summary.h"
@@ -21,17 +22,34 @@ const char *quality_name(enum quality quality)
 	return names[quality];
 }
 
+/* Add what else the times call for. The search gets the @columns for nothing. */
+static void stepwise_extend(struct columns *columns, const struct dataset *data, double budget_pct)
+{
+	struct limits limits = { fmax(0, budget_pct - columns_overhead_pct(columns, data)), MAX_CHOSEN };
+	struct dataset paid = *data;
+	struct columns more;
+
+	paid.overhead_pct = vector_create(data->calls.cols);
+	for (size_t j = 0; j < data->calls.cols; j++)
+		paid.overhead_pct[j] = columns_have(columns, j) ? 0 : data->overhead_pct[j];
+	more = stepwise_choose(&paid, &limits, true);
+	for (size_t k = 0; k < more.nr; k++)
+		if (!columns_have(columns, more.items[k]))
+			columns_add(columns, more.items[k]);
+	free(more.items);
+	free(paid.overhead_pct);
+}
+
 struct columns strategy_choose(const struct strategy *strategy, const struct dataset *data)
 {
-	struct limits limits = { strategy->budget_pct, MAX_CHOSEN };
 	struct columns columns;
 
 	if (strategy->method == METHOD_ALL)
 		return columns_all(data);
 	if (strategy->method == METHOD_STEPWISE)
-		return stepwise_choose(data, &limits, false);
-	limits.budget_pct *= STEPWISE_BUDGET;
-	columns = stepwise_choose(data, &limits, true);
+		return stepwise_choose(data, &(struct limits){ strategy->budget_pct, MAX_CHOSEN }, false);
+	columns = markers_choose(data, strategy->budget_pct);
+	stepwise_extend(&columns, data, STEPWISE_BUDGET * strategy->budget_pct);
 	diverse_extend(&columns, data, strategy->budget_pct);
 	return columns;
 }
