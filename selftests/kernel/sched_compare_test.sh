@@ -7,6 +7,7 @@
 
 DEBUG=/sys/kernel/debug/sched
 SPIN="awk 'BEGIN { for (i = 0; i < 30000; i++); }'"
+WRITER="awk 'BEGIN { for (i = 0; i < 200; i++) { for (j = 0; j < 100; j++); print; fflush() } }'"
 
 grep -q debugfs /proc/mounts || mount -t debugfs none /sys/kernel/debug
 if ! clock_counts_instructions || [ ! -e "$DEBUG/base_slice_ns" ]; then
@@ -32,17 +33,14 @@ finds_nothing_between_equals() {
 	compare_with pipes.fnc same && holds same.json '.scheduler == []'
 }
 
-# Without it a woken task can preempt at once, and so there are more timeslices.
+# A busy writer wakes its reader 200 times. Without the feature, the reader has to await its turn.
 shows_a_feature() {
-	echo NO_RUN_TO_PARITY >"$DEBUG/features"
-	compare_with pipes.fnc feature >log 2>&1
-	echo RUN_TO_PARITY >"$DEBUG/features"
-	holds feature.json 'any(.differences[]; .key == "sched.feature.RUN_TO_PARITY")' || return
-	if uname -v | grep -q PREEMPT_RT; then
-		echo "with PREEMPT_RT, hackbench's timeslices vary tenfold between runs"
-		return 4
-	fi
-	holds feature.json 'any(.scheduler[]; .name == "pcount" and .interval_pct[0] > 0)'
+	record_on_one_cpu writer.fnc "$WRITER | cat >/dev/null" || return
+	echo NO_WAKEUP_PREEMPTION >"$DEBUG/features"
+	compare_with writer.fnc feature >log 2>&1
+	echo WAKEUP_PREEMPTION >"$DEBUG/features"
+	holds feature.json 'any(.differences[]; .key == "sched.feature.WAKEUP_PREEMPTION") and
+		any(.scheduler[]; .name == "pcount" and .interval_pct[1] < 0)'
 }
 
 shows_a_tunable() {
