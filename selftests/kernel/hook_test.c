@@ -190,7 +190,8 @@ static void survives(const struct session_config *config, const char *workload)
 	if (rig_shell("set -- %s; command -v $1 >/dev/null", workload))
 		return ktap_skip("the workload is not installed");
 	watch_start(&watch, "*", NULL, config);
-	CHECK_EQ(rig_shell("cd /tmp && %s >/dev/null", workload), 0);
+	CHECK_EQ(rig_shell("cd /tmp && said=$(%s 2>&1) || { echo \"status $?: $said\" | sed 's/^/# /'; exit 1; }",
+			   workload), 0);
 	check_ledger();
 	watch_enable(&watch, false);
 	ledger = check_ledger();
@@ -207,7 +208,7 @@ static void survives(const struct session_config *config, const char *workload)
 }
 
 #define HACKBENCH "hackbench -g 1 -f 8 -l 30"
-#define STRESS_NG "stress-ng -q --fork 1 --fork-ops 5 --pipe 1 --pipe-ops 100 --mmap 1 --mmap-bytes 256k --mmap-ops 1 --udp 1 --udp-ops 50 --signal 1 --signal-ops 50 --switch 1 --switch-ops 100 --pthread 1 --pthread-ops 8 --pthread-max 4 --futex 1 --futex-ops 20"
+#define STRESS_NG "stress-ng --fork 1 --fork-ops 5 --pipe 1 --pipe-ops 100 --mmap 1 --mmap-bytes 256k --mmap-ops 1 --udp 1 --udp-ops 50 --signal 1 --signal-ops 50 --switch 1 --switch-ops 100 --pthread 1 --pthread-ops 8 --pthread-max 4 --futex 1 --futex-ops 20"
 
 static void everything_under_hackbench(void)
 {
