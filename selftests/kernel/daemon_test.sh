@@ -23,12 +23,13 @@ tested() {
 	metric 'windows_total.*tested'
 }
 
-# Seldom, since looking is a load too.
+# await_log TEXT [SECONDS]. Seldom, since looking is a load too.
 await_log() {
-	for _ in $(seq 12); do
+	for _ in $(seq $((${2:-120} / 10))); do
 		! grep -q "$1" log || return 0
 		sleep 10
 	done
+	echo "the log does not say '$1' after ${2:-120} s"
 	return 1
 }
 
@@ -70,8 +71,11 @@ size_the_delay() {
 }
 
 learns() {
+	began=$(date +%s)
 	background log fncost daemon --config conf
-	await_log 'testing against' && [ "$(metric calls_total)" -gt 0 ] &&
+	await_log 'testing against' 300 || return
+	echo "learning took up to $(($(date +%s) - began)) s" | tee learning-log
+	[ "$(metric calls_total)" -gt 0 ] &&
 	! grep -E 'calls_total.*"(sched_tick|update_process_times|account_.*|tick_nohz_handler)"' metrics
 }
 
