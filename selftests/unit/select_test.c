@@ -178,13 +178,10 @@ static void only_a_default_budget_stretches(void)
 	free(sim);
 }
 
-/* Under a survey's probes the tasks wake each other so often that this explains the times best. */
-static void a_sweep_is_followed_whatever_the_survey_disturbs(void)
+/* "unit" is the cheapest function that follows the sweep. Frees @sim. */
+static void check_sweep_is_followed(struct sim *sim)
 {
-	struct sim *sim = xcalloc(1, sizeof(*sim));
-
 	sim->work = 1000;
-	sim->noise = 0.01;
 	sim->sweep = true;
 	sim_add(sim, NULL, "unit", 1, 1000);
 	sim_add(sim, "unit", "copy", 4, 250);
@@ -203,6 +200,25 @@ static void a_sweep_is_followed_whatever_the_survey_disturbs(void)
 		recording_destroy(rec);
 	}
 	free(sim);
+}
+
+/* Under a survey's probes the tasks wake each other so often that this explains the times best. */
+static void a_sweep_is_followed_whatever_the_survey_disturbs(void)
+{
+	struct sim *sim = xcalloc(1, sizeof(*sim));
+
+	sim->noise = 0.01;
+	check_sweep_is_followed(sim);
+}
+
+/* Where probes are dear, what is left of a survey run's time says nothing. */
+static void a_sweep_is_followed_whatever_the_survey_takes(void)
+{
+	struct sim *sim = xcalloc(1, sizeof(*sim));
+
+	sim->noise = 1;
+	sim->user_ns = 20000;
+	check_sweep_is_followed(sim);
 }
 
 /* Runs whose time is the @power of their one count, which is 1,000 to 4,000 times @volume. */
@@ -359,6 +375,7 @@ int main(void)
 	RUN(selection_serves_the_model_runs);
 	RUN(only_a_default_budget_stretches);
 	RUN(a_sweep_is_followed_whatever_the_survey_disturbs);
+	RUN(a_sweep_is_followed_whatever_the_survey_takes);
 	RUN(a_baseline_takes_a_forest_only_where_it_is_safe);
 	RUN(criteria_read_self_times);
 	RUN(nothing_to_select_from);

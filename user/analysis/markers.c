@@ -11,6 +11,8 @@
 /* The most that a count may scatter between repeats, as a part of its spread over the sweep. */
 #define MAX_SCATTER 0.03
 #define MIN_REPEATS 2
+/* A fit trusts a count by its size. Scaled up, the cheapest settled one is as good as any. */
+#define EXACTNESS 1000
 
 /* For each of @later, add its squared difference from the first of @runs with its parameters. */
 static size_t add_repeats(double *squares, const struct dataset *data, const struct runs *runs,
@@ -49,6 +51,20 @@ void markers_find(struct dataset *data, const struct runs *runs)
 	runs_clear(&slowed);
 }
 
+/* All the calls of each run, with those that are not settled held at their mean. */
+static void measure_work(double *work, const struct dataset *data)
+{
+	/* A fit divides by these, and a run may have no calls. */
+	for (size_t i = 0; i < data->calls.rows; i++)
+		work[i] = 1;
+	for (size_t j = 0; j < data->calls.cols; j++) {
+		double mean = dataset_mean_calls(data, j);
+
+		for (size_t i = 0; i < data->calls.rows; i++)
+			work[i] += data->settled[j] ? matrix_col(&data->calls, j)[i] : mean;
+	}
+}
+
 struct columns markers_choose(const struct dataset *data, double budget_pct)
 {
 	struct columns settled = {}, chosen = {};
@@ -64,6 +80,10 @@ struct columns markers_choose(const struct dataset *data, double budget_pct)
 	rows = xcalloc(data->calls.rows, sizeof(*rows));
 	memset(rows, true, data->calls.rows * sizeof(*rows));
 	dataset_init_part(&part, data, rows, settled.items, settled.nr);
+	measure_work(part.time_s, data);
+	for (size_t j = 0; j < part.calls.cols; j++)
+		for (size_t i = 0; i < part.calls.rows; i++)
+			matrix_col(&part.calls, j)[i] *= EXACTNESS;
 	chosen = stepwise_choose(&part, &(struct limits){ budget_pct, MAX_CHOSEN }, false);
 	for (size_t k = 0; k < chosen.nr; k++)
 		chosen.items[k] = settled.items[chosen.items[k]];

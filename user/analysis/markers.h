@@ -11,7 +11,7 @@
 
 /* Fill in @data's settled, from its @runs and their recording's dilation runs. */
 void markers_find(struct dataset *data, const struct runs *runs);
-/* The settled columns that the times call for. None, unless markers_find() found some. */
+/* The settled columns that stand for the others. The times, however noisy, have no say. */
 struct columns markers_choose(const struct dataset *data, double budget_pct);
 
 #endif
