@@ -15,8 +15,6 @@ if ! clock_counts_instructions; then
 fi
 
 selects_a_cheap_model() {
-	# Counting is dearer there: see the limits in Documentation/module.rst.
-	[ "$(uname -m)" != aarch64 ] || set -- --budget 2
 	! times_few_functions || set -- -f 'sock_*_iter,unix_stream_*msg,vfs_read,vfs_write'
 	fncost record -o base.fnc -r 12 --survey-runs 8 "$@" --param loops=40,80,120 -- \
 		hackbench -g 1 -f 4 -l '{loops}' &&
