@@ -21,6 +21,8 @@ struct world {
 	bool one_counter;	/* no event shares a run with instructions */
 	double more[NR_FUNCTIONS][3];
 	double scatter;		/* of CHILD's calls, of which only 4 are then sampled */
+	bool called_once;
+	int odd_runs;		/* only this many have more */
 	bool second_cpu_only;
 	int cpus;
 };
@@ -40,21 +42,23 @@ static double per_call(const struct world *w, int function, size_t event, int cp
 
 static void fill(struct totals *totals, const struct run *run, const struct world *w, double size)
 {
+	double calls = w->called_once ? 1 : CALLS;
+
 	for (int f = 0; f < NR_FUNCTIONS; f++) {
 		struct sample *s = array_push(totals->samples, totals->nr_samples);
 		double scatter = f == CHILD ? w->scatter : 0;
 
-		*array_push(totals->counts, totals->nr_counts) = (struct count){ f, CALLS };
-		*s = (struct sample){ .function = f, .samples = scatter ? 4 : CALLS, .weight = CALLS };
+		*array_push(totals->counts, totals->nr_counts) = (struct count){ f, calls };
+		*s = (struct sample){ .function = f, .samples = scatter ? 4 : calls, .weight = calls };
 		s->weight_sq = s->weight * s->weight / (double)s->samples;
 		for (size_t k = 0; k < run->nr_events; k++) {
 			double x = size * per_call(w, f, run->events[k], totals->cpu);
 
 			s->self[Q_EVENT + k] =
-				(struct moments){ CALLS * x, CALLS * x * x * (1 + scatter * scatter) };
+				(struct moments){ calls * x, calls * x * x * (1 + scatter * scatter) };
 			s->inclusive[Q_EVENT + k] = s->self[Q_EVENT + k];
 			if (f == CHILD)
-				totals->samples[PARENT].inclusive[Q_EVENT + k].sum += CALLS * x;
+				totals->samples[PARENT].inclusive[Q_EVENT + k].sum += calls * x;
 		}
 	}
 }
@@ -85,6 +89,7 @@ static void add_run(struct recording *rec, const struct world *w, int number)
 static struct recording *record(const struct world *w)
 {
 	struct recording *rec = recording_create();
+	struct world usual = *w;
 
 	recording_add_boot(rec, "boot");
 	recording_add_function(rec, "parent");
@@ -93,8 +98,9 @@ static struct recording *record(const struct world *w)
 	recording_add_probe_set(rec, (uint32_t[]){ PARENT, CHILD, TINY }, NR_FUNCTIONS);
 	strlist_split(&rec->event_names, "instructions,cache-misses,branch-misses", ',');
 	strlist_add(&rec->param_names, "size");
+	memset(usual.more, 0, sizeof(usual.more));
 	for (int i = 0; i < RUNS; i++)
-		add_run(rec, w, i);
+		add_run(rec, w->odd_runs && i >= w->odd_runs ? &usual : w, i);
 	return rec;
 }
 
@@ -107,7 +113,12 @@ static void forget(void)
 
 static void diagnose(struct world new)
 {
-	struct world base = { .sweep = new.sweep, .one_counter = new.one_counter, .cpus = new.cpus };
+	struct world base = {
+		.sweep = new.sweep,
+		.one_counter = new.one_counter,
+		.called_once = new.called_once,
+		.cpus = new.cpus,
+	};
 	struct diagnose_options options = DIAGNOSE_DEFAULTS;
 
 	forget();
@@ -164,6 +175,27 @@ static void a_trifle_is_left_out(void)
 	CHECK(blames_only("tiny", TOPIC_INSTRUCTIONS));
 }
 
+static void a_slow_path_now_and_then_is_no_finding(void)
+{
+	struct world w = { .called_once = true, .more[CHILD][INSTRUCTIONS] = 1.5 };
+
+	for (w.odd_runs = 1; w.odd_runs <= 3; w.odd_runs++) {
+		diagnose(w);
+		CHECK_EQ(d.verdict, VERDICT_UNCHANGED);
+	}
+	w.odd_runs = RUNS;
+	diagnose(w);
+	CHECK(blames_only("child", TOPIC_INSTRUCTIONS));
+}
+
+static void more_than_a_slow_path_counts_in_a_few_runs(void)
+{
+	diagnose((struct world){ .called_once = true, .odd_runs = 3, .more[CHILD][INSTRUCTIONS] = 15 });
+	CHECK(blames_only("child", TOPIC_INSTRUCTIONS));
+	diagnose((struct world){ .odd_runs = 3, .more[CHILD][INSTRUCTIONS] = 1.5 });
+	CHECK(blames_only("child", TOPIC_INSTRUCTIONS));
+}
+
 static void one_cpu_can_be_to_blame(void)
 {
 	diagnose((struct world){ .cpus = 3, .second_cpu_only = true, .more[CHILD][BRANCHES] = 2 });
@@ -193,6 +225,8 @@ int main(void)
 	RUN(an_event_without_instructions_is_taken_per_call);
 	RUN(a_few_scattered_samples_prove_nothing);
 	RUN(a_trifle_is_left_out);
+	RUN(a_slow_path_now_and_then_is_no_finding);
+	RUN(more_than_a_slow_path_counts_in_a_few_runs);
 	RUN(one_cpu_can_be_to_blame);
 	RUN(the_next_command_is_safe_to_paste);
 	forget();

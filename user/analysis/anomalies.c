@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/anomalies.h"
+#include "analysis/event_meaning.h"
 #include "math/distribution.h"
 #include "math/summary.h"
 #include "util/alloc.h"
@@ -13,6 +14,8 @@
 /* How sure it has to be that a good run stays within the limits for runs. */
 #define RUN_CONFIDENCE 0.999
 #define EXTREME_FACTOR 3
+/* What any one call may lose to a slow path of the kernel, as in a page fault. */
+#define SLOW_PATH_CYCLES 50000
 /* A run needs this many flagged functions, and this share, to be anomalous by numbers alone. */
 #define MIN_FLAGGED 3
 #define MIN_SHARE 0.1
@@ -160,6 +163,15 @@ static bool event_recurs(const struct anomalies *a, const struct observed *s, si
 				(2 * hits[NEW] >= runs[NEW] ? MAJORITY_P : RECURS_P);
 }
 
+/* Roughly what the event's rise cost the measured calls together. */
+static double excess_cycles(const struct anomalies *a, size_t row, size_t event)
+{
+	double usual = matrix_col(&a->dev.usual, row)[event] / matrix_col(&a->dev.rate, row)[event];
+
+	return (1 - usual) * matrix_col(&a->obs.per_call, row)[event] * a->obs.rows[row].measured *
+	       event_meaning(a->obs.events.items[event])->cycles;
+}
+
 /*
  * Real machines now and then throw one function far off in one run. Alone, that
  * only counts as a rise in a count: a ratio does not say that anything was lost.
@@ -167,7 +179,8 @@ static bool event_recurs(const struct anomalies *a, const struct observed *s, si
 static bool is_extreme(const struct anomalies *a, size_t row)
 {
 	for (size_t e = 0; e < a->obs.events.nr; e++)
-		if (!a->obs.is_ratio[e] && matrix_col(&a->dev.z, row)[e] > a->extreme_score)
+		if (!a->obs.is_ratio[e] && matrix_col(&a->dev.z, row)[e] > a->extreme_score &&
+		    (!a->obs.self || excess_cycles(a, row, e) > SLOW_PATH_CYCLES))
 			return true;
 	return false;
 }
