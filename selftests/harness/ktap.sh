@@ -6,7 +6,7 @@ ktap_tests=0 ktap_failures=0 ktap_skips=0
 echo "KTAP version 1"
 
 # ktap_run NAME [COMMAND...]: runs COMMAND, by default NAME. Its output is shown if it fails.
-# To skip, it prints the reason and returns 4.
+# To skip, it prints the reason as its last line and returns 4.
 ktap_run() {
 	ktap_name=$1
 	[ $# -eq 1 ] || shift
@@ -17,7 +17,7 @@ ktap_run() {
 		echo "ok $ktap_tests $ktap_name"
 		;;
 	4)
-		echo "ok $ktap_tests $ktap_name # SKIP $ktap_output"
+		echo "ok $ktap_tests $ktap_name # SKIP $(printf '%s\n' "$ktap_output" | tail -n 1)"
 		ktap_skips=$((ktap_skips + 1))
 		;;
 	*)
