@@ -49,12 +49,12 @@ plant() {
 	echo "plant 1 $1 $SLOWED" >/dev/fncost_fixture
 }
 
-# The least of several, since work left over from booting can land in one.
+# The median: other work can land in a reading, and on 6.1 an odd one is 13% low.
 price() {
-	for _ in 1 2 3 4 5; do
+	for _ in $(seq 9); do
 		daemon_load price 200
 		sleep 1
-	done | sort -n | grep -m1 .
+	done | sort -n | sed -n 5p | grep .
 }
 
 # The delay that makes a round 5% longer, along with the kprobe that carries it.
