@@ -7,7 +7,6 @@
 #include "daemon/watcher.h"
 #include "render/text.h"
 
-/* A survey is looked at after so many windows, and goes on if it says nothing. */
 /* An inquiry is held after this many windows, after one more, and at the last. */
 #define INQUIRY_WINDOWS 4
 #define MAX_INQUIRY_WINDOWS 15
