@@ -171,6 +171,17 @@ def test_noise_delays_an_alert_and_makes_none():
     assert "surveying" not in log[2] and alerts(log[-1]) == 1
 
 
+def test_a_stray_tick_in_user_mode_delays_no_alert():
+    log = play(LEARN, "windows=500,tick_every=3", "windows=4,slower=5,tick_every=3",
+               "windows=1,slower=5", wall=0.1, noise=0.1)
+    assert "surveying" not in log[2] and "surveying" in log[3]
+
+
+def test_a_little_user_time_that_lasts_is_not_the_kernels():
+    log = play(LEARN, "windows=100", "windows=200,user_ms=3", wall=0.1, noise=0.1)
+    assert "testing against" in log[2] and "surveying" not in "".join(log)
+
+
 def test_idle_windows_teach_nothing():
     play("windows=300,load=0")
     assert not Path("state.fnc").exists()

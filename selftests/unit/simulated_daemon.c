@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <signal.h>
 
+#include "analysis/stray_tick.h"
 #include "daemon/daemon.h"
 #include "simulated.h"
 
@@ -120,7 +121,9 @@ static int sim_end(struct source *source, enum phase phase, struct error *err)
 
 	added = &s->rec->runs[s->rec->nr_runs - 1];
 	added->time_s *= 1 + number(&s->step, "hidden", 0) / 100;
-	added->cpu_s = added->time_s;
+	added->cpu_s = added->time_s + number(&s->step, "user_ms", 0) / 1000;
+	if (fmod(s->left, number(&s->step, "tick_every", NAN)) == 1)
+		added->time_s -= TICK_S;
 	return 0;
 }
 

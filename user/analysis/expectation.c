@@ -4,6 +4,7 @@
 
 #include "analysis/expectation.h"
 #include "analysis/fit.h"
+#include "analysis/stray_tick.h"
 #include "math/nnls.h"
 #include "math/summary.h"
 #include "util/alloc.h"
@@ -21,8 +22,6 @@
 #define MIX_MARGIN 1.25
 #define MIX_SDS 5
 #define LIGHT_LOAD 0.5
-/* User time is sampled at the tick. This is that of HZ=250. */
-#define TICK_S 0.004
 
 struct attempt {
 	struct fit fit;

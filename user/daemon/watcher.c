@@ -143,11 +143,21 @@ static void account(struct watcher *w, const struct run *window, const struct re
 	}
 }
 
+/* The user time of the latest window, once a stray tick has gone back to the kernel. */
+static double settle_user_time(struct watcher *w)
+{
+	struct run *window = feed_window(w->feed);
+
+	if (tick_is_stray(&w->ticks, window->cpu_s - window->time_s))
+		window->time_s = window->cpu_s;
+	return window->cpu_s - window->time_s;
+}
+
 int watcher_take(struct watcher *w, struct error *err)
 {
 	const struct daemon_config *config = w->config;
+	double user_s = settle_user_time(w);
 	bool idle = feed_window_is_idle(w->feed, config->min_load_pct), testable;
-	double user_s = feed_window(w->feed)->cpu_s - feed_window(w->feed)->time_s;
 	struct reading reading = { .standing = STANDING_LIGHT };
 	struct run window;
 

@@ -4,6 +4,7 @@
 #define FNCOST_DAEMON_WATCHER_H
 
 #include "analysis/departure.h"
+#include "analysis/stray_tick.h"
 #include "daemon/binding.h"
 #include "daemon/config.h"
 #include "daemon/feed.h"
@@ -22,6 +23,7 @@ struct watcher {
 	struct status *status;
 	struct binding binding;
 	struct departure departure;
+	struct tick_history ticks;
 	enum stance stance;
 	unsigned int inquiry_windows;	/* idle ones included */
 	uint64_t since_inquiry;		/* windows */
