@@ -150,12 +150,21 @@ void expectation_clear(struct expectation *e)
 	*e = (struct expectation){};
 }
 
+/* How far a function's calls were seen to vary, apart from the load, without upsetting the fit. */
+static double swing(const struct expectation *e, const struct term *term, double expected_s)
+{
+	return fmin((term->calls.high - term->calls.low) * fmax(1, expected_s / e->load_s.high),
+		    (term->rate.high - term->rate.low) * expected_s);
+}
+
 /* A function may follow the load, or be background that stays as it was. */
-static bool is_familiar(const struct term *term, double calls, double expected_s)
+static bool is_familiar(const struct expectation *e, const struct term *term, double calls,
+			double expected_s)
 {
 	double low = fmin(term->calls.low, term->rate.low * expected_s) / MIX_MARGIN;
-	double high = fmax(term->calls.high, term->rate.high * expected_s) * MIX_MARGIN;
+	double high = fmax(term->calls.high, term->rate.high * expected_s);
 
+	high = fmax(high * MIX_MARGIN, high + swing(e, term, expected_s));
 	return calls >= low - MIX_SDS * sqrt(low) && calls <= high + MIX_SDS * sqrt(high + 1);
 }
 
@@ -168,7 +177,7 @@ struct reading expectation_read(const struct expectation *e, const struct run *w
 	for (const struct term *t = e->terms; t < e->terms + e->nr; t++)
 		expected_s += t->call_s * scale * totals_calls(&window->totals, t->function);
 	for (const struct term *t = e->terms; t < e->terms + e->nr; t++)
-		if (!is_familiar(t, scale * totals_calls(&window->totals, t->function), expected_s))
+		if (!is_familiar(e, t, scale * totals_calls(&window->totals, t->function), expected_s))
 			r.standing = STANDING_UNFAMILIAR;
 	if (expected_s < LIGHT_LOAD * e->load_s.low)
 		r.standing = scale * window->time_s < e->load_s.low ? STANDING_LIGHT :
