@@ -7,6 +7,8 @@
 
 SLOWED=anon_pipe_write
 grep -qw $SLOWED /proc/kallsyms || SLOWED=pipe_write
+# Not account_idle_ticks, which runs once for each wake-up from idle.
+TICK='sched_tick|update_process_times|tick_nohz_handler|account_(process|user|system)_.*'
 
 if ! clock_counts_instructions || ! command -v daemon_load >/dev/null; then
 	echo "1..0 # SKIP needs daemon_load, and a clock that counts instructions"
@@ -76,7 +78,7 @@ learns() {
 	await_log 'testing against' 300 || return
 	echo "learning took up to $(($(date +%s) - began)) s" | tee learning-log
 	[ "$(metric calls_total)" -gt 0 ] &&
-	! grep -E 'calls_total.*"(sched_tick|update_process_times|account_.*|tick_nohz_handler)"' metrics
+	! grep -E "calls_total.*\"($TICK)\"" metrics
 }
 
 quiet_for_200_windows() {
@@ -91,6 +93,7 @@ heavier_load_is_no_alert() {
 	background third daemon_load vary 3
 	sleep 20
 	stop second && stop third
+	echo "$(($(tested) - before)) windows were tested"
 	[ $(($(tested) - before)) -ge 15 ] && ! grep 'surveying\|alert' log
 }
 
