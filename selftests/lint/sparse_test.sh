@@ -2,15 +2,16 @@
 # SPDX-License-Identifier: GPL-2.0
 . selftests/lint/lint.sh
 
+# In the tree that the guests use, so that nothing is compiled twice.
+# shellcheck disable=SC2154 # build_modules sets modules_dir
 modules() {
-	local objects=$root/build/sparse-$1
-
 	kernel_select "$1"
-	selftests/vm/fetch "$1" || return
-	link_module_sources "$objects"
+	selftests/vm/fetch "$1" && mkdir -p build || return
 	: >"$tmp/checked"
-	SPARSE_CHECKED=$tmp/checked kbuild "$objects" -k C=2 CHECK="$root/selftests/lint/sparse" ||
-		return 1
+	{
+		flock 9 && build_modules && SPARSE_CHECKED=$tmp/checked \
+			kbuild "$modules_dir" -k C=2 CHECK="$root/selftests/lint/sparse"
+	} 9>"build/$1.lock" || return 1
 	[ -s "$tmp/checked" ] || { echo "kbuild ran sparse on no file"; return 1; }
 }
 
