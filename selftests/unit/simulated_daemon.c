@@ -10,7 +10,6 @@
 #include <errno.h>
 #include <signal.h>
 
-#include "analysis/stray_tick.h"
 #include "daemon/daemon.h"
 #include "simulated.h"
 
@@ -123,7 +122,7 @@ static int sim_end(struct source *source, enum phase phase, struct error *err)
 	added->time_s *= 1 + number(&s->step, "hidden", 0) / 100;
 	added->cpu_s = added->time_s + number(&s->step, "user_ms", 0) / 1000;
 	if (fmod(s->left, number(&s->step, "tick_every", NAN)) == 1)
-		added->time_s -= TICK_S;
+		added->time_s -= SIM_TICK_S;
 	return 0;
 }
 
