@@ -93,8 +93,9 @@ heavier_load_is_no_alert() {
 	background third daemon_load vary 3
 	sleep 20
 	stop second && stop third
-	echo "$(($(tested) - before)) windows were tested"
-	[ $(($(tested) - before)) -ge 15 ] && ! grep 'surveying\|alert' log
+	windows=$(($(tested) - before))
+	echo "$windows windows were tested"
+	[ "$windows" -ge 15 ] && ! grep 'surveying\|alert' log
 }
 
 alerts_within_10_windows() {
