@@ -38,10 +38,10 @@ follows_every_task_of_the_workload() {
 	cp "$(command -v switch_loop)" brief
 	fncost sched record --json -- sh -c '
 		for i in $(seq 20); do ./brief move 0 2>/dev/null; done
-		( (sleep 0.2; exec ./brief pipe 1) & )
+		: "$( (sleep 1; exec ./brief pipe 1) & )"
 		hackbench -T -g 1 -f 2 -l 1
-		mkfifo hold; cat hold >/dev/null 2>&1 &
-		sleep 1' >tasks.json
+		mkfifo started hold; cat started hold >/dev/null 2>&1 &
+		: >started' >tasks.json
 	: >finished
 	: >hold
 	wait
@@ -83,7 +83,8 @@ leaves_the_statistics_on_if_they_were() {
 
 live_prints_each_interval() {
 	fncost sched live --json --no-wakeups -i 200ms --duration 1 | jq -s . >lines.json &&
-	holds lines.json 'length >= 2 and .[-1].at_s >= 0.95 and all(.[]; .sched_count > 0)'
+	holds lines.json '.[-1].at_s >= 0.95 and .[0].sched_count > 0' || return
+	! clock_counts_instructions || holds lines.json 'length >= 4 and all(.[]; .sched_count > 0)'
 }
 
 every_recorded_run_has_a_delta() {

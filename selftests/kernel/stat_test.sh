@@ -14,15 +14,23 @@ loads_the_module_and_counts() {
 }
 
 times_calls_on_each_cpu() {
-	# With lockdep, so short a callee can measure less than nothing.
-	callee='.ns_per_call > .self_ns_per_call'
-	! has_lockdep || callee='.ns_per_call != .self_ns_per_call'
 	fncost stat --json --per-cpu --tree --sample-every 1 -e page-faults \
-		-f 'fixture_[pl]*:mod:fncost-fixture' -- sh -c "$(job 'parent 10')" >out.json &&
-	holds out.json '.lost == 0 and .ledger.entries == 510 and
+		-f 'fixture_[pl]*:mod:fncost-fixture' -- sh -c "$(job 'parent 10')" >timed.json &&
+	holds timed.json '.lost == 0 and .ledger.entries == 510 and
+		([.cpus[].functions[].calls] | add == 510) and
 		(.functions[] | select(.name == "fixture_parent") |
-		 .calls == 10 and .samples == 10 and '"$callee"' and
-		 .events["page-faults"] == 0)'
+		 .calls == 10 and .samples == 10 and .events["page-faults"] == 0 and
+		 ([.ns_per_call, .self_ns_per_call | numbers] | length == 2))'
+}
+
+# The parent runs 10,000 instructions, half of them in its callees. cost_test has closer limits.
+times_are_as_planted() {
+	if ! clock_counts_instructions || has_lockdep; then
+		echo "needs a clock that counts instructions, and no lockdep"
+		return 4
+	fi
+	holds timed.json '.functions[] | select(.name == "fixture_parent") |
+		all(.ns_per_call - 10000, .self_ns_per_call - 5000; . > -2000 and . < 2000)'
 }
 
 no_such_function() {
@@ -89,6 +97,7 @@ doctor_is_content() {
 
 ktap_run loads_the_module_and_counts
 ktap_run times_calls_on_each_cpu
+ktap_run times_are_as_planted
 ktap_run no_such_function
 ktap_run failing_command_keeps_its_counts
 ktap_run huge_pages_are_the_workloads

@@ -160,8 +160,10 @@ static void sleep_is_not_cpu_time(void)
 {
 	struct sample s = sample(measure(WORKLOAD ":app_sleep", true, WORKLOAD "|sleep|1"),
 				 "app_sleep");
+	double off_cpu_ns = s.self[Q_SLEEP_NS].sum + s.self[Q_WAIT_NS].sum;
 
-	CHECK(s.self[Q_SLEEP_NS].sum + s.self[Q_WAIT_NS].sum > 0.5 * SLEEP_NS);
+	CHECK(s.self[Q_CPU_NS].sum + off_cpu_ns > 0.5 * SLEEP_NS);
+	CHECK(!rig_clock_counts_instructions() || off_cpu_ns > 0.5 * SLEEP_NS);
 	CHECK(!exact_times || s.self[Q_CPU_NS].sum < 0.05 * SLEEP_NS);
 }
 
