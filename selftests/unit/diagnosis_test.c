@@ -21,6 +21,7 @@ struct world {
 	bool one_counter;	/* no event shares a run with instructions */
 	double more[NR_FUNCTIONS][3];
 	double scatter;		/* of CHILD's calls, of which only 4 are then sampled */
+	bool throttled;		/* those 4 were to be all, and stand for no others */
 	bool called_once;
 	int odd_runs;		/* only this many have more */
 	bool second_cpu_only;
@@ -47,15 +48,16 @@ static void fill(struct totals *totals, const struct run *run, const struct worl
 	for (int f = 0; f < NR_FUNCTIONS; f++) {
 		struct sample *s = array_push(totals->samples, totals->nr_samples);
 		double scatter = f == CHILD ? w->scatter : 0;
+		double weight = scatter && w->throttled ? 4 : calls;
 
 		*array_push(totals->counts, totals->nr_counts) = (struct count){ f, calls };
-		*s = (struct sample){ .function = f, .samples = scatter ? 4 : calls, .weight = calls };
+		*s = (struct sample){ .function = f, .samples = scatter ? 4 : calls, .weight = weight };
 		s->weight_sq = s->weight * s->weight / (double)s->samples;
 		for (size_t k = 0; k < run->nr_events; k++) {
 			double x = size * per_call(w, f, run->events[k], totals->cpu);
 
 			s->self[Q_EVENT + k] =
-				(struct moments){ calls * x, calls * x * x * (1 + scatter * scatter) };
+				(struct moments){ weight * x, weight * x * x * (1 + scatter * scatter) };
 			s->inclusive[Q_EVENT + k] = s->self[Q_EVENT + k];
 			if (f == CHILD)
 				totals->samples[PARENT].inclusive[Q_EVENT + k].sum += calls * x;
@@ -163,6 +165,8 @@ static void an_event_without_instructions_is_taken_per_call(void)
 static void a_few_scattered_samples_prove_nothing(void)
 {
 	diagnose((struct world){ .more[CHILD][MISSES] = 1, .scatter = 1.5 });
+	CHECK_EQ(d.verdict, VERDICT_UNCHANGED);
+	diagnose((struct world){ .more[CHILD][MISSES] = 1, .scatter = 1.5, .throttled = true });
 	CHECK_EQ(d.verdict, VERDICT_UNCHANGED);
 }
 

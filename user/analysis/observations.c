@@ -210,6 +210,8 @@ static void fill_row(struct observations *obs, const struct builder *b, const st
 	/* Horvitz and Thompson's: it is 0 when every call was measured. */
 	double unseen = fmax(0, s->weight_sq - s->weight) / (s->weight * s->weight);
 
+	/* Calls that were lost, as by throttling, are in no weight. */
+	unseen = fmax(unseen, (1 - s->weight / entry->calls) / s->weight);
 	for (size_t k = 0; k < entry->from->nr_events; k++) {
 		const struct moments *m = (obs->self ? s->self : s->inclusive) + Q_EVENT + k;
 		int e = b->event_of[entry->side][entry->from->events[k]];
