@@ -145,6 +145,25 @@ static void enter_call(struct fncost_session *session, struct fncost_sampler_cpu
 	raw_write_seqcount_end(&cpu->seq);
 }
 
+static bool is_hardirq(const struct fncost_frame *frame)
+{
+	return frame && frame->in_hardirq;
+}
+
+static void enter_hardirq_call(struct fncost_session *session, struct fncost_sampler_cpu *cpu,
+			       u32 site, struct fncost_counter *counter, struct ftrace_regs *fregs)
+{
+	if (!is_hardirq(cpu->top))
+		fncost_throttle_begin(&cpu->span);
+	enter_call(session, cpu, site, counter, fregs);
+
+	if (!is_hardirq(cpu->top))		/* it got no frame */
+		fncost_throttle_end(&cpu->span);
+	else if (fncost_throttle_overrun(&cpu->span))
+		for (struct fncost_frame *frame = cpu->top; is_hardirq(frame); frame = frame->parent)
+			frame->loss = FNCOST_LOSS_THROTTLED;
+}
+
 /* Some handlers enter a second time, with nothing left on top. */
 static void enter_interrupt(struct fncost_sampler_cpu *cpu)
 {
@@ -180,6 +199,13 @@ static bool is_unsafe_context(void)
 	       READ_ONCE(fncost_hibernating) || !rcu_is_watching();
 }
 
+/* A sample that has begun still needs its callees, unless it was given up. */
+static bool is_throttled(const struct fncost_sampler_cpu *cpu)
+{
+	return (!cpu->top || cpu->top->loss == FNCOST_LOSS_THROTTLED) && in_hardirq() &&
+	       fncost_throttled();
+}
+
 /* The rest of the checks, which leave no trace in the frames. Interrupts are off. */
 static bool should_handle(struct fncost_session *session, struct fncost_sampler_cpu *cpu,
 			  u32 index, struct fncost_counter __percpu *counter)
@@ -211,7 +237,13 @@ static bool should_handle(struct fncost_session *session, struct fncost_sampler_
 		return false;
 	}
 	/* With nothing to suspend or resume, an interrupt costs no more than this. */
-	return site->role == FNCOST_ROLE_PLAIN || cpu->top || cpu->interrupted;
+	if (site->role != FNCOST_ROLE_PLAIN)
+		return cpu->top || cpu->interrupted;
+	if (is_throttled(cpu)) {
+		fncost_book_failed_entries(cpu, FNCOST_LOSS_THROTTLED, 1);
+		return false;
+	}
+	return true;
 }
 
 void fncost_sample_call(struct fncost_session *session, const struct fncost_slot *slot,
@@ -225,6 +257,8 @@ void fncost_sample_call(struct fncost_session *session, const struct fncost_slot
 	raw_local_irq_save(flags);
 	cpu = raw_cpu_ptr(sampler->cpu);
 	if (should_handle(session, cpu, site, slot->counter)) {
+		struct fncost_counter *counter = raw_cpu_ptr(slot->counter);
+
 		fncost_handler_begin(sampler, cpu);
 		switch (session->sites.site[site].role) {
 		case FNCOST_ROLE_IRQ_ENTER:
@@ -234,7 +268,10 @@ void fncost_sample_call(struct fncost_session *session, const struct fncost_slot
 			finish_interrupt(session, cpu, fregs);
 			break;
 		default:
-			enter_call(session, cpu, site, raw_cpu_ptr(slot->counter), fregs);
+			if (in_hardirq())
+				enter_hardirq_call(session, cpu, site, counter, fregs);
+			else
+				enter_call(session, cpu, site, counter, fregs);
 		}
 		fncost_handler_end(sampler, cpu);
 	}
@@ -278,6 +315,8 @@ void fncost_sample_return(struct fncost_frame *frame)
 		if (!frame->is_interrupt)
 			exit_call(session, cpu, frame);
 		cpu->top = frame->parent;
+		if (is_hardirq(frame) && !is_hardirq(frame->parent))
+			fncost_throttle_end(&cpu->span);
 		fncost_handler_end(sampler, cpu);
 	}
 	raw_local_irq_restore(flags);

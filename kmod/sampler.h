@@ -6,9 +6,10 @@
 #include "hook.h"
 #include "pmu.h"
 #include "tally.h"
+#include "throttle.h"
 #include "tracepoint.h"
 
-#define FNCOST_NR_LOSSES	(FNCOST_LOSS_UNBALANCED + 1)
+#define FNCOST_NR_LOSSES	(FNCOST_LOSS_THROTTLED + 1)
 #define FNCOST_NR_CHARGES	(FNCOST_CHARGE_HINT + 1)
 /* Probe costs have this many fractional bits. */
 #define FNCOST_COST_SHIFT	8
@@ -47,6 +48,7 @@ struct fncost_sampler_cpu {
 	struct fncost_frame *top;		/* the innermost frame that is running */
 	struct fncost_frame *interrupted;	/* what was on top at irq_enter_rcu() */
 	struct fncost_stamp since;		/* when the top frame was last charged */
+	struct fncost_span span;
 	u64 random;
 	bool running;		/* nothing is timed without this */
 	u32 every;		/* a fixed mean gap between samples, or 0 */

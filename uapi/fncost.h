@@ -46,6 +46,7 @@ enum fncost_loss {
 	FNCOST_LOSS_LEFT_SCOPE,
 	FNCOST_LOSS_PMU,
 	FNCOST_LOSS_UNBALANCED,
+	FNCOST_LOSS_THROTTLED,
 };
 
 enum fncost_opener {

@@ -57,6 +57,7 @@ definitions:
       - {name: left-scope, doc: The task moved to a CPU outside the session.}
       - {name: pmu, doc: An event was not counting.}
       - {name: unbalanced, doc: Calls returned out of order.}
+      - {name: throttled, doc: Timed calls in hard interrupts had used up their share of the CPU.}
   -
     type: enum
     name: opener

@@ -4,13 +4,18 @@
  * to know what the clock should say; the PMU is checked too where there is one.
  */
 #include <float.h>
+#include <inttypes.h>
+#include <unistd.h>
 
+#include "collect/interrupt.h"
 #include "ktap.h"
 #include "lib/rig.h"
 
 #define LONG_CALL	10000
 /* What fixture_leaf() runs besides its loop: its patch site, a shift and a return. */
 #define LEAF_EXTRA	3
+/* No pause of the throttle lasts this long. */
+#define PAUSE_S		1.1
 
 /* Plain kretprobes are held to the wider limits that Documentation/module.rst gives for them. */
 #define LEAF_WITHIN	(rig_plain_kretprobes() ? 20 : 15)
@@ -214,6 +219,78 @@ static void interrupts_are_taken_out(void)
 	}
 }
 
+/* Interrupts that take @ms each if timed in full. Returns the calls that they made. */
+static int64_t storm(int interrupts, double ms)
+{
+	int64_t calls = (int64_t)(ms * 1e6 / watch.session.info.sample_ns);
+
+	usleep((useconds_t)(PAUSE_S * 1e6));
+	fixture("stormy %d %" PRId64, interrupts, calls);
+	watch_read(&watch, -1);
+	return interrupts * calls;
+}
+
+static double timed_leaves(void)
+{
+	const struct sample *sample = totals_sample(&watch.totals, rig_function("fixture_leaf"));
+
+	return sample ? (double)sample->samples : 0;
+}
+
+/* Timing would take five sixths of the CPU. Then comes a storm that fits. */
+static void interrupts_cannot_take_the_cpu(void)
+{
+	const struct ledger *ledger = &watch.totals.ledger;
+	int64_t calls, throttled;
+	double began, share;
+
+	watch_start(&watch, "fixture_leaf", NULL, &every_call);
+	began = clock_now() + PAUSE_S;
+	calls = storm(100, 5);
+	share = timed_leaves() * watch.session.info.sample_ns * 1e-9 / (clock_now() - began);
+	throttled = ledger->lost[LOSS_THROTTLED];
+	printf("# timing took %.0f%% of the CPU; %" PRId64 " of %" PRId64 " calls were throttled\n",
+	       100 * share, throttled, calls);
+	CHECK(share > 0.1 && share < 0.6);
+	CHECK_EQ(watch_calls(&watch, "fixture_leaf"), calls);
+	CHECK_EQ(ledger->exits + throttled, calls);
+
+	calls += storm(100, 0.2);
+	CHECK_EQ(ledger->exits + throttled, calls);
+	watch_stop(&watch);
+}
+
+/* The other session's one call comes at the end of each interrupt. */
+static void second_session_lifts_no_limit(void)
+{
+	struct watch other;
+	double calls;
+
+	watch_start(&watch, "hrtimer_interrupt,fixture_leaf", NULL, &every_call);
+	watch_start(&other, "tick_program_event", NULL, &every_call);
+	calls = (double)storm(40, 5);
+	printf("# %.0f of %.0f calls were timed\n", timed_leaves(), calls);
+	CHECK(timed_leaves() > 0 && timed_leaves() < calls / 2);
+	watch_read(&other, -1);
+	CHECK(other.totals.ledger.exits > 0);
+	watch_stop(&other);
+	watch_stop(&watch);
+}
+
+static void endless_interrupt_is_given_up(void)
+{
+	const struct ledger *ledger = &watch.totals.ledger;
+	double calls;
+
+	watch_start(&watch, "hrtimer_interrupt,fixture_leaf", NULL, &every_call);
+	calls = (double)storm(1, 300);
+	printf("# %.0f of %.0f calls were timed\n", timed_leaves(), calls);
+	CHECK(timed_leaves() > 0 && timed_leaves() < 0.75 * calls);
+	CHECK_EQ(watch_calls(&watch, "fixture_leaf"), calls);
+	CHECK_EQ(ledger->entries, ledger->exits + ledger->in_flight + ledger->lost[LOSS_THROTTLED]);
+	watch_stop(&watch);
+}
+
 static void rate_follows_the_calls(void)
 {
 	const struct sample *sample;
@@ -318,6 +395,9 @@ int main(void)
 	RUN(rate_follows_the_calls);
 	RUN(long_calls_do_not_overflow);
 	RUN(second_session_is_as_exact);
+	RUN(interrupts_cannot_take_the_cpu);
+	RUN(second_session_lifts_no_limit);
+	RUN(endless_interrupt_is_given_up);
 	rig_set_others_online(true);
 	return ktap_done();
 }

@@ -184,6 +184,7 @@ static void beside_another_kretprobe(void)
 static void survives(const struct session_config *config, const char *workload)
 {
 	const struct ledger *ledger;
+	int64_t throttled;
 
 	if (rig_plain_kretprobes())
 		return ktap_skip("plain kretprobes time only a few functions");
@@ -203,7 +204,9 @@ static void survives(const struct session_config *config, const char *workload)
 	putchar('\n');
 	CHECK(watch.totals.nr_samples > 1000);
 	CHECK(ledger->in_flight >= 0 && ledger->in_flight < 2000);
-	CHECK(ledger_lost(ledger) < ledger->entries / 10);
+	/* How much is throttled goes by the machine's speed; cost_test checks that. */
+	throttled = ledger->lost[LOSS_THROTTLED];
+	CHECK(ledger_lost(ledger) - throttled < (ledger->entries - throttled) / 10);
 	watch_stop(&watch);
 }
 

@@ -291,7 +291,8 @@ static void price_probes(struct meter *meter, struct run *run)
 	const struct totals *totals = &run->totals;
 	double calls = 0, user_calls = 0, counting_s = 0;
 	/* A call that was refused was never timed. */
-	double timed = (double)(totals->ledger.entries - totals->ledger.lost[LOSS_UNSAFE_CONTEXT]);
+	double timed = (double)(totals->ledger.entries - totals->ledger.lost[LOSS_UNSAFE_CONTEXT] -
+				totals->ledger.lost[LOSS_THROTTLED]);
 
 	for (const struct count *c = totals->counts; c < totals->counts + totals->nr_counts; c++) {
 		const struct function *function = &meter->rec->functions[c->function];

@@ -7,7 +7,7 @@
 
 _Static_assert((int)Q_EVENT == FNCOST_QUANTITY_EVENT && MAX_RUN_EVENTS == FNCOST_MAX_EVENTS,
 	       "quantities are numbered as in the module");
-_Static_assert((int)LOSS_UNBALANCED == FNCOST_LOSS_UNBALANCED,
+_Static_assert((int)LOSS_THROTTLED == FNCOST_LOSS_THROTTLED,
 	       "losses are numbered as in the module");
 
 struct pull {

@@ -16,6 +16,7 @@ const char *loss_name(enum loss loss)
 		[LOSS_LEFT_SCOPE] = "left_scope",
 		[LOSS_PMU] = "pmu",
 		[LOSS_UNBALANCED] = "unbalanced",
+		[LOSS_THROTTLED] = "throttled",
 	};
 
 	return names[loss];

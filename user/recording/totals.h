@@ -79,6 +79,7 @@ enum loss {
 	LOSS_LEFT_SCOPE,	/* moved to a CPU outside the scope */
 	LOSS_PMU,		/* a counter was not running */
 	LOSS_UNBALANCED,	/* returned out of order */
+	LOSS_THROTTLED,		/* in an interrupt, when those had been timed for too long */
 	NR_LOSSES
 };
 

@@ -122,6 +122,7 @@ static void print_ledger(FILE *out, const struct overview *overview)
 		[LOSS_LEFT_SCOPE] = "moved to a CPU outside the scope",
 		[LOSS_PMU] = "a counter was not running",
 		[LOSS_UNBALANCED] = "returned out of order",
+		[LOSS_THROTTLED] = "timing interrupts took too much of a CPU",
 	};
 	const struct ledger *ledger = &overview->ledger;
 
