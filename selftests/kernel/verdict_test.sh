@@ -14,9 +14,10 @@ if ! clock_counts_instructions; then
 	exit 4
 fi
 
+# The runs are long enough that a stray burst of calls, worth 2 ms to the model, does not decide R2.
 selects_a_cheap_model() {
 	! times_few_functions || set -- -f 'sock_*_iter,unix_stream_*msg,vfs_read,vfs_write'
-	fncost record -o base.fnc -r 12 --survey-runs 8 "$@" --param loops=40,80,120 -- \
+	fncost record -o base.fnc -r 12 --survey-runs 8 "$@" --param loops=160,320,480 -- \
 		hackbench -g 1 -f 4 -l '{loops}' &&
 	fncost model --json -o model.json base.fnc && holds model.json '.r2 >= 0.98' || return
 	! times_few_functions || { echo "the functions had to be named"; return 4; }
@@ -26,7 +27,7 @@ selects_a_cheap_model() {
 
 # 1,000 instructions a message, or a twentieth of the run on a kernel as slow as one with KASAN.
 plant() {
-	delay=$(jq '[1000, ([.held_out[].actual_s] | max * 1e9 / (4 * 4 * 120) / 20 | floor)] | max' model.json)
+	delay=$(jq '[1000, ([.held_out[].actual_s] | max * 1e9 / (4 * 4 * 480) / 20 | floor)] | max' model.json)
 	echo "# planting $delay instructions"
 	echo "plant 1 $delay $SLOWED" >/dev/fncost_fixture
 }
