@@ -59,6 +59,7 @@ says_when_counts_explain_nothing() {
 
 ktap_run selects_a_cheap_model
 ktap_run blames_a_planted_delay
-ktap_run confirms_the_suspect
+# It takes a third of the time, so the quick set leaves it out.
+[ "${CONFIRM:-1}" = 0 ] || ktap_run confirms_the_suspect
 ktap_run says_when_counts_explain_nothing
 ktap_done
