@@ -102,6 +102,8 @@ void recording_destroy(struct recording *rec)
 		return;
 	for (size_t i = 0; i < rec->nr_runs; i++)
 		run_clear(rec, &rec->runs[i]);
+	for (size_t i = 0; i < rec->nr_failures; i++)
+		free(rec->failures[i].reason);
 	for (size_t i = 0; i < rec->nr_probe_sets; i++)
 		free(rec->probe_sets[i].functions);
 	for (size_t i = 0; i < rec->nr_boots; i++) {
@@ -120,6 +122,7 @@ void recording_destroy(struct recording *rec)
 	strlist_clear(&rec->notes);
 	strlist_clear(&rec->run_labels);
 	free(rec->runs);
+	free(rec->failures);
 	free(rec->probe_sets);
 	free(rec->boots);
 	free(rec->functions);
@@ -178,6 +181,11 @@ struct run *recording_add_run(struct recording *rec, struct run *run)
 	*added = *run;
 	*run = run_init(added->phase);
 	return added;
+}
+
+void recording_add_failure(struct recording *rec, size_t boot, const char *reason)
+{
+	*array_push(rec->failures, rec->nr_failures) = (struct failure){ boot, xstrdup(reason) };
 }
 
 size_t recording_count_runs(const struct recording *rec, enum phase phase)

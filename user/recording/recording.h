@@ -45,6 +45,9 @@ struct facts {
 /* The one boot of a file that does not tell its boots apart. */
 #define UNKNOWN_BOOT "unknown"
 
+/* A fact that reads "instructions" if the boot's clock counts those, as under QEMU's -icount. */
+#define FACT_CLOCK_COUNTS "clock.counts"
+
 struct boot {
 	char *id;
 	struct facts facts;	/* "kernel.release", "cmdline", "config.HZ", ... */
@@ -85,6 +88,12 @@ struct run {
 	struct schedstat *sched;	/* what /proc/schedstat gained, or NULL */
 };
 
+/* A run that did not end well. It measured nothing, so it is not among the runs. */
+struct failure {
+	size_t boot;		/* index in boots[] */
+	char *reason;		/* what the workload did: "exited with status 3" */
+};
+
 enum target {
 	TARGET_WALL,		/* a command, timed from start to exit */
 	TARGET_CPU,		/* --duration: the CPU time used in an interval */
@@ -123,6 +132,8 @@ struct recording {
 	size_t nr_probe_sets;
 	struct run *runs;		/* in the order in which they ran */
 	size_t nr_runs;
+	struct failure *failures;
+	size_t nr_failures;
 	struct name_index *index;	/* private to function.c */
 };
 
@@ -147,6 +158,8 @@ int recording_add_probe_set(struct recording *rec, const uint32_t *functions, si
 /* Takes over what @run owns. The result is valid until the next run is added. */
 struct run *recording_add_run(struct recording *rec, struct run *run);
 size_t recording_count_runs(const struct recording *rec, enum phase phase);
+/* Copies @reason. */
+void recording_add_failure(struct recording *rec, size_t boot, const char *reason);
 
 /* The function of exactly that name, or -1. */
 int recording_find_function(const struct recording *rec, const char *name);
