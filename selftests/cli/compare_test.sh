@@ -35,7 +35,7 @@ if not eval("(" + sys.argv[1] + ")", dict(report)):
 }
 
 needs_data() {
-	[ -d "$DATA" ] || { echo "needs $DATA"; return 4; }
+	[ -d "$DATA" ] || ktap_skip "needs $DATA"
 }
 
 exit_statuses_suit_git_bisect() {

@@ -95,7 +95,7 @@ outputs_spare_files() {
 }
 
 need_samples() {
-	[ -d "$samples/imports" ] || { echo "no ../shared/data"; return 4; }
+	[ -d "$samples/imports" ] || ktap_skip "no ../shared/data"
 }
 
 samples_round_trip() {

@@ -155,7 +155,7 @@ bad_usage_aborts_a_bisect() {
 measured_counters() {
 	local name slower
 
-	[ -d "$RAJA" ] || { echo "needs $RAJA"; return 4; }
+	[ -d "$RAJA" ] || ktap_skip "needs $RAJA"
 	for name in train normal anomalous; do
 		cut -d, -f1,2,4- "$RAJA/$name.csv" >"$tmp/$name.csv"
 	done

@@ -46,7 +46,7 @@ exported_series_agrees() {
 }
 
 need_samples() {
-	[ -d "$samples/series" ] || { echo "no $samples"; return 4; }
+	[ -d "$samples/series" ] || ktap_skip "no $samples"
 }
 
 tcpd() {

@@ -192,7 +192,7 @@ reports_fit_72_columns() {
 }
 
 measured_survey_is_modelled_without_clocks() {
-	[ -e "$SURVEY" ] || { echo "needs $SURVEY"; return 4; }
+	[ -e "$SURVEY" ] || ktap_skip "needs $SURVEY"
 	ln -s "$PWD/$SURVEY" "$tmp/survey"
 	holds '.r2 > 0.99 and (.names | length) <= 8 and .call_share_pct < 5 and
 	       ["account_process_tick", "account_system_time", "irq_enter_rcu"] - .clocks == [] and

@@ -5,18 +5,13 @@
 # shellcheck disable=SC2317 # the tests are called through ktap_run
 . selftests/corpus/corpus.sh
 
-skip() {
-	echo "$1"
-	return 4
-}
-
 usable() {
-	[ -d /sys/module/fncost ] || skip "needs the module loaded" || return
-	[ "$(id -u)" -eq 0 ] || skip "needs root" || return
-	"$FNCOST" list --events | grep -qx "$1" || skip "this CPU has no events for $1" || return
+	[ -d /sys/module/fncost ] || ktap_skip "needs the module loaded"
+	[ "$(id -u)" -eq 0 ] || ktap_skip "needs root"
+	"$FNCOST" list --events | grep -qx "$1" || ktap_skip "this CPU has no events for $1"
 	case $1 in
-	@sharing) [ "$(nproc)" -ge 4 ] || skip "needs 4 CPUs" ;;
-	@numa) grep -q '[-,]' /sys/devices/system/node/has_memory || skip "needs 2 NUMA nodes" ;;
+	@sharing) [ "$(nproc)" -ge 4 ] || ktap_skip "needs 4 CPUs" ;;
+	@numa) grep -q '[-,]' /sys/devices/system/node/has_memory || ktap_skip "needs 2 NUMA nodes" ;;
 	esac
 }
 

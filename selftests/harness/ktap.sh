@@ -6,26 +6,29 @@ ktap_tests=0 ktap_failures=0 ktap_skips=0
 echo "KTAP version 1"
 
 # ktap_run NAME [COMMAND...]: runs COMMAND, by default NAME. Its output is shown if it fails.
-# To skip, it prints the reason as its last line and returns 4.
 ktap_run() {
 	ktap_name=$1
 	[ $# -eq 1 ] || shift
 	ktap_tests=$((ktap_tests + 1))
 	ktap_output=$("$@" 2>&1)
-	case $? in
-	0)
+	ktap_status=$?
+	ktap_reason=$(printf '%s\n' "$ktap_output" | sed -n '$s/^ktap_skip: //p')
+	if [ $ktap_status -eq 0 ]; then
 		echo "ok $ktap_tests $ktap_name"
-		;;
-	4)
-		echo "ok $ktap_tests $ktap_name # SKIP $(printf '%s\n' "$ktap_output" | tail -n 1)"
+	elif [ -n "$ktap_reason" ]; then
+		echo "ok $ktap_tests $ktap_name # SKIP $ktap_reason"
 		ktap_skips=$((ktap_skips + 1))
-		;;
-	*)
+	else
 		printf '%s\n' "$ktap_output" | sed 's/^/# /'
 		echo "not ok $ktap_tests $ktap_name"
 		ktap_failures=$((ktap_failures + 1))
-		;;
-	esac
+	fi
+}
+
+# ktap_skip REASON: ends the running test as skipped. No status means that: jq fails with 4.
+ktap_skip() {
+	printf '\nktap_skip: %s\n' "$1"
+	exit 1
 }
 
 ktap_done() {

@@ -8,13 +8,13 @@ function fail(why) {
 }
 
 function finish(code) {
-	if (code != 0 && code != 4 && !(code == 1 && failed > failed_before))
+	if (code != 0 && !(code == 4 && skips == results) && !(code == 1 && failed > failed_before))
 		fail("exit status " code)
 	else if (plan < 0)
 		fail("printed no plan")
 	else if (plan != results)
 		fail("planned " plan " tests and ran " results)
-	else if (!results && code != 4)
+	else if (!results && (code != 4 || plan_line !~ SKIP))
 		fail("ran no test")
 	else if (!results) {
 		print "skip " test ": " plan_line
@@ -23,12 +23,14 @@ function finish(code) {
 	test = ""
 }
 
-/^#> /			{ test = $2; plan = -1; results = 0; failed_before = failed; programs++ }
+BEGIN			{ SKIP = "# *(SKIP|skip) +[^ ]" }
+/^#> /			{ test = $2; plan = -1; results = skips = 0; failed_before = failed; programs++ }
 test == ""		{ next }
 /^#< /			{ finish($2) }
 /^1\.\.[0-9]+/		{ plan = substr($1, 4) + 0; plan_line = $0 }
 /^not ok( |$)/		{ results++; fail($0) }
-/^ok .*# *(SKIP|skip)/	{ results++; skipped++; print "skip " test ": " $0; next }
+/^ok / && $0 ~ SKIP	{ results++; skips++; skipped++; print "skip " test ": " $0; next }
+/^ok .*# *(SKIP|skip)/	{ results++; fail("gave no reason: " $0); next }
 /^ok( |$)/		{ results++; passed++ }
 
 END {

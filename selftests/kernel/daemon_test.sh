@@ -135,8 +135,7 @@ reloads_on_sighup() {
 }
 
 skip_as_too_noisy() {
-	echo "with lockdep, or without a timed survey, the noise is larger than the delay"
-	return 4
+	ktap_skip "with lockdep, or without a timed survey, the noise is larger than the delay"
 }
 
 leaves_no_probe() {

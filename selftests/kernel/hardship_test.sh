@@ -32,7 +32,7 @@ a_full_disk_loses_no_run() {
 }
 
 disposable() {
-	[ -n "${DISPOSABLE:-}" ] || { echo "only a reboot undoes this; set DISPOSABLE=1"; return 4; }
+	[ -n "${DISPOSABLE:-}" ] || ktap_skip "only a reboot undoes this; set DISPOSABLE=1"
 }
 
 # doctor_says PATTERN...: it fails, and says all of these, wherever its lines break.

@@ -16,7 +16,7 @@ resumes() {
 	mkswap /dev/ram0 >/dev/null && swapon /dev/ram0 && echo test_resume >/sys/power/disk &&
 	cat /sys/block/ram0/dev >/sys/power/resume || return
 	echo disk 2>/dev/null >/sys/power/state ||
-		{ echo "test_resume fails here without fncost too"; return 4; }
+		ktap_skip "test_resume fails here without fncost too"
 	fncost stat --json -o out.json -f 'swsusp_*,hibernat*,state_store,fixture_leaf' -- \
 		sh -c "echo disk >/sys/power/state && $(job 'leaf 5 100')" &&
 	holds out.json '.functions | INDEX(.name) | .swsusp_save.calls == 1 and

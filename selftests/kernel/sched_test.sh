@@ -17,7 +17,7 @@ if ! statistics_are 0; then
 fi
 
 has_taskstats() {
-	[ -e /proc/sys/kernel/task_delayacct ] || { echo "needs CONFIG_TASK_DELAY_ACCT"; return 4; }
+	[ -e /proc/sys/kernel/task_delayacct ] || ktap_skip "needs CONFIG_TASK_DELAY_ACCT"
 }
 
 counts_a_known_loop() {
@@ -51,7 +51,7 @@ follows_every_task_of_the_workload() {
 }
 
 counts_migrations() {
-	[ "$(nproc)" -ge 2 ] || { echo "needs two CPUs"; return 4; }
+	[ "$(nproc)" -ge 2 ] || ktap_skip "needs two CPUs"
 	has_taskstats && taskset 1 fncost sched record --json -- switch_loop move 100 >moves.json &&
 	holds moves.json '.tasks | length == 1 and .[0].migrations == 100'
 }

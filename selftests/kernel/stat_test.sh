@@ -26,8 +26,7 @@ times_calls_on_each_cpu() {
 # The parent runs 10,000 instructions, half of them in its callees. cost_test has closer limits.
 times_are_as_planted() {
 	if ! clock_counts_instructions || has_lockdep; then
-		echo "needs a clock that counts instructions, and no lockdep"
-		return 4
+		ktap_skip "needs a clock that counts instructions, and no lockdep"
 	fi
 	holds timed.json '.functions[] | select(.name == "fixture_parent") |
 		all(.ns_per_call - 10000, .self_ns_per_call - 5000; . > -2000 and . < 2000)'
@@ -46,7 +45,7 @@ failing_command_keeps_its_counts() {
 
 # The workload gets huge pages as if we were not there, and we get none to be collapsed.
 huge_pages_are_the_workloads() {
-	ours=$(grep THP_enabled /proc/self/status) || { echo "no transparent huge pages"; return 4; }
+	ours=$(grep THP_enabled /proc/self/status) || ktap_skip "no transparent huge pages"
 	# shellcheck disable=SC2016 # for the inner shell
 	fncost stat -o /dev/null --count-only -f vfs_read -- \
 		sh -c 'sleep 0.1; grep -h THP_enabled /proc/self/status /proc/$PPID/status' >thp.txt &&

@@ -41,7 +41,7 @@ type_keys() {
 }
 
 draws_and_takes_keys() {
-	[ -e "$vt100" ] || { echo "needs vt100's terminfo"; return 4; }
+	[ -e "$vt100" ] || ktap_skip "needs vt100's terminfo"
 	mkdir v && cp "$vt100" v || return
 	[ -e /dev/pts/ptmx ] || { mkdir -p /dev/pts && mount -t devpts devpts /dev/pts; }
 	before=$(traced_functions)

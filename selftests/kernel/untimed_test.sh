@@ -26,7 +26,7 @@ counts_and_says_how_to_time() {
 }
 
 totals_follow_the_work() {
-	fncost list --events | grep -qx instructions || { echo "needs a PMU"; return 4; }
+	fncost list --events | grep -qx instructions || ktap_skip "needs a PMU"
 	expect 0 '^Run: +total cycles [0-9]' fncost stat -f fixture_leaf -- true &&
 	short=$(total 2) && long=$(total 100000000) || return
 	echo "$short, $long"

@@ -17,7 +17,7 @@ simulate() {
 }
 
 under_cachegrind() {
-	command -v valgrind >/dev/null || { echo "needs valgrind"; return 4; }
+	command -v valgrind >/dev/null || ktap_skip "needs valgrind"
 	build "$1" cc -static &&
 	simulate "$1" good "$tmp/$1.base" {1..8} &&
 	simulate "$1" good "$tmp/$1.good" {9..12} &&

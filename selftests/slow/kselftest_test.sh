@@ -13,7 +13,7 @@ runs_under_kselftest() {
 	local options tests first
 	local -a words
 
-	IFS='|' read -r _ options tests < <(suite_lines quick) || { echo "no suites"; return 4; }
+	IFS='|' read -r _ options tests < <(suite_lines quick) || ktap_skip "no suites"
 	read -r first _ <<<"$tests"
 	read -ra words <<<"$options"
 	kernel_select 6.12

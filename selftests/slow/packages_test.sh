@@ -44,7 +44,7 @@ packages_pass_lintian() {
 packages_work_in_a_clean_root() {
 	local root=$tmp/root
 
-	can_make_root || { echo "needs root and mmdebstrap"; return 4; }
+	can_make_root || ktap_skip "needs root and mmdebstrap"
 	make_root "$root" libelf1,libssl3,pahole && add_headers "$root" &&
 	cp build/deb/*.deb "$root/tmp" &&
 	in_root "$root" sh -c 'apt-get -qq update &&
@@ -57,7 +57,7 @@ packages_work_in_a_clean_root() {
 }
 
 a_fresh_clone_installs() {
-	git rev-parse HEAD >/dev/null 2>&1 || { echo "not a git checkout"; return 4; }
+	git rev-parse HEAD >/dev/null 2>&1 || ktap_skip "not a git checkout"
 	git clone -q . "$tmp/clone" &&
 	make -s -j"$(nproc)" -C "$tmp/clone" install KDIR="$kernel_dir/build" DESTDIR="$tmp/dest" &&
 	records_with "$tmp/dest/usr/local/bin/fncost" "$tmp/dest/lib/modules/$release" &&

@@ -7,7 +7,7 @@ FNCOST=${FNCOST:-user/fncost}
 RUNS=../shared/data/paper-runs
 
 needs_data() {
-	[ -d "$RUNS" ] || { echo "needs $RUNS"; return 4; }
+	[ -d "$RUNS" ] || ktap_skip "needs $RUNS"
 }
 
 # model FILE FILTER

@@ -29,7 +29,7 @@ counts_instructions() {
 }
 
 falls_back_from_kvm() {
-	[ -w /dev/kvm ] || { echo "KVM would not be tried here"; return 4; }
+	[ -w /dev/kvm ] || ktap_skip "KVM would not be tried here"
 	mkdir "$tmp/mock"
 	printf '#!/bin/sh\ncase "$*" in *"-accel kvm"*) exit 1 ;; esac\nexec %s "$@"\n' \
 		"$(command -v qemu-system-x86_64)" >"$tmp/mock/qemu-system-x86_64"
