@@ -30,7 +30,7 @@ enum outcome {
 	NR_OUTCOMES
 };
 
-enum failure { FAILURE_PULL, FAILURE_SAVE, FAILURE_RELOAD, FAILURE_COMMAND, NR_FAILURES };
+enum operation { FAILURE_PULL, FAILURE_SAVE, FAILURE_RELOAD, FAILURE_COMMAND, NR_FAILURES };
 
 struct alert_cause {
 	char function[STATUS_NAME_LEN];

@@ -43,7 +43,7 @@ void herald_post(struct herald *herald)
 		board_post(&herald->board, &herald->status);
 }
 
-void herald_fail(struct herald *herald, enum failure failure, const struct error *why)
+void herald_fail(struct herald *herald, enum operation failure, const struct error *why)
 {
 	/* These two can recur in every window. */
 	bool chatty = failure == FAILURE_PULL || failure == FAILURE_SAVE;

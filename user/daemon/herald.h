@@ -20,7 +20,7 @@ void herald_clear(struct herald *herald);
 int herald_listen(struct herald *herald, const char *address, struct error *err);
 void herald_post(struct herald *herald);
 /* Count a failure, and log it, though not in window after window. */
-void herald_fail(struct herald *herald, enum failure failure, const struct error *why);
+void herald_fail(struct herald *herald, enum operation failure, const struct error *why);
 /* The status's alert has started, or else ended for that @reason. @command may be NULL. */
 void herald_announce(struct herald *herald, const char *command, const char *reason);
 

@@ -89,7 +89,7 @@ static void put_progress(struct writer *w, const struct status *s)
 	for (enum outcome o = 0; o < NR_OUTCOMES; o++)
 		sample(w, LABELS("outcome", outcomes[o]), (double)s->windows[o]);
 	counter(w, "failures", "Operations that failed; the log says why.");
-	for (enum failure f = 0; f < NR_FAILURES; f++)
+	for (enum operation f = 0; f < NR_FAILURES; f++)
 		sample(w, LABELS("operation", failures[f]), (double)s->failures[f]);
 	gauge(w, "last_window_timestamp_seconds", "When the last window ended.");
 	sample(w, NULL, s->window_time);
