@@ -7,6 +7,8 @@
 #include <sys/resource.h>
 
 #include "collect/cpu_facts.h"
+#include "collect/icount.h"
+#include "collect/interrupt.h"
 #include "collect/kernel_facts.h"
 #include "collect/machine.h"
 #include "collect/sysfs.h"
@@ -213,6 +215,8 @@ void machine_read_facts(struct facts *facts)
 	infer_preemption(facts);
 	read_memory(facts);
 	read_process(facts);
+	if (icount_detect(clock_now))
+		facts_set(facts, FACT_CLOCK_COUNTS, "instructions");
 	/* The same clock, in the first second or so after booting. */
 	if (!strcmp(facts_get(facts, "clocksource") ?: "", "tsc-early"))
 		facts_set(facts, "clocksource", "tsc");
