@@ -231,6 +231,44 @@ static void a_file_with_no_run_is_removed(void)
 	CHECK(access(path, F_OK));
 }
 
+static void version_1_takes_failures(void)
+{
+	char *sql = sysfs_read("selftests/unit/recording-v1.sql");
+	struct recording *rec;
+	struct store *store;
+
+	store_close(start());
+	CHECK(sql && !run_sql(sql));
+	free(sql);
+	for (int i = 0; i < 2 && CHECK(!store_append(path, &store, &rec, &err)); i++) {
+		recording_add_failure(rec, recording_add_boot(rec, "second"), i ? "hung" : "died");
+		CHECK(!store_sync(store, rec, &err) && !store_sync(store, rec, &err));
+		store_close(store);
+		recording_destroy(rec);
+	}
+	check_small();
+	if (CHECK(!recording_load(path, &rec, &err)) && CHECK_EQ(rec->nr_failures, 2))
+		CHECK(rec->failures[1].boot == 1 && !strcmp(rec->failures[1].reason, "hung"));
+	recording_destroy(rec);
+	CHECK(!run_sql("UPDATE failures SET boot = 2") && runs_in_file() < 0);
+	CHECK_CONTAINS(err.msg, "bad boot in row 1 of table failures");
+}
+
+static void a_file_with_only_a_failure_is_kept(void)
+{
+	struct recording *rec = make_recording(3);
+	struct store *store = start();
+
+	recording_add_failure(rec, 0, "hung");
+	CHECK(!store_sync(store, rec, &err));
+	store_close(store);
+	recording_destroy(rec);
+	CHECK_EQ(runs_in_file(), -ENODATA);
+	CHECK_CONTAINS(err.msg, "1 run failed: hung");
+	CHECK(!recording_load_even_failed(path, &rec, &err) && rec->nr_failures == 1);
+	recording_destroy(rec);
+}
+
 static off_t file_size(void)
 {
 	struct stat st;
@@ -428,6 +466,8 @@ int main(void)
 	RUN(additions_are_skipped);
 	RUN(append_writes_changes);
 	RUN(a_file_with_no_run_is_removed);
+	RUN(version_1_takes_failures);
+	RUN(a_file_with_only_a_failure_is_kept);
 	RUN(a_survey_is_compact);
 	RUN(a_full_disk_loses_no_run);
 	RUN(what_cannot_be_read_is_not_written);

@@ -341,6 +341,9 @@ int merger_add(struct merger *merger, struct recording *other, struct error *err
 	map = map_create(merger, other);
 	for (size_t i = 0; i < other->nr_runs; i++)
 		move_run(merger->rec, other, &other->runs[i], &map);
+	for (size_t i = 0; i < other->nr_failures; i++)
+		recording_add_failure(merger->rec, map.boots[other->failures[i].boot],
+				      other->failures[i].reason);
 	map_destroy(&map);
 	merger->nr_files++;
 	return 0;

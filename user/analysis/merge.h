@@ -16,7 +16,7 @@ struct merger {
 	struct strlist warnings;
 };
 
-/* Move the runs of @other to the end of the recording. After an error, discard both. */
+/* Move the runs and failures of @other to the end of the recording. After an error, discard both. */
 int merger_add(struct merger *merger, struct recording *other, struct error *err);
 /* Leaves the recording alone. */
 void merger_clear(struct merger *merger);

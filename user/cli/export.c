@@ -45,6 +45,10 @@ static bool has_calls(const struct recording *rec, enum phase phase)
 
 int export_choose(struct export_choice *choice, const struct recording *rec, struct error *err)
 {
+	if (rec->nr_failures)
+		return error_set(err, -EINVAL,
+				 "%s has a run that failed, which a CSV file would hide; see 'fncost report'",
+				 rec->path);
 	choice->format = choice->format ?: natural_format(rec);
 	if (!choice->phases && choice->format == EXPORT_RUNS && recording_count_runs(rec, PHASE_MODEL))
 		choice->phases = 1U << PHASE_MODEL;

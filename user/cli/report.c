@@ -32,10 +32,10 @@ static int report(const char *path, const struct profile_view *view, struct erro
 	/* The file may have events that this machine does not know. */
 	unsorted.sort = NULL;
 	ret = output_spare(view->output.path, path, err) ?: cli_profile_check(&unsorted, err) ?:
-	      recording_load(path, &rec, err);
+	      recording_load_even_failed(path, &rec, err);
 	if (ret)
 		return ret;
-	if (!rec->nr_functions && rec->runs[0].sched)
+	if (!rec->nr_functions && rec->nr_runs && rec->runs[0].sched)
 		cli_warn("%s has scheduler statistics, which 'fncost sched report' shows", path);
 	ret = profile_sort_check(view->sort, &rec->event_names, err) ?:
 	      cli_profile_show(rec, view, err);

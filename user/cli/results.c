@@ -43,6 +43,14 @@ static int add_recording(struct results *results, const char *path, const struct
 
 	if (ret)
 		return ret;
+	if (rec->nr_failures) {
+		char *failures = recording_describe_failures(rec);
+
+		strlist_addf(&results->series.notes, "%s is left out, since %s.", path, failures);
+		free(failures);
+		recording_destroy(rec);
+		return 0;
+	}
 	file = array_push(results->files, results->nr_files);
 	*file = (struct result_file){ path, results->series.labels.nr, rec };
 	prepare(results, rec);

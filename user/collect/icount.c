@@ -10,7 +10,7 @@
 #include "collect/icount.h"
 
 #define TRIALS		9
-#define MIN_TURNS	256
+#define MIN_TURNS	1024
 #define MAX_TURNS	32768
 /* Long beside the step of any clock source, and short beside the tick. */
 #define LOOP_S		100e-6
@@ -53,12 +53,12 @@ static bool same(double a, double b)
 bool icount_detect(double (*now)(void))
 {
 	unsigned int turns = MIN_TURNS;
-	double empty_s = least_s(now, add, M_PI, 1), add_s;
+	double add_s;
 
 	while ((add_s = least_s(now, add, M_PI, turns)) < LOOP_S && turns < MAX_TURNS)
 		turns *= 2;
 	/* To a coarse clock all loops are alike, so it has to tell a longer one as well. */
 	return same(least_s(now, divide, M_PI, turns), add_s) &&
 	       same(least_s(now, divide, DBL_MIN / M_PI, turns), add_s) &&
-	       same(least_s(now, add, M_PI, turns + turns / 8), add_s + (add_s - empty_s) / 8);
+	       same(least_s(now, add, M_PI, turns + turns / 8), add_s * 9 / 8);
 }

@@ -143,6 +143,8 @@ int db_read(sqlite3 *db, struct recording *rec, struct error *err)
 	};
 	for (const struct db_table *table = db_tables; !ret && table->name; table++)
 		ret = read_table(db, table, rec, &room, err);
+	if (!ret && schema_has_table(db, db_failures.name))
+		ret = read_table(db, &db_failures, rec, &room, err);
 	for (const struct db_table *table = db_sched_tables;
 	     !ret && table->name && db_sched_present(db); table++)
 		ret = read_table(db, table, rec, &room, err);

@@ -385,6 +385,17 @@ static void read_edge(struct db_row *row)
 	edge->wait_ns = take_real(row);
 }
 
+static void read_failure(struct db_row *row)
+{
+	size_t boot;
+
+	take_next(row, row->rec->nr_failures);
+	boot = take_index(row, row->rec->nr_boots);
+	recording_add_failure(row->rec, boot, take_text(row));
+}
+
+const struct db_table db_failures = { "failures", "id, boot, reason", "1", read_failure };
+
 const struct db_table db_tables[] = {
 	{ "meta", "key, value", "1", read_meta },
 	{ "options", "key, value", "1", read_option },

@@ -33,5 +33,7 @@ struct db_table {
 
 /* In the order in which to read them, and ended by one with no name. */
 extern const struct db_table db_tables[];
+/* Comes after those, in a file that has it. */
+extern const struct db_table db_failures;
 
 #endif

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "recording/db_sched.h"
+#include "recording/schema.h"
 #include "util/alloc.h"
 
 enum table { T_RUNS, T_CPUS, T_DOMAINS, T_TASKS, T_WAKEUPS, NR_TABLES };
@@ -140,8 +141,7 @@ const struct db_table db_sched_tables[NR_TABLES + 1] = {
 
 bool db_sched_present(sqlite3 *db)
 {
-	return !sqlite3_table_column_metadata(db, NULL, db_sched_tables[T_RUNS].name, NULL, NULL,
-					      NULL, NULL, NULL, NULL);
+	return schema_has_table(db, db_sched_tables[T_RUNS].name);
 }
 
 static void add_columns(struct strlist *columns, const char *prefix, const char *const *names,

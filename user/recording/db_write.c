@@ -312,6 +312,17 @@ void db_write_run(struct db_writer *w, size_t id)
 		w->status = db_sched_write(w->db, id, run->sched);
 }
 
+void db_write_failure(struct db_writer *w, size_t id)
+{
+	row_start(w, SCHEMA_FAILURES);
+	row_end(w);
+	row_start(w, "INSERT INTO failures (id, boot, reason) VALUES (?, ?, ?)");
+	put_size(w, id);
+	put_size(w, w->rec->failures[id].boot);
+	put_text(w, w->rec->failures[id].reason);
+	row_end(w);
+}
+
 static void delete_from(struct db_writer *w, const char *sql, size_t first)
 {
 	row_start(w, sql);

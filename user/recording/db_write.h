@@ -18,6 +18,7 @@ void db_write_function(struct db_writer *writer, size_t function);
 void db_write_boot(struct db_writer *writer, size_t boot);
 void db_write_probe_set(struct db_writer *writer, size_t set);
 void db_write_run(struct db_writer *writer, size_t run);
+void db_write_failure(struct db_writer *writer, size_t failure);
 /* Delete the runs and the boots from these on. */
 void db_write_truncate(struct db_writer *writer, size_t nr_runs, size_t nr_boots);
 /* Returns SQLite's code for the first failure. */

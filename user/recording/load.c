@@ -12,6 +12,7 @@
 #include "recording/schema.h"
 #include "util/alloc.h"
 #include "util/file.h"
+#include "util/utf8.h"
 
 static int read_database(const char *path, int flags, struct recording *rec, struct error *err)
 {
@@ -129,12 +130,22 @@ static int read_source(const struct source *source, struct recording *rec,
 	return ret ? source_complain(source, ret, err) : 0;
 }
 
-static int check_runs(const struct recording *rec, struct error *err)
+int recording_check_runs(const struct recording *rec, struct error *err)
 {
+	char *failures, *escaped;
+
 	if (rec->nr_runs)
 		return 0;
-	return error_set(err, -ENODATA,
-			 "%s has no finished run; wait for the recorder, or record again", rec->path);
+	if (!rec->nr_failures)
+		return error_set(err, -ENODATA,
+				 "%s has no finished run; wait for the recorder, or record again",
+				 rec->path);
+	failures = recording_describe_failures(rec);
+	escaped = utf8_escape(failures, true);
+	error_format(err, "%s has no finished run, and %s", rec->path, escaped);
+	free(escaped);
+	free(failures);
+	return -ENODATA;
 }
 
 int source_to_recording(const struct source *source, struct recording **rec, struct error *err)
@@ -147,7 +158,8 @@ int source_to_recording(const struct source *source, struct recording **rec, str
 	if (!ret && counters.nr_rows)
 		counters_to_recording(&counters, *rec);
 	counters_clear(&counters);
-	ret = ret ?: check_runs(*rec, err);
+	if (!ret && !(*rec)->nr_failures)
+		ret = recording_check_runs(*rec, err);
 	if (ret) {
 		recording_destroy(*rec);
 		*rec = NULL;
@@ -155,7 +167,7 @@ int source_to_recording(const struct source *source, struct recording **rec, str
 	return ret;
 }
 
-int recording_load(const char *path, struct recording **rec, struct error *err)
+int recording_load_even_failed(const char *path, struct recording **rec, struct error *err)
 {
 	struct source source;
 	int ret = source_open(&source, path, err);
@@ -163,6 +175,17 @@ int recording_load(const char *path, struct recording **rec, struct error *err)
 	*rec = NULL;
 	ret = ret ?: source_to_recording(&source, rec, err);
 	source_close(&source);
+	return ret;
+}
+
+int recording_load(const char *path, struct recording **rec, struct error *err)
+{
+	int ret = recording_load_even_failed(path, rec, err) ?: recording_check_runs(*rec, err);
+
+	if (ret) {
+		recording_destroy(*rec);
+		*rec = NULL;
+	}
 	return ret;
 }
 
@@ -177,7 +200,7 @@ int counters_load(const char *path, struct counters *counters, struct recording 
 	ret = ret ?: read_source(&source, read, counters, err);
 	source_close(&source);
 	if (!ret && !counters->nr_rows) {
-		ret = check_runs(read, err);
+		ret = recording_check_runs(read, err);
 		counters_from_recording(counters, read, counters_best_phase(read));
 	}
 	if (ret)

@@ -5,6 +5,8 @@
 
 #include "recording/recording.h"
 #include "util/alloc.h"
+
+#define REASONS_SHOWN 4
 #include "util/order.h"
 
 const char *phase_name(enum phase phase)
@@ -186,6 +188,22 @@ struct run *recording_add_run(struct recording *rec, struct run *run)
 void recording_add_failure(struct recording *rec, size_t boot, const char *reason)
 {
 	*array_push(rec->failures, rec->nr_failures) = (struct failure){ boot, xstrdup(reason) };
+}
+
+char *recording_describe_failures(const struct recording *rec)
+{
+	struct strlist reasons = {};
+	char *list, *text;
+
+	for (size_t i = 0; i < rec->nr_failures && reasons.nr < REASONS_SHOWN; i++)
+		if (strlist_find(&reasons, rec->failures[i].reason) < 0)
+			strlist_add(&reasons, rec->failures[i].reason);
+	list = strlist_join(&reasons, "; ");
+	text = xasprintf("%zu run%s failed: %s", rec->nr_failures, rec->nr_failures == 1 ? "" : "s",
+			 list);
+	free(list);
+	strlist_clear(&reasons);
+	return text;
 }
 
 size_t recording_count_runs(const struct recording *rec, enum phase phase)

@@ -160,6 +160,8 @@ struct run *recording_add_run(struct recording *rec, struct run *run);
 size_t recording_count_runs(const struct recording *rec, enum phase phase);
 /* Copies @reason. */
 void recording_add_failure(struct recording *rec, size_t boot, const char *reason);
+/* "2 runs failed: exited with status 3", not yet escaped, for the caller to free. */
+char *recording_describe_failures(const struct recording *rec);
 
 /* The function of exactly that name, or -1. */
 int recording_find_function(const struct recording *rec, const char *name);

@@ -87,6 +87,11 @@ int schema_create(sqlite3 *db)
 	return ret ?: sqlite3_exec(db, "COMMIT", NULL, NULL, NULL);
 }
 
+bool schema_has_table(sqlite3 *db, const char *name)
+{
+	return !sqlite3_table_column_metadata(db, NULL, name, NULL, NULL, NULL, NULL, NULL, NULL);
+}
+
 /* A histogram is a row of LEB128 codes: the low edge, high edge and weight of each bucket. */
 enum {
 	CODE_DOUBLE,		/* eight little-endian bytes follow */

@@ -30,11 +30,16 @@ extern const struct schema_list schema_lists[SCHEMA_NR_LISTS];
 	SCHEMA_MOMENTS_OF("event3") ", " SCHEMA_MOMENTS_OF("event4") ", "	\
 	SCHEMA_MOMENTS_OF("event5")
 
+/* A file gets this table with its first failure. */
+#define SCHEMA_FAILURES \
+	"CREATE TABLE IF NOT EXISTS failures (id INTEGER PRIMARY KEY, boot INTEGER, reason TEXT)"
+
 const char *schema_target_name(enum target target);
 
 /* These return SQLite's codes. Close @db even if opening fails. */
 int schema_open(const char *path, int flags, sqlite3 **db);
 int schema_create(sqlite3 *db);
+bool schema_has_table(sqlite3 *db, const char *name);
 
 /* A histogram as a blob, which the caller frees. */
 unsigned char *schema_pack_buckets(const struct sample *sample, size_t *size);

@@ -23,6 +23,7 @@ struct written {
 	size_t nr_boots;
 	size_t nr_probe_sets;
 	size_t nr_runs;
+	size_t nr_failures;
 	bool rewound;		/* it has runs or boots past these, which have to go */
 };
 
@@ -75,6 +76,7 @@ static struct written written_from(const struct recording *rec)
 		.nr_boots = rec->nr_boots,
 		.nr_probe_sets = rec->nr_probe_sets,
 		.nr_runs = rec->nr_runs,
+		.nr_failures = rec->nr_failures,
 	};
 
 	for (size_t i = 0; i < rec->nr_functions; i++)
@@ -219,6 +221,8 @@ static int write_changes(const struct store *store, const struct recording *rec,
 		db_write_probe_set(writer, i);
 	for (size_t i = old->nr_runs; i < now->nr_runs; i++)
 		db_write_run(writer, i);
+	for (size_t i = old->nr_failures; i < now->nr_failures; i++)
+		db_write_failure(writer, i);
 	return db_write_stop(writer);
 }
 
@@ -267,7 +271,8 @@ void store_close(struct store *store)
 	if (!store)
 		return;
 	sqlite3_close(store->db);
-	if (store->created && !store->written.nr_runs && is_in_place(store))
+	if (store->created && !store->written.nr_runs && !store->written.nr_failures &&
+	    is_in_place(store))
 		unlink(store->path);
 	close(store->lock_fd);
 	written_clear(&store->written);

@@ -20,7 +20,7 @@ int store_append(const char *path, struct store **store, struct recording **rec,
 int store_sync(struct store *store, const struct recording *rec, struct error *err);
 /* Make the next store_sync() replace the runs and boots from these on with the recording's. */
 void store_rewind(struct store *store, size_t nr_runs, size_t nr_boots);
-/* A file that store_create() made is removed again if it got no run. */
+/* A file that store_create() made is removed again if it got no run and no failure. */
 void store_close(struct store *store);
 
 #endif

@@ -120,6 +120,18 @@ static json_t *ledger_json(const struct ledger *ledger)
 	return object;
 }
 
+static void put_failures(json_t *root, const struct recording *rec)
+{
+	json_t *failures = json_put(root, "failures", json_array());
+
+	for (size_t i = 0; i < rec->nr_failures; i++) {
+		json_t *failure = json_add_object(failures);
+
+		json_put_text(failure, "boot", rec->boots[rec->failures[i].boot].id);
+		json_put_text(failure, "reason", rec->failures[i].reason);
+	}
+}
+
 json_t *profile_json(const struct profile *profile, const struct overview *overview)
 {
 	const struct recording *rec = profile->rec;
@@ -131,6 +143,7 @@ json_t *profile_json(const struct profile *profile, const struct overview *overv
 			(double)(overview->phases[PHASE_MODEL].nr_runs ?:
 				 overview->phases[PHASE_SURVEY].nr_runs));
 	put_phases(root, overview);
+	put_failures(root, rec);
 	put_metrics(root, rec, overview);
 	json_put_number(root, "overhead_pct", overview->phases[PHASE_MODEL].overhead_pct);
 	json_put(root, "selected", json_texts(&overview->selected));

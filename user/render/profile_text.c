@@ -82,6 +82,15 @@ static void print_metrics(FILE *out, const struct recording *rec, const struct o
 	}
 }
 
+static void print_failures(FILE *out, const struct recording *rec)
+{
+	char *failures = recording_describe_failures(rec);
+
+	if (rec->nr_failures)
+		text_wrap(out, "Failures:  ", "%s", failures);
+	free(failures);
+}
+
 void profile_print_overview(FILE *out, const struct recording *rec,
 			    const struct overview *overview)
 {
@@ -103,6 +112,7 @@ void profile_print_overview(FILE *out, const struct recording *rec,
 		text_plural(rec->nr_boots), rec->target == TARGET_CPU ? "CPU time" : "the clock");
 	for (enum phase phase = 0; phase < NR_PHASES; phase++)
 		print_phase(out, phase, &overview->phases[phase]);
+	print_failures(out, rec);
 	if (overview->phases[PHASE_SURVEY].nr_runs)
 		print_list(out, "Selected:  ", &overview->selected, ", ", MAX_NAMES);
 	print_list(out, "Clocks:    ", &overview->clocks, ", ", MAX_NAMES / 3);
