@@ -3,11 +3,12 @@
 #include <string.h>
 
 #include "analysis/differences.h"
+#include "recording/redact.h"
 #include "util/alloc.h"
 
 static void add(struct differences *out, const char *key, const char *base, const char *new)
 {
-	if (base && new ? !strcmp(base, new) : base == new)
+	if (base && new ? redact_same_fact(key, base, new) : base == new)
 		return;
 	/* How the totals were read changes nothing in them. */
 	if (!strcmp(key, "--threads"))
@@ -60,8 +61,11 @@ static void merge_fact(struct facts *merged, const struct recording *rec, const 
 
 	for (size_t b = 0; b < rec->nr_boots; b++) {
 		const char *value = facts_get(&rec->boots[b].facts, key) ?: "(not set)";
+		size_t i = 0;
 
-		if (strlist_find(&values, value) < 0)
+		while (i < values.nr && !redact_same_fact(key, values.items[i], value))
+			i++;
+		if (i == values.nr)
 			strlist_add(&values, value);
 	}
 	if (values.nr > 1)

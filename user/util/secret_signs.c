@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+#include <fnmatch.h>
+#include <string.h>
+#include <strings.h>
+
+#include "util/alloc.h"
+#include "util/secret_signs.h"
+
+#define MAX_PLAIN_DIGITS 3
+#define MIN_TOKEN_LENGTH 20
+
+/* Names are matched in lower case, with "_" for "-" and ".", and without a final number. */
+static const char *const innocent[] = {
+	"*file", "*path", "*dir", "*stdin", "*_fd", "*_env", "*size", "*_len", "*length", "*count",
+	"*_ops", "*bits", "*type", "*method", "*prompt", "no_*", "ask_*", "skip_*", "*bypass",
+	"secretmem*", "*tokens*", "*tokeniz*", NULL
+};
+
+static const char *const certain[] = {
+	"*passw*", "*passphrase*", "*secret*", "*credential*", "*authorization", "*token", NULL
+};
+
+/* "stress-ng --key 4" and "ffmpeg -pass 1" have these too, so the value decides. */
+static const char *const likely[] = {
+	"*key", "*api_key*", "*apikey*", "*access_key*", "*pass", "passin", "passout", "*pw", "*pwd",
+	"*psk", "*auth", "*token*", "*cookie", "*creds", "*jwt", "*bearer", "*_pat", "sig",
+	"*signature", "*session_id", "*sessionid", "*webhook", "*webhook_url", NULL
+};
+
+#define TAKES(glob, ...) { .program = glob, .letters = __VA_ARGS__ }
+
+static const struct secret_options programs[] = {
+	/* After a bare -p these prompt, and the next word is something else. */
+	TAKES("mysql*", "p", .value = VALUE_ATTACHED), TAKES("7z*", "p", .value = VALUE_ATTACHED),
+	TAKES("mariadb*", "p", .value = VALUE_ATTACHED),
+	TAKES("openssl", "kK", .value = VALUE_APART),
+	TAKES("curl", "uUb", .flags = "fsSLkvi", .word = "--*user"),
+	TAKES("smbclient", "U", .word = "--user"), TAKES("smbtorture", "U", .word = "--user"),
+	TAKES("mongo*", "p"), TAKES("cqlsh", "p"), TAKES("tpcc_*", "p"), TAKES("mydumper", "p"),
+	TAKES("login", "p"), TAKES("redis-*", "a"), TAKES("valkey-*", "a"),
+	TAKES("memtier_benchmark", "a", .word = "--authenticate"), TAKES("ab", "APC"),
+	TAKES("hey", "a"), TAKES("oha", "a"), TAKES("ldap*", "w"), TAKES("sqlcmd", "P"),
+	TAKES("mosquitto_*", "P"), TAKES("ipmitool", "P"), TAKES("zip", "P"), TAKES("unzip", "P"),
+	/* The -p of what sshpass runs is not sshpass's. */
+	TAKES("sshpass", "p"), TAKES("ssh", ""), TAKES("scp", ""), TAKES("rsync", ""),
+};
+
+bool secret_is_name_char(char c)
+{
+	return isalnum((unsigned char)c) || c == '_' || c == '-' || c == '.';
+}
+
+static bool matches(const char *const *globs, const char *name)
+{
+	while (*globs && fnmatch(*globs, name, 0))
+		globs++;
+	return *globs;
+}
+
+bool secret_is_too_plain(const char *value, size_t length)
+{
+	static const char *const switches[] = {
+		"y", "n", "yes", "no", "on", "off", "true", "false", "auto", "none", "force", "always",
+		"never", "enable", "enabled", "disable", "disabled",
+	};
+	size_t digits = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(switches); i++)
+		if (length == strlen(switches[i]) && !strncasecmp(value, switches[i], length))
+			return true;
+	if (length > 1 && strchr("kKmMgGn%", value[length - 1]))
+		length--;
+	for (size_t i = 0; i < length; i++) {
+		if (!strchr("0123456789,-.", value[i]))
+			return false;
+		digits += isdigit((unsigned char)value[i]) != 0;
+	}
+	return digits <= MAX_PLAIN_DIGITS;
+}
+
+bool secret_is_named(const char *name, size_t name_length, const char *value, size_t length)
+{
+	char plain[128];
+	size_t nr = 0;
+
+	/* The shell's working directory. */
+	if (name_length == strlen("PWD") && !strncmp(name, "PWD", name_length))
+		return false;
+	while (name_length && !isalpha((unsigned char)name[name_length - 1]))
+		name_length--;
+	for (size_t i = name_length < sizeof(plain) ? 0 : name_length - sizeof(plain) + 1;
+	     i < name_length; i++)
+		if (nr || name[i] != '-')
+			plain[nr++] = (char)(isalnum((unsigned char)name[i]) ? tolower(name[i]) : '_');
+	plain[nr] = '\0';
+
+	if (!length || matches(innocent, plain))
+		return false;
+	if (matches(certain, plain))
+		return true;
+	/* Benchmarks pin to CPUs. */
+	if (!strcmp(plain, "pin") || !fnmatch("*_pin", plain, 0))
+		return length > MAX_PLAIN_DIGITS && strspn(value, "0123456789") >= length;
+	return matches(likely, plain) && !secret_is_too_plain(value, length);
+}
+
+size_t secret_token_length(const char *text)
+{
+	static const char *const prefixes[] = {
+		"ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "sk-", "sk_live_",
+		"hf_", "AKIA", "AIza", "eyJ", "tskey-", "hooks.slack.com/", "discord.com/api/webhooks/",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++) {
+		size_t length = strlen(prefixes[i]);
+		bool path = prefixes[i][length - 1] == '/';
+
+		if (strncmp(text, prefixes[i], length) != 0)
+			continue;
+		while (secret_is_name_char(text[length]) || (path && text[length] == '/'))
+			length++;
+		return length >= MIN_TOKEN_LENGTH ? length : 0;
+	}
+	return 0;
+}
+
+const struct secret_options *secret_options_of(const char *program)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(programs); i++)
+		if (!fnmatch(programs[i].program, program, 0))
+			return &programs[i];
+	return NULL;
+}
