@@ -17,6 +17,7 @@
 #define OPTION_LETTERS "-abcdefghijklmnopqrstuvwxyz"
 
 const struct command *cli_command;
+struct strlist cli_arguments;
 
 static void PRINTF_LIKE(1, 0) complain(const char *fmt, va_list args)
 {

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "util/error.h"
+#include "util/strlist.h"
 
 enum {
 	STATUS_OK = 0,
@@ -26,6 +27,8 @@ struct command {
 
 /* The command that is running. */
 extern const struct command *cli_command;
+/* All of argv, which it does not own. */
+extern struct strlist cli_arguments;
 
 /* "fncost: ..." on stderr. The last two return the command's error status. */
 void cli_warn(const char *fmt, ...) PRINTF_LIKE(1, 2);

@@ -80,6 +80,7 @@ int main(int argc, char **argv)
 		return STATUS_ERROR;
 	if (help)
 		return cli_other_option('h', argv);
+	cli_arguments = (struct strlist){ argv, (size_t)argc };
 	alloc_exit_status = cli_command->error_status;
 	return cli_command->run(argc - 1, argv + 1);
 }

@@ -80,6 +80,7 @@ void recipe_copy(struct recipe *to, const struct recipe *from)
 	strlist_extend(&to->params, &from->params);
 	strlist_extend(&to->filters, &from->filters);
 	strlist_extend(&to->events, &from->events);
+	strlist_extend(&to->origins, &from->origins);
 	for (size_t i = 0; i < from->options.nr; i++)
 		facts_set(&to->options, from->options.items[i].key, from->options.items[i].value);
 }
@@ -90,6 +91,7 @@ void recipe_clear(struct recipe *recipe)
 	strlist_clear(&recipe->params);
 	strlist_clear(&recipe->filters);
 	strlist_clear(&recipe->events);
+	strlist_clear(&recipe->origins);
 	facts_clear(&recipe->options);
 }
 

@@ -8,6 +8,7 @@
 
 #include "recording/schedstat.h"
 #include "recording/totals.h"
+#include "util/file.h"
 #include "util/strlist.h"
 
 enum function_flag {
@@ -106,10 +107,12 @@ struct recipe {
 	struct strlist filters;		/* -f */
 	struct strlist events;		/* -e */
 	struct facts options;		/* the rest, by long option: "cpu" = "0-3" */
+	struct strlist origins;		/* marks of the machines that ran it: see origin.h */
 };
 
 struct recording {
 	char *path;			/* where it was read from, for messages */
+	struct file_owner owner;	/* of the very file that was read */
 	enum target target;
 	bool same_inputs;		/* runs with equal params do equal work */
 	/*

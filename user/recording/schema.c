@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "recording/db_files.h"
 #include "recording/schema.h"
 #include "util/alloc.h"
 
@@ -18,6 +19,7 @@ const struct schema_list schema_lists[SCHEMA_NR_LISTS] = {
 	{ "params", offsetof(struct recording, recipe.params) },
 	{ "filters", offsetof(struct recording, recipe.filters) },
 	{ "events", offsetof(struct recording, recipe.events) },
+	{ "origins", offsetof(struct recording, recipe.origins) },
 	{ "param_names", offsetof(struct recording, param_names) },
 	{ "metric_names", offsetof(struct recording, metric_names) },
 	{ "metric_traits", offsetof(struct recording, metric_traits) },
@@ -61,8 +63,10 @@ int schema_open(const char *path, int flags, sqlite3 **db)
 {
 	/* To SQLite, ":memory:" and "file:x" are not the names of files. */
 	char *name = xasprintf("%s%s", *path == '/' ? "" : "./", path);
-	int ret = sqlite3_open_v2(name, db, flags | SQLITE_OPEN_NOMUTEX, NULL);
+	int ret;
 
+	db_files_watch();
+	ret = sqlite3_open_v2(name, db, flags | SQLITE_OPEN_NOMUTEX, NULL);
 	free(name);
 	if (ret)
 		return ret;

@@ -18,7 +18,7 @@ struct schema_list {
 	size_t offset;
 };
 
-#define SCHEMA_NR_LISTS 10
+#define SCHEMA_NR_LISTS 11
 extern const struct schema_list schema_lists[SCHEMA_NR_LISTS];
 
 /* The columns of "samples" that hold moments: for each quantity, inclusive and then self. */

@@ -77,6 +77,7 @@ static int read_stream(struct source *source, int fd, struct error *err)
 	struct stat st;
 	int ret = -EFBIG;
 
+	source->owner = file_owner_of(fd);
 	if (fstat(fd, &st) || !S_ISREG(st.st_mode) || (size_t)st.st_size <= max_bytes)
 		ret = file_read_all(fd, max_bytes, &source->data, &source->size);
 	if (ret == -EFBIG)

@@ -7,12 +7,14 @@
 #include <stddef.h>
 
 #include "util/error.h"
+#include "util/file.h"
 
 struct source {
 	const char *name;	/* for messages */
 	char *text;		/* as encoding_to_text() gives it; NULL for a database */
 	char *data;		/* a database that came through a pipe */
 	size_t size;
+	struct file_owner owner;	/* of what was read into @data */
 };
 
 /* @source points at @path, and has nothing to close after an error. */

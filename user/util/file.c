@@ -7,6 +7,15 @@
 #include "util/alloc.h"
 #include "util/file.h"
 
+struct file_owner file_owner_of(int fd)
+{
+	struct stat st;
+
+	if (fstat(fd, &st) || !S_ISREG(st.st_mode))
+		return (struct file_owner){};
+	return (struct file_owner){ true, st.st_mode & (S_IWGRP | S_IWOTH), st.st_uid };
+}
+
 int file_read_all(int fd, size_t max_bytes, char **data, size_t *size)
 {
 	size_t capacity = 4096;

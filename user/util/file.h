@@ -4,6 +4,16 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/types.h>
+
+/* Who decides what is in a file. */
+struct file_owner {
+	bool known;		/* false for a pipe: anybody may have fed it */
+	bool others_write;	/* its group, or everybody; an ACL shows as the group */
+	uid_t uid;
+};
+
+struct file_owner file_owner_of(int fd);
 
 /*
  * Read @fd, which may be a pipe, to its end. The caller frees @data, which has

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/cli.h"
+#include "cli/stored.h"
+#include "cli/trust.h"
+#include "collect/applications.h"
+#include "recording/redact.h"
+#include "util/alloc.h"
+#include "util/secret.h"
+#include "util/shell.h"
+
+enum { COMMAND, PARAMS, FILTERS, NR_PARTS };
+
+/* Not wrapped, which would change its spaces. */
+static char *describe(const struct strlist *parts)
+{
+	static const char *const titles[NR_PARTS] = { "Command:", "Params: ", "Probes: " };
+	char *text = xstrdup("");
+
+	for (int i = 0; i < NR_PARTS; i++) {
+		char *line = shell_line(&parts[i]), *before = text;
+
+		if (parts[i].nr) {
+			text = xasprintf("%s%s %s\n", before, titles[i], line);
+			free(before);
+		}
+		free(line);
+	}
+	return text;
+}
+
+static bool lacks_secret(const struct strlist *words)
+{
+	for (size_t i = 0; i < words->nr; i++)
+		if (secret_has_stand_in(words->items[i]))
+			return true;
+	return false;
+}
+
+static void add_options(struct strlist *words, const char *option, const struct strlist *values)
+{
+	for (size_t i = 0; i < values->nr; i++) {
+		strlist_add(words, option);
+		strlist_add(words, values->items[i]);
+	}
+}
+
+/* An argument that was typed, with the secrets of --param hidden: the line may end in a log. */
+static void add_typed(struct strlist *words, const char *word, const struct recipe *typed,
+		      const struct recipe *hidden)
+{
+	const char *value = *word == '-' && strchr(word, '=') ? strchr(word, '=') + 1 : word;
+	int param = strlist_find(&typed->params, value);
+
+	strlist_addf(words, "%.*s%s", (int)(value - word), word,
+		     param < 0 ? value : hidden->params.items[param]);
+}
+
+/* What was typed, with all that the file added spelled out. */
+static char *line_to_type(const struct recipe *typed, const struct recipe *whole,
+			  const struct strlist *parts)
+{
+	size_t end = cli_arguments.nr - typed->command.nr;
+	struct strlist words = {};
+	struct recipe hidden;
+	char *line;
+
+	recipe_copy(&hidden, whole);
+	redact_recipe(&hidden);
+	if (getenv("SUDO_UID"))
+		strlist_add(&words, "sudo");
+	end -= !strcmp(cli_arguments.items[end - 1], "--");
+	for (size_t i = 0; i < end; i++)
+		add_typed(&words, cli_arguments.items[i], typed, &hidden);
+	if (parts[PARAMS].nr)
+		add_options(&words, "--param", &hidden.params);
+	add_options(&words, "-f", &parts[FILTERS]);
+	if (hidden.command.nr)
+		strlist_add(&words, "--");
+	strlist_extend(&words, &hidden.command);
+	line = shell_line(&words);
+	strlist_clear(&words);
+	recipe_clear(&hidden);
+	return line;
+}
+
+int stored_approve(const struct recipe *typed, const struct recipe *whole,
+		   const struct recording *file, struct error *err)
+{
+	const struct strlist none = {};
+	/* Values become part of the command, and a uprobe rewrites the code of running programs. */
+	const struct strlist parts[NR_PARTS] = {
+		typed->command.nr ? none : whole->command,
+		typed->params.nr ? none : whole->params,
+		typed->filters.nr || !applications_named(&whole->filters) ? none : whole->filters,
+	};
+	bool incomplete = lacks_secret(&whole->command) || lacks_secret(&whole->params);
+	char *stored = describe(parts), *refusal = NULL, *line;
+
+	if (*stored && !incomplete)
+		refusal = trust_refusal(file, stored);
+	free(stored);
+	if (!incomplete && !refusal)
+		return 0;
+
+	if (refusal)
+		cli_warn("not running what %s says: %s.\nIf you trust it, type:", file->path, refusal);
+	else
+		cli_warn("%s does not keep the secrets of its command.\nRead this, put them in place of each (hidden:...), and type it:",
+			 file->path);
+	/* It can be longer than an error's message. */
+	line = line_to_type(typed, whole, parts);
+	fprintf(stderr, "  %s\n", line);
+	free(line);
+	free(refusal);
+	return error_set(err, -EPERM, "nothing was run");
+}
