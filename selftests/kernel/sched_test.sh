@@ -43,7 +43,6 @@ follows_every_task_of_the_workload() {
 		mkfifo started hold; cat started hold >/dev/null 2>&1 &
 		: >started' >tasks.json
 	: >finished
-	: >hold
 	wait
 	holds tasks.json '(.commands | map({(.comm): .tasks}) | add) as $n |
 		$n.brief == 22 and $n.hackbench == 5 and $n.sleep + ($n.sh // 0) <= 5 and $n.cat == 1 and
@@ -69,8 +68,8 @@ restores_after() {
 	await test -s pid && statistics_are 1 || return
 	kill "-$1" $!
 	wait $!
-	kill "$(cat pid)" 2>/dev/null
-	await statistics_are 0 && { [ "$1" = KILL ] || fncost sched report cut.fnc; }
+	await test ! -e "/proc/$(cat pid)" && await statistics_are 0 &&
+		{ [ "$1" = KILL ] || fncost sched report cut.fnc; }
 }
 
 leaves_the_statistics_on_if_they_were() {

@@ -129,7 +129,6 @@ static int configure(struct recorder *recorder, const struct record_request *req
 	recorder->show_output = request->show_output;
 	recorder->plan.max_time_s = recorder->settings.max_time_s;
 	meter->child.output = CHILD_OUTPUT_CAPTURE;
-	meter->child.captured = &recorder->output;
 	meter->child.no_input = true;
 	if (recorder->plan.max_time_s)
 		meter->child.deadline = recorder->plan.start + recorder->plan.max_time_s;
@@ -189,7 +188,8 @@ int record_prepare(struct recorder *recorder, struct record_request *request,
 		return ret;
 	request->typed_filters = request->recipe.filters.nr;
 	recorder->notes_shown = recorder->rec->notes.nr;
-	if (recorder->rec->nr_runs)
+	recorder->continues = like || request->append;
+	if (recorder->rec->nr_runs || recorder->rec->nr_failures)
 		ret = precedent_continue(&request->recipe, recorder->rec, err);
 	else if (like)
 		ret = precedent_repeat(&request->recipe, like, err);
@@ -214,14 +214,31 @@ static int watch_scheduler(struct recorder *recorder, const struct recipe *recip
 	return 0;
 }
 
+static int supervise(struct recorder *recorder, const struct recipe *recipe,
+		     const struct recording *like, struct error *err)
+{
+	struct supervisor *supervisor = &recorder->supervisor;
+	struct settings *settings = &recorder->settings;
+
+	supervisor->timeout_s = settings->timeout_s;
+	supervisor->dear_probes = settings->meter.sample_every ||
+				  applications_named(&recipe->filters);
+	supervisor->plan = &recorder->plan;
+	supervisor_learn(supervisor, recorder->rec, recipe);
+	if (like)
+		supervisor_learn(supervisor, like, recipe);
+	return supervisor_start(supervisor, &settings->meter.child, recorder->rec, err);
+}
+
 int record_measure(struct recorder *recorder, const struct record_request *request,
 		   const struct recording *like, struct error *err)
 {
 	struct recording *rec = recorder->rec;
-	int ret;
+	int ret = request->recipe.command.nr ? supervise(recorder, &request->recipe, like, err) : 0;
 
-	ret = meter_open(&recorder->meter, &recorder->settings.meter,
-			 recorder->settings.count_only ? NULL : &request->recipe.events, rec, err);
+	ret = ret ?: meter_open(&recorder->meter, &recorder->settings.meter,
+				recorder->settings.count_only ? NULL : &request->recipe.events, rec,
+				err);
 	ret = ret ?: watch_scheduler(recorder, &request->recipe, err);
 	if (ret)
 		return ret;
@@ -246,6 +263,7 @@ static int record(struct recorder *recorder, struct record_request *request, con
 void record_release(struct recorder *recorder)
 {
 	meter_close(&recorder->meter);
+	supervisor_stop(&recorder->supervisor);
 	sched_meter_close(recorder->settings.meter.sched);
 	sched_sysctl_restore(&recorder->sched_sysctl);
 	if (recorder->store)
@@ -253,7 +271,6 @@ void record_release(struct recorder *recorder)
 	free(recorder->everything.functions);
 	free(recorder->model.functions);
 	free(recorder->suspects.functions);
-	free(recorder->output);
 	sweep_clear(&recorder->sweep);
 	settings_clear(&recorder->settings);
 	recording_destroy(recorder->rec);
@@ -275,6 +292,9 @@ static int run_record(int argc, char **argv)
 	if (recorder.saved)
 		text_wrap(stderr, "", "Saved %zu run%s in %s.", recorder.saved,
 			  text_plural(recorder.saved), request.output);
+	if (recorder.rec && recorder.rec->nr_failures)
+		text_wrap(stderr, "", "%s has a run that failed, so no verdict can rest on it.",
+			  request.output);
 	record_release(&recorder);
 	recipe_clear(&request.recipe);
 	interrupt_deliver();

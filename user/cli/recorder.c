@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/clocks.h"
 #include "analysis/model.h"
@@ -19,6 +20,8 @@
 #define MIN_SURVEY_RUNS	8
 #define DILATION_RUNS	4
 #define UNPROBED_RUNS	2
+/* Of a run whose time is wrong through no fault of the workload. */
+#define MAX_TRIES	3
 /* The time that dilation adds, in survey runs. */
 #define DILATION	1.5
 
@@ -78,27 +81,24 @@ static int save(struct recorder *recorder, struct error *err)
 	return recorder->store ? store_sync(recorder->store, recorder->rec, err) : 0;
 }
 
+static void drop_last_run(struct recording *rec)
+{
+	run_clear(rec, &rec->runs[--rec->nr_runs]);
+}
+
 /* Run number @number of any phase has the same parameters. */
-static int run_once(struct recorder *recorder, enum phase phase, size_t number,
-		    const struct probes *probes, struct error *err)
+static int attempt(struct recorder *recorder, enum phase phase, size_t number,
+		   const struct probes *probes, struct error *err)
 {
 	struct run run = run_init(phase);
 	struct strlist command = {};
 	int ret;
 
-	if (interrupt_signal())
-		return error_set(err, -EINTR, "interrupted");
-	if (recorder->show_output)
-		plan_end_line(&recorder->plan);
 	run.params = sweep_values(&recorder->sweep, number);
 	sweep_expand(&recorder->sweep, run.params, &recorder->rec->recipe.command, &command);
+	supervisor_begin_run(&recorder->supervisor, &run, !recorder->worked);
 	ret = meter_run(&recorder->meter, probes, &command, &run, err);
-	if (recorder->output && recorder->show_output) {
-		fputs(recorder->output, stdout);
-		fflush(stdout);
-	}
-	if (recorder->output && !ret)
-		ret = scoring_take(recorder->rec, &recorder->settings.metrics, recorder->output, err);
+	ret = supervisor_end_run(&recorder->supervisor, ret, err);
 	if (ret == -ECHILD) {
 		char *line = strlist_join(&command, " ");
 
@@ -108,6 +108,86 @@ static int run_once(struct recorder *recorder, enum phase phase, size_t number,
 	}
 	strlist_clear(&command);
 	return ret;
+}
+
+/* A command that has never worked, or that is not found here, leaves nothing to spoil. */
+static void keep_failure(struct recorder *recorder, struct error *err)
+{
+	const struct child_outcome *outcome = &recorder->supervisor.outcome;
+	struct error why;
+
+	if (!*outcome->failure || !(recorder->worked || (recorder->continues && outcome->started)))
+		return;
+	recording_add_failure(recorder->rec, recorder->meter.boot, outcome->failure);
+	if (save(recorder, &why))
+		error_format(err, "%s\nAlso, %s.", err->msg, why.msg);
+}
+
+static bool has_pattern(const struct score_patterns *patterns, const char *name)
+{
+	for (size_t i = 0; i < patterns->nr; i++)
+		if (!strcmp(patterns->items[i].name, name))
+			return true;
+	return false;
+}
+
+/* A benchmark's work is summed over its lines, and a --metric takes only the last. */
+static void drop_sums(struct recorder *recorder)
+{
+	struct recording *rec = recorder->rec;
+	double *values = rec->runs[rec->nr_runs - 1].metrics;
+
+	for (size_t i = 0; values && i < rec->metric_names.nr; i++) {
+		const char *name = rec->metric_names.items[i];
+
+		if (metric_traits(rec, i).role != METRIC_WORK ||
+		    has_pattern(&recorder->settings.metrics, name))
+			continue;
+		values[i] = NAN;
+		caveat_add(rec, "%s is missing where a run printed over %d MiB, since not all its lines were kept; take it with --metric.",
+			   name, CAPTURE_HEAD_MIB + CAPTURE_TAIL_MIB);
+	}
+}
+
+/* @ret is the run's result. */
+static int take_output(struct recorder *recorder, int ret, struct error *err)
+{
+	bool cut;
+	char *output = capture_text(&recorder->supervisor.capture, &cut);
+
+	if (recorder->show_output) {
+		fputs(output, stdout);
+		fflush(stdout);
+	}
+	ret = ret ?: scoring_take(recorder->rec, &recorder->settings.metrics, output, err);
+	if (!ret && cut)
+		drop_sums(recorder);
+	free(output);
+	return ret;
+}
+
+static int run_once(struct recorder *recorder, enum phase phase, size_t number,
+		    const struct probes *probes, struct error *err)
+{
+	struct supervisor *supervisor = &recorder->supervisor;
+	int ret;
+
+	if (recorder->show_output)
+		plan_end_line(&recorder->plan);
+	for (int tries = 1;; tries++) {
+		if (interrupt_signal())
+			return error_set(err, -EINTR, "interrupted");
+		ret = attempt(recorder, phase, number, probes, err);
+		if (ret || tries == MAX_TRIES || !supervisor_disturbed(supervisor))
+			break;
+		drop_last_run(recorder->rec);
+	}
+	if (ret)
+		keep_failure(recorder, err);
+	else
+		supervisor_note_disturbance(supervisor);
+	recorder->worked |= !ret;
+	return supervisor->outcome.started ? take_output(recorder, ret, err) : ret;
 }
 
 static int run_and_save(struct recorder *recorder, enum phase phase, size_t number,
@@ -121,7 +201,6 @@ static int run_and_save(struct recorder *recorder, enum phase phase, size_t numb
 
 static int warm_up(struct recorder *recorder, struct error *err)
 {
-	struct recording *rec = recorder->rec;
 	struct plan *plan = &recorder->plan;
 	const struct probes none = {};
 
@@ -130,7 +209,7 @@ static int warm_up(struct recorder *recorder, struct error *err)
 
 		if (ret)
 			return ret;
-		run_clear(rec, &rec->runs[--rec->nr_runs]);
+		drop_last_run(recorder->rec);
 		plan_step_done(plan, STAGE_WARMUP);
 	}
 	return 0;
@@ -235,6 +314,7 @@ static void judge_model(const struct recording *rec)
 
 int recorder_run(struct recorder *recorder, struct error *err)
 {
+	size_t earlier = recording_count_runs(recorder->rec, PHASE_MODEL);
 	struct plan *plan = &recorder->plan;
 	int ret;
 
@@ -243,7 +323,7 @@ int recorder_run(struct recorder *recorder, struct error *err)
 	plan_end_line(plan);
 
 	/* The time ran out in the middle of a run, which is no error if there is a model. */
-	if (ret == -ETIME && recording_count_runs(recorder->rec, PHASE_MODEL))
+	if (ret == -ETIME && recording_count_runs(recorder->rec, PHASE_MODEL) > earlier)
 		ret = 0;
 	else if (ret == -ETIME)
 		error_format(err, "%s, before any model run; raise --max-time", err->msg);

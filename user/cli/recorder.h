@@ -17,20 +17,25 @@ struct recorder {
 	struct meter meter;
 	struct sched_sysctl sched_sysctl;
 	struct plan plan;
+	struct supervisor supervisor;
 	struct probe_set everything;
 	struct probe_set model;		/* if this is empty, the survey selects it */
 	struct probe_set suspects;
 	bool survey;			/* even if the model is known */
 	bool applications;		/* everything is what -f names, and has uprobes */
 	bool show_output;
-	char *output;			/* of the last run */
+	bool continues;			/* it repeats a recording, or adds to one */
+	bool worked;			/* a run has succeeded */
 	size_t notes_shown;
 	size_t saved;			/* the runs that the file has gained */
 	/* If set, it is asked after each model run, and the survey is left to the caller. */
 	bool (*enough)(struct recorder *recorder);
 };
 
-/* Returns -EINTR after Ctrl-C. The finished runs are in the file whatever happens. */
+/*
+ * Returns -EINTR after Ctrl-C. The finished runs are in the file whatever
+ * happens. A run that fails or hangs is an error, and is among the failures.
+ */
 int recorder_run(struct recorder *recorder, struct error *err);
 /* Add the survey that recorder_run() left out. */
 int recorder_survey(struct recorder *recorder, struct error *err);

@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/sched_record.h"
+#include "cli/supervisor.h"
 #include "collect/interrupt.h"
 #include "recording/bounds.h"
 #include "recording/schedstat_load.h"
@@ -36,6 +37,7 @@ static const char help[] =
 	"For 'record' and 'live':\n"
 	"  -r, --runs N         run N times, so that 'diff' can tell a change from noise\n"
 	"      --duration TIME  with no COMMAND, stop after this long\n"
+	SUPERVISOR_HELP
 	"  -i, --interval TIME  between two readings of the file\n"
 	"      --no-tasks       do not follow COMMAND's tasks\n"
 	"      --wakeups        load the module, which times each wake-up if it is loaded\n"
@@ -54,13 +56,14 @@ struct arguments {
 	size_t nr_rest;
 };
 
-enum { OPT_DURATION = 256, OPT_NO_TASKS, OPT_WAKEUPS, OPT_NO_WAKEUPS };
+enum { OPT_DURATION = 256, OPT_NO_TASKS, OPT_WAKEUPS, OPT_NO_WAKEUPS, OPT_TIMEOUT };
 
 /* Those for recording come first, so that the rest can be had without them. */
-#define NR_RECORD_OPTIONS 6
+#define NR_RECORD_OPTIONS 7
 static const struct option options[] = {
 	{ "runs", required_argument, NULL, 'r' },
 	{ "duration", required_argument, NULL, OPT_DURATION },
+	{ "timeout", required_argument, NULL, OPT_TIMEOUT },
 	{ "interval", required_argument, NULL, 'i' },
 	{ "no-tasks", no_argument, NULL, OPT_NO_TASKS },
 	{ "wakeups", no_argument, NULL, OPT_WAKEUPS },
@@ -81,6 +84,8 @@ static int take_option(int opt, struct arguments *args, struct error *err)
 		return cli_parse_uint("--runs", optarg, 1, MAX_RUNS, &request->runs, err);
 	case OPT_DURATION:
 		return cli_parse_seconds("--duration", optarg, &request->duration_s, err);
+	case OPT_TIMEOUT:
+		return cli_parse_seconds("--timeout", optarg, &request->timeout_s, err);
 	case 'i':
 		return cli_parse_seconds("--interval", optarg, &request->interval_s, err);
 	case 'C':
@@ -152,6 +157,8 @@ static int run_record(struct arguments *args)
 		return cli_usage("give --duration or a command, not both");
 	if (request->runs > 1 && !args->nr_rest && !request->duration_s)
 		return cli_usage("--runs needs a command or --duration");
+	if (request->timeout_s && !args->nr_rest)
+		return cli_usage("--timeout needs a command");
 	if (request->interval_s && request->interval_s < MIN_INTERVAL_S)
 		return cli_usage("--interval has to be at least %g s", MIN_INTERVAL_S);
 	request->command = args->nr_rest ? args->rest : NULL;

@@ -6,8 +6,8 @@
 
 #include "cli/cli.h"
 #include "cli/sched_record.h"
+#include "cli/supervisor.h"
 #include "collect/caveats.h"
-#include "collect/child.h"
 #include "collect/hugepages.h"
 #include "collect/interrupt.h"
 #include "collect/machine.h"
@@ -32,6 +32,8 @@ struct watcher {
 	struct store *store;
 	struct sched_sysctl sysctl;
 	struct sched_meter *meter;
+	struct supervisor supervisor;
+	struct child_options child;
 	struct netlink *link;	/* NULL if wake-ups are not timed */
 	double interval_s;
 	double shown_s;		/* the time that live lines have covered */
@@ -87,6 +89,16 @@ static int open_meter(struct watcher *watcher, struct error *err)
 	return ret ?: sched_meter_open(&watcher->meter, &options, err);
 }
 
+static int supervise(struct watcher *watcher, struct error *err)
+{
+	const struct sched_request *request = watcher->request;
+
+	watcher->child.output = request->json ? CHILD_OUTPUT_STDERR : CHILD_OUTPUT_INHERIT;
+	watcher->child.no_input = request->runs > 1;
+	watcher->supervisor.timeout_s = request->timeout_s;
+	return supervisor_start(&watcher->supervisor, &watcher->child, watcher->rec, err);
+}
+
 static int open_watcher(struct watcher *watcher, struct error *err)
 {
 	const struct sched_request *request = watcher->request;
@@ -95,7 +107,7 @@ static int open_watcher(struct watcher *watcher, struct error *err)
 
 	/* The tables by thread ID are large and sparse, and first touched during the run. */
 	hugepages_refuse();
-	ret = open_meter(watcher, err);
+	ret = (request->command ? supervise(watcher, err) : 0) ?: open_meter(watcher, err);
 	if (!ret && request->recording)
 		ret = store_create(request->recording, &watcher->store, err);
 	if (ret == -EEXIST)
@@ -118,16 +130,13 @@ static int open_watcher(struct watcher *watcher, struct error *err)
 	return 0;
 }
 
-static int run_workload(const struct sched_request *request, double *wall_s, struct error *err)
+static int run_workload(const struct watcher *watcher, double *wall_s, struct error *err)
 {
-	struct child_options options = {
-		.output = request->json ? CHILD_OUTPUT_STDERR : CHILD_OUTPUT_INHERIT,
-		.no_input = request->runs > 1,
-	};
+	const struct sched_request *request = watcher->request;
 	double start = clock_now();
 
 	if (request->command)
-		return child_run(request->command, &options, wall_s, err);
+		return child_run(request->command, &watcher->child, wall_s, err);
 	while (interrupt_wait(start + (request->duration_s ?: INFINITY)) == SIGCHLD)
 		;
 	*wall_s = clock_now() - start;
@@ -161,7 +170,7 @@ static void stop_wakeups(struct watcher *watcher, struct session *session, struc
 	session_stop(session);
 }
 
-static int run_once(struct watcher *watcher, struct error *err)
+static int measure(struct watcher *watcher, struct error *err)
 {
 	const struct sched_request *request = watcher->request;
 	struct recording *rec = watcher->rec;
@@ -171,8 +180,9 @@ static int run_once(struct watcher *watcher, struct error *err)
 	int ret = start_wakeups(watcher, &session, err);
 
 	if (!ret) {
+		supervisor_begin_run(&watcher->supervisor, &run, false);
 		sched_meter_begin(watcher->meter);
-		ret = run_workload(request, &run.wall_s, err);
+		ret = run_workload(watcher, &run.wall_s, err);
 		run.sched = sched_meter_end(watcher->meter, rec);
 		if (!run.sched && !ret)
 			ret = error_set(err, -EIO, "%s", rec->notes.items[rec->notes.nr - 1]);
@@ -180,8 +190,8 @@ static int run_once(struct watcher *watcher, struct error *err)
 	stop_wakeups(watcher, &session, run.sched);
 	tasks_stop(tasks, run.sched, rec);
 
-	/* A command that never started has no time. */
-	if (!run.sched || isnan(run.wall_s)) {
+	/* A command that never started has no time. Part of a run would spoil whole ones. */
+	if (!run.sched || isnan(run.wall_s) || (ret && rec->nr_runs)) {
 		run_clear(rec, &run);
 		return ret;
 	}
@@ -190,7 +200,22 @@ static int run_once(struct watcher *watcher, struct error *err)
 	run.time_s = run.wall_s;
 	run.probe_s = 0;
 	recording_add_run(rec, &run);
-	return (watcher->store ? store_sync(watcher->store, rec, err) : 0) ?: ret;
+	return ret;
+}
+
+static int run_once(struct watcher *watcher, struct error *err)
+{
+	struct supervisor *supervisor = &watcher->supervisor;
+	const char *failure = supervisor->outcome.failure;
+	struct recording *rec = watcher->rec;
+	int ret = supervisor_end_run(supervisor, measure(watcher, err), err);
+
+	supervisor_note_disturbance(supervisor);
+	if (*failure && rec->nr_runs) {
+		recording_add_failure(rec, 0, failure);
+		caveat_add(rec, "The command %s.", failure);
+	}
+	return (watcher->store && rec->nr_runs ? store_sync(watcher->store, rec, err) : 0) ?: ret;
 }
 
 int sched_record(const struct sched_request *request, struct recording *rec, struct error *err)
@@ -203,6 +228,7 @@ int sched_record(const struct sched_request *request, struct recording *rec, str
 	for (unsigned int i = 0; !ret && i < request->runs; i++)
 		ret = interrupt_signal() ? error_set(err, -EINTR, "interrupted") :
 					   run_once(&watcher, err);
+	supervisor_stop(&watcher.supervisor);
 	sched_sysctl_restore(&watcher.sysctl);
 	sched_meter_close(watcher.meter);
 	netlink_close(watcher.link);

@@ -11,6 +11,7 @@ struct sched_request {
 	char *const *command;	/* NULL to watch for @duration_s */
 	double duration_s;	/* 0 for until Ctrl-C */
 	unsigned int runs;
+	double timeout_s;	/* 0 to go by the earlier runs */
 	struct cpulist cpus;	/* empty for all */
 	double interval_s;	/* 0 for the default */
 	enum wakeups_choice wakeups;
@@ -20,7 +21,7 @@ struct sched_request {
 	const char *recording;	/* the file to save the runs in, or NULL */
 };
 
-/* Adds the runs to the empty @rec, even one that fails or is interrupted. */
+/* Adds the runs to the empty @rec, and the first even if it fails or is interrupted. */
 int sched_record(const struct sched_request *request, struct recording *rec, struct error *err);
 
 #endif

@@ -65,7 +65,7 @@ static const char *const rivals[][2] = {
 	{ "all-cpus", "cpu" }, { "all-cpus", "tree" }, { "all-cpus", "pid" },
 	{ "all-cpus", "cgroup" }, { "tree", "pid" }, { "tree", "cgroup" }, { "pid", "cgroup" },
 	{ "count-only", "sample-every" }, { "count-only", "event" }, { "duration", "tree" },
-	{ "duration", "" }, { "duration", "metric" },
+	{ "duration", "" }, { "duration", "metric" }, { "duration", "timeout" },
 };
 
 static bool has(const struct recipe *recipe, const char *name)
@@ -179,6 +179,7 @@ int settings_parse(struct settings *settings, const struct recipe *recipe, struc
 			err) ?:
 	       get_seconds(recipe, "--duration", &meter->duration_s, err) ?:
 	       get_seconds(recipe, "--max-time", &settings->max_time_s, err) ?:
+	       get_seconds(recipe, "--timeout", &settings->timeout_s, err) ?:
 	       (budget ? cli_parse_double("--budget", budget, 0.001, 100, &settings->budget_pct,
 					  err) : 0) ?:
 	       score_patterns_parse(&settings->metrics, facts_get(&recipe->options, "metric"), err) ?:

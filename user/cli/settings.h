@@ -8,6 +8,7 @@
 
 #include <getopt.h>
 
+#include "cli/supervisor.h"
 #include "collect/meter.h"
 #include "recording/score_pattern.h"
 
@@ -31,10 +32,12 @@ enum {
 	{ "count-only", no_argument, NULL, OPT_RECIPE },	\
 	{ "sample-every", required_argument, NULL, OPT_RECIPE },\
 	{ "per-cpu", no_argument, NULL, OPT_RECIPE },		\
+	{ "timeout", required_argument, NULL, OPT_RECIPE },	\
 	{ "threads", required_argument, NULL, OPT_RECIPE },	\
 	{ "duration", required_argument, NULL, OPT_RECIPE }
 
 #define SETTINGS_HELP									\
+	SUPERVISOR_HELP									\
 	"  -e, --event EVENT,...  count these perf events in each timed call\n"		\
 	"      --count-only       time no calls\n"					\
 	"      --sample-every N   time one call in N, on average (1: every call)\n"	\
@@ -53,9 +56,10 @@ enum {
 struct settings {
 	struct meter_options meter;
 	bool count_only;
-	unsigned int runs;		/* 0 unless given, like the next two */
+	unsigned int runs;		/* 0 unless given, like the next three */
 	unsigned int survey_runs;
 	double max_time_s;
+	double timeout_s;
 	unsigned int warmup;
 	double budget_pct;
 	struct score_patterns metrics;

@@ -58,7 +58,8 @@ static int parse_options(int argc, char **argv, struct recipe *recipe, struct pr
 	return PARSED;
 }
 
-static int measure(struct meter *meter, const struct settings *settings, struct error *err)
+static int measure(struct meter *meter, struct supervisor *supervisor, struct settings *settings,
+		   struct error *err)
 {
 	struct recording *rec = meter->rec;
 	struct probe_set set = {};
@@ -78,25 +79,35 @@ static int measure(struct meter *meter, const struct settings *settings, struct 
 	for (; !ret && probes.turn < runs; probes.turn++) {
 		struct run run = run_init(PHASE_SURVEY);
 
+		/* Part of a run is better than none, but would spoil the mean of whole ones. */
+		settings->meter.keep_failed = !rec->nr_runs;
+		supervisor_begin_run(supervisor, &run, false);
 		ret = meter_run(meter, &probes, &rec->recipe.command, &run, err);
+		ret = supervisor_end_run(supervisor, ret, err);
+		supervisor_note_disturbance(supervisor);
 	}
 	meter_detach(meter);
 	free(set.functions);
 	return ret;
 }
 
-static int measure_and_show(struct recording *rec, const struct settings *settings,
+static int measure_and_show(struct recording *rec, struct settings *settings,
 			    struct profile_view *view)
 {
+	struct supervisor supervisor = { .timeout_s = settings->timeout_s };
+	int ret = 0, status = STATUS_OK;
 	struct error err, show_err;
-	struct meter meter;
-	int ret, status = STATUS_OK;
+	struct meter meter = {};
 
 	interrupt_defer();
-	ret = meter_open(&meter, &settings->meter,
-			 settings->count_only ? NULL : &rec->recipe.events, rec, &err);
+	if (rec->recipe.command.nr)
+		ret = supervisor_start(&supervisor, &settings->meter.child, rec, &err);
+	ret = ret ?: meter_open(&meter, &settings->meter,
+				settings->count_only ? NULL : &rec->recipe.events, rec, &err);
 	meter.boot = recording_add_boot(rec, "this boot");
-	ret = ret ?: measure(&meter, settings, &err);
+	ret = ret ?: measure(&meter, &supervisor, settings, &err);
+	if (*supervisor.outcome.failure)
+		recording_add_failure(rec, meter.boot, supervisor.outcome.failure);
 
 	/* What was counted is shown even if the command failed, as perf does. */
 	if (rec->nr_runs) {
@@ -107,6 +118,7 @@ static int measure_and_show(struct recording *rec, const struct settings *settin
 		json_decref(view->extra);
 	}
 	meter_close(&meter);
+	supervisor_stop(&supervisor);
 	return ret && ret != -EINTR ? cli_fail(&err) : status;
 }
 
@@ -131,7 +143,6 @@ static int run_stat(int argc, char **argv)
 		goto out;
 	}
 
-	settings.meter.keep_failed = true;
 	if (view.output.format != OUTPUT_TEXT && !view.output.path)
 		settings.meter.child.output = CHILD_OUTPUT_STDERR;
 	if (!rec->recipe.command.nr && !settings.meter.duration_s)

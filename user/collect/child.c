@@ -3,57 +3,45 @@
 #include <fcntl.h>
 #include <math.h>
 #include <spawn.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "collect/child.h"
+#include "collect/descendants.h"
 #include "collect/hugepages.h"
 #include "collect/interrupt.h"
-#include "util/alloc.h"
 
 /* How long a child may take to obey a signal. */
 #define GRACE_S		3
+/* How long it may stay stopped. */
+#define STOPPED_S	5
+#define MAX_NOTICE_S	600
+/* As seldom as the scheduler's statistics are read, since our calls are counted too. */
+#define MAX_IDLE_S	10
 #define TAIL_BYTES	600
-#define KEPT_BYTES	(4 << 20)
 
-static int open_capture(void)
+struct child {
+	const char *name;
+	const struct child_options *options;
+	struct capture *capture;	/* NULL for none */
+	struct child_outcome outcome;
+	pid_t pid;			/* 0 once it has been waited for */
+	int status;
+	double idle_s;			/* between two looks at its output */
+	/* By clock_now(), and INFINITY for never. */
+	double began;			/* or when we were last resumed */
+	double stopped;
+	double notice;
+	double deadline;
+};
+
+static double after(double start, double seconds)
 {
-	int fd = open(P_tmpdir, O_TMPFILE | O_RDWR | O_APPEND | O_CLOEXEC, 0600);
-
-	return fd >= 0 ? fd : memfd_create("output", MFD_CLOEXEC);
-}
-
-/* The last lines that were captured, after a newline; or "". */
-static const char *read_tail(int fd, char tail[static TAIL_BYTES + 2])
-{
-	off_t size = fd < 0 ? 0 : lseek(fd, 0, SEEK_END);
-	off_t start = size > TAIL_BYTES ? size - TAIL_BYTES : 0;
-	ssize_t len = size > 0 ? pread(fd, tail + 1, TAIL_BYTES, start) : 0;
-
-	while (len > 0 && tail[len] == '\n')
-		len--;
-	if (len <= 0)
-		return "";
-	tail[0] = '\n';
-	tail[len + 1] = '\0';
-	return (start ? strchr(tail + 1, '\n') : NULL) ?: tail;
-}
-
-/* Benchmarks print their results last. */
-static char *read_captured(int fd)
-{
-	off_t size = lseek(fd, 0, SEEK_END), start = size > KEPT_BYTES ? size - KEPT_BYTES : 0;
-	size_t room = size > 0 ? (size_t)(size - start) : 0;
-	char *text = xcalloc(room + 1, 1);
-
-	for (ssize_t i = pread(fd, text, room, start); i-- > 0;)
-		if (!text[i])
-			text[i] = ' ';
-	return text;
+	return seconds ? start + seconds : INFINITY;
 }
 
 static int spawn(char *const *argv, const struct child_options *options, int capture, pid_t *pid)
@@ -84,72 +72,202 @@ static int spawn(char *const *argv, const struct child_options *options, int cap
 	return -ret;
 }
 
-/* Pass a signal on, or end the child at the deadline. The second time, kill it. */
-static int reap(pid_t pid, double deadline, int *status)
+/* Returns whether it has ended. Its orphans are our children too, and must not stay zombies. */
+static bool reap(struct child *child)
+{
+	int status;
+	pid_t pid;
+
+	while (child->pid && (pid = waitpid(-1, &status, WNOHANG | WUNTRACED | WCONTINUED)) > 0) {
+		if (pid != child->pid)
+			continue;
+		child->status = status;
+		child->stopped = WIFSTOPPED(status) && !child->options->interactive ? clock_now() :
+										     INFINITY;
+		if (WIFEXITED(status) || WIFSIGNALED(status)) {
+			child->pid = 0;
+			descendants_set_command(0);
+		}
+	}
+	return !child->pid;
+}
+
+/* Ask, and then kill. One that is stuck in the kernel is left to descendants_end(). */
+static void end(struct child *child, int signo)
+{
+	for (int tries = 0; tries < 2 && child->pid; tries++) {
+		double deadline = clock_now() + GRACE_S;
+
+		kill(child->pid, tries ? SIGKILL : signo);
+		kill(child->pid, SIGCONT);
+		while (!reap(child) && interrupt_wait(deadline) == SIGCHLD)
+			;
+	}
+}
+
+static int PRINTF_LIKE(3, 4) fail(struct child *child, int code, const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	vsnprintf(child->outcome.failure, sizeof(child->outcome.failure), fmt, args);
+	va_end(args);
+	return code;
+}
+
+/* 0 if it may run on. */
+static int judge_time(struct child *child, double now)
+{
+	const struct child_times *times = &child->options->times;
+	bool cut = now >= child->deadline;
+
+	if (now >= child->stopped + STOPPED_S || (cut && isfinite(child->stopped)))
+		return fail(child, -ETIMEDOUT, "hung, stopped by SIG%s",
+			    sigabbrev_np(WSTOPSIG(child->status)));
+	if (now >= after(child->began, times->limit_s) ||
+	    (cut && now >= after(child->began, times->overdue_s)))
+		return fail(child, -ETIMEDOUT, "hung, and was ended after %.*f s",
+			    now - child->began < 10, now - child->began);
+	return cut ? -ETIME : 0;
+}
+
+static double drain_due(const struct child *child)
+{
+	return child->capture ? capture_due(child->capture, child->idle_s) : INFINITY;
+}
+
+static double next_due(const struct child *child)
+{
+	double limit = after(child->began, child->options->times.limit_s);
+
+	return fmin(fmin(fmin(child->deadline, limit), child->stopped + STOPPED_S),
+		    fmin(child->notice, drain_due(child)));
+}
+
+/* Returns 0 if it may run on. */
+static int do_what_is_due(struct child *child)
+{
+	const struct child_options *options = child->options;
+	double now = clock_now();
+
+	if (interrupt_resumed()) {
+		child->outcome.suspended = true;
+		child->began = now;
+		child->stopped = fmax(child->stopped, now);
+		child->notice = after(now, options->times.notice_s);
+	}
+	if (now >= drain_due(child)) {
+		child->outcome.held_up |= capture_drain(child->capture);
+		child->idle_s = fmin(2 * child->idle_s, MAX_IDLE_S);
+	}
+	if (now >= child->notice) {
+		options->on_notice(child->name, now - child->began, options->data);
+		child->notice = now + fmin(now - child->began, MAX_NOTICE_S);
+	}
+	return reap(child) ? 0 : judge_time(child, now);
+}
+
+static int await(struct child *child)
 {
 	int ret = 0;
 
-	while (!waitpid(pid, status, WNOHANG)) {
-		int signo = interrupt_wait(deadline);
+	while (!ret && !reap(child)) {
+		int signo = interrupt_wait(next_due(child));
 
 		if (signo == SIGCHLD)
 			continue;
-		kill(pid, ret ? SIGKILL : signo ?: SIGTERM);
-		ret = ret ?: signo ? -EINTR : -ETIME;
-		deadline = clock_now() + GRACE_S;
+		ret = signo ? -EINTR : do_what_is_due(child);
+		if (ret)
+			end(child, signo ?: SIGTERM);
 	}
 	return ret;
 }
 
-static int explain(const char *name, int ret, int status, int capture, struct error *err)
+/* Add the last lines that were captured. */
+static void quote_output(struct capture *capture, struct error *err)
 {
-	char tail[TAIL_BYTES + 2];
+	char *text = capture_text(capture, NULL), *tail = text;
+	size_t len = strlen(text);
+
+	while (len && text[len - 1] == '\n')
+		text[--len] = '\0';
+	if (len > TAIL_BYTES) {
+		tail += len - TAIL_BYTES;
+		tail += strchr(tail, '\n') ? strcspn(tail, "\n") + 1 : 0;
+	}
+	if (len)
+		error_format(err, "%s\n%s", err->msg, tail);
+	free(text);
+}
+
+static int explain(struct child *child, int ret, struct error *err)
+{
+	int status = child->status;
 
 	/* The terminal signals the child too, and it may have gone first. */
-	if (interrupt_signal())
+	if (interrupt_signal() && ret != -ETIMEDOUT)
 		return error_set(err, -EINTR, "interrupted");
+	if (ret == -ETIME)
+		return error_set(err, ret, "'%s' was still running when the time was up",
+				 child->name);
+	if (!ret && WIFSIGNALED(status))
+		ret = fail(child, -ECHILD, "was killed by signal %d (%s)", WTERMSIG(status),
+			   strsignal(WTERMSIG(status)));
+	else if (!ret && WEXITSTATUS(status))
+		ret = fail(child, -ECHILD, "exited with status %d", WEXITSTATUS(status));
 	if (ret)
-		return error_set(err, ret, "'%s' was still running when the time was up", name);
-	if (WIFSIGNALED(status))
-		return error_set(err, -ECHILD, "'%s' was killed by signal %d (%s)%s", name,
-				 WTERMSIG(status), strsignal(WTERMSIG(status)),
-				 read_tail(capture, tail));
-	if (WEXITSTATUS(status))
-		return error_set(err, -ECHILD, "'%s' exited with status %d%s", name,
-				 WEXITSTATUS(status), read_tail(capture, tail));
-	return 0;
+		error_format(err, "'%s' %s", child->name, child->outcome.failure);
+	if (ret && child->capture)
+		quote_output(child->capture, err);
+	return ret;
+}
+
+static int run(struct child *child, char *const *argv, double *wall_s, struct error *err)
+{
+	const struct child_options *options = child->options;
+	double start = clock_now();
+	int ret = spawn(argv, options, child->capture ? child->capture->to : -1, &child->pid);
+
+	if (ret) {
+		error_format(err, "cannot run '%s': %s; %s", argv[0], strerror(-ret),
+			     ret == -ENOENT ? "check its name and PATH, which sudo resets" :
+					      "it has to be an executable program");
+		return fail(child, ret, "could not be started (%s)", strerror(-ret));
+	}
+	descendants_set_command(child->pid);
+	child->outcome.started = true;
+	child->began = start;
+	child->notice = after(start, options->times.notice_s);
+	ret = await(child);
+	*wall_s = clock_now() - start;
+	return explain(child, ret, err);
 }
 
 int child_run(char *const *argv, const struct child_options *options, double *wall_s,
 	      struct error *err)
 {
-	int capture = options->output == CHILD_OUTPUT_CAPTURE ? open_capture() : -1;
-	int status = 0, ret;
+	struct capture own = {};
+	struct child child = {
+		.name = argv[0],
+		.options = options,
+		.idle_s = fmin(options->times.usual_s ?: 1, MAX_IDLE_S),
+		.stopped = INFINITY,
+		.deadline = options->deadline ?: INFINITY,
+	};
 	sigset_t sigchld;
-	double start;
-	pid_t pid;
+	int ret;
 
 	sigemptyset(&sigchld);
 	sigaddset(&sigchld, SIGCHLD);
 	sigprocmask(SIG_BLOCK, &sigchld, NULL);
 	signal(SIGCHLD, SIG_DFL);
 
-	start = clock_now();
-	ret = spawn(argv, options, capture, &pid);
-	if (ret) {
-		error_format(err, "cannot run '%s': %s; %s", argv[0], strerror(-ret),
-			     ret == -ENOENT ? "check its name and PATH, which sudo resets" :
-					      "it has to be an executable program");
-	} else {
-		ret = reap(pid, options->deadline ?: INFINITY, &status);
-		*wall_s = clock_now() - start;
-		ret = explain(argv[0], ret, status, capture, err);
-	}
-	if (options->captured) {
-		free(*options->captured);
-		*options->captured = read_captured(capture);
-	}
-	if (capture >= 0)
-		close(capture);
+	if (options->output == CHILD_OUTPUT_CAPTURE)
+		child.capture = options->capture ?: &own;
+	ret = child.capture == &own ? capture_open(&own, err) : 0;
+	ret = ret ?: run(&child, argv, wall_s, err);
+	if (options->outcome)
+		*options->outcome = child.outcome;
+	capture_close(&own);
 	return ret;
 }

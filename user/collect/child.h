@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 
+#include "collect/capture.h"
 #include "util/error.h"
 
 enum child_output {
@@ -13,16 +14,38 @@ enum child_output {
 	CHILD_OUTPUT_CAPTURE,	/* shown only if it fails */
 };
 
+/* Seconds from the start. 0 is never, or not known. */
+struct child_times {
+	double usual_s;		/* it should be over by then */
+	double overdue_s;	/* if the deadline comes later than this, it hung */
+	double limit_s;		/* it has hung, and is ended */
+	double notice_s;	/* the first call of on_notice() */
+};
+
+struct child_outcome {
+	char failure[64];	/* what it did, as in "exited with status 3"; or "" */
+	bool started;
+	bool suspended;		/* we were stopped, as by Ctrl-Z, so its time is wrong */
+	bool held_up;		/* it waited for us to take its output, so its time is wrong */
+};
+
 struct child_options {
 	enum child_output output;
-	char **captured;	/* if not NULL, is replaced by the end of what was captured */
-	bool no_input;		/* stdin is /dev/null, so that every run is alike */
-	double deadline;	/* by clock_now(), or 0 */
+	struct capture *capture;	/* NULL unless the caller wants what was captured */
+	bool no_input;			/* stdin is /dev/null, so that every run is alike */
+	bool interactive;		/* the user may stop it, for as long as they like */
+	double deadline;		/* by clock_now(), or 0 */
+	struct child_times times;
+	/* Called now and then while it runs, ever more seldom. */
+	void (*on_notice)(const char *name, double running_s, void *data);
+	void *data;
+	struct child_outcome *outcome;	/* may be NULL */
 };
 
 /*
- * Returns -ECHILD if the program failed, -EINTR if we were interrupted, -ETIME
- * at the deadline, or why it could not start. @wall_s is set in the first three.
+ * Returns -ECHILD if the program failed, -ETIMEDOUT if it hung, -EINTR if we
+ * were interrupted, -ETIME at the deadline, or why it could not start. @wall_s
+ * is set in all but the last.
  */
 int child_run(char *const *argv, const struct child_options *options, double *wall_s,
 	      struct error *err);

@@ -63,6 +63,28 @@ int interrupt_wait(double deadline)
 	return signo;
 }
 
+void interrupt_watch_stops(bool attending)
+{
+	sigset_t signals;
+
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGCONT);
+	if (!attending) {
+		sigaddset(&signals, SIGTTIN);
+		sigaddset(&signals, SIGTTOU);
+	}
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+}
+
+bool interrupt_resumed(void)
+{
+	sigset_t sigcont;
+
+	sigemptyset(&sigcont);
+	sigaddset(&sigcont, SIGCONT);
+	return sigtimedwait(&sigcont, NULL, &(struct timespec){}) == SIGCONT;
+}
+
 void interrupt_deliver(void)
 {
 	if (!received)

@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <stdbool.h>
 
 #include "util/error.h"
 
@@ -16,6 +17,13 @@ int interrupt_signal(void);
  * @deadline. Returns the signal, SIGCHLD included, or 0 at the deadline.
  */
 int interrupt_wait(double deadline);
+/*
+ * Keep track of our being stopped. Unless the user is @attending, a child that
+ * touches the terminal from the background does not stop us with it.
+ */
+void interrupt_watch_stops(bool attending);
+/* Whether we have been stopped and resumed since the last call. */
+bool interrupt_resumed(void);
 /* If a signal has come, die of it now, so that the shell knows. */
 void interrupt_deliver(void);
 /* Start a thread that leaves all signals to the one that waits for them. */

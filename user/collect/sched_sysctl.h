@@ -3,14 +3,12 @@
 #ifndef FNCOST_COLLECT_SCHED_SYSCTL_H
 #define FNCOST_COLLECT_SCHED_SYSCTL_H
 
-#include <sys/types.h>
-
+#include "collect/guard.h"
 #include "util/error.h"
 
 /* All zeros if there is nothing to put back. */
 struct sched_sysctl {
-	pid_t guard;	/* a process that turns it off if we die first, even by SIGKILL */
-	int lifeline;	/* a pipe to that */
+	struct guard guard;	/* turns it off if we die first */
 	int fd;
 };
 

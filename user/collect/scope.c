@@ -10,6 +10,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "collect/processes.h"
 #include "collect/scope.h"
 #include "collect/sysfs.h"
 #include "util/alloc.h"
@@ -93,36 +94,6 @@ static struct cpu_time children_time(void)
 	return time;
 }
 
-struct process {
-	pid_t pid;
-	pid_t parent;
-	double reaped_s;	/* the time of the children that it has waited for */
-	double user_s;		/* its own and theirs */
-};
-
-static size_t list_processes(struct process **processes)
-{
-	struct strlist paths = {};
-	size_t nr = 0;
-
-	sysfs_glob(&paths, "/proc/[0-9]*");
-	for (size_t i = 0; i < paths.nr; i++) {
-		char *text = sysfs_read("%s/stat", paths.items[i]);
-		const char *rest = text ? strrchr(text, ')') : NULL;
-
-		if (rest)
-			*array_push(*processes, nr) = (struct process){
-				.pid = (pid_t)field(text, 0),
-				.parent = (pid_t)field(rest, 2),
-				.reaped_s = ticks_to_s(field(rest, 14) + field(rest, 15)),
-				.user_s = ticks_to_s(field(rest, 12) + field(rest, 14)),
-			};
-		free(text);
-	}
-	strlist_clear(&paths);
-	return nr;
-}
-
 static double own_time(pid_t pid)
 {
 	struct timespec used;
@@ -133,24 +104,21 @@ static double own_time(pid_t pid)
 	return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
 }
 
+static bool has_pid(const struct process *process, const void *pid)
+{
+	return process->pid == *(const pid_t *)pid;
+}
+
 static struct cpu_time tree_time(pid_t root)
 {
-	struct process *all = NULL;
-	size_t nr = list_processes(&all), members = 0;
+	struct process *all;
+	size_t nr = processes_list(&all);
+	size_t members = processes_gather(all, nr, processes_select(all, nr, has_pid, &root));
 	struct cpu_time time = {};
 
-	/* Move the members to the front: the root, then the children of each in turn. */
-	for (size_t parent = 0; parent <= members; parent++) {
-		for (size_t i = members; i < nr; i++) {
-			struct process process = all[i];
-
-			if (parent ? process.parent != all[parent - 1].pid : process.pid != root)
-				continue;
-			time.busy_s += own_time(process.pid) + process.reaped_s;
-			time.user_s += process.user_s;
-			all[i] = all[members];
-			all[members++] = process;
-		}
+	for (size_t i = 0; i < members; i++) {
+		time.busy_s += own_time(all[i].pid) + all[i].reaped_s;
+		time.user_s += all[i].user_s;
 	}
 	free(all);
 	return members ? time : unknown;
