@@ -1,43 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "analysis/suspects.h"
 #include "cli/precedent.h"
 #include "cli/settings.h"
+#include "cli/stored.h"
 #include "collect/caveats.h"
+#include "recording/cmdline.h"
 #include "recording/load.h"
+#include "recording/redact.h"
 #include "util/alloc.h"
-#include "util/shell.h"
-
-/* Not wrapped, which would change its spaces. */
-static void show_stored(const char *title, const struct strlist *words)
-{
-	char *line = shell_line(words);
-
-	if (words->nr)
-		fprintf(stderr, "%s %s\n", title, line);
-	free(line);
-}
 
 int precedent_repeat(struct recipe *recipe, const struct recording *base, struct error *err)
 {
-	bool typed_command = recipe->command.nr, typed_params = recipe->params.nr;
-	bool typed_pid = facts_get(&recipe->options, "pid");
+	struct recipe typed;
+	int ret;
 
+	recipe_copy(&typed, recipe);
 	settings_inherit(recipe, &base->recipe);
-	if (!typed_pid && facts_get(&recipe->options, "pid"))
-		return error_set(err, -EINVAL,
-				 "%s followed a process, which has another PID by now; give it with -p",
-				 base->path);
-	if (!typed_command)
-		show_stored("Command:", &recipe->command);
-	/* Their values become part of the command, even of one that was typed. */
-	if (!typed_command || !typed_params)
-		show_stored("Params: ", &recipe->params);
-	return 0;
+	if (!facts_get(&typed.options, "pid") && facts_get(&recipe->options, "pid"))
+		ret = error_set(err, -EINVAL,
+				"%s followed a process, which has another PID by now; give it with -p",
+				base->path);
+	else
+		ret = stored_approve(&typed, recipe, base, err);
+	recipe_clear(&typed);
+	return ret;
 }
 
 static const char *find_change(const struct recipe *a, const struct recipe *b)
@@ -62,8 +52,13 @@ static const char *find_change(const struct recipe *a, const struct recipe *b)
 int precedent_continue(struct recipe *recipe, const struct recording *rec, struct error *err)
 {
 	int ret = precedent_repeat(recipe, rec, err);
-	const char *change = find_change(recipe, &rec->recipe);
+	struct recipe hidden;
+	const char *change;
 
+	recipe_copy(&hidden, recipe);
+	redact_recipe(&hidden);
+	change = find_change(&hidden, &rec->recipe);
+	recipe_clear(&hidden);
 	if (ret || !change)
 		return ret;
 	return error_set(err, -EINVAL,
@@ -81,7 +76,7 @@ int precedent_check_kernel(struct recording *rec, size_t boot, struct error *err
 			return error_set(err, -EINVAL,
 					 "%s is of another kernel (its %s is %s); record this one to a new file with --like",
 					 rec->path, keys[i], facts_get(first, keys[i]) ?: "unknown");
-	if (!same_text(facts_get(first, "cmdline"), facts_get(now, "cmdline")))
+	if (!cmdline_same(facts_get(first, "cmdline") ?: "", facts_get(now, "cmdline") ?: ""))
 		caveat_add(rec, "The boots of this recording had different kernel command lines.");
 	return 0;
 }

@@ -6,7 +6,7 @@
 #include "recording/recording.h"
 #include "util/error.h"
 
-/* Complete the typed @recipe from @base's. A command taken from a file is shown. */
+/* Complete the typed @recipe from @base's. What it would run must pass stored_approve(). */
 int precedent_repeat(struct recipe *recipe, const struct recording *base, struct error *err);
 /* The same in order to add to @rec, whose workload and probes cannot change. */
 int precedent_continue(struct recipe *recipe, const struct recording *rec, struct error *err);

@@ -9,7 +9,9 @@
 #include "collect/caveats.h"
 #include "collect/interrupt.h"
 #include "collect/machine.h"
+#include "collect/origin.h"
 #include "recording/load.h"
+#include "recording/redact.h"
 #include "render/text.h"
 
 /* Seldom, since the calls that read /proc/schedstat are counted like any others. */
@@ -126,6 +128,7 @@ static int configure(struct recorder *recorder, const struct record_request *req
 		return error_set(err, -EINVAL,
 				 "--duration cannot tell a task's CPU time by CPU; leave out --cpu");
 
+	recorder->command = &recipe->command;
 	recorder->show_output = request->show_output;
 	recorder->plan.max_time_s = recorder->settings.max_time_s;
 	meter->child.output = CHILD_OUTPUT_CAPTURE;
@@ -136,6 +139,7 @@ static int configure(struct recorder *recorder, const struct record_request *req
 	if (!rec->nr_runs) {
 		recipe_clear(&rec->recipe);
 		recipe_copy(&rec->recipe, recipe);
+		redact_recipe(&rec->recipe);
 		strlist_clear(&rec->param_names);
 		strlist_extend(&rec->param_names, &recorder->sweep.names);
 		rec->target = recipe->command.nr ? TARGET_WALL : TARGET_CPU;
@@ -193,6 +197,7 @@ int record_prepare(struct recorder *recorder, struct record_request *request,
 		ret = precedent_continue(&request->recipe, recorder->rec, err);
 	else if (like)
 		ret = precedent_repeat(&request->recipe, like, err);
+	redact_messages(&request->recipe);
 	return ret ?: configure(recorder, request, err);
 }
 
@@ -219,14 +224,18 @@ static int supervise(struct recorder *recorder, const struct recipe *recipe,
 {
 	struct supervisor *supervisor = &recorder->supervisor;
 	struct settings *settings = &recorder->settings;
+	struct recipe hidden;
 
 	supervisor->timeout_s = settings->timeout_s;
 	supervisor->dear_probes = settings->meter.sample_every ||
 				  applications_named(&recipe->filters);
 	supervisor->plan = &recorder->plan;
-	supervisor_learn(supervisor, recorder->rec, recipe);
+	recipe_copy(&hidden, recipe);
+	redact_recipe(&hidden);
+	supervisor_learn(supervisor, recorder->rec, &hidden);
 	if (like)
-		supervisor_learn(supervisor, like, recipe);
+		supervisor_learn(supervisor, like, &hidden);
+	recipe_clear(&hidden);
 	return supervisor_start(supervisor, &settings->meter.child, recorder->rec, err);
 }
 
@@ -242,6 +251,8 @@ int record_measure(struct recorder *recorder, const struct record_request *reque
 	ret = ret ?: watch_scheduler(recorder, &request->recipe, err);
 	if (ret)
 		return ret;
+	if (recorder->store)
+		origin_mark(&rec->recipe);
 	recorder->meter.boot = machine_add_boot(rec);
 	return precedent_check_kernel(rec, recorder->meter.boot, err) ?:
 	       choose_functions(recorder, request, like, err) ?:

@@ -12,6 +12,7 @@
 #include "cli/scoring.h"
 #include "collect/caveats.h"
 #include "collect/interrupt.h"
+#include "recording/redact.h"
 #include "render/text.h"
 
 #define MODEL_RUNS	30
@@ -95,7 +96,8 @@ static int attempt(struct recorder *recorder, enum phase phase, size_t number,
 	int ret;
 
 	run.params = sweep_values(&recorder->sweep, number);
-	sweep_expand(&recorder->sweep, run.params, &recorder->rec->recipe.command, &command);
+	sweep_expand(&recorder->sweep, run.params, recorder->command, &command);
+	redact_values(recorder->command, &recorder->sweep.names, run.params);
 	supervisor_begin_run(&recorder->supervisor, &run, !recorder->worked);
 	ret = meter_run(&recorder->meter, probes, &command, &run, err);
 	ret = supervisor_end_run(&recorder->supervisor, ret, err);

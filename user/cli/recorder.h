@@ -12,6 +12,7 @@
 struct recorder {
 	struct recording *rec;
 	struct store *store;		/* NULL to save nothing */
+	const struct strlist *command;	/* with the secrets that the recording lacks */
 	struct settings settings;
 	struct sweep sweep;
 	struct meter meter;

@@ -11,11 +11,13 @@
 #include "collect/hugepages.h"
 #include "collect/interrupt.h"
 #include "collect/machine.h"
+#include "collect/origin.h"
 #include "collect/sched_meter.h"
 #include "collect/sched_sysctl.h"
 #include "collect/sysfs.h"
 #include "collect/tasks.h"
 #include "collect/wakeups.h"
+#include "recording/redact.h"
 #include "recording/store.h"
 #include "render/sched.h"
 
@@ -124,6 +126,10 @@ static int open_watcher(struct watcher *watcher, struct error *err)
 
 	for (char *const *word = request->command; word && *word; word++)
 		strlist_add(&watcher->rec->recipe.command, *word);
+	redact_messages(&watcher->rec->recipe);
+	redact_recipe(&watcher->rec->recipe);
+	if (watcher->store)
+		origin_mark(&watcher->rec->recipe);
 	watcher->rec->same_inputs = request->command;
 	facts_set(&watcher->rec->recipe.options, "sched", "yes");
 	machine_add_boot(watcher->rec);

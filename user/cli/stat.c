@@ -7,6 +7,7 @@
 #include "cli/profile.h"
 #include "cli/settings.h"
 #include "collect/interrupt.h"
+#include "recording/redact.h"
 
 static const char help[] =
 	"Usage: fncost stat [OPTION]... [-- COMMAND [ARGUMENT]...]\n"
@@ -100,12 +101,14 @@ static int measure_and_show(struct recording *rec, struct settings *settings,
 	struct meter meter = {};
 
 	interrupt_defer();
+	redact_messages(&rec->recipe);
 	if (rec->recipe.command.nr)
 		ret = supervisor_start(&supervisor, &settings->meter.child, rec, &err);
 	ret = ret ?: meter_open(&meter, &settings->meter,
 				settings->count_only ? NULL : &rec->recipe.events, rec, &err);
 	meter.boot = recording_add_boot(rec, "this boot");
 	ret = ret ?: measure(&meter, &supervisor, settings, &err);
+	redact_recipe(&rec->recipe);
 	if (*supervisor.outcome.failure)
 		recording_add_failure(rec, meter.boot, supervisor.outcome.failure);
 

@@ -8,6 +8,7 @@
 
 #include "collect/kernel_facts.h"
 #include "collect/sysfs.h"
+#include "recording/redact.h"
 #include "util/alloc.h"
 
 static size_t padded(uint32_t size)
@@ -86,54 +87,12 @@ static void read_config(struct facts *facts, const char *release)
 		read_config_file(facts, xasprintf("%s/lib/modules/%s/config", sysfs_root, release));
 }
 
-/* Recordings get mailed, and some machines boot with a password on the command line. */
-static bool is_secret(const char *word, size_t name_length)
-{
-	static const char *const signs[] = { "passw", "secret", "token", "credential", "luks.key" };
-	const char *at = strchr(word, '@'), *colon = strchr(word, ':');
-
-	for (size_t i = 0; i < ARRAY_SIZE(signs); i++) {
-		const char *found = strcasestr(word, signs[i]);
-
-		if (found && found < word + name_length)
-			return strncmp(word, "secretmem.", strlen("secretmem.")) != 0;
-	}
-	return at && colon && colon < at && (strstr(word, "://") || strstr(word, "iscsi:"));
-}
-
-static size_t word_length(const char *s)
-{
-	bool quoted = false;
-	size_t length = 0;
-
-	for (; s[length] && (quoted || s[length] != ' '); length++)
-		quoted ^= s[length] == '"';
-	return length;
-}
-
 static void read_cmdline(struct facts *facts)
 {
-	char *cmdline = sysfs_read("/proc/cmdline"), *joined;
-	struct strlist words = {};
+	char *cmdline = sysfs_read("/proc/cmdline");
 
-	if (!cmdline)
-		return;
-	for (char *word = cmdline, *next; *word; word = next) {
-		size_t name_length;
-
-		next = word + word_length(word);
-		if (*next)
-			*next++ = '\0';
-		name_length = strcspn(word, "=");
-		if (word[name_length] && is_secret(word, name_length))
-			strlist_addf(&words, "%.*s=(hidden)", (int)name_length, word);
-		else if (*word)
-			strlist_add(&words, word);
-	}
-	joined = strlist_join(&words, " ");
-	facts_set(facts, "cmdline", joined);
-	free(joined);
-	strlist_clear(&words);
+	if (cmdline)
+		facts_set(facts, "cmdline", cmdline);
 	free(cmdline);
 }
 
@@ -163,4 +122,5 @@ void kernel_facts_read(struct facts *facts)
 	facts_set(facts, "kernel.release", uts.release);
 	facts_set(facts, "kernel.version", uts.version);
 	read_modules(facts);
+	redact_facts(facts);
 }

@@ -12,6 +12,7 @@
 #include "collect/kernel_facts.h"
 #include "collect/machine.h"
 #include "collect/sysfs.h"
+#include "recording/redact.h"
 #include "util/alloc.h"
 
 #define SCHED_DEBUG "/sys/kernel/debug/sched/"
@@ -229,7 +230,7 @@ static void note_changes(struct recording *rec, const struct facts *then, const 
 		const struct fact *fact = &now->items[i];
 		const char *old = facts_get(then, fact->key);
 
-		if (old && strcmp(old, fact->value) != 0)
+		if (old && !redact_same_fact(fact->key, old, fact->value))
 			strlist_addf(&rec->notes, "%s changed from %s to %s before run %zu.",
 				     fact->key, old, fact->value, rec->nr_runs + 1);
 	}

@@ -6,9 +6,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "recording/db_files.h"
 #include "recording/db_read.h"
 #include "recording/load.h"
 #include "recording/parse.h"
+#include "recording/redact.h"
 #include "recording/schema.h"
 #include "util/alloc.h"
 #include "util/file.h"
@@ -22,7 +24,7 @@ static int read_database(const char *path, int flags, struct recording *rec, str
 	if (ret)
 		ret = error_set(err, -EIO, "cannot open %s: %s", rec->path, sqlite3_errstr(ret));
 	else
-		ret = db_read(db, rec, err);
+		ret = db_files_account(rec, db_read(db, rec, err), err);
 	sqlite3_close(db);
 	return ret;
 }
@@ -81,6 +83,8 @@ static int read_copy(struct recording *rec, const char *data, size_t size, struc
 			     rec->path, tmp, strerror(-ret));
 	else
 		ret = read_database(copy, SQLITE_OPEN_READWRITE, rec, err);
+	/* That the copy is ours says nothing of the file. */
+	rec->owner = (struct file_owner){};
 	unlink(journal);
 	unlink(copy);
 	rmdir(dir);
@@ -114,8 +118,11 @@ static int read_source(const struct source *source, struct recording *rec,
 	int ret;
 
 	rec->path = xstrdup(source->name);
-	if (source->data)
-		return read_copy(rec, source->data, source->size, err);
+	if (source->data) {
+		ret = read_copy(rec, source->data, source->size, err);
+		rec->owner = source->owner;
+		return ret;
+	}
 	if (!source->text)
 		return load_database(rec, err);
 	ret = parse_text(rec, counters, source->text, err);
@@ -155,6 +162,7 @@ int source_to_recording(const struct source *source, struct recording **rec, str
 
 	*rec = recording_create();
 	ret = read_source(source, *rec, &counters, err);
+	redact_recording(*rec);
 	if (!ret && counters.nr_rows)
 		counters_to_recording(&counters, *rec);
 	counters_clear(&counters);
@@ -198,6 +206,7 @@ int counters_load(const char *path, struct counters *counters, struct recording 
 
 	*counters = (struct counters){};
 	ret = ret ?: read_source(&source, read, counters, err);
+	redact_recording(read);
 	source_close(&source);
 	if (!ret && !counters->nr_rows) {
 		ret = recording_check_runs(read, err);

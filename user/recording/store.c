@@ -7,10 +7,12 @@
 #include <unistd.h>
 
 #include "recording/bounds.h"
+#include "recording/db_files.h"
 #include "recording/db_guard.h"
 #include "recording/db_read.h"
 #include "recording/db_write.h"
 #include "recording/load.h"
+#include "recording/redact.h"
 #include "recording/schema.h"
 #include "recording/store.h"
 #include "util/alloc.h"
@@ -155,7 +157,7 @@ static int store_abandon(struct store **store, int ret)
 
 int store_create(const char *path, struct store **store, struct error *err)
 {
-	int ret, fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+	int ret, fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
 
 	*store = NULL;
 	if (fd < 0 && errno == EEXIST)
@@ -192,13 +194,18 @@ int store_append(const char *path, struct store **store, struct recording **rec,
 		return store_abandon(store, ret);
 	*rec = recording_create();
 	(*rec)->path = xstrdup(path);
-	ret = db_read((*store)->db, *rec, err);
+	ret = db_files_account(*rec, db_read((*store)->db, *rec, err), err);
 	if (ret) {
 		recording_destroy(*rec);
 		*rec = NULL;
 		return store_abandon(store, ret);
 	}
 	(*store)->written = written_from(*rec);
+	/* An earlier release left secrets in it, which the next write is to wipe out. */
+	if (redact_recording(*rec)) {
+		sqlite3_exec((*store)->db, "PRAGMA secure_delete = ON", NULL, NULL, NULL);
+		store_rewind(*store, 0, 0);
+	}
 	return 0;
 }
 

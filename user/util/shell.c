@@ -31,7 +31,8 @@ char *shell_word(const char *word)
 		body = replace(body, '\'', "'\\''");
 		quoted = xasprintf("'%s'", body);
 	} else {
-		char *plain = replace(replace(xstrdup(word), '\\', "\\\\"), '\'', "\\'");
+		/* Not \', which would end the quotes in a shell that has no $'...'. */
+		char *plain = replace(replace(xstrdup(word), '\\', "\\\\"), '\'', "\\x27");
 
 		free(body);
 		body = utf8_escape(plain, true);
