@@ -41,9 +41,10 @@ failed() {
 
 # The flood comes after quiet runs, so that its first try is held up, and is made again.
 ends_daemons_and_bounds_output() {
-	in_run 3 'echo "4 yes | head -c 40000000" >plan; yes | head -c 40000000'
+	flood='dd if=/dev/zero bs=1M count=34'
+	in_run 3 "echo 4 $flood >plan; $flood"
 	expect 0 'left processes running' fncost record -o base.fnc -r 6 --count-only \
-		-f fixture_counted --metric 'n=took ([0-9]+)' -- sh -c './workload && echo took 7' &&
+		-f fixture_counted --metric 'n[ms]=took ([0-9]+)' -- sh -c './workload && echo took 7' &&
 	no_daemon && [ "$(wc -l <tally)" -ge 10 ] &&
 	reports base.fnc '.failures == [] and .runs == 6 and .metrics[0].min == 7 and
 		.metrics[0].runs == 2 and all(.notes[]; test("includes") | not)'

@@ -19,8 +19,7 @@ struct margin {
 
 static const struct margin cold = { 3, 1 };
 static const struct margin usual = { 2, 0.05 };
-/* Past any regression that is still worth a figure. */
-static const struct margin overdue = { 5, 1 };
+static const struct margin overdue = { 3, 1 };
 static const struct margin limit = { 20, 10 };
 
 static double widen(double seconds, struct margin margin)
