@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <fnmatch.h>
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "recording/direction.h"
 #include "recording/metric.h"
+#include "recording/unit.h"
 #include "util/alloc.h"
 
 static const char *const directions[] = {
@@ -23,41 +25,6 @@ static const char *const roles[] = {
 	[METRIC_INFO] = "info",
 };
 
-/* Patterns for fnmatch(), each tried on every word of a name. */
-static const char *const tail_words[] = { "p9[0-9]*", "9[0-9]*th", "max", "tail", "worst", NULL };
-static const char *const latency_words[] = { "lat", "*latenc*", NULL };
-static const char *const higher_words[] = {
-	"*/s", "*/sec", "throughput", "bandwidth", "ops", "iops", "[rtqfp]ps", "[kmg]bps",
-	"score", NULL
-};
-
-static const char *const lower_words[] = {
-	"*time", "duration", "delay", "s", "[num]s", "sec", "secs", "[num]sec*", "seconds",
-	"[num]s/*", "p[0-9]*", NULL
-};
-
-static bool has_word(const char *text, const char *const *patterns)
-{
-	char *copy = xstrdup(text), *rest = copy;
-	bool found = false;
-
-	for (char *word; !found && (word = strsep(&rest, " _-.:()"));)
-		for (const char *const *pattern = patterns; *pattern && !found; pattern++)
-			found = !fnmatch(*pattern, word, FNM_CASEFOLD);
-	free(copy);
-	return found;
-}
-
-static enum metric_better guess_direction(const char *text)
-{
-	/* "ops_latency" and "us_per_op" are latencies, and "ops_per_sec" is none. */
-	if (has_word(text, latency_words) || !fnmatch("*s*[_ -]per[_ -]op*", text, FNM_CASEFOLD))
-		return BETTER_LOWER;
-	if (has_word(text, higher_words) || !fnmatch("*per[_ -]s*", text, FNM_CASEFOLD))
-		return BETTER_HIGHER;
-	return has_word(text, lower_words) ? BETTER_LOWER : BETTER_UNKNOWN;
-}
-
 static void guess(const char *name, struct metric *metric)
 {
 	if (!metric->better && metric->role == METRIC_RATE)
@@ -67,8 +34,8 @@ static void guess(const char *name, struct metric *metric)
 	if (metric->role == METRIC_WORK || metric->role == METRIC_INFO)
 		return;
 	if (!metric->better)
-		metric->better = guess_direction(metric->unit) ?: guess_direction(name);
-	if (!metric->role && metric->better == BETTER_LOWER && has_word(name, tail_words))
+		metric->better = direction_of(name, metric->unit);
+	if (!metric->role && metric->better == BETTER_LOWER && direction_is_tail(name))
 		metric->role = METRIC_TAIL;
 }
 
@@ -111,17 +78,24 @@ static size_t name_length(const char *spelling)
 	return (size_t)(end - spelling);
 }
 
-char *metric_parse(const char *spelling, struct metric *metric)
+/* Only what @spelling says outright. */
+static void read_bracket(const char *spelling, struct metric *metric)
 {
 	const char *bracket = find_bracket(spelling);
-	char *name = xstrdup(spelling);
+	char *words = xstrdup(bracket ? bracket + 1 : "]");
 
 	*metric = (struct metric){};
-	if (bracket) {
-		name[strlen(name) - 1] = '\0';
-		take_words(name + (bracket - spelling) + 1, metric);
-		name[name_length(spelling)] = '\0';
-	}
+	words[strlen(words) - 1] = '\0';
+	take_words(words, metric);
+	free(words);
+}
+
+char *metric_parse(const char *spelling, struct metric *metric)
+{
+	char *name = xstrdup(spelling);
+
+	name[name_length(spelling)] = '\0';
+	read_bracket(spelling, metric);
 	guess(name, metric);
 	return name;
 }
@@ -149,20 +123,29 @@ char *metric_spell(const struct recording *rec, size_t index)
 	return metric_spelling(rec->metric_names.items[index], &metric);
 }
 
+static char **find_spelling(const struct recording *rec, const char *name)
+{
+	size_t length = strlen(name);
+
+	for (size_t i = 0; i < rec->metric_traits.nr; i++) {
+		char **spelling = &rec->metric_traits.items[i];
+
+		if (!strncmp(*spelling, name, length) && name_length(*spelling) == length)
+			return spelling;
+	}
+	return NULL;
+}
+
 struct metric metric_traits(const struct recording *rec, size_t index)
 {
 	const char *name = rec->metric_names.items[index];
+	char **spelling = find_spelling(rec, name);
 	struct metric metric = {};
 
-	for (size_t i = 0; i < rec->metric_traits.nr; i++) {
-		const char *spelling = rec->metric_traits.items[i];
-
-		if (name_length(spelling) == strlen(name) && !strncmp(spelling, name, strlen(name))) {
-			free(metric_parse(spelling, &metric));
-			return metric;
-		}
-	}
-	guess(name, &metric);
+	if (spelling)
+		free(metric_parse(*spelling, &metric));
+	else
+		guess(name, &metric);
 	return metric;
 }
 
@@ -187,12 +170,50 @@ size_t metric_add(struct recording *rec, const char *name, const struct metric *
 	return nr;
 }
 
+static void convert(struct recording *rec, size_t index, double factor, const char *unit)
+{
+	const char *name = rec->metric_names.items[index];
+	struct metric metric = metric_traits(rec, index);
+	char **spelling = find_spelling(rec, name);
+
+	for (struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++)
+		if (run->metrics)
+			run->metrics[index] *= factor;
+	snprintf(metric.unit, sizeof(metric.unit), "%s", unit);
+	free(*spelling);
+	*spelling = metric_spelling(name, &metric);
+}
+
+int metric_adopt_units(struct recording *rec, const struct recording *model, struct error *err)
+{
+	for (size_t i = 0; i < rec->metric_names.nr; i++) {
+		int index = strlist_find(&model->metric_names, rec->metric_names.items[i]);
+		struct metric ours = metric_traits(rec, i), theirs;
+		double factor;
+
+		if (index < 0 || !*ours.unit)
+			continue;
+		theirs = metric_traits(model, (size_t)index);
+		factor = *theirs.unit ? unit_factor(ours.unit, theirs.unit) : 1;
+		if (isnan(factor))
+			return error_set(err, -EINVAL,
+					 "%.80s is in %s in %s, but in %s in %s; measure both in the same way",
+					 rec->metric_names.items[i], theirs.unit, model->path, ours.unit,
+					 rec->path);
+		if (factor != 1)
+			convert(rec, i, factor, theirs.unit);
+	}
+	return 0;
+}
+
 static int find_role(const struct recording *rec, enum metric_role a, enum metric_role b)
 {
 	for (size_t i = 0; i < rec->metric_names.nr; i++) {
-		enum metric_role role = metric_traits(rec, i).role;
+		char **spelling = find_spelling(rec, rec->metric_names.items[i]);
+		struct metric metric;
 
-		if (role == a || role == b)
+		read_bracket(spelling ? *spelling : "", &metric);
+		if (metric.role == a || metric.role == b)
 			return (int)i;
 	}
 	return -1;

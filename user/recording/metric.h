@@ -8,6 +8,7 @@
 #define FNCOST_RECORDING_METRIC_H
 
 #include "recording/recording.h"
+#include "util/error.h"
 
 enum metric_better {
 	BETTER_UNKNOWN,
@@ -39,6 +40,9 @@ char *metric_spell(const struct recording *rec, size_t index);
 struct metric metric_traits(const struct recording *rec, size_t index);
 /* The index of the metric of that name. If it is new, the runs so far get NAN for it. */
 size_t metric_add(struct recording *rec, const char *name, const struct metric *metric);
+
+/* Convert the metrics of @rec to the units that they have in @model, to compare the two. */
+int metric_adopt_units(struct recording *rec, const struct recording *model, struct error *err);
 
 /* The first METRIC_SCORE or METRIC_RATE, or -1. */
 int metric_main(const struct recording *rec);

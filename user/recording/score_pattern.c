@@ -2,9 +2,11 @@
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "recording/numeral.h"
 #include "recording/score_pattern.h"
 #include "util/alloc.h"
 
@@ -70,16 +72,12 @@ int score_patterns_parse(struct score_patterns *patterns, const char *specs, str
 	return ret;
 }
 
-static bool is_thousands_comma(const char *at, const char *end)
-{
-	return *at == ',' && end - at > 3 && strspn(at + 1, "0123456789") == 3;
-}
-
+/* "1,234" is taken for thousands. Where it is not, every figure is off by the same factor. */
 static double first_number(const char *from, const char *end)
 {
 	const char *start = from;
-	char text[64] = "";
-	size_t len = 0;
+	char text[64];
+	double value;
 
 	while (from < end && !isdigit((unsigned char)*from))
 		from++;
@@ -89,10 +87,13 @@ static double first_number(const char *from, const char *end)
 		from--;
 	if (from > start && from[-1] == '-')
 		from--;
-	for (; from < end && len + 1 < sizeof(text); from++)
-		if (!is_thousands_comma(from, end))
-			text[len++] = (char)(*from == ',' ? '.' : *from);
-	return strtod(text, NULL);
+	snprintf(text, sizeof(text), "%.*s", (int)(end - from), from);
+	/* A plain space more often parts two numbers than the thousands of one. */
+	text[strcspn(text, " ")] = '\0';
+	for (size_t length = strlen(text); length; text[--length] = '\0')
+		if (!numeral_parse(text, '.', &value))
+			return value;
+	return NAN;
 }
 
 static double read_pattern(const struct score_pattern *pattern, const struct strlist *lines)
