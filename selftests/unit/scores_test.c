@@ -11,8 +11,9 @@
 #include "util/file.h"
 
 #define SAMPLES "../shared/data/bench-output/"
+#define FIELD "selftests/field/"
 
-/* A NULL metric stands for no figure at all. */
+/* A NULL metric stands for no figure at all, and a value of NAN for none of that name. */
 struct expected {
 	const char *input;
 	const char *benchmark;
@@ -20,10 +21,12 @@ struct expected {
 	double value;
 };
 
+static const char *command = "perf bench -f simple sched pipe; cyclictest -q";
+
 static void check_output(const char *output, const struct expected *want)
 {
 	struct scores scores = {};
-	const char *name = benchmark_read(output, "perf bench -f simple sched pipe", &scores);
+	const char *name = benchmark_read(output, command, &scores);
 	struct metric metric;
 
 	printf("# %.*s: %s\n", (int)strcspn(want->input, "\r\n"), want->input, want->metric ?: "none");
@@ -32,7 +35,9 @@ static void check_output(const char *output, const struct expected *want)
 		const struct score *score = scores_find(&scores, metric_name);
 
 		CHECK_CONTAINS(name, want->benchmark);
-		if (CHECK(score)) {
+		if (isnan(want->value)) {
+			CHECK(!score);
+		} else if (CHECK(score)) {
 			CHECK_NEAR(score->value, want->value, want->value * 1e-4);
 			CHECK(!strcmp(score->metric.unit, metric.unit));
 			CHECK_EQ(score->metric.better, metric.better);
@@ -43,6 +48,20 @@ static void check_output(const char *output, const struct expected *want)
 		CHECK(!name && !scores.nr);
 	}
 	scores_clear(&scores);
+}
+
+static void check_file(const char *directory, const struct expected *want)
+{
+	char *path = xasprintf("%s%s", directory, want->input), *output = NULL;
+	int fd = open(path, O_RDONLY);
+	size_t size;
+
+	if (CHECK(fd >= 0) && CHECK(!file_read_all(fd, 1 << 20, &output, &size)))
+		check_output(output, want);
+	if (fd >= 0)
+		close(fd);
+	free(output);
+	free(path);
 }
 
 static void real_samples(void)
@@ -84,25 +103,151 @@ static void real_samples(void)
 		ktap_skip("no ../shared");
 		return;
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(samples); i++) {
-		char *path = xasprintf(SAMPLES "%s", samples[i].input), *output = NULL;
-		int fd = open(path, O_RDONLY);
-		size_t size;
+	for (size_t i = 0; i < ARRAY_SIZE(samples); i++)
+		check_file(SAMPLES, &samples[i]);
+}
 
-		if (CHECK(fd >= 0) && CHECK(!file_read_all(fd, 1 << 20, &output, &size)))
-			check_output(output, &samples[i]);
-		if (fd >= 0)
-			close(fd);
-		free(output);
-		free(path);
+#define CASE(name) name "/output.txt", ""
+
+static void field_cases(void)
+{
+	static const struct expected cases[] = {
+		{ CASE("cyclictest-nanoseconds"), "latency_avg[ns]", 4000 },
+		{ CASE("cyclictest-nanoseconds"), "latency_max[ns tail]", 21000 },
+		{ CASE("netperf-format-bytes"), "throughput[MBytes/sec rate]", 1072.9 },
+		{ CASE("netperf-format-m"), "throughput[10^6bits/sec rate]", 491.52 },
+		{ CASE("netperf-omni"), "throughput[10^6bits/s rate]", 7400.6 },
+		{ "netperf-selectors/base.txt", "", "throughput[Trans/s rate]", 20000.125 },
+		{ "netperf-selectors/base.txt", "", "latency_avg[us]", 49.8 },
+		{ "netperf-selectors/new.txt", "", "throughput[Trans/s rate]", 16000.25 },
+		{ "netperf-selectors/new.txt", "", "latency_max[us lower info]", 2950 },
+		{ CASE("netperf-transaction-rate"), "throughput[Trans/s rate]", 28500.25 },
+		{ CASE("netperf-transaction-rate"), "latency_p99[us tail]", 61 },
+		{ CASE("netperf-transaction-rate-keys"), "throughput[Trans/s rate]", 28500.25 },
+		{ CASE("netperf-two-tests"), "tcp_stream.throughput[10^6bits/sec]", 9000.4 },
+		{ CASE("netperf-two-tests"), "tcp_request_response.throughput[Trans/s]", 31000.5 },
+		{ CASE("netperf-two-tests"), "throughput", NAN },
+		{ CASE("netperf-verbose"), "throughput[10^6bits/sec rate]", 9000.4 },
+		{ CASE("perf-bench-mem"), "bandwidth[MB/s score]", 4491.2 },
+		{ CASE("perf-bench-mem"), "memcpy.default.bandwidth[MB/s]", 12288 },
+		{ CASE("perf-bench-mem"), "memcpy.x86-64-unrolled.bandwidth[MB/s]", 900 },
+		{ CASE("perf-bench-numa"), "bandwidth[GB/s score]", 12 },
+		{ CASE("perf-bench-syscall-all"), "time_per_op[us score]", 5.886 },
+		{ CASE("perf-bench-syscall-all"), "execve.time_per_op[us]", 500 },
+		{ CASE("perf-bench-syscall-loop"), "time_per_op[us score]", 5.886 },
+		{ CASE("perf-bench-syscall-loop"), "basic.time_per_op[us]", 0.1 },
+		{ CASE("perf-bench-two-suites"), "messaging.time[s]", 0.84 },
+		{ CASE("perf-bench-two-suites"), "pipe.time_per_op[us]", 4.5 },
+		{ CASE("perf-bench-wake-parallel"), "time[s score]", 12e-6 },
+		{ CASE("schbench-json-and-text"), "wakeup_p99[us tail]", 40 },
+		{ CASE("schbench-json-and-text"), "rps[requests/s rate]", 1766 },
+		{ CASE("schbench-pipe"), "ops_per_s[ops/s rate]", 80000 },
+		{ CASE("schbench-pipe"), "wakeup_p50[us]", 4 },
+		{ CASE("stress-ng-log-brief"), "ops_per_s[ops/s rate]", 40000 },
+		{ CASE("stress-ng-log-brief"), "ops[ops work]", 400000 },
+		{ CASE("stress-ng-zero-stressor"), "ops_per_s", NAN },
+		{ CASE("stress-ng-zero-stressor"), "futex.ops_per_s[ops/s]", 10000 },
+		{ CASE("sysbench-checkpoints"), "events_per_s[events/s rate]", 2000 },
+		{ CASE("sysbench-checkpoints"), "events[events work]", 60000 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
+		check_file(FIELD, &cases[i]);
+}
+
+#define RR "MIGRATED TCP REQUEST/RESPONSE TEST from a\n"
+#define RR_TABLE "Socket Size   Request  Resp.   Elapsed  Trans.\n" \
+		 "Send   Recv   Size     Size    Time     Rate\n" \
+		 "bytes  Bytes  bytes    bytes   secs.    per sec\n\n"
+#define HACKBENCH(groups, time) "Running in process mode with " groups " groups (== 40 tasks)\n" \
+				"Each sender will pass 100 messages\nTime: " time "\n"
+#define SYSBENCH(events) "total time: 10.0s\ntotal number of events: " events "\navg: 1.00\n"
+
+static void netperf_is_read_by_its_headings(void)
+{
+	static const struct expected shapes[] = {
+		{ RR "Send   Recv   Size    Size   Time    10^6bits local  remote\n"
+		  "bytes  bytes  bytes   bytes  secs.   per sec  % S    % S\n\n"
+		  "16384  87380  1       1      10.00   0.52    24.10  24.10 brand\n16384  87380\n",
+		  "netperf", "throughput[10^6bits/sec rate]", 0.52 },
+		{ RR "Send   Recv   Size    Size   Time    usecs    local  remote\n"
+		  "bytes  bytes  bytes   bytes  secs.   per tran % S    % S\n\n"
+		  "16384  87380  1       1      10.00   31.25    24.10  24.10\n",
+		  "netperf", "round_trip[us]", 31.25 },
+		{ RR "!!! WARNING\n!!! Desired confidence was not achieved\n"
+		  "Throughput 99th         Stddev       Throughput\n"
+		  "           Percentile   Latency      Units\n"
+		  "           Latency      Microseconds\n           Microseconds\n"
+		  "900.50     70           3.25         Trans/s\n",
+		  "netperf", "latency_p99[us tail]", 70 },
+		{ RR "Some remark\nStddev       Throughput\nLatency\nMicroseconds\n\n3.25         900.50\n",
+		  "netperf", "throughput[rate]", 900.5 },
+		{ .input = RR "Stddev       Elapsed\nLatency      Time\nMicroseconds (sec)\n\n3.25         10.00\n" },
+		{ RR "Protocol,Command Line,Throughput\nTCP,\"netperf -o a,b\",7.50\n",
+		  "netperf", "throughput[rate]", 7.5 },
+		{ RR RR "THROUGHPUT=10\nTHROUGHPUT_UNITS=Trans/s\nTHROUGHPUT=20\nTHROUGHPUT_UNITS=Trans/s\n",
+		  "netperf", "throughput[Trans/s rate]", 15 },
+		{ RR RR_TABLE "16384 131072 1024 1024 10.00 100.00\n16384 131072\n"
+		  RR RR_TABLE "16384 131072 1 1 10.00 400.00\n16384 131072\n",
+		  "netperf", "tcp_request_response-1.throughput[Trans/s]", 400 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(shapes); i++)
+		check_output(shapes[i].input, &shapes[i]);
+}
+
+static void different_results_are_kept_apart(void)
+{
+	static const struct expected shapes[] = {
+		{ HACKBENCH("10", "9") HACKBENCH("2", "1"), "hackbench", "time[s score]", 3 },
+		{ HACKBENCH("10", "9") HACKBENCH("2", "1"), "hackbench", "hackbench-2.time[s]", 9 },
+		{ HACKBENCH("1", "2") "Throughput 5 MB/sec  1 clients\n", "", "hackbench.time[s]", 2 },
+		{ HACKBENCH("1", "2") "Throughput 5 MB/sec  1 clients\n", "", "tbench.throughput[MB/s]", 5 },
+		{ "Throughput 4 MB/sec  1 clients  max_latency=1\nThroughput 9 MB/sec  8 clients  max_latency=2\n",
+		  "tbench", "throughput[MB/s rate]", 6 },
+		{ "testcase:Page faults\naverage:4\ntestcase:getppid\naverage:900\n",
+		  "will", "Page_faults.ops_per_s[ops/s]", 4 },
+		{ "Number of threads: 1\nCPU speed:\n" SYSBENCH("40")
+		  "Number of threads: 1\nRunning memory speed test\n" SYSBENCH("9000"),
+		  "sysbench", "cpu.events_per_s[events/s]", 4 },
+		{ "Number of threads: 1\nNumber of threads: 1\n" SYSBENCH("40") SYSBENCH("60"),
+		  "sysbench", "events_per_s[events/s rate]", 5 },
+		{ .input = "[ 10s ] Checkpoint report:\n" SYSBENCH("40") },
+		{ "T: 0 (1) C: 1 Act: 1 Avg:   10 Max: 90\nT: 0 (2) C: 9 Act: 1 Avg:   20 Max: 30\n",
+		  "cyclictest", "latency_max[us tail]", 90 },
+		{ "# Running 'syscall/basic' benchmark:\nTotal time: 0.000 [sec]\n0,227000 usecs/op\n",
+		  "perf", "time_per_op[us score]", 0.227 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(shapes); i++)
+		check_output(shapes[i].input, &shapes[i]);
+}
+
+/* Below a histogram, nothing but the command tells nanoseconds from microseconds. */
+static void cyclictest_unit_is_not_guessed(void)
+{
+	static const char *const pairs[][2] = {
+		{ "cyclictest -h 100 -qN", "latency_max[ns tail]" },
+		{ "cyclictest --nsecs -h 100", "latency_max[ns tail]" },
+		{ "cyclictest -h 100", "latency_max[us tail]" },
+		{ "./script", "latency_max[tail]" },
+	};
+	const char *usual = command;
+
+	for (size_t i = 0; i < ARRAY_SIZE(pairs); i++) {
+		struct expected want = { "# Max Latencies: 00090\n", "cyclictest", pairs[i][1], 90 };
+
+		command = pairs[i][0];
+		check_output(want.input, &want);
 	}
+	command = usual;
 }
 
 static void other_shapes(void)
 {
 	static const struct expected shapes[] = {
 		{ "Each sender will pass 1\r\nTime: 1.5\r\nTime: 2.5\r\n", "hackbench", "time[s score]", 2 },
-		{ "TCP REQUEST/RESPONSE TEST from 0.0.0.0\nSize Rate\n\n16384 131072 1 1 10.00 26517.65\n16384 131072\n",
+		{ RR RR_TABLE "16384 131072 1 1 10.00 26517.65\n16384 131072\n",
 		  "netperf", "throughput[Trans/s rate]", 26517.65 },
 		{ "OMNI Send TEST from a\nTHROUGHPUT=12.5\nTHROUGHPUT_UNITS=Trans/s\nP99_LATENCY=-1\n",
 		  "netperf", "throughput[Trans/s rate]", 12.5 },
@@ -147,6 +292,9 @@ static void patterns_find_numbers(void)
 	CHECK_EQ(pattern_value("a=is (.*) now", "is 1,234,567.5 now"), 1234567.5);
 	CHECK_EQ(pattern_value("a=is (.*)", "is -2,5"), -2.5);
 	CHECK_EQ(pattern_value("a=is (.*)", "is 1.5e3"), 1500);
+	CHECK_EQ(pattern_value("a=is (.*)", "is 0,125 s"), 0.125);
+	CHECK_EQ(pattern_value("a=is (.*)", "is 1.234,5, or so"), 1234.5);
+	CHECK_EQ(pattern_value("a=is (.*)", "is 12 345"), 12);
 	CHECK(isnan(pattern_value("a=is (.*)", "is broken")));
 }
 
@@ -188,6 +336,38 @@ static void spellings(void)
 	}
 }
 
+static void directions_come_from_whole_words(void)
+{
+	static const char *const names[] = {
+		[BETTER_LOWER] = "nanosecs_per_syscall ns_per_switch usecs/op build_s boot_time_ms "
+			"ops_latency p99 latency.p99.9 fio.write_clat_99%_us runtime elapsedMs "
+			"page_fault_latency idle_wakeup_latency time_per_request x[ms/op] op_ns "
+			"hackbench.time.system_time pipe_latency[us] cpu[msec/s] copy[\u00b5s]",
+		[BETTER_HIGHER] = "read_mb_s read_MiB_s readMiB/s ops_sec req_s widgets_per_second "
+			"jobs_per_min rps_p50 throughput.mean stress-ng.time.ops_per_sec iops "
+			"bogo-ops-per-second-real-time will-it-scale.per_process_ops opsPerSec "
+			"copy[MB/s] bw_Mbps lat_ctx.score",
+		[BETTER_UNKNOWN] = "apples bytes_per_sample bytes_per_op errors_per_sec uptime idle_time "
+			"context_switches_per_sec throughput_stddev failed_ops ops_ms copy_4_mb_ms "
+			"hackbench.time.involuntary_context_switches dropped[packets/s] upper_size "
+			"throughput_time time_between_failures platform",
+	};
+
+	for (size_t better = 0; better < ARRAY_SIZE(names); better++) {
+		struct strlist list = {};
+
+		strlist_split(&list, names[better], ' ');
+		for (size_t i = 0; i < list.nr; i++) {
+			struct metric metric;
+
+			free(metric_parse(list.items[i], &metric));
+			if (!CHECK_EQ(metric.better, better))
+				printf("# %s\n", list.items[i]);
+		}
+		strlist_clear(&list);
+	}
+}
+
 static void late_metrics_are_missing_from_earlier_runs(void)
 {
 	struct recording *rec = recording_create();
@@ -210,10 +390,15 @@ static void late_metrics_are_missing_from_earlier_runs(void)
 int main(void)
 {
 	RUN(real_samples);
+	RUN(field_cases);
+	RUN(netperf_is_read_by_its_headings);
+	RUN(different_results_are_kept_apart);
+	RUN(cyclictest_unit_is_not_guessed);
 	RUN(other_shapes);
 	RUN(patterns_find_numbers);
 	RUN(bad_patterns_are_refused);
 	RUN(spellings);
+	RUN(directions_come_from_whole_words);
 	RUN(late_metrics_are_missing_from_earlier_runs);
 	return ktap_done();
 }

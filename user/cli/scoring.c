@@ -8,15 +8,20 @@
 #include "recording/benchmarks.h"
 
 /* A --metric goes first, and so replaces the benchmark's figure of that name. */
-static void add_benchmark(const struct recording *rec, const char *output, struct scores *scores)
+static void add_benchmark(struct recording *rec, const char *output, struct scores *scores)
 {
 	char *command = strlist_join(&rec->recipe.command, " ");
 	struct scores known = {};
 
 	benchmark_read(output, command, &known);
-	for (size_t i = 0; i < known.nr; i++)
-		if (!scores_find(scores, known.items[i].name))
-			scores_put_score(scores, &known.items[i]);
+	for (size_t i = 0; i < known.nr; i++) {
+		if (scores_find(scores, known.items[i].name))
+			continue;
+		scores_put_score(scores, &known.items[i]);
+		if (!*known.items[i].metric.unit)
+			caveat_add(rec, "The unit of %s is not known: the output does not give it.",
+				   known.items[i].name);
+	}
 	scores_clear(&known);
 	free(command);
 }

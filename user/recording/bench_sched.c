@@ -2,46 +2,35 @@
 /* The output of scheduler benchmarks. */
 #include <jansson.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "recording/benchmarks.h"
 #include "util/alloc.h"
+#include "util/names.h"
 
-#define MAX_THREADS 8192
-
-void read_hackbench(const struct strlist *lines, struct scores *scores)
+void read_hackbench(const struct transcript *t, struct subtests *subtests)
 {
-	double seconds;
+	const char *groups = "", *messages = "";
 
-	for (size_t i = 0; i < lines->nr; i++)
-		if (line_matches(lines->items[i], "Time: #", &seconds))
-			scores_put(scores, seconds, "time[s lower score]");
-}
+	for (size_t i = 0; i < t->lines.nr; i++) {
+		const char *line = t->lines.items[i];
+		struct scores figures = {};
+		double seconds;
+		char *setup;
 
-void read_perf_bench(const struct strlist *lines, struct scores *scores)
-{
-	/* The first that is found is the score. The total time has only three decimals. */
-	static const struct {
-		const char *pattern;
-		const char *metric;
-		double scale;
-	} results[] = {
-		{ "# usecs/op", "time_per_op[us lower score]", 1 },
-		{ "Total time: # [sec]", "time[s lower score]", 1 },
-		{ "Averaged # operations/sec", "ops_per_s[ops/s rate]", 1 },
-		{ "Wokeup * of * threads in # ms", "time[s lower score]", 1e-3 },
-		{ "Requeued * of * threads in # ms", "time[s lower score]", 1e-3 },
-		{ "# GB/sec", "bandwidth[MB/s higher score]", 1024 },
-		{ "# MB/sec", "bandwidth[MB/s higher score]", 1 },
-	};
-	size_t before = scores->nr;
-	double value;
-
-	for (size_t r = 0; r < ARRAY_SIZE(results) && scores->nr == before; r++)
-		for (size_t i = 0; i < lines->nr; i++)
-			if (line_matches(lines->items[i], results[r].pattern, &value))
-				scores_put(scores, value * results[r].scale, "%s", results[r].metric);
+		if (line_matches(line, "Running ", NULL) && strstr(line, "tasks"))
+			groups = line;
+		if (line_matches(line, "Each sender will pass", NULL))
+			messages = line;
+		if (!line_matches(line, "Time: #", &seconds))
+			continue;
+		scores_put(&figures, seconds, "time[s lower score]");
+		setup = xasprintf("%s\n%s", groups, messages);
+		subtests_add(subtests, "", setup, &figures);
+		free(setup);
+	}
 }
 
 /* schbench reports all along. A report replaces the one before, up to the end of its run. */
@@ -55,7 +44,7 @@ static void schbench_line(struct schbench_report *report, const char *line)
 {
 	double v[2];
 
-	line += strspn(line, "* ");
+	line += strspn(line, "* \t");
 	if (line_matches(line, "#th: #", v))
 		scores_put(&report->scores, v[1], "%s_p%g[us lower%s]", report->name, v[0],
 			   v[0] >= 90 ? " tail" : "");
@@ -70,7 +59,7 @@ static void schbench_end(struct schbench_report *report, struct scores *scores)
 	scores_clear(&report->scores);
 }
 
-void read_schbench(const struct strlist *lines, struct scores *scores)
+void read_schbench(const struct transcript *t, struct subtests *subtests)
 {
 	struct schbench_report reports[] = {
 		{ .name = "wakeup", .heading = "Wakeup Latencies percentiles (usec)" },
@@ -78,18 +67,24 @@ void read_schbench(const struct strlist *lines, struct scores *scores)
 		{ .name = "latency", .heading = "Latency percentiles (usec)" },
 	}, *report = NULL;
 
-	for (size_t i = 0; i <= lines->nr; i++) {
-		const char *line = i < lines->nr ? lines->items[i] : "";
-		double rps = NAN;
+	for (size_t i = 0; i <= t->lines.nr; i++) {
+		const char *line = i < t->lines.nr ? t->lines.items[i] : "";
+		double rps = NAN, transfers = NAN;
+		struct scores figures = {};
 
-		if (line_matches(line, "average rps: #", &rps) || i == lines->nr) {
-			scores_put(scores, rps, "rps[requests/s rate]");
+		if (line_matches(line, "average rps: #", &rps) || i == t->lines.nr ||
+		    line_matches(line, "avg worker transfer: # ops/sec", &transfers)) {
+			scores_put(&figures, rps, "rps[requests/s rate]");
+			scores_put(&figures, transfers, "ops_per_s[ops/s rate]");
 			for (size_t r = 0; r < ARRAY_SIZE(reports); r++)
-				schbench_end(&reports[r], scores);
+				schbench_end(&reports[r], &figures);
+			subtests_add(subtests, "", "", &figures);
+			report = NULL;
 		} else if (strstr(line, " percentiles (")) {
 			report = NULL;
+			/* Its JSON ends with no newline, so a heading need not start a line. */
 			for (size_t r = 0; r < ARRAY_SIZE(reports); r++)
-				if (line_matches(line, reports[r].heading, NULL))
+				if (strstr(line, reports[r].heading))
 					report = &reports[r];
 			if (report)
 				scores_clear(&report->scores);
@@ -108,7 +103,8 @@ static void put_thread(struct scores *scores, double average, double max, const 
 static void read_cyclictest_json(const struct strlist *lines, struct scores *scores)
 {
 	char *text = strlist_join(lines, "\n");
-	json_t *root = json_loads(strchrnul(text, '{'), JSON_DISABLE_EOF_CHECK, NULL), *thread;
+	char *start = memrchr(text, '{', (size_t)((strstr(text, "\"file_version\"") ?: text) - text));
+	json_t *root = json_loads(start ?: strchrnul(text, '{'), JSON_DISABLE_EOF_CHECK, NULL), *thread;
 	bool ns = json_integer_value(json_object_get(root, "resolution_in_ns"));
 	const char *key;
 
@@ -124,7 +120,7 @@ static void read_cyclictest_json(const struct strlist *lines, struct scores *sco
 }
 
 /* Below a histogram, a line has a number for each thread. */
-static void read_cyclictest_row(const char *line, struct scores *scores)
+static void read_cyclictest_row(const char *line, const char *unit, struct scores *scores)
 {
 	bool max = !strncmp(line, "# Max Latencies:", 16);
 	char *end;
@@ -136,28 +132,63 @@ static void read_cyclictest_row(const char *line, struct scores *scores)
 
 		if (end == line)
 			return;
-		put_thread(scores, max ? NAN : value, max ? value : NAN, "us");
+		put_thread(scores, max ? NAN : value, max ? value : NAN, unit);
 	}
 }
 
-void read_cyclictest(const struct strlist *lines, struct scores *scores)
+/* The unit that the options in @command ask for, or "" if it does not show them. */
+static const char *commanded_unit(const char *command)
 {
-	bool seen[MAX_THREADS] = {};
-	size_t before = scores->nr;
+	const char *at = strstr(command, "cyclictest");
 
-	read_cyclictest_json(lines, scores);
-	if (scores->nr > before)
-		return;
-	/* Without -q each thread's line is redrawn, and the last one counts. */
-	for (size_t i = lines->nr; i--;) {
-		const char *line = lines->items[i], *figures = strstr(line, "Avg:");
-		double thread, v[2];
+	if (!at || !strstr(at, " -"))
+		return "";
+	for (; (at = strstr(at, " -")); at += 2)
+		if (!strncmp(at, " --ns", 5) || at[2 + strspn(at + 2, "mnqrRSstuUvx")] == 'N')
+			return "ns";
+	return "us";
+}
 
-		read_cyclictest_row(line, scores);
-		if (!figures || !line_matches(line, "T: #", &thread) || thread >= MAX_THREADS ||
-		    seen[(size_t)thread] || !line_matches(figures, "Avg: # Max: #", v))
+/* Nanoseconds are padded to eight places, and microseconds to five. */
+static const char *printed_unit(const char *average, const char *command)
+{
+	size_t blanks = strspn(average, " "), width = blanks + strspn(average + blanks, "0123456789");
+
+	if (width == 8 && blanks)
+		return "ns";
+	return *commanded_unit(command) ? commanded_unit(command) : width >= 8 ? "ns" : "us";
+}
+
+/* Without -q each thread's line is redrawn, and the last one counts. */
+static void read_cyclictest_threads(const struct transcript *t, struct subtests *subtests)
+{
+	struct names seen = {};
+
+	for (size_t i = t->lines.nr; i--;) {
+		const char *line = t->lines.items[i], *average = strstr(line, "Avg:");
+		size_t before = seen.list.nr;
+		struct scores figures = {};
+		char thread[32];
+		double v[2];
+
+		if (!average || sscanf(line, " T:%31[^)]", thread) != 1 ||
+		    !line_matches(average, "Avg: # Max: #", v) || names_add(&seen, thread) < before)
 			continue;
-		seen[(size_t)thread] = true;
-		put_thread(scores, v[0], v[1], "us");
+		put_thread(&figures, v[0], v[1], printed_unit(average + strlen("Avg:"), t->command));
+		subtests_add(subtests, "", "", &figures);
 	}
+	names_clear(&seen);
+}
+
+void read_cyclictest(const struct transcript *t, struct subtests *subtests)
+{
+	size_t before = subtests->nr;
+	struct scores figures = {};
+
+	read_cyclictest_json(&t->lines, &figures);
+	if (!figures.nr)
+		read_cyclictest_threads(t, subtests);
+	for (size_t i = 0, json = figures.nr; !json && subtests->nr == before && i < t->lines.nr; i++)
+		read_cyclictest_row(t->lines.items[i], commanded_unit(t->command), &figures);
+	subtests_add(subtests, "", "", &figures);
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,32 +8,41 @@
 #include "util/alloc.h"
 
 #define BLANKS " \t"
+#define DIGITS "0123456789"
 
 static const struct {
 	const char *name;
-	const char *sign;	/* in its output */
-	void (*read)(const struct strlist *lines, struct scores *scores);
+	const char *signs[3];	/* its output has one of them */
+	void (*read)(const struct transcript *t, struct subtests *subtests);
 } benchmarks[] = {
-	{ "perf bench", "' benchmark:", read_perf_bench },
-	{ "hackbench", "Each sender will pass", read_hackbench },
-	{ "hackbench", "Running with ", read_hackbench },
-	{ "schbench", "percentiles (usec)", read_schbench },
-	{ "stress-ng", "bogo ops", read_stress_ng },
-	{ "will-it-scale", "tasks,processes,processes_idle", read_will_it_scale },
-	{ "will-it-scale", "testcase:", read_will_it_scale },
-	{ "sysbench", "total number of events:", read_sysbench },
-	{ "tbench", "MB/sec", read_tbench },
-	{ "netperf", " TEST from ", read_netperf },
-	{ "cyclictest", " Act:", read_cyclictest },
-	{ "cyclictest", "# Max Latencies:", read_cyclictest },
-	{ "cyclictest", "\"rt_test_version", read_cyclictest },
+	{ "perf bench", { "' benchmark:", " benchmark..." }, read_perf_bench },
+	{ "perf bench", { "." }, read_simple_perf_bench },
+	{ "hackbench", { "Each sender will pass", "Running with " }, read_hackbench },
+	{ "schbench", { "percentiles (usec)" }, read_schbench },
+	{ "stress-ng", { "bogo ops" }, read_stress_ng },
+	{ "will-it-scale", { "tasks,processes,processes_idle", "testcase:" }, read_will_it_scale },
+	{ "sysbench", { "total number of events:" }, read_sysbench },
+	{ "tbench", { "MB/sec" }, read_tbench },
+	{ "netperf", { " TEST from " }, read_netperf },
+	{ "cyclictest", { " Act:", "# Max Latencies:", "\"rt_test_version" }, read_cyclictest },
 };
+
+/* perf prints the decimal mark of its locale. Returns the end of the number. */
+static const char *read_number(const char *text, bool comma_is_mark, double *value)
+{
+	const char *mark = text + strspn(text, DIGITS);
+	char *end;
+
+	*value = strtod(text, &end);
+	if (!comma_is_mark || *mark != ',' || !isdigit((unsigned char)mark[1]))
+		return end;
+	*value += strtod(mark + 1, &end) / pow(10, (double)(end - mark - 1));
+	return end;
+}
 
 bool line_matches(const char *line, const char *pattern, double *numbers)
 {
-	for (; *pattern; pattern++) {
-		char *end;
-
+	for (line += strspn(line, BLANKS); *pattern; pattern++) {
 		if (*pattern == ' ') {
 			line += strspn(line, BLANKS);
 		} else if (*pattern == '*') {
@@ -42,8 +52,7 @@ bool line_matches(const char *line, const char *pattern, double *numbers)
 		} else if (*pattern == '#') {
 			if (!isdigit((unsigned char)*line))
 				return false;
-			*numbers++ = strtod(line, &end);
-			line = end;
+			line = read_number(line, pattern[1] != ',' || pattern[2] == ' ', numbers++);
 		} else if (*line++ != *pattern) {
 			return false;
 		}
@@ -52,15 +61,13 @@ bool line_matches(const char *line, const char *pattern, double *numbers)
 }
 
 /* A benchmark that redraws its figures starts lines with terminal escapes. */
-static const char *skip_lead(const char *line)
+static const char *skip_escapes(const char *line)
 {
-	for (;;) {
-		line += strspn(line, BLANKS);
-		if (strncmp(line, "\033[", 2))
-			return line;
-		line += 2 + strspn(line + 2, "0123456789;");
+	while (!strncmp(line, "\033[", 2)) {
+		line += 2 + strspn(line + 2, DIGITS ";");
 		line += !!*line;
 	}
+	return line;
 }
 
 static void split_lines(const char *output, struct strlist *lines)
@@ -73,39 +80,34 @@ static void split_lines(const char *output, struct strlist *lines)
 		while (len && strchr(BLANKS, line[len - 1]))
 			line[--len] = '\0';
 		if (len)
-			strlist_add(lines, skip_lead(line));
+			strlist_add(lines, skip_escapes(line));
 	}
 	free(copy);
 }
 
-/* "perf bench -f simple" prints the seconds and nothing else. */
-static bool read_simple_perf(const struct strlist *lines, const char *command,
-			     struct scores *scores)
+static bool has_sign(const char *output, size_t benchmark)
 {
-	double seconds;
-
-	if (!strstr(command, "perf") || !strstr(command, " bench ") || !strstr(command, " sched ") ||
-	    lines->nr != 1 || !line_matches(lines->items[0], "#", &seconds))
-		return false;
-	scores_put(scores, seconds, "time[s lower score]");
-	return true;
+	for (size_t i = 0; i < ARRAY_SIZE(benchmarks->signs); i++)
+		if (benchmarks[benchmark].signs[i] && strstr(output, benchmarks[benchmark].signs[i]))
+			return true;
+	return false;
 }
 
 const char *benchmark_read(const char *output, const char *command, struct scores *scores)
 {
-	size_t before = scores->nr;
-	struct strlist lines = {};
+	struct transcript transcript = { .command = command };
+	struct subtests subtests = {};
 	const char *name = NULL;
 
-	split_lines(output, &lines);
-	for (size_t i = 0; !name && i < ARRAY_SIZE(benchmarks); i++) {
-		if (strstr(output, benchmarks[i].sign))
-			benchmarks[i].read(&lines, scores);
-		if (scores->nr > before)
+	split_lines(output, &transcript.lines);
+	for (size_t i = 0; i < ARRAY_SIZE(benchmarks); i++) {
+		subtests.benchmark = benchmarks[i].name;
+		if (has_sign(output, i))
+			benchmarks[i].read(&transcript, &subtests);
+		if (!name && subtests.nr)
 			name = benchmarks[i].name;
 	}
-	if (!name && read_simple_perf(&lines, command, scores))
-		name = "perf bench";
-	strlist_clear(&lines);
+	subtests_finish(&subtests, scores);
+	strlist_clear(&transcript.lines);
 	return name;
 }
