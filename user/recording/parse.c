@@ -26,6 +26,10 @@ static int parse_csv(struct recording *rec, struct counters *counters, const cha
 		return ret;
 	if (counters_csv_recognise(&sheet))
 		ret = counters_csv_read(counters, &sheet, err);
+	else if (sheet_find(&sheet, "run") >= 0 && sheet_find(&sheet, "calls") >= 0)
+		ret = error_set(err, -EINVAL,
+				"line %zu: a header with 'run' and 'calls' also needs 'function'; if 'calls' is a function, name it calls:calls",
+				sheet.rows[0].line);
 	else if (runs_csv_recognise(&sheet))
 		ret = runs_csv_read(rec, &sheet, err);
 	else
@@ -60,8 +64,10 @@ int parse_text(struct recording *rec, struct counters *counters, const char *tex
 		return trace_stat_read(counters, text, err);
 	if (uftrace_recognise(text))
 		return uftrace_read(counters, text, err);
+	if (perf_stat_is_plain(text))
+		return perf_stat_read(rec, text, err);
 	ret = parse_csv(rec, counters, text, err);
-	/* perf has no header to be known by. */
+	/* perf stat -x has no header to be known by. */
 	return ret == -ENOMSG && perf_stat_recognise(text) ? perf_stat_read(rec, text, err) : ret;
 }
 
@@ -70,7 +76,7 @@ static bool has_series_header(const char *text)
 {
 	struct error ignored;
 	struct sheet sheet;
-	bool found = !sheet_parse(&sheet, text, NULL, &ignored);
+	bool found = !sheet_parse(&sheet, text, NULL, &ignored) && sheet.rows[0].nr > 1;
 
 	sheet_clear(&sheet);
 	return found;
@@ -90,7 +96,7 @@ bool parse_is_recording(const char *text, bool runs_expected)
 	int ret;
 
 	if (parse_check_length(text, &ignored) || hyperfine_recognise(text) ||
-	    trace_stat_recognise(text) || uftrace_recognise(text))
+	    trace_stat_recognise(text) || uftrace_recognise(text) || perf_stat_is_plain(text))
 		return true;
 	ret = sheet_parse(&sheet, text, is_key, &ignored);
 	if (ret == -ENOMSG)

@@ -11,6 +11,7 @@
 
 #define MAX_FIELDS 48
 #define MAX_LINE 4096
+#define DIGITS "0123456789"
 
 static bool is_number(const char *field)
 {
@@ -40,7 +41,7 @@ static const char *json_word(const json_t *object, const char *key)
 static enum perf_line_kind read_object(const json_t *object, struct perf_line *line)
 {
 	static const char *const places[] = {
-		"cpu", "core", "cache", "cluster", "die", "socket", "node", "thread", "cgroup",
+		"cpu", "core", "cache", "cluster", "die", "socket", "node", "thread",
 	};
 
 	if (!json_object_get(object, "counter-value"))
@@ -55,6 +56,7 @@ static enum perf_line_kind read_object(const json_t *object, struct perf_line *l
 	line->averaged = json_object_get(object, "variance");
 	snprintf(line->unit, sizeof(line->unit), "%s", json_word(object, "unit"));
 	snprintf(line->event, sizeof(line->event), "%s", json_word(object, "event"));
+	snprintf(line->cgroup, sizeof(line->cgroup), "%s", json_word(object, "cgroup"));
 	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
 		size_t used = strlen(line->place);
 
@@ -88,12 +90,13 @@ struct fields {
 	char text[MAX_LINE];
 	const char *items[MAX_FIELDS];
 	size_t nr;
-	char separator;
+	const char *separator;
 };
 
 /* perf quotes nothing, but a spreadsheet that saves the file again may. */
-static void split(struct fields *fields, const char *text, char separator)
+static void split(struct fields *fields, const char *text, const char *separator)
 {
+	size_t length = strlen(separator);
 	char *to = fields->text;
 	bool quoted = false;
 
@@ -105,13 +108,14 @@ static void split(struct fields *fields, const char *text, char separator)
 
 		if (*at == '"') {
 			quoted = !quoted;
-		} else if (*at == separator && !quoted && !in_value) {
+		} else if (!strncmp(at, separator, length) && !quoted && !in_value) {
 			if (fields->nr == MAX_FIELDS)
 				break;
 			while (to > fields->items[fields->nr - 1] && to[-1] == ' ')
 				to--;
 			*to++ = '\0';
 			fields->items[fields->nr++] = to;
+			at += length - 1;
 		} else if (*at != ' ' || to > fields->items[fields->nr - 1]) {
 			*to++ = *at;
 		}
@@ -136,11 +140,34 @@ static bool read_prefix(const struct fields *fields, size_t end, struct perf_lin
 	return at == end;
 }
 
-/* [PREFIX] VALUE UNIT EVENT [VARIANCE%] RUNNING_NS RUNNING_PCT; EVENT may hold separators. */
+/* EVENT [CGROUP], in the fields from @at up to @end. perf does not quote a separator in EVENT. */
+static bool read_names(const struct fields *fields, size_t at, size_t end, struct perf_line *line)
+{
+	/* Other separators can only be between the slashes of "pmu/a=1,b=2/". */
+	bool anywhere = !fields->separator[1] && strchr(":/-_=", *fields->separator);
+	size_t used = 0, slashes = 0;
+
+	for (size_t i = at; i < end; i++) {
+		const char *item = fields->items[i];
+
+		if (i > at && is_number(item))
+			return false;
+		if (i > at && i + 1 == end && !anywhere && slashes % 2 == 0)
+			snprintf(line->cgroup, sizeof(line->cgroup), "%s", item);
+		else if (used < sizeof(line->event))
+			used += (size_t)snprintf(line->event + used, sizeof(line->event) - used,
+						 "%s%s", i > at ? fields->separator : "", item);
+		for (; *item; item++)
+			slashes += *item == '/';
+	}
+	return true;
+}
+
+/* [PREFIX] VALUE UNIT EVENT [CGROUP] [VARIANCE%] RUNNING_NS RUNNING_PCT */
 static bool read_fields(const struct fields *fields, struct perf_line *line)
 {
 	const char *const *items = fields->items;
-	size_t value = 0, running, end, used = 0;
+	size_t value = 0, running;
 
 	while (value + 4 < fields->nr && (!is_value(items[value]) || is_value(items[value + 1]) ||
 					  is_value(items[value + 2])))
@@ -155,14 +182,7 @@ static bool read_fields(const struct fields *fields, struct perf_line *line)
 	line->running_ns = lines_amount(items[running]);
 	line->running_pct = lines_amount(items[running + 1]);
 	snprintf(line->unit, sizeof(line->unit), "%s", items[value + 1]);
-	end = running - line->averaged;
-	for (size_t i = value + 3; i < end; i++)
-		if (*items[i] >= '0' && *items[i] <= '9')
-			return false;
-	for (size_t i = value + 2; i < end && used < sizeof(line->event); i++)
-		used += (size_t)snprintf(line->event + used, sizeof(line->event) - used, "%.*s%s",
-					 i > value + 2, &fields->separator, items[i]);
-	return true;
+	return read_names(fields, value + 2, running - line->averaged, line);
 }
 
 /* A count that is cut short or garbled starts as one does, and names an event. */
@@ -173,28 +193,62 @@ static bool looks_like_count(const struct fields *fields)
 	for (size_t i = 0; i < fields->nr && i < 6; i++)
 		empty += !*fields->items[i];
 	/* A second derived figure has a line of its own, with the first fields empty. */
-	return fields->separator != ' ' && fields->nr >= 2 && empty < 3 &&
+	return *fields->separator != ' ' && fields->nr >= 2 && empty < 3 &&
 	       (is_value(fields->items[0]) || (fields->nr >= 5 && !strchr(fields->items[0], ' ')));
 }
 
-enum perf_line_kind perf_line_parse(const char *text, struct perf_line *line)
+static enum perf_line_kind parse_with(const char *text, const char *separator,
+				      struct perf_line *line)
 {
-	static const struct perf_line empty = { .interval_s = NAN };
-	enum perf_line_kind kind = PERF_LINE_OTHER;
 	struct fields fields;
 
-	*line = empty;
+	*line = (struct perf_line){ .interval_s = NAN };
+	if (!*separator || !strstr(text, separator))
+		return PERF_LINE_OTHER;
+	split(&fields, text, separator);
+	if (read_fields(&fields, line))
+		return PERF_LINE_COUNT;
+	return looks_like_count(&fields) ? PERF_LINE_BROKEN : PERF_LINE_OTHER;
+}
+
+/* -x takes any string. It is what stands between the running time and its share, "100.00". */
+static void find_separator(const char *text, char separator[static PERF_SEPARATOR_SIZE])
+{
+	*separator = '\0';
+	for (const char *at = text; (at = strpbrk(at, DIGITS)) && at < text + MAX_LINE;) {
+		const char *gap = at + strspn(at, DIGITS), *share = gap + strcspn(gap, DIGITS);
+		const char *mark = share + strspn(share, DIGITS);
+
+		if (share - gap < PERF_SEPARATOR_SIZE && mark - share <= 3 && *gap != '.' && *mark &&
+		    strchr(".,", *mark) && strspn(mark + 1, DIGITS) == 2 &&
+		    (!mark[3] || !strncmp(mark + 3, gap, (size_t)(share - gap)))) {
+			snprintf(separator, PERF_SEPARATOR_SIZE, "%.*s", (int)(share - gap), gap);
+			return;
+		}
+		at = share;
+	}
+}
+
+enum perf_line_kind perf_line_parse(const char *text, char separator[static PERF_SEPARATOR_SIZE],
+				    struct perf_line *line)
+{
+	char known[PERF_SEPARATOR_SIZE], found[PERF_SEPARATOR_SIZE];
+	const char *const tries[] = { known, ";", "\t", "|", ",", " ", found };
+	bool broken = false;
+
+	*line = (struct perf_line){ .interval_s = NAN };
 	if (*text == '{')
 		return parse_json(text, line);
-	for (const char *separator = ";\t|, "; *text != '#' && *separator; separator++) {
-		if (!strchr(text, *separator))
-			continue;
-		split(&fields, text, *separator);
-		*line = empty;
-		if (read_fields(&fields, line))
-			return PERF_LINE_COUNT;
-		if (looks_like_count(&fields))
-			kind = PERF_LINE_BROKEN;
+	memcpy(known, separator, sizeof(known));
+	find_separator(text, found);
+	for (size_t i = 0; *text != '#' && i < ARRAY_SIZE(tries); i++) {
+		enum perf_line_kind kind = parse_with(text, tries[i], line);
+
+		if (kind == PERF_LINE_COUNT) {
+			snprintf(separator, PERF_SEPARATOR_SIZE, "%s", tries[i]);
+			return kind;
+		}
+		broken |= kind == PERF_LINE_BROKEN && tries[i] != found;
 	}
-	return kind;
+	return broken ? PERF_LINE_BROKEN : PERF_LINE_OTHER;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +10,7 @@
 #include "recording/metric.h"
 #include "recording/perf_line.h"
 #include "recording/perf_stat.h"
+#include "recording/perf_text.h"
 #include "util/alloc.h"
 #include "util/names.h"
 
@@ -19,6 +21,10 @@ struct reader {
 	struct recording *rec;
 	struct names metrics;	/* as rec->metric_names, to search */
 	bool marked;		/* a comment says where each invocation starts */
+	bool plain;		/* the lines are of a report for people */
+	bool in_report;		/* and not yet the workload's own again */
+	char separator[PERF_SEPARATOR_SIZE];
+	struct strlist cgroups;
 	bool intervals;
 	bool averaged;
 	double least_pct;
@@ -27,20 +33,27 @@ struct reader {
 	struct names keys;
 	double end_s;
 	double enabled_s;
+	double enabled_pct;	/* the share that it was worked out from */
 	struct count *counts;
 	size_t nr_counts;
 };
 
 static bool is_count(const struct lines *lines)
 {
+	char separator[PERF_SEPARATOR_SIZE] = "";
 	struct perf_line line;
 
-	return perf_line_parse(lines->line, &line) == PERF_LINE_COUNT;
+	return perf_line_parse(lines->line, separator, &line) == PERF_LINE_COUNT;
 }
 
 static bool is_start(const struct lines *lines)
 {
 	return strcasestr(lines->line, "# started on");
+}
+
+bool perf_stat_is_plain(const char *text)
+{
+	return lines_any(text, perf_text_is_title) || lines_any(text, perf_text_is_heading);
 }
 
 bool perf_stat_recognise(const char *text)
@@ -52,6 +65,27 @@ bool perf_stat_recognise(const char *text)
 static bool is_named(const char *event, const char *name)
 {
 	return !strncmp(event, name, strlen(name)) && strchr(":", event[strlen(name)]);
+}
+
+static bool is_clock(const char *event)
+{
+	return is_named(event, "task-clock") || is_named(event, "cpu-clock");
+}
+
+/*
+ * Bring a clock to milliseconds. Old versions of perf print those with no unit, and some new ones
+ * nanoseconds. A clock counts about as long as it runs, and nanoseconds have no fraction.
+ */
+static void scale_clock(struct perf_line *line)
+{
+	bool ns = !strcmp(line->unit, "ns");
+
+	if (!*line->unit && line->running_ns > 0 && !*line->cgroup)
+		ns = line->value > line->running_ns / 1e3;
+	else if (!*line->unit)
+		ns = line->value == floor(line->value);
+	line->value /= ns ? 1e6 : 1;
+	memcpy(line->unit, "msec", sizeof("msec"));
 }
 
 /* The function that a tracepoint or a probe stands for, or NULL. */
@@ -70,21 +104,26 @@ static void finish_run(struct reader *reader)
 	struct totals all = { .counts = reader->counts, .nr_counts = reader->nr_counts };
 	uint32_t *probed;
 	struct run *run;
+	double seconds;
 
 	if (!reader->keys.list.nr)
 		return;
 	run = &rec->runs[rec->nr_runs - 1];
+	/* Timestamps start again where the outputs of two invocations were joined. */
+	run->wall_s = reader->end_s - (reader->end_s > reader->last_end_s ? reader->last_end_s : 0);
+	run->wall_s = round(1e9 * run->wall_s) / 1e9;
+	/* Intervals differ in length, so each stands for one second of its kind. */
+	seconds = run->wall_s > 0 ? run->wall_s : 1;
+	run->time_s = reader->intervals ? 1 : reader->enabled_s;
+	for (size_t i = 0; i < rec->metric_names.nr; i++)
+		run->metrics[i] /= seconds;
 	probed = xcalloc(all.nr_counts, sizeof(*probed));
 	totals_sort(&all);
 	for (size_t i = 0; i < all.nr_counts; i++) {
 		probed[i] = all.counts[i].function;
-		totals_append_calls(&run->totals, probed[i], all.counts[i].calls);
+		totals_append_calls(&run->totals, probed[i], all.counts[i].calls / seconds);
 	}
 	run->probe_set = recording_add_probe_set(rec, probed, all.nr_counts);
-	/* Timestamps start again where the outputs of two invocations were joined. */
-	run->wall_s = reader->end_s - (reader->end_s > reader->last_end_s ? reader->last_end_s : 0);
-	run->time_s = reader->enabled_s;
-	run->wall_s = round(1e9 * run->wall_s) / 1e9;
 	reader->last_end_s = reader->end_s;
 	reader->nr_counts = 0;
 	names_clear(&reader->keys);
@@ -103,6 +142,7 @@ static void start_run(struct reader *reader, const struct perf_line *line)
 	recording_add_run(rec, &run);
 	reader->end_s = line->interval_s;
 	reader->enabled_s = NAN;
+	reader->enabled_pct = 0;
 }
 
 static void add_metric(struct reader *reader, const char *name, const struct perf_line *line)
@@ -114,8 +154,9 @@ static void add_metric(struct reader *reader, const char *name, const struct per
 
 	if (index == rec->metric_names.nr) {
 		if (!strpbrk(line->unit, " ,[]"))
-			memcpy(metric.unit, line->unit, sizeof(metric.unit));
-		/* Intervals are all of one length, and only the CPU time in them can change. */
+			snprintf(metric.unit, sizeof(metric.unit), "%.21s%s", line->unit,
+				 reader->intervals ? "/s" : "");
+		/* Of the time, only the CPU's share can change. */
 		if (reader->intervals && is_named(name, "task-clock")) {
 			metric.better = BETTER_LOWER;
 			metric.role = METRIC_PLAIN;
@@ -139,9 +180,22 @@ static bool starts_run(const struct reader *reader, const struct perf_line *line
 	return !reader->marked && !strcmp(key, reader->keys.list.items[0]);
 }
 
+/* perf cuts a share to whole percent, so the largest is the most exact. */
+static void take_enabled(struct reader *reader, const struct perf_line *line)
+{
+	double seconds = line->running_ns / line->running_pct / 1e7;
+
+	/* A cgroup's events give a clock of the cgroup's own. */
+	if (!(seconds > 0) || *line->cgroup || line->running_pct < reader->enabled_pct)
+		return;
+	if (line->running_pct > reader->enabled_pct || seconds > reader->enabled_s)
+		reader->enabled_s = seconds;
+	reader->enabled_pct = line->running_pct;
+}
+
 static void add_count(struct reader *reader, const struct perf_line *line)
 {
-	char *key = xasprintf("%s\n%s", line->place, line->event);
+	char *key = xasprintf("%s\n%s\n%s", line->place, line->cgroup, line->event);
 	const char *function = function_of(line->event);
 
 	if (starts_run(reader, line, key))
@@ -156,27 +210,70 @@ static void add_count(struct reader *reader, const struct perf_line *line)
 				(struct count){ recording_add_function(reader->rec, function), line->value };
 	}
 	reader->averaged |= line->averaged;
-	if (!isnan(line->value) && line->running_ns > 0 && line->running_pct > 0) {
+	if (!isnan(line->value) && line->running_pct > 0) {
 		reader->least_pct = fmin(reader->least_pct, line->running_pct);
-		reader->enabled_s = fmax(reader->enabled_s, line->running_ns / line->running_pct / 1e7);
+		take_enabled(reader, line);
 	}
 	free(key);
+}
+
+static bool is_within(const char *inner, const char *outer)
+{
+	size_t length;
+
+	inner += *inner == '/';
+	outer += *outer == '/';
+	length = strlen(outer);
+	return !length || (!strncmp(inner, outer, length) && inner[length] == '/');
+}
+
+/* Cgroups are added up, and a cgroup's counts include those of its children. */
+static bool add_cgroup(struct strlist *cgroups, const char *cgroup)
+{
+	if (!*cgroup || strlist_find(cgroups, cgroup) >= 0)
+		return true;
+	for (size_t i = 0; i < cgroups->nr; i++)
+		if (is_within(cgroup, cgroups->items[i]) || is_within(cgroups->items[i], cgroup))
+			return false;
+	strlist_add(cgroups, cgroup);
+	return true;
+}
+
+static enum perf_line_kind parse_line(struct reader *reader, const struct lines *lines,
+				      struct perf_line *line)
+{
+	bool title = perf_text_is_title(lines);
+	enum perf_line_kind kind;
+
+	if (title || is_start(lines)) {
+		finish_run(reader);
+		reader->marked = true;
+		reader->last_end_s = 0;
+		reader->in_report = title;
+		reader->plain = title;
+		return PERF_LINE_OTHER;
+	}
+	reader->plain |= perf_text_is_heading(lines);
+	if (!reader->plain)
+		return perf_line_parse(lines->line, reader->separator, line);
+	kind = perf_text_parse(lines, line);
+	/* The times end a report. */
+	if (kind == PERF_LINE_COUNT && line->closing) {
+		reader->in_report = false;
+		return kind;
+	}
+	return reader->in_report || !isnan(line->interval_s) ? kind : PERF_LINE_OTHER;
 }
 
 static int read_line(struct reader *reader, const struct lines *lines, struct error *err)
 {
 	const struct recording *rec = reader->rec;
 	struct perf_line line;
-	enum perf_line_kind kind = perf_line_parse(lines->line, &line);
+	enum perf_line_kind kind = parse_line(reader, lines, &line);
 
-	if (is_start(lines)) {
-		finish_run(reader);
-		reader->marked = true;
-		reader->last_end_s = 0;
-	}
 	if (kind == PERF_LINE_BROKEN || (kind == PERF_LINE_COUNT && line.value > MAX_VALUE))
 		return lines_complain(lines,
-				      "is not a count as 'perf stat -x' or -j prints it; delete it, or run perf with -o FILE and LC_ALL=C",
+				      "is not a count as 'perf stat' prints it; delete it, or run perf with -o FILE and LC_ALL=C",
 				      err);
 	/* --summary adds the intervals up again. */
 	if (kind == PERF_LINE_OTHER || (reader->intervals && isnan(line.interval_s)))
@@ -184,6 +281,12 @@ static int read_line(struct reader *reader, const struct lines *lines, struct er
 	if (rec->nr_runs && !reader->intervals && !isnan(line.interval_s))
 		return lines_complain(lines, "has a timestamp, unlike the counts before it", err);
 	reader->intervals = !isnan(line.interval_s);
+	if (reader->cgroups.nr == MAX_NAMED_COLUMNS || !add_cgroup(&reader->cgroups, line.cgroup))
+		return lines_complain(lines,
+				      "has a cgroup that overlaps another, or is one of too many; keep the lines of one cgroup",
+				      err);
+	if (is_clock(line.event))
+		scale_clock(&line);
 	add_count(reader, &line);
 	if (rec->nr_runs > MAX_RUNS || rec->metric_names.nr > MAX_NAMED_COLUMNS ||
 	    rec->nr_runs * rec->metric_names.nr > MAX_METRIC_VALUES ||
@@ -215,17 +318,16 @@ static void choose_time(const struct reader *reader)
 	struct recording *rec = reader->rec;
 
 	if (reader->intervals) {
-		for (struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++)
-			run->time_s = run->wall_s;
 		strlist_add(&rec->notes,
-			    "From perf stat -I: a run is an interval, so its time says nothing about speed.");
+			    "From perf stat -I: a run is an interval, scaled to one second, so its time says nothing about speed.");
 	} else if (time_by_event(rec, "duration_time")) {
 		for (struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++)
 			run->wall_s = run->time_s;
 	} else {
 		rec->target = TARGET_CPU;
 		if (!time_by_event(rec, "task-clock") && !time_by_event(rec, "cpu-clock"))
-			strlist_add(&rec->notes,
+			strlist_add(&rec->notes, isnan(rec->runs->time_s) ?
+				    "From perf stat, with no time: add -e duration_time." :
 				    "From perf stat, timed by how long the events were enabled.");
 	}
 }
@@ -255,12 +357,13 @@ int perf_stat_read(struct recording *rec, const char *text, struct error *err)
 	lines_clear(&lines);
 	finish_run(&reader);
 	if (!ret && !rec->nr_runs)
-		ret = error_set(err, -ENODATA, "has no counts that a program can read; run perf stat with -x, or -j");
+		ret = error_set(err, -ENODATA, "has none of perf stat's counts; keep its whole report, or run it with -x,");
 	if (!ret) {
 		choose_time(&reader);
 		take_notes(&reader);
 	}
 	names_clear(&reader.metrics);
+	strlist_clear(&reader.cgroups);
 	free(reader.counts);
 	return ret;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The output of "perf stat -x" and "perf stat -j". */
+/* The output of "perf stat": plain, with -x or with -j. */
 #ifndef FNCOST_RECORDING_PERF_STAT_H
 #define FNCOST_RECORDING_PERF_STAT_H
 
@@ -7,6 +7,8 @@
 #include "util/error.h"
 
 bool perf_stat_recognise(const char *text);
+/* Whether @text is the plain report, which no other kind of file resembles. */
+bool perf_stat_is_plain(const char *text);
 /*
  * Give the empty @rec a run for each interval, or each time that perf ran.
  * Tracepoints become functions, and other events metrics.
