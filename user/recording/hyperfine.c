@@ -105,13 +105,22 @@ static void add_run(struct recording *rec, const json_t *result, size_t i, doubl
 	recording_add_run(rec, &run);
 }
 
-struct tally {
-	size_t failed;
-	size_t untimed;
-};
+/* With -i, hyperfine times a run that fails like any other. A signal's code is null. */
+static bool add_failure(struct recording *rec, const json_t *code)
+{
+	char *reason;
+
+	if (!json_is_null(code) && json_number_value(code) == 0)
+		return false;
+	reason = json_is_null(code) ? xstrdup("was killed by a signal") :
+				      xasprintf("exited with status %g", json_number_value(code));
+	recording_add_failure(rec, 0, reason);
+	free(reason);
+	return true;
+}
 
 static int read_result(struct recording *rec, const json_t *result, size_t index,
-		       struct tally *tally, struct error *err)
+		       size_t *untimed, struct error *err)
 {
 	const json_t *times = json_object_get(result, "times"), *time;
 	size_t i;
@@ -120,7 +129,7 @@ static int read_result(struct recording *rec, const json_t *result, size_t index
 		return error_set(err, -EINVAL,
 				 "results[%zu] has no list of times; write the file with 'hyperfine --export-json'",
 				 index);
-	if (rec->nr_runs + json_array_size(times) > MAX_RUNS)
+	if (rec->nr_runs + rec->nr_failures + json_array_size(times) > MAX_RUNS)
 		return error_set(err, -EFBIG, "more than %d runs", MAX_RUNS);
 	json_array_foreach(times, i, time) {
 		const json_t *code = json_array_get(json_object_get(result, "exit_codes"), i);
@@ -129,11 +138,12 @@ static int read_result(struct recording *rec, const json_t *result, size_t index
 		if (!(time_s >= 0 && time_s <= MAX_VALUE))
 			return error_set(err, -EINVAL, "results[%zu].times[%zu] is not a time in seconds",
 					 index, i);
-		tally->failed += json_is_null(code) || json_number_value(code) != 0;
+		if (add_failure(rec, code))
+			continue;
 		if (time_s >= 1 / MAX_VALUE)
 			add_run(rec, result, i, time_s);
 		else
-			tally->untimed++;
+			++*untimed;
 	}
 	return 0;
 }
@@ -142,23 +152,21 @@ static int read_results(struct recording *rec, const json_t *results, struct err
 {
 	const char *command = json_string_value(json_object_get(json_array_get(results, 0), COMMAND));
 	int ret = name_columns(rec, results, err);
-	struct tally tally = {};
+	size_t untimed = 0;
 
 	recording_add_boot(rec, UNKNOWN_BOOT);
 	rec->same_inputs = true;
 	for (size_t i = 0; !ret && i < json_array_size(results); i++)
-		ret = read_result(rec, json_array_get(results, i), i, &tally, err);
-	if (!ret && !rec->nr_runs)
+		ret = read_result(rec, json_array_get(results, i), i, &untimed, err);
+	if (!ret && !rec->nr_runs && !rec->nr_failures)
 		return error_set(err, -ENODATA, "hyperfine's results have no time above zero");
 	if (command)
-		strlist_addf(&rec->notes, "From hyperfine, which ran '%.200s'%s.", command,
+		strlist_addf(&rec->notes, "From hyperfine, which ran '%s'%s.", command,
 			     json_array_size(results) > 1 ? " and others" : "");
-	if (tally.failed)
-		strlist_addf(&rec->notes, "The command failed in %zu of the runs.", tally.failed);
-	if (tally.untimed)
+	if (untimed)
 		strlist_addf(&rec->notes,
 			     "Left out, as too short for hyperfine to time without -N: %zu of the runs.",
-			     tally.untimed);
+			     untimed);
 	return ret;
 }
 
