@@ -117,7 +117,7 @@ static void mistakes_are_located(void)
 		{ "time,param:timed_by\n1,cpu\n1,wall\n", "line 3, column param:timed_by" },
 		{ "time,run:phase\n1,warmup\n", "is none of survey" },
 		{ "time,metric:a[ms],metric:a[us]\n1,2,3\n", "twice" },
-		{ "time,f\n1,\033[2J\n", "'\\x1b[2J'" },
+		{ "time,f\n1,2\n1,\033[2J\n", "'\\x1b[2J'" },
 	};
 	struct recording *rec;
 

@@ -70,6 +70,11 @@ static const char *add_column(struct reader *reader, size_t i, bool is_profile)
 		column->role = ROLE_NONE;
 		return NULL;
 	}
+	if (*name && sheet_is_text(reader->sheet, i)) {
+		sheet_note_text(reader->sheet, i, &counters->notes);
+		column->role = ROLE_NONE;
+		return NULL;
+	}
 	if (!*name)
 		return "has no name; name or delete it";
 	if (strlist_find(&counters->events, name) >= 0)

@@ -100,8 +100,9 @@ bool runs_csv_is_reserved(const char *name)
 {
 	const char *rest = name;
 
-	/* With "function" the file could pass for another kind. */
-	return classify(&rest) != ROLE_FUNCTION || rest != name || !strcasecmp(name, "function");
+	/* With these the file could pass for another kind. */
+	return classify(&rest) != ROLE_FUNCTION || rest != name || !strcasecmp(name, "function") ||
+	       !strcasecmp(name, "calls");
 }
 
 /* These return what is wrong with the column, or NULL. */
@@ -161,6 +162,36 @@ static const char *add_column(struct reader *reader, const char *name, struct co
 	return NULL;
 }
 
+static bool numbers_runs(const struct sheet *sheet, size_t column)
+{
+	if (!sheet_is_repeat_number(sheet->rows[0].cells[column]))
+		return false;
+	/* A function may have such a name, but its calls do not count up, or start again. */
+	for (size_t i = 1, last = 0; i < sheet->nr_rows; i++) {
+		char *end;
+		size_t number = strtoul(sheet->rows[i].cells[column], &end, 10);
+
+		if (*end || (number > 1 && number != last + 1) || (i == 2 && number != last + 1))
+			return false;
+		last = number;
+	}
+	return sheet->nr_rows > 2;
+}
+
+/* Whether a column that would be a function's is something else, and is left out. */
+static bool pass_over(const struct reader *reader, size_t column)
+{
+	const struct sheet *sheet = reader->sheet;
+	const char *heading = sheet->rows[0].cells[column];
+
+	if (!*heading || runs_csv_is_reserved(heading))
+		return false;
+	if (!sheet_is_text(sheet, column))
+		return numbers_runs(sheet, column);
+	sheet_note_text(sheet, column, &reader->rec->notes);
+	return true;
+}
+
 static int read_header(struct reader *reader, struct error *err)
 {
 	const struct sheet *sheet = reader->sheet;
@@ -168,7 +199,7 @@ static int read_header(struct reader *reader, struct error *err)
 	for (size_t i = 0; i < sheet->rows[0].nr; i++) {
 		const char *name = sheet_text(sheet->rows[0].cells[i]), *complaint;
 
-		if (sheet_is_row_numbers(sheet, i) || sheet_is_empty(sheet, i))
+		if (sheet_is_row_numbers(sheet, i) || sheet_is_empty(sheet, i) || pass_over(reader, i))
 			continue;
 		complaint = add_column(reader, name, &reader->columns[i]);
 		if (complaint)

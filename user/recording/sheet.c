@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <csv.h>
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -217,6 +218,26 @@ static struct header find_header(const char *text, bool (*is_key)(const char *ce
 	return best;
 }
 
+/* A single column: the line above the first number. */
+static struct header find_lone_header(const char *text)
+{
+	struct header above = {};
+
+	for (size_t line = 1; *text && line <= MAX_TITLE_LINES; line++, text = next_line(text)) {
+		char *copy = xasprintf("%.*s", (int)strcspn(text, "\n"), text), *cell = trim(copy);
+		double value;
+		bool blank = !*cell, number = numeral_parse(cell, '.', &value) != -EINVAL;
+		bool name = !strpbrk(cell, ",;|\t") && !isdigit((unsigned char)*cell);
+
+		free(copy);
+		if (number)
+			return above;
+		if (!blank)
+			above = (struct header){ text, line, name, '\t' };
+	}
+	return (struct header){};
+}
+
 static bool rows_equal(const struct sheet_row *a, const struct sheet_row *b)
 {
 	size_t width = row_width(a);
@@ -303,6 +324,8 @@ int sheet_parse(struct sheet *sheet, const char *text, bool (*is_key)(const char
 	int ret;
 
 	*sheet = (struct sheet){};
+	if (!header.width && !is_key)
+		header = find_lone_header(text);
 	if (!header.width)
 		return error_set(err, -ENOMSG, "line 1: no header");
 	ret = split(sheet, header.text, strlen(header.text), header.line, header.delimiter, err);

@@ -45,6 +45,10 @@ int sheet_find(const struct sheet *sheet, const char *name);
 bool sheet_is_empty(const struct sheet *sheet, size_t column);
 /* Whether the column is of words, such as dates or subjects, and not of numbers with a slip. */
 bool sheet_is_text(const struct sheet *sheet, size_t column);
+/* Say that such a column is left out. */
+void sheet_note_text(const struct sheet *sheet, size_t column, struct strlist *notes);
+/* Whether @heading is of a column that numbers the repeats of a measurement. */
+bool sheet_is_repeat_number(const char *heading);
 /* pandas and R number their rows in a first column that has no name. */
 bool sheet_is_row_numbers(const struct sheet *sheet, size_t column);
 /* Units in a second, if @name is @word with a unit: "time", "time_ms", "Time (ms)"; else 0. */

@@ -2,6 +2,7 @@
 /* What the cells of a sheet mean. */
 #include <errno.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "recording/bounds.h"
@@ -34,21 +35,47 @@ static bool has_unit(const char *cell)
 	return digits && !strpbrk(unit, "0123456789 ") && strpbrk(unit, "s%Bz");
 }
 
+/* What a program writes where it had no number to write: "NaN", "inf" or "#DIV/0!". */
+static bool is_failed_number(const char *cell)
+{
+	char *end;
+
+	strtod(cell, &end);
+	return (end > cell && !*end) || (*cell == '#' && strchr(cell, '!'));
+}
+
 bool sheet_is_text(const struct sheet *sheet, size_t column)
 {
 	size_t words = 0, numbers = 0;
 
-	for (size_t i = 1; i < sheet->nr_rows; i++) {
+	for (size_t i = 1; i < sheet->nr_rows && words + sheet->nr_rows - i > 4 * numbers; i++) {
 		const char *cell = sheet->rows[i].cells[column];
 		double value;
 
-		if (numeral_parse(cell, '.', &value) != -EINVAL || has_unit(cell))
+		if (numeral_parse(cell, '.', &value) != -EINVAL || has_unit(cell) ||
+		    is_failed_number(cell))
 			numbers++;
 		else
 			words += !sheet_is_blank(cell);
 	}
 	/* One short commit id in twenty or so is all digits. */
 	return words > 4 * numbers;
+}
+
+void sheet_note_text(const struct sheet *sheet, size_t column, struct strlist *notes)
+{
+	strlist_addf(notes, "The column '%.80s' is left out: it holds text.",
+		     sheet->rows[0].cells[column]);
+}
+
+bool sheet_is_repeat_number(const char *heading)
+{
+	static const char *const words[] = { "run", "iteration", "trial", "repeat", "sample" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+		if (!strcasecmp(heading, words[i]))
+			return true;
+	return false;
 }
 
 bool sheet_is_row_numbers(const struct sheet *sheet, size_t column)
