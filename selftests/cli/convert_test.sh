@@ -104,7 +104,7 @@ samples_round_trip() {
 	need_samples || return
 	for file in "$samples"/imports/{lkp/*,local/*,lkml/*,uftrace-doc/report.txt} \
 		"$samples/rajaperf-counters/train.csv"; do
-		rm -f sample.fnc
+		rm -f sample.fnc sample.csv
 		"$fncost" import "$file" -o sample.fnc && "$fncost" export sample.fnc -o sample.csv &&
 			"$fncost" export sample.csv | cmp - sample.csv || return
 	done

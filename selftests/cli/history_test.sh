@@ -40,6 +40,27 @@ order_is_as_given() {
 	holds '[.changes[] | .index, .verdict] == [3, "improvement"]' "$tmp"/night{7,6,5,4,3,1}.csv
 }
 
+# named DIRECTORY NAME...: the eight nights under those names.
+named() {
+	local night=0 name
+
+	mkdir "$tmp/$1"
+	for name in "${@:2}"; do
+		cp "$tmp/night$night.csv" "$tmp/$1/$name.csv"
+		night=$((night + 1))
+	done
+}
+
+sorted_by_name() {
+	named "$@" && holds '[.changes[] | .index, .verdict] == [5, "regression"]' "$tmp/$1"/* &&
+		[ "$(jq -r '.labels[]' "$tmp/json" | xargs basename -s .csv | xargs)" = "${*:2}" ]
+}
+
+hashes_have_no_order() {
+	named hashes {9,1,8,2,7,3,6,4}abc123 &&
+		expect 2 'alphabetical order' "$fncost" history "$tmp"/hashes/*
+}
+
 exported_series_agrees() {
 	"$fncost" export --format series "$tmp"/night?.csv -o "$tmp/nights.csv" &&
 		holds '[.changes[] | .index, .verdict] == [5, "regression"]' "$tmp/nights.csv"
@@ -80,9 +101,13 @@ sweeps_are_compared_at_equal_work() {
 ktap_run recordings_give_causes
 ktap_run causes_in_text expect 0 '^ +1\. kfree: time' "$fncost" history "$tmp"/night?.csv
 ktap_run order_is_as_given
+ktap_run releases_are_sorted sorted_by_name releases v6.{1,2,8,9,10-rc2,10,10.1,11}
+ktap_run dates_are_sorted sorted_by_name dates {27..31}-01-2025 0{1..3}-02-2025
+ktap_run hashes_have_no_order
 ktap_run exported_series_agrees
 ktap_run each_metric holds '[.changes[] | .metric, .index, .change_pct, .verdict] ==
 	["time", 3, 20, "regression", "jobs", 4, -20, null]' "$tmp/series.csv"
+ktap_run unknown_direction expect 0 'not known whether more jobs' "$fncost" history "$tmp/series.csv"
 ktap_run one_metric holds '[.changes[] | .metric, .verdict] == ["jobs", "regression"]' \
 	--metric 'jobs[higher]' "$tmp/series.csv"
 ktap_run threshold holds '.changes == []' --threshold 25 "$tmp/series.csv"

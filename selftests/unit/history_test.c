@@ -63,6 +63,48 @@ static void noise_is_no_change(void)
 	}
 }
 
+static void alarms_do_not_grow_with_the_metrics(void)
+{
+	static const struct metric traits = { .better = BETTER_LOWER };
+	int alarms = 0, drifts = 0, found = 0;
+
+	for (int trial = 0; trial < TRIALS; trial++) {
+		bool drift = false;
+
+		start(20, 3, 0);
+		for (int m = 1; m < 30; m++) {
+			char name[] = { (char)('A' + m), '\0' };
+
+			series_add_metric(&series, name, &traits);
+			for (size_t i = 0; i < 20; i++)
+				series.metrics[m].values[i] = 100 + 3 * rng_normal(&rng);
+		}
+		alarms += find() > 0;
+		for (size_t m = 0; m < series.nr_metrics; m++)
+			drift |= !isnan(history.tracks[m].segments->drift_pct);
+		drifts += drift;
+		history_clear(&history);
+		step(10, 15);
+		found += find() && history.changes->metric == 0 && history.changes->index == 10;
+	}
+	printf("# 30 metrics: %d false changes and %d false drifts in %d; 5 sd found in %d\n", alarms,
+	       drifts, TRIALS, found);
+	CHECK(alarms <= 8 && drifts <= 8 && found >= TRIALS * 0.85);
+}
+
+static void a_short_level_may_be_noisy(void)
+{
+	for (size_t length = 2; length <= 5; length++) {
+		size_t at = length == 2 ? 28 : 12;
+		double *values = start(30, 0.3, 0);
+
+		for (size_t i = 0; i < length; i++)
+			values[at + i] += 40 + (double)(i * 7 % 10);
+		if (CHECK_EQ(find(), length == 2 ? 1 : 2))
+			CHECK_EQ(history.changes->index, at);
+	}
+}
+
 static void a_step_is_found(void)
 {
 	static const struct {
@@ -153,6 +195,8 @@ int main(void)
 	RUN(spikes_are_outliers);
 	RUN(a_slope_is_a_drift);
 	RUN(exact_values_are_no_trouble);
+	RUN(alarms_do_not_grow_with_the_metrics);
+	RUN(a_short_level_may_be_noisy);
 	history_clear(&history);
 	series_clear(&series);
 	return ktap_done();

@@ -127,7 +127,63 @@ static void perf_runs_are_told_apart(void)
 		CHECK(metric(0, "cpu/event=1,umask=2/") == 1 && isnan(metric(0, "cs")));
 	if (load("  1.000000001,CPU0,5,,cs,1,100.00\n  1.000000001,CPU1,6,,cs,1,100.00\n"
 		 "  1.500000001,CPU0,1,,cs,1,100.00\n summary,CPU0,6,,cs,1,100.00\n", 2))
-		CHECK(metric(0, "cs") == 11 && metric(1, "cs") == 1 && rec->runs[1].time_s == 0.5);
+		CHECK(fabs(metric(0, "cs") - 11) < 1e-6 && metric(1, "cs") == 2 &&
+		      rec->runs[1].wall_s == 0.5);
+}
+
+static void perf_takes_any_separator(void)
+{
+	static const char *const separators[] = { ":", "/", "-", "=", "@", "::", " | ", ", ", "XX" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(separators); i++) {
+		const char *s = separators[i];
+		char *text = xasprintf("12.50%smsec%stask-clock:u%s12500000%s100.00%s0.8%sK/sec\n"
+				       "7%s%ssched:sched_switch%s9%s100.00%s%s\n"
+				       "3%s%scpu/a=1,b=2/%s9%s100.00\n",
+				       s, s, s, s, s, s, s, s, s, s, s, s, s, s, s, s);
+
+		printf("# -x '%s'\n", s);
+		if (load(text, 1))
+			CHECK(rec->runs->time_s == 0.0125 && calls(0, "sched:sched_switch") == 7 &&
+			      metric(0, "cpu/a=1,b=2/") == 3);
+		free(text);
+	}
+}
+
+#define TITLE "12 apples\n Performance counter stats for 'a' (3 runs):\n\n"
+
+static void perf_text_is_read_in_any_locale(void)
+{
+	static const char *const reports[] = {
+		TITLE "  1,142.19 msec task-clock  #  0.950 CPUs utilized  ( +- 1.00% )\n"
+		"  2,140,000      cycles   # 1.8 GHz  (50.00%)\n    # 0.5 stalled cycles per insn\n"
+		"  <not counted>      misses   (0.00%)\n\n 1.250 +- 0.002 seconds time elapsed\n7 pears\n",
+		TITLE "  1.142,19 msec task-clock\n  2.140.000      cycles  (50,00%)\n"
+		"  <not supported>      misses\n\n 1,250000000 seconds time elapsed\n",
+		TITLE "  1\u202f142,19 msec task-clock\n  2\u00a0140\u00a0000      cycles  (50,00%)\n"
+		"  <not supported>      misses\n\n 1,250000000 seconds time elapsed\n",
+		TITLE "  1142.190000      task-clock (msec)\n  21,40,000      cycles  [50.00%]\n"
+		"  <not supported>      misses\n\n 1.25 seconds time elapsed\n",
+		TITLE "S0  2  1'000.00 msec task-clock\nS1  2    142.19 msec task-clock\n"
+		"S0  2  2'140'000      cycles  (50.00%)\nS1  0  <not counted>      misses\n"
+		" 1.25 seconds time elapsed\n",
+		TITLE "  1,142,190,000      task-clock\n  2,000,000      cycles  web  (50.00%)\n"
+		"  140,000      cycles  batch\n  <not counted>      misses  web\n"
+		"  TopdownL1 (cpu_core)  #  20.0 %  tma_retiring\n 1.25 seconds time elapsed\n",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(reports); i++) {
+		if (!load(reports[i], 1))
+			continue;
+		CHECK(rec->target == TARGET_WALL && rec->runs->time_s == 1.25);
+		CHECK_NEAR(metric(0, "task-clock"), 1142.19, 1e-9);
+		CHECK(metric(0, "cycles") == 2140000 && isnan(metric(0, "misses")));
+		CHECK(rec->metric_names.nr == 4);
+		CHECK_CONTAINS(rec->notes.items[rec->notes.nr - 1], "as little as 50%");
+	}
+	if (load("#   time CPU  counts unit events\n  0.500000000 CPU0  1,000      a:x\n3 pears\n"
+		 "  0.500000000 CPU1  500      a:x\n  1.500000000 CPU0  7      a:x\n", 2))
+		CHECK(calls(0, "a:x") == 3000 && calls(1, "a:x") == 7);
 }
 
 static void trace_stat_adds_up_cpus(void)
@@ -167,10 +223,22 @@ static void hyperfine_keeps_each_timing(void)
 		CHECK(rec->param_names.nr == 1 && !strcmp(rec->runs[2].params[0], "2") &&
 		      rec->runs[1].time_s == 1 && rec->same_inputs);
 	if (load("Benchmark 1: a\n{\"results\": [{\"command\": \"a\", \"times\": [1], \"exit_codes\": [1]},"
-		 "{\"command\": \"b\", \"times\": [2]}]}", 2)) {
-		CHECK(rec->param_names.nr == 1 && !strcmp(rec->runs[1].params[0], "b"));
-		CHECK_CONTAINS(rec->notes.items[rec->notes.nr - 1], "failed in 1 of");
+		 "{\"command\": \"b\", \"times\": [2, 3], \"exit_codes\": [0, null]}]}", 1) &&
+	    CHECK_EQ(rec->nr_failures, 2)) {
+		CHECK(rec->param_names.nr == 1 && !strcmp(rec->runs->params[0], "b"));
+		CHECK_CONTAINS(rec->failures[0].reason, "exited with status 1");
+		CHECK_CONTAINS(rec->failures[1].reason, "signal");
 	}
+}
+
+static void other_columns_are_no_counts(void)
+{
+	if (load("run,time,date,f\n1,2,2025-03-01,5\n2,2,2025-03-02,5\n3,2,2025-03-02,5\n", 3))
+		CHECK(rec->nr_functions == 1 && calls(0, "f") == 5);
+	if (load("time,run\n2,40\n2,41\n", 2))
+		CHECK_EQ(calls(1, "run"), 41);
+	if (load("run,function,module,time_ns,cycles\n1,f,ext4,10,30\n", 1))
+		CHECK_EQ(rec->event_names.nr, 1);
 }
 
 static void series_spellings_agree(void)
@@ -219,6 +287,65 @@ static void labels_can_be_numbers(void)
 	}
 }
 
+/* In each, the metric is 1, 2, 3 and 4 from the oldest result to the newest. */
+static void check_series(const char *const (*cases)[2], size_t nr, size_t nr_metrics)
+{
+	for (size_t i = 0; i < nr; i++) {
+		struct series series = {};
+
+		printf("# %.*s\n", (int)strcspn(cases[i][0], "\n"), cases[i][0]);
+		if (CHECK(!series_csv_read(&series, cases[i][0], &err)) &&
+		    CHECK_EQ(series.labels.nr, 4) && CHECK_EQ(series.nr_metrics, nr_metrics)) {
+			CHECK(!strcmp(series.metrics->name, cases[i][1]));
+			for (size_t row = 0; row < 4; row++)
+				CHECK_NEAR(series.metrics->values[row], (double)row + 1, 1e-9);
+		}
+		series_clear(&series);
+	}
+}
+
+static void series_are_put_in_order(void)
+{
+	static const char *const cases[][2] = {
+		{ "date,v\n02/03/2025,4\n01/03/2025,3\n28/02/2025,2\n27/02/2025,1\n", "v" },
+		{ "date,v\n1/2/25,4\n1/1/25,3\n12/31/24,2\n12/30/24,1\n", "v" },
+		{ "when;v\n01.03.2025;3\n02.03.2025;4\n27.02.2025;1\n28.02.2025;2\n", "v" },
+		{ "commit,when,v\na,2025-03-01T12:00:00Z,4\nb,2025-03-01T13:00:00+02:00,3\n"
+		  "c,2025-03-01T09:30:00Z,2\nd,2025-03-01T09:00:00Z,1\n", "v" },
+		{ "commit,date,v\na,Tue Mar 4 10:00:00 2025 +0100,4\nb,Mon Mar 3 10:00:00 2025 +0100,3\n"
+		  "c,Sat Mar 1 10:00:00 2025 +0100,2\nd,Fri Feb 28 10:00:00 2025 +0100,1\n", "v" },
+		{ "commit,date,v\na,2025-03-01,1\nb,2025-03-04,2\nc,2025-03-02,3\nd,2025-03-05,4\n", "v" },
+		{ "commit,timestamp,v\na,1741000003,4\nb,1741000002,3\nc,1741000001,2\nd,1741000000,1\n", "v" },
+		{ "time,v\n1741000003,4\n1741000002,3\n1741000001,2\n1741000000,1\n", "v" },
+		{ "build,v\n101,4\n100,3\n99,2\n98,1\n", "v" },
+		{ "kernel,v\nv6.10.1,4\nv6.10,3\nv6.10-rc1,2\nv6.9,1\n", "v" },
+		{ "kernel,v\n6.10,3\n6.11,4\n6.8,1\n6.9,2\n", "v" },
+		{ "kernel,v\n6.9,1\n6.12,2\n6.10,3\n6.11,4\n", "v" },
+		{ "commit,v\n9f1,1\n8e2,2\n77a,3\n6b0,4\n", "v" },
+		{ "Nightly\nlatency_us\n1\n2\n3\n4\n", "latency_us" },
+	};
+
+	check_series(cases, ARRAY_SIZE(cases), 1);
+}
+
+static void series_may_be_long_or_unlabelled(void)
+{
+	static const char *const cases[][2] = {
+		{ "commit,test,value,unit\na,f,1,ms\na,g,9,B\nb,f,2000,us\nb,g,9,B\nc,f,3,ms\nc,g,9,B\n"
+		  "d,f,4,ms\n", "f" },
+		{ "what,commit,time\nf,a,1\nf,b,2\nf,c,3\nf,d,4\ng,a,9\ng,b,9\ng,c,9\ng,d,9\n", "f.time" },
+		{ "night,benchmark,value\n1,f,1\n1,g,9\n2,f,2\n2,g,9\n3,f,3\n3,g,9\n4,f,4\n4,g,9\n", "f" },
+		{ "build,threads,ops\n4,8,9\n4,1,4\n3,8,9\n3,1,3\n2,8,9\n2,1,2\n1,8,9\n1,1,1\n", "threads=1.ops" },
+		{ "run,tag,name,value\n1,a,f,1\n1,a,g,9\n2,a,f,2\n2,a,g,9\n1,b,f,3\n1,b,g,9\n2,b,f,4\n"
+		  "2,b,g,9\n", "f" },
+		{ "commit,value,unit\na,1,ns/op\na,9,B/op\nb,2,ns/op\nb,9,B/op\nc,3,ns/op\nd,4,ns/op\n", "value" },
+		{ "latency_us,unixbench_index\n1,900.5\n2,890.5\n3,910.5\n4,905.5\n", "latency_us" },
+		{ "ops,apples,host\n1,5,a\n2,4,a\n3,6,a\n4,5,a\n", "ops" },
+	};
+
+	check_series(cases, ARRAY_SIZE(cases), 2);
+}
+
 static void series_mistakes_are_located(void)
 {
 	static const char *const cases[][2] = {
@@ -256,6 +383,9 @@ static void mistakes_are_located(void)
 		{ "run,function,e\n,f,1\n", "line 2, column run" },
 		{ "run,function,e,e\n1,f,1,1\n", "column 4, 'e', is there twice" },
 		{ "# started on Fri\n\n   12.50 msec task-clock   # 0.8 CPUs utilized\n", "with -x" },
+		{ TITLE "  12.50 msec task-clock\n  1,14", "line 5" },
+		{ "1,,cs,/,5,100.00\n1,,cs,web,5,100.00\n", "overlaps" },
+		{ "{\"results\": [{\"times\": [1], \"exit_codes\": [3]}]}", "exited with status 3" },
 		{ "1,,cs,5,100.00\n2,,fau", "line 2" },
 		{ "1,,cs,5,100.00\n12,50,msec,task-clock,5,100,00\n", "LC_ALL=C" },
 		{ "1,,cs,5,100.00\n-2,,faults,5,100.00\n", "line 2" },
@@ -301,11 +431,16 @@ int main(void)
 	RUN(repeated_rows_add_up);
 	RUN(perf_spellings_agree);
 	RUN(perf_runs_are_told_apart);
+	RUN(perf_takes_any_separator);
+	RUN(perf_text_is_read_in_any_locale);
 	RUN(trace_stat_adds_up_cpus);
 	RUN(uftrace_times_have_their_units);
 	RUN(hyperfine_keeps_each_timing);
+	RUN(other_columns_are_no_counts);
 	RUN(series_spellings_agree);
 	RUN(labels_can_be_numbers);
+	RUN(series_are_put_in_order);
+	RUN(series_may_be_long_or_unlabelled);
 	RUN(series_mistakes_are_located);
 	RUN(mistakes_are_located);
 	RUN(limits_are_enforced);

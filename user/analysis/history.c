@@ -7,6 +7,7 @@
 #include "math/summary.h"
 #include "util/alloc.h"
 
+/* How often, for all metrics together, noise may pass for a change; and for a drift. */
 #define ALPHA 0.01
 
 /* The values of one metric that are neither missing nor spikes. */
@@ -97,7 +98,7 @@ static struct segment describe(const struct history *history, const struct point
 	double start = segment.level - drift.value / 2;
 
 	segment.drift_pct = p->logs ? 100 * expm1(drift.value) : percent(start, start + drift.value);
-	if (!(drift.p < ALPHA && fabs(segment.drift_pct) >= history->threshold_pct))
+	if (!(drift.p * history->nr_tested < ALPHA && fabs(segment.drift_pct) >= history->threshold_pct))
 		segment.drift_pct = NAN;
 	return segment;
 }
@@ -133,7 +134,8 @@ static void follow(struct history *history, size_t index, const struct points *p
 {
 	const struct series_metric *metric = &history->series->metrics[index];
 	struct changepoint_options options = {
-		ALPHA, history->threshold_pct / 100, p->logs, p->logs ? p->known_sd : NAN,
+		ALPHA / history->nr_tested, history->threshold_pct / 100, p->logs,
+		p->logs ? p->known_sd : NAN,
 	};
 	struct track *track = &history->tracks[index];
 	size_t nr;
@@ -154,10 +156,14 @@ static void follow(struct history *history, size_t index, const struct points *p
 			.before = before,
 			.after = after,
 			.change_pct = percent(before, after),
-			.p = found[i].p,
+			.p = found[i].p * history->nr_tested,
 			.verdict = judge(metric, before, after),
 		};
 	}
+	if (nr && !metric->traits.better)
+		strlist_addf(&history->notes,
+			     "It is not known whether more %s is better; say so with --metric 'NAME[higher]' or 'NAME[lower]'.",
+			     metric->name);
 	list_outliers(history, index, p);
 	free(found);
 }
@@ -171,6 +177,20 @@ static int by_index(const void *a, const void *b)
 	return (x->metric > y->metric) - (x->metric < y->metric);
 }
 
+/* A metric with too few values, or all of them equal, can raise no alarm. */
+static bool is_tested(const struct series_metric *metric, size_t nr_rows)
+{
+	double low = NAN, high = NAN;
+	size_t nr = 0;
+
+	for (size_t row = 0; row < nr_rows; row++) {
+		nr += !!isfinite(metric->values[row]);
+		low = fmin(low, metric->values[row]);
+		high = fmax(high, metric->values[row]);
+	}
+	return nr >= CHANGEPOINT_MIN_VALUES && low < high;
+}
+
 void history_find(struct history *history, const struct series *series, double threshold_pct)
 {
 	*history = (struct history){
@@ -179,6 +199,9 @@ void history_find(struct history *history, const struct series *series, double t
 		.tracks = xcalloc(series->nr_metrics, sizeof(*history->tracks)),
 	};
 	strlist_extend(&history->notes, &series->notes);
+	for (size_t m = 0; m < series->nr_metrics; m++)
+		history->nr_tested += is_tested(&series->metrics[m], series->labels.nr);
+	history->nr_tested = fmax(history->nr_tested, 1);
 	for (size_t m = 0; m < series->nr_metrics; m++) {
 		struct points p = points_create(&series->metrics[m], series->labels.nr);
 

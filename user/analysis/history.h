@@ -45,6 +45,7 @@ struct change {
 struct history {
 	const struct series *series;
 	double threshold_pct;
+	double nr_tested;	/* the metrics that each p is corrected for */
 	struct track *tracks;	/* by metric */
 	struct change *changes;	/* by index, and then by metric */
 	size_t nr_changes;

@@ -106,9 +106,14 @@ void result_add(struct series *series, const struct recording *first, const stru
 	for (size_t i = 0; i < rec->metric_names.nr; i++) {
 		const char *name = rec->metric_names.items[i];
 		struct metric traits = metric_traits(rec, i);
+		double factor;
+		size_t metric;
 
-		if (traits.role != METRIC_WORK)
-			put(series, series_add_metric(series, strcmp(name, "time") ? name : "reported_time",
-						      &traits), first, rec, name, estimate_point(NAN));
+		if (traits.role == METRIC_WORK)
+			continue;
+		metric = series_add_measure(series, strcmp(name, "time") ? name : "reported_time",
+					    &traits, &factor);
+		put(series, metric, first, rec, name, estimate_point(NAN));
+		series->metrics[metric].values[row] *= factor;
 	}
 }

@@ -42,6 +42,40 @@ static double *distances(const double *x, size_t n)
 	return distance;
 }
 
+/* How far @value is outside the range from @low to @high. */
+static double distance_from(double value, double low, double high)
+{
+	return fmax(value - high, low - value);
+}
+
+/* Whether the values from @from up to @to are far from both sides, and nearer to each other. */
+static bool stand_apart(const double *x, size_t n, size_t from, size_t to, double sd)
+{
+	size_t before = from < MIN_LEVEL ? from : MIN_LEVEL;
+	size_t after = n - to < MIN_LEVEL ? n - to : MIN_LEVEL;
+	double low = x[from], high = x[from], gap = INFINITY;
+
+	for (size_t i = from; i < to; i++) {
+		low = fmin(low, x[i]);
+		high = fmax(high, x[i]);
+	}
+	if (before)
+		gap = distance_from(summary_median(x + from - before, before), low, high);
+	if (after)
+		gap = fmin(gap, distance_from(summary_median(x + to, after), low, high));
+	return (before || after) && gap > fmax(high - low, SPIKE_SDS * sd);
+}
+
+/* A short level may be noisier than the rest. Its values are then no spikes, or none would stay. */
+static void spare_short_levels(const double *x, size_t n, double sd, bool *spike)
+{
+	for (size_t from = 0; from < n; from++)
+		for (size_t to = from + MIN_LEVEL - 1; to <= n && to < from + 2 * MIN_LEVEL; to++)
+			if ((to - from >= MIN_LEVEL || !from || to == n) &&
+			    memchr(spike + from, true, to - from) && stand_apart(x, n, from, to, sd))
+				memset(spike + from, 0, to - from);
+}
+
 void changepoint_mark_spikes(const double *x, size_t n, bool *spike)
 {
 	double *distance, overall;
@@ -60,6 +94,7 @@ void changepoint_mark_spikes(const double *x, size_t n, bool *spike)
 		spike[i] = fabs(x[i] - level) >
 			   SPIKE_SDS * fmax(overall, noise_sd(distance + from, to - from));
 	}
+	spare_short_levels(x, n, overall, spike);
 	free(distance);
 }
 

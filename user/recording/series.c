@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "recording/series.h"
+#include "recording/unit.h"
 #include "util/alloc.h"
 #include "util/utf8.h"
 
@@ -38,6 +39,23 @@ size_t series_add_metric(struct series *series, const char *name, const struct m
 	return series->nr_metrics - 1;
 }
 
+size_t series_add_measure(struct series *series, const char *name, const struct metric *traits,
+			  double *factor)
+{
+	size_t index = series_add_metric(series, name, traits);
+	const char *unit = series->metrics[index].traits.unit;
+	char *other;
+
+	*factor = *unit && *traits->unit ? unit_factor(traits->unit, unit) : 1;
+	if (!isnan(*factor))
+		return index;
+	*factor = 1;
+	other = xasprintf("%s (%s)", name, traits->unit);
+	index = series_add_metric(series, other, traits);
+	free(other);
+	return index;
+}
+
 static void metric_clear(struct series_metric *metric)
 {
 	free(metric->name);
@@ -49,6 +67,8 @@ static int refuse_name(const struct series *series, const char *name, struct err
 {
 	char *known;
 
+	if (!series->nr_metrics)
+		return error_set(err, -ENOENT, "there is no metric '%s', nor any other", name);
 	error_format(err, "%s", series->metrics[0].name);
 	for (size_t m = 1; m < series->nr_metrics; m++)
 		error_format(err, "%s, %s", err->msg, series->metrics[m].name);

@@ -23,6 +23,12 @@ struct series {
 /* These return an index. What is new has no values; a metric of that name is not new. */
 size_t series_add_row(struct series *series, const char *label);
 size_t series_add_metric(struct series *series, const char *name, const struct metric *traits);
+/*
+ * The same, where the metric may be there in another unit. Values have to be multiplied by
+ * @factor. In a unit that does not convert, they are of a metric "NAME (UNIT)".
+ */
+size_t series_add_measure(struct series *series, const char *name, const struct metric *traits,
+			  double *factor);
 /* Keep only the metrics that @spellings name, if they name any, with the directions they give. */
 int series_select(struct series *series, const struct strlist *spellings, struct error *err);
 void series_clear(struct series *series);

@@ -1,43 +1,69 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The Series CSV: a column of labels, and one for each metric. */
+/* The Series CSV: a row for each result, or for each benchmark of each result. */
 #include <errno.h>
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "recording/bounds.h"
+#include "recording/direction.h"
 #include "recording/parse.h"
 #include "recording/series.h"
-#include "recording/sheet.h"
+#include "recording/series_columns.h"
 #include "util/alloc.h"
+#include "util/names.h"
 
-static int read_column(struct series *series, const struct sheet *sheet, size_t column,
-		       struct strlist *names, struct error *err)
+/* Where the values of one column go, in rows of one benchmark and unit. */
+struct target_metric {
+	size_t index;
+	double factor;
+};
+
+struct reader {
+	struct series *series;
+	const struct sheet *sheet;
+	struct series_columns columns;
+	size_t first_row;		/* of the series */
+	struct names groups;		/* "BENCHMARK\nUNIT" */
+	struct target_metric *targets;	/* by group, and then by column of values */
+	size_t nr_targets;
+	struct names results;		/* "LABEL\nREPEAT", by row of the series */
+	struct names repeats;		/* "LABEL\nBENCHMARK\nUNIT" */
+	size_t *counts;			/* of the rows so far, for each of those */
+};
+
+static const char *spelling_of(const struct sheet *sheet, size_t column)
 {
 	const char *heading = sheet_text(sheet->rows[0].cells[column]);
-	size_t index, first = series->labels.nr - (sheet->nr_rows - 1);
-	struct metric traits;
-	char *name = metric_parse(sheet_after_prefix(heading, "metric") ?: heading, &traits);
-	bool bad_name = !*name || strlist_find(names, name) >= 0;
 
-	strlist_add(names, name);
-	index = series_add_metric(series, name, &traits);
-	free(name);
-	if (bad_name)
-		return sheet_complain_header(sheet, column, "needs a name of its own", err);
-	for (size_t i = 1; i < sheet->nr_rows; i++)
-		if (sheet_number(sheet, &sheet->rows[i], column,
-				 &series->metrics[index].values[first + i - 1], err))
-			return -EINVAL;
-	return 0;
+	return sheet_after_prefix(heading, "metric") ?: heading;
 }
 
-static int check_size(const struct series *series, const struct sheet *sheet, struct error *err)
+static int check_headings(const struct reader *reader, struct error *err)
 {
-	size_t rows = series->labels.nr + sheet->nr_rows - 1, line = sheet->rows[0].line;
-	size_t metrics = sheet->rows[0].nr - 1;
+	const struct sheet *sheet = reader->sheet;
+	struct names names = {};
+	int ret = 0;
 
-	if (sheet->nr_rows == 1)
-		return error_set(err, -EINVAL, "line %zu: the header has no results below it", line);
+	for (size_t column = 0; !ret && column < sheet->rows[0].nr; column++) {
+		size_t before = names.list.nr;
+		struct metric traits;
+		char *name;
+
+		if (reader->columns.roles[column] != SERIES_VALUES)
+			continue;
+		name = metric_parse(spelling_of(sheet, column), &traits);
+		if (!*name || names_add(&names, name) < before)
+			ret = sheet_complain_header(sheet, column, "needs a name of its own", err);
+		free(name);
+	}
+	names_clear(&names);
+	return ret;
+}
+
+static int check_size(size_t rows, size_t metrics, struct error *err)
+{
 	if (rows > MAX_RUNS || metrics > MAX_NAMED_COLUMNS || rows * metrics > MAX_SERIES_VALUES)
 		return error_set(err, -EFBIG,
 				 "more than %d rows, %d metrics or %d values; split the file",
@@ -45,73 +71,124 @@ static int check_size(const struct series *series, const struct sheet *sheet, st
 	return 0;
 }
 
-/* Labels can be numbers too, such as builds, versions and dates. */
-static bool is_named_as_labels(const char *heading)
+/* The cells of the keys, joined. For free(). */
+static char *benchmark_of(const struct reader *reader, const struct sheet_row *row)
 {
-	static const char *const words[] = {
-		"label", "commit", "sha", "hash", "rev", "revision", "build", "version", "kernel",
-		"release", "tag", "date", "day", "timestamp", "run", "id", "index", "number",
-	};
-	const char *last = heading + strlen(heading);
+	struct strlist keys = {};
+	char *joined;
 
-	/* By the last word: "build id" has labels, and "build time" has not. */
-	while (last > heading && !strchr(" _-", last[-1]))
-		last--;
-	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
-		if (!strcasecmp(last, words[i]) && !strcasestr(heading, "per"))
-			return true;
-	return false;
-}
+	for (size_t i = 0; keys.nr < reader->columns.nr_keys; i++) {
+		const char *cell = sheet_text(row->cells[i]);
 
-static bool counts_up(const struct sheet *sheet, size_t column)
-{
-	for (size_t i = 1; i < sheet->nr_rows; i++) {
-		const char *cell = sheet->rows[i].cells[column];
-
-		if (cell[strspn(cell, "0123456789")] ||
-		    (i > 1 && strverscmp(sheet->rows[i - 1].cells[column], cell) >= 0))
-			return false;
+		if (reader->columns.roles[i] != SERIES_KEY)
+			continue;
+		if (cell[strspn(cell, "0123456789")])
+			strlist_add(&keys, cell);
+		else
+			strlist_addf(&keys, "%s=%s", reader->sheet->rows[0].cells[i], cell);
 	}
-	return true;
+	joined = strlist_join(&keys, ".");
+	strlist_clear(&keys);
+	return joined;
 }
 
-/* The first column that has labels, or else the first. */
-static size_t find_labels(const struct sheet *sheet)
+static void add_target(struct reader *reader, size_t column, const char *benchmark, const char *unit)
 {
-	/* pandas numbers its rows before the labels; with no labels, the numbers serve. */
-	size_t first = sheet_is_row_numbers(sheet, 0) && !sheet_is_text(sheet, 0);
-	bool numbered = !first && sheet->rows[0].nr > 2 && counts_up(sheet, 0);
+	const char *heading = spelling_of(reader->sheet, column);
+	bool generic = !strcasecmp(heading, "value") || !strcasecmp(heading, "result");
+	struct target_metric *target = array_push(reader->targets, reader->nr_targets);
+	char *name, *spelling, *full;
+	struct metric traits;
 
-	if (sheet->rows[0].nr - first < 2)
-		return 0;
-	for (size_t column = first; column < sheet->rows[0].nr; column++)
-		if (is_named_as_labels(sheet->rows[0].cells[column]) ||
-		    (!numbered && sheet_is_text(sheet, column)))
-			return column;
-	return first && sheet_is_empty(sheet, 0);
+	if (generic && *benchmark)
+		full = xasprintf("%s[]", benchmark);
+	else
+		full = xasprintf("%s%s%s", benchmark, *benchmark ? "." : "", heading);
+	name = metric_parse(full, &traits);
+	/* Among several columns of values, one such as "time" has a unit of its own. */
+	if (*unit && !*traits.unit && !strchr(heading, '[') &&
+	    (generic || reader->columns.nr_values == 1 || !direction_of(heading, ""))) {
+		traits = (struct metric){};
+		snprintf(traits.unit, sizeof(traits.unit), "%s", unit);
+		for (char *at = traits.unit; (at = strpbrk(at, " ,[]"));)
+			*at = '_';
+		spelling = metric_spelling(name, &traits);
+		free(metric_parse(spelling, &traits));
+		free(spelling);
+	}
+	target->index = series_add_measure(reader->series, name, &traits, &target->factor);
+	free(name);
+	free(full);
+}
+
+/* The row of the series for a benchmark's next result under @label. */
+static size_t place_row(struct reader *reader, const char *label, const char *group)
+{
+	size_t row, before = reader->repeats.list.nr;
+	char *key;
+
+	if (!reader->columns.nr_keys && (reader->columns.unit < 0 || reader->columns.labels < 0))
+		return series_add_row(reader->series, label);
+	key = xasprintf("%s\n%s", label, group);
+	row = names_add(&reader->repeats, key);
+	free(key);
+	if (row == before)
+		*array_push(reader->counts, before) = 0;
+	key = xasprintf("%s\n%zu", label, reader->counts[row]++);
+	row = reader->first_row + names_add(&reader->results, key);
+	free(key);
+	return row < reader->series->labels.nr ? row : series_add_row(reader->series, label);
+}
+
+static int read_row(struct reader *reader, const struct sheet_row *row, struct error *err)
+{
+	const struct series_columns *c = &reader->columns;
+	const char *unit = c->unit < 0 ? "" : sheet_text(row->cells[c->unit]);
+	char *benchmark = benchmark_of(reader, row), *group = xasprintf("%s\n%s", benchmark, unit);
+	size_t target = names_add(&reader->groups, group) * c->nr_values, at;
+	struct series *series = reader->series;
+	int ret = 0;
+
+	at = place_row(reader, c->labels < 0 ? "" : sheet_text(row->cells[c->labels]), group);
+	for (size_t column = 0; !ret && column < reader->sheet->rows[0].nr; column++) {
+		double value;
+
+		if (c->roles[column] != SERIES_VALUES)
+			continue;
+		if (target == reader->nr_targets)
+			add_target(reader, column, benchmark, unit);
+		ret = check_size(series->labels.nr, series->nr_metrics, err) ?:
+		      sheet_number(reader->sheet, row, column, &value, err);
+		if (!ret && !isnan(value))
+			series->metrics[reader->targets[target].index].values[at] =
+				value * reader->targets[target].factor;
+		target++;
+	}
+	free(benchmark);
+	free(group);
+	return ret;
 }
 
 static int read_sheet(struct series *series, const struct sheet *sheet, struct error *err)
 {
-	size_t label = find_labels(sheet), end = sheet->rows[0].nr;
-	size_t last = end - 1 - (label == end - 1);
-	int ret = check_size(series, sheet, err);
-	struct strlist names = {};
+	struct reader reader = { .series = series, .sheet = sheet, .first_row = series->labels.nr };
+	int ret;
 
-	for (size_t i = 1; !ret && i < sheet->nr_rows; i++)
-		series_add_row(series, sheet_text(sheet->rows[i].cells[label]));
-	for (size_t column = 0; !ret && column < end; column++) {
-		bool last_chance = !names.nr && column == last;
-
-		if (column == label || sheet_is_row_numbers(sheet, column))
-			continue;
-		if (sheet_is_text(sheet, column) && !last_chance)
-			strlist_addf(&series->notes, "The column '%.80s' is left out: it holds text.",
-				     sheet->rows[0].cells[column]);
-		else if (!sheet_is_empty(sheet, column))
-			ret = read_column(series, sheet, column, &names, err);
-	}
-	strlist_clear(&names);
+	if (sheet->nr_rows == 1)
+		return error_set(err, -EINVAL, "line %zu: the header has no results below it",
+				 sheet->rows[0].line);
+	if (check_size(sheet->nr_rows - 1, sheet->rows[0].nr - 1, err))
+		return -EFBIG;
+	series_columns_init(&reader.columns, sheet, &series->notes);
+	ret = check_headings(&reader, err);
+	for (size_t i = 0; !ret && i + 1 < sheet->nr_rows; i++)
+		ret = read_row(&reader, &sheet->rows[1 + reader.columns.order[i]], err);
+	series_columns_clear(&reader.columns);
+	names_clear(&reader.groups);
+	names_clear(&reader.results);
+	names_clear(&reader.repeats);
+	free(reader.targets);
+	free(reader.counts);
 	return ret;
 }
 
