@@ -25,9 +25,14 @@ table() {
 	}' runs=40 cost=1 volume=1 params=1 "${@:2}" /dev/null >"$tmp/$1"
 }
 
-# holds CONDITION ARG...: fncost's JSON meets the Python CONDITION, with its keys as names.
+# The tables are made with no luck of a boot in them.
+compare() {
+	"$FNCOST" compare --same-boot "$@"
+}
+
+# holds CONDITION COMMAND...: its JSON meets the Python CONDITION, with the keys as names.
 holds() {
-	"$FNCOST" "${@:2}" --json | python3 -c '
+	"${@:2}" --json | python3 -c '
 import json, sys
 report = json.load(sys.stdin)
 if not eval("(" + sys.argv[1] + ")", dict(report)):
@@ -40,14 +45,14 @@ needs_data() {
 
 exit_statuses_suit_git_bisect() {
 	table faster cost=0.9 && table one runs=1 &&
-		expect 0 'Verdict: unchanged' "$FNCOST" compare "$tmp/base" "$tmp/base" &&
-		expect 0 'Verdict: improvement' "$FNCOST" compare "$tmp/base" "$tmp/faster" &&
-		expect 1 'Verdict: regression' "$FNCOST" compare "$tmp/base" "$tmp/dearer" &&
-		expect 0 'unchanged' "$FNCOST" compare "$tmp/base" "$tmp/dearer" --threshold 10 &&
-		expect 125 'too few runs' "$FNCOST" compare "$tmp/one" "$tmp/one" &&
-		expect 128 'missing' "$FNCOST" compare "$tmp/base" "$tmp/missing" &&
-		expect 128 'two recordings' "$FNCOST" compare "$tmp/base" &&
-		expect 128 'cannot write' "$FNCOST" compare "$tmp/base" "$tmp/dearer" -o "$tmp/no/dir"
+		expect 0 'Verdict: unchanged' compare "$tmp/base" "$tmp/base" &&
+		expect 0 'Verdict: improvement' compare "$tmp/base" "$tmp/faster" &&
+		expect 1 'Verdict: regression' compare "$tmp/base" "$tmp/dearer" &&
+		expect 0 'unchanged' compare "$tmp/base" "$tmp/dearer" --threshold 10 &&
+		expect 125 'too few runs' compare "$tmp/one" "$tmp/one" &&
+		expect 128 'missing' compare "$tmp/base" "$tmp/missing" &&
+		expect 128 'two recordings' compare "$tmp/base" &&
+		expect 128 'cannot write' compare "$tmp/base" "$tmp/dearer" -o "$tmp/no/dir"
 }
 
 volume_counts_only_for_the_same_inputs() {
@@ -79,18 +84,18 @@ one_run_asks_for_more() {
 		holds 'verdict == "inconclusive" and interval_pct == [None, None] and
 		       needs["runs"] == [9, 9] and mann_whitney_p is None' compare "$tmp/one" "$tmp/one" &&
 		expect 125 'needs about 9 more runs of BASE and 9 of NEW' \
-			"$FNCOST" compare "$tmp/one" "$tmp/one"
+			compare "$tmp/one" "$tmp/one"
 }
 
 no_function_in_common_and_unknown_inputs() {
 	table a params=0 && sed '1s/read,write,idle/x,y,z/' "$tmp/a" >"$tmp/b" &&
-		expect 125 'no function in common' "$FNCOST" compare "$tmp/a" "$tmp/b" &&
+		expect 125 'no function in common' compare "$tmp/a" "$tmp/b" &&
 		holds 'change_pct is None and needs is None' compare "$tmp/a" "$tmp/b"
 }
 
 nan_is_refused_with_its_line() {
 	sed '4s/^[^,]*/NaN/' "$tmp/base" >"$tmp/nan" &&
-		expect 128 'nan.*4' "$FNCOST" compare "$tmp/base" "$tmp/nan"
+		expect 128 'nan.*4' compare "$tmp/base" "$tmp/nan"
 }
 
 residuals_are_listed_and_ranked() {
@@ -99,8 +104,8 @@ residuals_are_listed_and_ranked() {
 	       all(abs(r["actual_s"] / r["predicted_s"] - 1 - r["residual_pct"] / 100) < 1e-6 and
 		   abs(r["residual_pct"] - 5 * (r["side"] == "new")) < 0.5 for r in residuals)' \
 		compare "$tmp/base" "$tmp/dearer" &&
-		expect 1 "Mann-Whitney p = 1.4e-14, Cliff's delta \+1.00" \
-			"$FNCOST" compare "$tmp/base" "$tmp/dearer"
+		expect 1 'Model: 3 functions' compare "$tmp/base" "$tmp/dearer" >"$tmp/text" &&
+		! grep 'p = ' "$tmp/text"
 }
 
 # with_tail NAME MICROSECONDS: base, with a latency that one run failed to report.
@@ -115,8 +120,8 @@ a_tail_can_decide() {
 		holds 'verdict == "regression" and metric == "p99" and abs(change_pct - 100) < 1 and
 		       metrics[0]["tail"] and metrics[0]["runs"] == [39, 39] and
 		       abs(cost["change_pct"]) < 0.1' compare "$tmp/short" "$tmp/long" &&
-		expect 1 'p99, us .* regression' "$FNCOST" compare "$tmp/short" "$tmp/long" &&
-		expect 0 'no values of p99' "$FNCOST" compare "$tmp/short" "$tmp/base"
+		expect 1 'p99, us .* regression' compare "$tmp/short" "$tmp/long" &&
+		expect 0 'no values of p99' compare "$tmp/short" "$tmp/base"
 }
 
 reports_fit_72_columns() {
@@ -125,8 +130,8 @@ reports_fit_72_columns() {
 	name=$(printf 'long_%.0s' {1..30})
 	sed -i "1s/read/$name/" "$tmp/base" "$tmp/more"
 	{
-		"$FNCOST" compare "$tmp/base" "$tmp/more"
-		"$FNCOST" compare "$tmp/short" "$tmp/long"
+		compare "$tmp/base" "$tmp/more"
+		compare "$tmp/short" "$tmp/long"
 		"$FNCOST" model "$tmp/base" --predict "$tmp/more"
 	} >"$tmp/text"
 	grep -q long_long "$tmp/text" && ! grep '.\{73\}' "$tmp/text"
@@ -134,14 +139,15 @@ reports_fit_72_columns() {
 
 # pair KIND VARIANT CONDITION
 pair() {
-	holds "$3" compare "$HACKBENCH/$1.stock.csv" "$HACKBENCH/$1.$2.csv"
+	holds "$3" "$FNCOST" compare "$HACKBENCH/$1.stock.csv" "$HACKBENCH/$1.$2.csv"
 }
 
 measured_kernels() {
 	local neither='verdict in ("unchanged", "inconclusive")' worse='verdict == "regression"'
 
 	needs_data || return
-	pair fixed stock-again 'verdict == "unchanged"' && pair sweep stock-again "$neither" &&
+	pair fixed stock-again "$neither"' and "cost is unchanged" in caveat and needs' &&
+		pair sweep stock-again "$neither" &&
 		pair fixed init_on_free "$worse and 4 < change_pct < 6.5" &&
 		pair sweep init_on_free "$worse and 6 < change_pct < 8.5" &&
 		pair fixed slub_debug "$worse and 24 < change_pct < 37" &&

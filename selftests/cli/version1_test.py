@@ -43,7 +43,7 @@ def test_report_agrees_with_the_tables():
 
 
 def test_init_on_free_is_to_blame():
-    found = result("compare", "base.fnc", "new.fnc", status=1)
+    found = result("compare", "base.fnc", "new.fnc", "--same-boot", status=1)
     assert found["verdict"] == "regression" and 4 < found["change_pct"] < 8
     assert {cause["function"] for cause in found["causes"][:2]} == {"kmem_cache_free", "kfree"}
     assert [difference["key"] for difference in found["differences"]] == ["cmdline"]

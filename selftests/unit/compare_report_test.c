@@ -58,7 +58,7 @@ static void text_tells_all_and_fits(void)
 	CHECK_CONTAINS(text, "from release < receive < syscall");
 	CHECK_CONTAINS(text, "NEW has no function wake");
 	CHECK_CONTAINS(text, "NEW: another tracer ran");
-	CHECK_CONTAINS(text, "Boot-to-boot noise is unknown");
+	CHECK_CONTAINS(text, "One boot a side cannot show how much boots differ");
 	for (char *rest = text; rest;)
 		CHECK(strlen(strsep(&rest, "\n")) <= TEXT_COLUMNS);
 	free(text);

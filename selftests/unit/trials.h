@@ -16,6 +16,8 @@ struct plant {
 	double duration_s;
 	int boots, new_boots;	/* NEW has as many as BASE unless this says otherwise */
 	int runs, bare_runs, stalls;
+	bool calm;		/* the work varies little enough for the total to be shown unchanged */
+	bool curved;		/* in a sweep, a call costs more in a longer run */
 	bool sweep, dilated, intervals, uncounted;
 };
 
@@ -32,6 +34,8 @@ static inline struct sim *boot_sim(const struct plant *p, bool new, struct recor
 	sim->duration_s = p->duration_s;
 	/* Raw times scatter by 8%, with a skew, as hackbench's do. */
 	sim_find(sim, "refill")->self_ns = 24000;
+	if (p->calm)
+		sim_find(sim, "refill")->scatter = sim_find(sim, "schedule")->scatter = 0.07;
 	if (p->uncounted)
 		sim_find(sim, "refill")->scatter = sim_find(sim, "schedule")->scatter = 0;
 	for (int f = 0; f < sim->nr_functions; f++)
@@ -58,6 +62,8 @@ static inline void add_run(const struct plant *p, const struct sim *sim, struct 
 	sim_record(sim, rec, phase, 1, &names, &rng);
 	strlist_clear(&names);
 	run = &rec->runs[rec->nr_runs - 1];
+	if (p->curved)
+		run->time_s *= strtod(run->params[0], NULL);
 	if (p->skew)
 		run->time_s *= 1 - p->skew * log(rng_uniform(&rng));
 	if (p->outliers && rng_uniform(&rng) < p->outliers)

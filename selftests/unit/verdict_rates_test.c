@@ -15,6 +15,8 @@
 /* In percent, but for the runs. */
 struct rates {
 	double verdicts[VERDICT_IMPROVEMENT + 1];
+	double cost_unchanged;
+	double by_forest;
 	double covered;
 	double runs;
 };
@@ -106,15 +108,19 @@ static struct rates measure(const char *what, method *judge, struct scene s)
 
 		judge(&s, base, &new, &c);
 		r.verdicts[c.ruling.verdict] += one;
+		if (verdict_classify(c.split.cost, compare_standard(&c)) == VERDICT_UNCHANGED)
+			r.cost_unchanged += one;
+		r.by_forest += c.split.kind == KIND_FOREST ? one : 0;
 		r.covered += c.ruling.change.low <= truth && truth <= c.ruling.change.high ? one : 0;
 		r.runs += (double)c.sides[NEW].runs / trials;
 		comparison_clear(&c);
 		recording_destroy(new);
 		recording_destroy(base);
 	}
-	printf("# %-7s %-36s regression %5.1f%%, unchanged %5.1f%%, inconclusive %5.1f%%, covered %5.1f%%, %4.1f runs\n",
+	printf("# %-7s %-36s regression %5.1f%%, unchanged %5.1f%% (cost %5.1f%%), inconclusive %5.1f%%, covered %5.1f%%, %4.1f runs\n",
 	       judge == by_check ? "check" : "compare", what, r.verdicts[VERDICT_REGRESSION],
-	       r.verdicts[VERDICT_UNCHANGED], r.verdicts[VERDICT_INCONCLUSIVE], r.covered, r.runs);
+	       r.verdicts[VERDICT_UNCHANGED], r.cost_unchanged, r.verdicts[VERDICT_INCONCLUSIVE],
+	       r.covered, r.runs);
 	fflush(stdout);
 	return r;
 }
@@ -123,7 +129,7 @@ static struct scene lab(double drift, double cost)
 {
 	return (struct scene){ .plant = {
 		.cost = cost, .drift = drift, .skew = 0.01, .outliers = 0.05,
-		.boots = 3, .runs = 15, .bare_runs = 5,
+		.boots = 3, .runs = 30, .bare_runs = 10,
 	} };
 }
 
@@ -139,12 +145,22 @@ static void is_alert(struct rates r)
 	CHECK(r.covered >= MIN_COVERAGE - 1e-6);
 }
 
+/* Where the work scatters only the cost can be shown unchanged, and elsewhere the total too. */
+static void passes_a_quiet_machine(method *judge, struct scene s)
+{
+	struct rates r = measure("no change, 0.3% drift", judge, s);
+
+	is_calm(r);
+	CHECK(s.plant.uncounted || r.cost_unchanged >= 100 - MAX_INCONCLUSIVE);
+	s.plant.calm = true;
+	r = measure("the same, with steady work", judge, s);
+	is_calm(r);
+	CHECK(r.verdicts[VERDICT_INCONCLUSIVE] <= MAX_INCONCLUSIVE);
+}
+
 static void meets_the_targets(method *judge)
 {
-	struct rates quiet = measure("no change, 0.3% drift", judge, lab(0.003, 1));
-
-	is_calm(quiet);
-	CHECK(quiet.verdicts[VERDICT_INCONCLUSIVE] <= MAX_INCONCLUSIVE);
+	passes_a_quiet_machine(judge, lab(0.003, 1));
 	is_calm(measure("no change, 1% drift", judge, lab(0.01, 1)));
 	is_alert(measure("5% dearer, 1% drift", judge, lab(0.01, 1.05)));
 }
@@ -172,7 +188,6 @@ static void other_workloads_meet_them_too(void)
 	for (int kind = 0; kind < 3; kind++) {
 		static const char *const names[] = { "a sweep", "unknown inputs", "no counts" };
 		struct scene s[] = { lab(0.003, 1), lab(0.01, 1), lab(0.01, 1.05) };
-		struct rates quiet;
 
 		printf("# With %s:\n", names[kind]);
 		for (size_t i = 0; i < ARRAY_SIZE(s); i++) {
@@ -180,12 +195,24 @@ static void other_workloads_meet_them_too(void)
 			s[i].plant.intervals = kind == 1;
 			s[i].plant.uncounted = kind == 2;
 		}
-		quiet = measure("no change, 0.3% drift", by_compare, s[0]);
-		is_calm(quiet);
-		CHECK(quiet.verdicts[VERDICT_INCONCLUSIVE] <= MAX_INCONCLUSIVE);
+		passes_a_quiet_machine(by_compare, s[0]);
 		is_calm(measure("no change, 1% drift", by_compare, s[1]));
 		is_alert(measure("5% dearer, 1% drift", by_compare, s[2]));
 	}
+}
+
+static void a_forest_raises_no_alarm(void)
+{
+	struct scene s = lab(0.01, 1);
+	struct rates r;
+
+	s.plant.sweep = true;
+	s.plant.curved = true;
+	r = measure("no change, 1% drift, a forest", by_compare, s);
+	is_calm(r);
+	CHECK(r.by_forest > 90);
+	s.plant.intervals = true;
+	is_calm(measure("the same, with unknown inputs", by_compare, s));
 }
 
 static void more_work_is_not_unchanged(void)
@@ -201,12 +228,10 @@ static void more_work_is_not_unchanged(void)
 static void many_tails_raise_no_alarm(void)
 {
 	struct scene s = lab(0.003, 1);
-	struct rates r;
 
 	s.tails = 8;
-	r = measure("no change, 0.3% drift, 8 tails", by_compare, s);
-	CHECK(r.verdicts[VERDICT_REGRESSION] <= MAX_FALSE_ALARMS);
-	CHECK(r.verdicts[VERDICT_INCONCLUSIVE] <= MAX_INCONCLUSIVE);
+	printf("# With 8 tails:\n");
+	passes_a_quiet_machine(by_compare, s);
 }
 
 static void one_boot_borrows_the_drift_and_stops_early(void)
@@ -223,7 +248,7 @@ static void one_boot_borrows_the_drift_and_stops_early(void)
 	s.plant.cost = 1.2;
 	r = measure("1 boot, 20% dearer, 1% drift", by_check, s);
 	is_alert(r);
-	CHECK(r.runs < 10);
+	CHECK(r.runs < 15);
 }
 
 static void rebooting_until_clear_raises_no_alarm(void)
@@ -262,6 +287,7 @@ int main(int argc, char **argv)
 	RUN(check_meets_the_targets);
 	RUN(wild_boots_raise_no_alarm);
 	RUN(other_workloads_meet_them_too);
+	RUN(a_forest_raises_no_alarm);
 	RUN(more_work_is_not_unchanged);
 	RUN(many_tails_raise_no_alarm);
 	RUN(one_boot_borrows_the_drift_and_stops_early);

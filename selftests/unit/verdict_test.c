@@ -4,7 +4,9 @@
 #include "ktap.h"
 #include "trials.h"
 
-static const struct compare_options options = { .threshold_pct = DEFAULT_THRESHOLD_PCT };
+static const struct compare_options options = {
+	.threshold_pct = DEFAULT_THRESHOLD_PCT, .same_boot = true,
+};
 /* Of the last judge(). */
 static struct need need;
 static struct stalls stalls;
@@ -69,6 +71,7 @@ static void less_work_in_a_set_time_is_a_regression(void)
 		CHECK_EQ(r.verdict, VERDICT_REGRESSION);
 		CHECK_NEAR(r.change.value, 10, 4);
 		p.cost = 1;
+		p.calm = true;
 		CHECK_EQ(trial(p).verdict, VERDICT_UNCHANGED);
 	}
 }
@@ -180,9 +183,9 @@ static void the_advice_settles_most_verdicts(void)
 }
 
 /* A benchmark that runs for a second, and reports how fast it worked. */
-static struct recording *rated(double cost)
+static struct recording *rated(double cost, bool calm)
 {
-	struct plant p = { .cost = cost, .duration_s = 1 };
+	struct plant p = { .cost = cost, .duration_s = 1, .calm = calm };
 	struct recording *rec = record(&p, true);
 	size_t rate = add_metric(rec, "speed[ops/s rate]", 1, 0);
 	uint32_t send = (uint32_t)recording_find_function(rec, "send");
@@ -196,18 +199,18 @@ static struct recording *rated(double cost)
 
 static void a_rate_is_judged_for_equal_work(void)
 {
-	struct ruling r = judge(rated(1), rated(1.06));
+	struct ruling r = judge(rated(1, false), rated(1.06, false));
 
 	CHECK(r.verdict == VERDICT_REGRESSION && r.judged == JUDGED_COST);
 	CHECK_NEAR(r.change.value, 6, 0.5);
-	CHECK_EQ(judge(rated(1), rated(1)).verdict, VERDICT_UNCHANGED);
-	CHECK_EQ(judge(rated(1), rated(0.9)).verdict, VERDICT_IMPROVEMENT);
+	CHECK_EQ(judge(rated(1, true), rated(1, true)).verdict, VERDICT_UNCHANGED);
+	CHECK_EQ(judge(rated(1, false), rated(0.9, false)).verdict, VERDICT_IMPROVEMENT);
 }
 
 /* A benchmark that times itself, after a set-up that takes @setup_s on average. */
 static struct recording *timed(double cost, double setup_s, double step_s)
 {
-	struct plant p = { .cost = cost, .bare_runs = 10, .uncounted = step_s > 1e-3 };
+	struct plant p = { .cost = cost, .bare_runs = 10, .calm = true, .uncounted = step_s > 1e-3 };
 	struct recording *rec = record(&p, true);
 	size_t score = add_metric(rec, "time[s lower score]", 1, 0);
 
@@ -237,7 +240,7 @@ static void a_step_of_rounding_is_no_regression(void)
 
 static struct recording *latencies(double cost, double p50, double p99, double probed_p99)
 {
-	struct plant p = { .cost = cost, .bare_runs = 10 };
+	struct plant p = { .cost = cost, .bare_runs = 10, .calm = true };
 	struct recording *rec = record(&p, true);
 	size_t tail;
 
@@ -315,8 +318,8 @@ static size_t stops_after(struct plant p, double bad_cost, enum verdict verdict)
 static void check_stops_when_it_is_clear(void)
 {
 	CHECK(stops_after((struct plant){ .cost = 1.2 }, 0, VERDICT_REGRESSION) <= 9);
-	CHECK_EQ(stops_after((struct plant){}, 0, VERDICT_UNCHANGED), 12);
-	CHECK_EQ(stops_after((struct plant){ .sweep = true }, 0, VERDICT_UNCHANGED), 24);
+	CHECK_EQ(stops_after((struct plant){ .uncounted = true }, 0, VERDICT_UNCHANGED), 12);
+	CHECK_EQ(stops_after((struct plant){ .sweep = true, .calm = true }, 0, VERDICT_UNCHANGED), 24);
 	CHECK_EQ(stops_after((struct plant){ .skew = 0.2 }, 0, VERDICT_INCONCLUSIVE), 30);
 }
 
@@ -330,7 +333,8 @@ static void check_takes_the_nearer_end(void)
 /* The score has about one digit, and the sweep scatters it far more than that. */
 static struct recording *swept_and_rounded(double cost)
 {
-	struct recording *rec = record(&(struct plant){ .cost = cost, .sweep = true }, true);
+	struct plant p = { .cost = cost, .sweep = true, .calm = true };
+	struct recording *rec = record(&p, true);
 	size_t score = add_metric(rec, "time[s lower score]", 1, 0);
 	double step_s = rec->runs[0].time_s;
 

@@ -8,6 +8,8 @@
 #define MAX_UNPRUNED 32
 /* The part of the other side's runs that may be outside of what a forest learnt. */
 #define MAX_OUTSIDE 0.1
+/* Below this mean error a linear model is exact enough for so many runs, and far quicker. */
+#define LINEAR_ENOUGH_PCT 5
 /* A count with less of a forest's importance may be anything. */
 #define MIN_IMPORTANCE 0.02
 
@@ -57,7 +59,7 @@ void baseline_fit(struct fit *fit, struct validation *v, const struct dataset *b
 	struct fit forest;
 
 	fit_init(fit, base, strategy_choose(&strategy, base));
-	if (base->calls.rows < MIN_FOREST_RUNS)
+	if (base->calls.rows < MIN_FOREST_RUNS || v->error_pct < LINEAR_ENOUGH_PCT)
 		return;
 	validation_init_kind(&tried, base, &(struct strategy){ METHOD_ALL, INFINITY }, KIND_FOREST);
 	if (!validation_beats(&tried, v)) {

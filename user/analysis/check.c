@@ -13,11 +13,14 @@
 #define CURTAILMENT 0.995
 /* From the second boot they also move the scatter of the boots, and with it the interval. */
 #define LATER_BOOT_MARGIN 3
+/* A check is one boot, and has to learn from BASE how boots differ. */
+#define BASE_BOOTS 3
 
 int check_init(struct check *check, const struct recording *base, const struct recording *bad,
 	       const struct compare_options *options, struct error *err)
 {
-	const struct ruling *gap = &check->to_bad.ruling;
+	const struct split *split = &check->to_bad.split;
+	struct ruling *gap = &check->to_bad.ruling;
 	struct estimate e;
 
 	*check = (struct check){ .base = base, .options = *options };
@@ -25,9 +28,16 @@ int check_init(struct check *check, const struct recording *base, const struct r
 		return error_set(err, -EINVAL,
 				 "%s has no model runs; finish it with 'fncost record --append'",
 				 base->path);
+	if (base->nr_failures)
+		return error_set(err, -EINVAL, "the workload failed in %s (%s); record that anew",
+				 base->path, base->failures[0].reason);
 	if (!bad)
 		return 0;
 	compare_judge(base, bad, options, &check->to_bad);
+	/* Steps are placed far more exactly by the cost, even if that is below the threshold. */
+	if (gap->judged == JUDGED_TOTAL && !gap->by_stalls && split->cost.low > 0 &&
+	    !verdict_volume_changed(split, options->threshold_pct))
+		*gap = verdict_judge(JUDGED_COST, split->cost, gap->standard, NULL);
 	e = estimate_percent(gap->change);
 	if (e.low > 0)
 		return 0;
@@ -47,10 +57,13 @@ void check_clear(struct check *check)
 /* The figure of @c that corresponds to the one that @like judged. */
 static struct estimate same_figure(const struct comparison *c, const struct ruling *like)
 {
+	enum judged judged = like->judged == JUDGED_COST && c->split.modelled ? JUDGED_COST :
+										JUDGED_TOTAL;
+
 	if (like->by_stalls)
-		return verdict_stalls(&c->split, like->judged)->mean;
+		return verdict_stalls(&c->split, judged)->mean;
 	if (like->judged != JUDGED_METRIC)
-		return like->judged == JUDGED_COST ? c->split.cost : c->split.overall;
+		return judged == JUDGED_COST ? c->split.cost : c->split.overall;
 	for (size_t i = 0; i < c->scorecard.nr; i++)
 		if (!strcmp(c->scorecard.items[i].name, like->metric))
 			return c->scorecard.items[i].ruling.change;
@@ -63,13 +76,11 @@ static struct estimate borrow_boots(struct estimate e, const struct comparison *
 {
 	double base = (double)c->sides[BASE].boots, new = (double)c->sides[NEW].boots;
 	double bad = (double)to_bad->sides[NEW].boots;
-	struct estimate gap = to_bad->ruling.change;
 
-	if (bad <= new)
+	if (bad <= new || c->same_boot || to_bad->same_boot)
 		return e;
-	e = estimate_t(e.value, e.own_se, (double)(c->sides[BASE].runs + c->sides[NEW].runs - 2));
-	return estimate_widen(e, estimate_t(0, gap.se * sqrt((base / new + 1) / (base / bad + 1)),
-					    gap.df));
+	return estimate_blur_like(estimate_own(e), to_bad->ruling.change,
+				  sqrt((base / new + 1) / (base / bad + 1)));
 }
 
 /* The nearer end, if the other one is ruled out. */
@@ -81,16 +92,18 @@ static enum verdict nearer_end(struct estimate e, double gap, struct standard st
 	return e.high < gap ? VERDICT_UNCHANGED : VERDICT_INCONCLUSIVE;
 }
 
-static void judge_between_ends(const struct check *check, struct comparison *c)
+/* Returns the ruling that more runs would have to settle. */
+static struct ruling judge_between_ends(const struct check *check, struct comparison *c)
 {
 	const struct ruling *gap = &check->to_bad.ruling;
 	struct ruling r = {
 		.judged = gap->judged, .metric = gap->metric, .by_stalls = gap->by_stalls,
 		.change = borrow_boots(same_figure(c, gap), c, &check->to_bad),
 		.basis = "that is what tells BAD from BASE",
-		.standard = { 0, FALSE_ALARMS },
+		.standard = compare_standard(c),
 	};
 
+	r.standard.threshold_pct = 0;
 	c->checked.bad = check->to_bad.sides[NEW].rec;
 	c->checked.gap = gap->change;
 	r.verdict = nearer_end(r.change, gap->change.value, r.standard);
@@ -98,17 +111,23 @@ static void judge_between_ends(const struct check *check, struct comparison *c)
 		r = verdict_unable("NEW lacks the figure that tells BAD from BASE.");
 	else if (r.verdict == VERDICT_INCONCLUSIVE)
 		r = verdict_overrule(r, DOUBT_CHANGE, "Neither end can be ruled out.");
+	r = compare_vet(c, r);
 	c->ruling = r;
 	/* The interval has to clear the farther end. */
 	r.change.value = fmax(r.change.value, gap->change.value - r.change.value);
-	c->need = compare_need(c, &r);
+	return r;
 }
 
 void check_judge(const struct check *check, const struct recording *new, struct comparison *out)
 {
+	struct design design;
+	struct ruling open;
+
 	compare_judge(check->base, new, &check->options, out);
-	if (check->to_bad.sides[NEW].rec)
-		judge_between_ends(check, out);
+	open = check->to_bad.sides[NEW].rec ? judge_between_ends(check, out) : out->ruling;
+	design = compare_design(out);
+	design.base_boots = BASE_BOOTS;
+	out->need = need_estimate(&open, &design);
 }
 
 /* Whether @r holds wherever the runs to come, a share @left of all, may take its figure. */
@@ -144,10 +163,7 @@ static bool hides_nothing(const struct comparison *c, double left)
 		    (r->verdict == VERDICT_INCONCLUSIVE || !is_firm(c, r, left)))
 			return false;
 	}
-	if (s->stalls.nr[NEW] || s->slow_runs.nr[NEW])
-		return false;
-	return !c->same_inputs || s->counts.steady_work ||
-	       estimate_percent(s->overall).high < c->threshold_pct;
+	return !s->stalls.nr[NEW] && !s->slow_runs.nr[NEW];
 }
 
 /* After 6, 9, 12, 18, 24, 36, ... runs: seldom, as the analysis disturbs the caches. */

@@ -1,8 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
+#include <stdlib.h>
 
+#include "analysis/boots.h"
 #include "analysis/compare.h"
+#include "analysis/early_exit.h"
+#include "util/alloc.h"
 
+#define FALSE_ALARMS 0.01
+#define FALSE_PASSES 0.025
+#define PRIOR_FALSE_ALARMS 0.025
+#define PRIOR_FALSE_PASSES 0.05
 /* Of the false alarms, for all the metrics besides the yardstick. */
 #define METRICS_SHARE (1.0 / 3)
 
@@ -36,13 +44,14 @@ static struct compared_side describe(const struct sides *sides, const struct sid
 		.rec = runs->rec,
 		.runs = runs->nr,
 		.bare_runs = bare->runs[side].nr,
-		.boots = sides_count_boots(sides, side),
+		.boots = boots_count(runs),
 		.time_s = time_s / (double)runs->nr,
 		.overhead_pct = 100 * probe_s / (probe_s + busy_s),
 	};
 }
 
-static bool inputs_match(struct comparison *c, const struct compare_options *options)
+static bool inputs_match(struct comparison *c, const struct sides *sides,
+			 const struct compare_options *options)
 {
 	const struct recording *base = c->sides[BASE].rec, *new = c->sides[NEW].rec;
 
@@ -50,8 +59,9 @@ static bool inputs_match(struct comparison *c, const struct compare_options *opt
 	if (c->split.fixed_time && !(c->split.nr_runs && isnan(c->split.total.value)))
 		return base->target == TARGET_WALL;
 	if (isnan(c->split.total.value)) {
-		strlist_add(&c->notes,
-			    "The two sides ran different parameters, so their times cannot be compared directly.");
+		strlist_addf(&c->notes,
+			     "The two sides ran different values of %s, so their times cannot be compared directly.",
+			     sides->disjoint ?: "the parameters");
 		return false;
 	}
 	return options->same_inputs ||
@@ -65,9 +75,6 @@ static void take_notes(struct comparison *c)
 	const struct strlist *base = &c->sides[BASE].rec->notes, *new = &c->sides[NEW].rec->notes;
 	const struct split *s = &c->split;
 
-	if (c->ruling.judged != JUDGED_NOTHING && c->sides[BASE].boots + c->sides[NEW].boots < 3)
-		strlist_add(&c->notes,
-			    "Boot-to-boot noise is unknown, and not in the intervals: it takes three boots in all ('fncost record --append').");
 	if (s->bare.p < 0.01 && s->total.p < 0.01 && s->bare.value * s->total.value < 0)
 		strlist_add(&c->notes,
 			    "The bare runs changed in the other direction, so the probes may be disturbing this workload.");
@@ -88,53 +95,141 @@ static void measure_scores(struct comparison *c)
 
 	sides_init_phase(&sides, base, new, PHASE_MODEL);
 	sides_init_phase(&bare, base, new, PHASE_BARE);
+	sides.same_boot = c->same_boot;
+	bare.same_boot = c->same_boot;
 	scorecard_init(&c->scorecard, &c->yardstick, &sides, &bare, &c->notes);
 	sides_clear(&bare);
 	sides_clear(&sides);
 }
 
+/* With unknown inputs the model is all that there is, and stays while it can tell anything. */
+static void vet_model(struct comparison *c, struct standard standard)
+{
+	const char *flaw = split_model_flaw(&c->split);
+
+	if (c->same_inputs ? !!flaw :
+			     split_is_out_of_reach(&c->split) &&
+			     verdict_classify(c->split.cost, standard) == VERDICT_INCONCLUSIVE)
+		split_drop_model(&c->split, flaw);
+}
+
+struct standard compare_standard(const struct comparison *c)
+{
+	bool few_boots = c->sides[BASE].boots < 3 && c->sides[NEW].boots < 3;
+
+	if (c->same_boot)
+		return (struct standard){ c->threshold_pct, FALSE_ALARMS, FALSE_PASSES };
+	/* The prior for a boot's luck has long tails, which are a margin in themselves. */
+	return (struct standard){ c->threshold_pct, few_boots ? PRIOR_FALSE_ALARMS : FALSE_ALARMS,
+				  PRIOR_FALSE_PASSES };
+}
+
 static struct ruling judge(struct comparison *c, const struct sides *sides,
 			   const struct sides *bare, const struct compare_options *options)
 {
-	struct standard standard = { c->threshold_pct, FALSE_ALARMS }, for_metrics = standard;
+	struct standard standard = compare_standard(c), for_metrics = standard;
 
 	if (c->sides[BASE].rec->target != c->sides[NEW].rec->target)
 		return verdict_unable("One side timed a command, and the other the CPU use of intervals (--duration). Record NEW with --like BASE.");
 	if (!sides_fewest(sides))
 		return verdict_unable("A side has no model runs; add some with 'fncost record --append'.");
 	split_measure(&c->split, &c->yardstick, sides, bare, &c->notes);
-	c->same_inputs = inputs_match(c, options);
+	c->same_inputs = inputs_match(c, sides, options);
 	measure_scores(c);
 	for_metrics.false_alarms *= c->scorecard.nr_judged ? METRICS_SHARE : 0;
 	standard.false_alarms -= for_metrics.false_alarms;
 	scorecard_judge(&c->scorecard, for_metrics);
+	vet_model(c, standard);
 	return verdict_rule(&c->split, standard, c->same_inputs);
 }
 
-struct need compare_need(const struct comparison *c, const struct ruling *ruling)
+static char *describe_failures(const struct recording *rec, const char *side)
 {
-	size_t runs[] = { c->sides[BASE].runs, c->sides[NEW].runs };
-	size_t boots[] = { c->sides[BASE].boots, c->sides[NEW].boots };
+	char *failures, *text;
 
-	return need_estimate(ruling, &c->split, runs, boots);
+	if (!rec->nr_failures)
+		return NULL;
+	failures = recording_describe_failures(rec);
+	text = xasprintf("In %s, %s. Mend the workload, and record %s anew.", side, failures, side);
+	free(failures);
+	return text;
+}
+
+static char *describe_early_exits(const struct recording *base, const struct recording *new)
+{
+	struct early_exits found = early_exits_find(base, new);
+
+	if (!found.nr)
+		return NULL;
+	if (isnan(found.calls_share))
+		return xasprintf("The workload printed no score in %zu of NEW's %zu runs, so it seems to have exited early. See its output with --show-output.",
+				 found.nr, found.runs);
+	return xasprintf("The workload made %.0f%% fewer calls in %zu of NEW's %zu runs, so it seems to have exited early. See its output with --show-output.",
+			 100 * (1 - found.calls_share), found.nr, found.runs);
+}
+
+/* What keeps the runs from speaking for the whole of the work, for free(); or NULL. */
+static char *find_misbehaviour(const struct comparison *c)
+{
+	const struct recording *base = c->sides[BASE].rec, *new = c->sides[NEW].rec;
+
+	return describe_failures(new, "NEW") ?: describe_failures(base, "BASE") ?:
+	       (c->same_inputs ? describe_early_exits(base, new) : NULL);
+}
+
+struct ruling compare_vet(const struct comparison *c, struct ruling r)
+{
+	if (r.verdict == VERDICT_REGRESSION)
+		return r;
+	if (c->misbehaviour)
+		return verdict_unable(c->misbehaviour);
+	/* Whatever the other side shows of the noise, this one may have been cut short. */
+	if (r.verdict != VERDICT_INCONCLUSIVE && (c->sides[BASE].runs < 2 || c->sides[NEW].runs < 2))
+		return verdict_overrule(r, DOUBT_RUNS, "One run is too few to pass a kernel on.");
+	return r;
+}
+
+static void decide(struct comparison *c)
+{
+	c->ruling = compare_vet(c, scorecard_decide(&c->scorecard, c->by_yardstick));
+	c->by_yardstick = compare_vet(c, c->by_yardstick);
+	for (size_t i = 0; i < c->scorecard.nr; i++)
+		c->scorecard.items[i].ruling = compare_vet(c, c->scorecard.items[i].ruling);
+}
+
+struct design compare_design(const struct comparison *c)
+{
+	return (struct design){
+		.runs = { c->sides[BASE].runs, c->sides[NEW].runs },
+		.boots = { c->sides[BASE].boots, c->sides[NEW].boots },
+		.same_boot = c->same_boot,
+	};
 }
 
 void compare_judge(const struct recording *base, const struct recording *new,
 		   const struct compare_options *options, struct comparison *out)
 {
 	struct sides sides, bare;
+	struct design design;
 
-	*out = (struct comparison){ .threshold_pct = options->threshold_pct };
+	*out = (struct comparison){
+		.threshold_pct = options->threshold_pct,
+		.same_boot = options->same_boot || boots_are_alike(base, new),
+	};
 	split_init(&out->split);
 	differences_find(&out->differences, base, new);
 	yardstick_choose(&out->yardstick, base, new, &out->notes);
 	choose_runs(&sides, &out->yardstick, base, new, &out->notes);
 	yardstick_pick_runs(&out->yardstick, &bare, base, new, PHASE_BARE);
+	sides.same_boot = out->same_boot;
+	bare.same_boot = out->same_boot;
 	out->sides[BASE] = describe(&sides, &bare, BASE);
 	out->sides[NEW] = describe(&sides, &bare, NEW);
 	out->by_yardstick = judge(out, &sides, &bare, options);
-	out->ruling = scorecard_decide(&out->scorecard, out->by_yardstick);
-	out->need = compare_need(out, &out->ruling);
+	out->misbehaviour = find_misbehaviour(out);
+	decide(out);
+	design = compare_design(out);
+	out->need = need_estimate(&out->ruling, &design);
 	take_notes(out);
 	sides_clear(&bare);
 	sides_clear(&sides);
@@ -169,4 +264,5 @@ void comparison_clear(struct comparison *comparison)
 	blame_clear(&comparison->blame);
 	diagnosis_clear(&comparison->diagnosis);
 	strlist_clear(&comparison->notes);
+	free(comparison->misbehaviour);
 }

@@ -15,6 +15,7 @@
 struct compare_options {
 	double threshold_pct;
 	bool same_inputs;	/* whatever the recordings say */
+	bool same_boot;
 };
 
 struct compared_side {
@@ -38,6 +39,8 @@ struct comparison {
 	struct compared_side sides[NR_SIDES];
 	double threshold_pct;
 	bool same_inputs;
+	bool same_boot;		/* a boot's luck cannot tell the sides apart */
+	char *misbehaviour;	/* what the workload did wrong, or NULL */
 	struct differences differences;
 	struct yardstick yardstick;
 	struct split split;
@@ -60,8 +63,10 @@ void compare_recordings(const struct recording *base, const struct recording *ne
 void compare_judge(const struct recording *base, const struct recording *new,
 		   const struct compare_options *options, struct comparison *out);
 void compare_explain(struct comparison *comparison);
-/* need_estimate() for a ruling on these sides. */
-struct need compare_need(const struct comparison *comparison, const struct ruling *ruling);
+/* @ruling, unless it would pass a workload that failed, or did not do its work. */
+struct ruling compare_vet(const struct comparison *comparison, struct ruling ruling);
+struct standard compare_standard(const struct comparison *comparison);
+struct design compare_design(const struct comparison *comparison);
 void comparison_clear(struct comparison *comparison);
 
 #endif

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/boots.h"
 #include "analysis/counts.h"
 #include "math/fdr.h"
 #include "math/summary.h"
@@ -9,6 +10,9 @@
 
 #define COUNT_FDR 0.01
 #define MIN_COUNT_CHANGE 0.01
+/* A change of fewer calls than this, and than this part of all that were counted, is not shown. */
+#define NOTABLE_CALLS 100
+#define NOTABLE_SHARE 0.02
 #define STEADY_SD 0.01
 #define STEADY_CALLS 100
 
@@ -35,7 +39,7 @@ static struct count_change count_change(const struct sides *sides, const struct 
 
 	for (size_t i = 0; i < sides->nr; i++)
 		y[i] = log(fmax(0.5, i < first ? base[i] : new[i - first]));
-	c.change = sides_shift_boots(sides, y);
+	c.change = boots_shift_work(sides, y);
 	free(y);
 	return c;
 }
@@ -51,24 +55,27 @@ static double time_share(const struct fit *fit, const struct dataset *data, size
 }
 
 void counts_compare(struct counts *counts, const struct sides *sides,
-		    const struct overlap *overlap, const struct fit *fit)
+		    const struct overlap *overlap, const struct fit *fit, bool volume_moved)
 {
 	size_t cols = overlap->base.calls.cols, nr_steady = 0, nr_moved = 0;
 	struct count_change *all = xcalloc(cols, sizeof(*all));
-	double *p = vector_create(cols), cutoff;
+	double *p = vector_create(cols), cutoff, calls = 0;
 
 	for (size_t j = 0; j < cols; j++) {
 		all[j] = count_change(sides, overlap, j);
-		p[j] = all[j].change.p;
+		p[j] = volume_moved ? all[j].change.p : boots_count_p(sides, all[j].change);
+		calls += all[j].calls[BASE];
 	}
 	cutoff = fdr_cutoff(p, cols, COUNT_FDR);
 	for (size_t j = 0; j < cols; j++) {
 		struct count_change c = all[j];
 		bool moved = p[j] <= cutoff && fabs(c.change.value) >= MIN_COUNT_CHANGE;
 
-		if (moved)
+		if (moved && c.calls[BASE] * fabs(expm1(c.change.value)) >=
+			     fmin(NOTABLE_CALLS, NOTABLE_SHARE * calls))
 			all[counts->nr_changes++] = c;
-		if (c.calls[BASE] < STEADY_CALLS || !(sides_run_sd(sides, c.change) < STEADY_SD))
+		if (c.calls[BASE] < STEADY_CALLS ||
+		    !(sides_run_sd(sides, estimate_own(c.change)) < STEADY_SD))
 			continue;
 		nr_steady++;
 		nr_moved += moved;

@@ -20,8 +20,11 @@ struct counts {
 	double steady_volume;	/* the part of a run that is due to those that did move */
 };
 
-/* @fit is of @overlap's base. */
+/*
+ * @fit is of @overlap's base. Unless the volume of calls has clearly moved, so that some of
+ * the counts must have, each has to be clear of a recording's luck too.
+ */
 void counts_compare(struct counts *counts, const struct sides *sides,
-		    const struct overlap *overlap, const struct fit *fit);
+		    const struct overlap *overlap, const struct fit *fit, bool volume_moved);
 
 #endif

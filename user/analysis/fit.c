@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/fit.h"
+#include "analysis/extrapolation.h"
 #include "math/nnls.h"
 #include "math/ridge.h"
 #include "math/summary.h"
@@ -164,6 +164,7 @@ static void fit_nnls(struct fit *fit, const struct dataset *data)
 	problem_clear(&problem);
 	fit->constant_s = fit->call_s[nr] * CONSTANT_CALLS;
 	remove_bias(fit, data);
+	extrapolation_bound(fit, data);
 }
 
 static void fit_ridge(struct fit *fit, const struct dataset *data)
@@ -223,6 +224,7 @@ void fit_clear(struct fit *fit)
 {
 	free(fit->columns.items);
 	free(fit->call_s);
+	free(fit->most_calls);
 	forest_clear(&fit->forest);
 	*fit = (struct fit){};
 }
@@ -251,5 +253,7 @@ double fit_predict(const struct fit *fit, const struct dataset *data, size_t row
 	for (size_t k = 0; k < fit->columns.nr; k++)
 		if (fit->call_s[k])
 			time_s += fit->call_s[k] * matrix_col(&data->calls, fit->columns.items[k])[row];
+	if (fit->most_calls)
+		time_s -= extrapolation_excess_s(fit, data, row);
 	return positive(fit, time_s);
 }

@@ -27,6 +27,9 @@ struct fit {
 	double *call_s;
 	double constant_s;
 	double least_s;		/* of any prediction */
+	/* For NNLS: the most calls that were fitted, and how much of call_s may be chance. */
+	double *most_calls;
+	double *unsure_s;
 	struct forest forest;
 };
 

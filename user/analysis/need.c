@@ -1,45 +1,68 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 
+#include "analysis/boots.h"
 #include "analysis/need.h"
 #include "math/distribution.h"
 
 #define MAX_RUNS 10000
-#define MAX_BOOTS 200
+#define MIN_BOOTS 4
+#define MAX_BOOTS 400
 /* Runs to start with, where there are too few to tell the noise. */
 #define FIRST_RUNS 10
 /* The normal quantile for a chance of 80% that the advice suffices. */
 #define Z_POWER 0.8416
-#define Z_975 1.9599
+#define Z_95 1.6448
 /* What a boot costs besides its runs, in those. */
 #define BOOT_PRICE 1.5
 
-/* The interval of @e has to shrink until it stays within @distance of the estimate. */
+/* An error, and its degrees of freedom. */
+struct error_part {
+	double se;
+	double df;
+};
+
+/* The interval has to shrink until it stays within @distance of the estimate. */
 struct goal {
-	struct estimate e;
+	struct error_part runs;
+	struct error_part boots;
 	double distance;
 	double tail;
 };
 
-static bool meets(const struct goal *goal, double se, double df)
+static double margin(const struct goal *goal, struct error_part part)
 {
-	/* Student's quantile is slow to find, and never below the normal one. */
-	if ((Z_975 + Z_POWER) * se > goal->distance)
-		return false;
-	return (t_quantile(1 - goal->tail, df) + Z_POWER) * se <= goal->distance;
+	return part.se ? t_quantile(1 - goal->tail, part.df) * part.se : 0;
 }
 
-static struct goal set_goal(struct estimate e, double change, struct standard standard)
+static bool meets(const struct goal *goal, struct error_part runs, struct error_part boots)
 {
-	double threshold = log1p(standard.threshold_pct / 100);
-	struct goal goal = { e, fabs(change), standard.false_alarms };
+	double se = hypot(runs.se, boots.se);
 
-	if (fabs(change) >= threshold)
+	/* Student's quantile is slow to find, and never below the normal one. */
+	if ((Z_95 + Z_POWER) * se > goal->distance)
+		return false;
+	return hypot(margin(goal, runs), margin(goal, boots)) + Z_POWER * se <= goal->distance;
+}
+
+static struct goal set_goal(const struct ruling *r, const struct design *d)
+{
+	double threshold = log1p(r->standard.threshold_pct / 100), change = fabs(r->change.value);
+	const struct estimate *e = &r->change;
+	struct goal goal = {
+		.runs = { e->own_se, e->own_df },
+		.boots = { sqrt(fmax(0, e->se * e->se - e->own_se * e->own_se)),
+			   boots_df(d->boots[BASE] + d->boots[NEW]) },
+		.distance = change, .tail = r->standard.false_alarms,
+	};
+
+	if (change >= threshold)
 		return goal;
 	/* A vague estimate is near the threshold by chance, and will move. */
-	goal = (struct goal){ e, fmax(threshold / 2, threshold - fabs(change)), 0.025 };
-	if (meets(&goal, e.se, e.df))
-		goal.distance = threshold - fabs(change);
+	goal.distance = fmax(threshold / 2, threshold - change);
+	goal.tail = r->standard.false_passes;
+	if (meets(&goal, goal.runs, goal.boots))
+		goal.distance = threshold - change;
 	return goal;
 }
 
@@ -72,31 +95,41 @@ static size_t first_runs(const size_t runs[NR_SIDES])
 	return fewest + 1 + fewest / 4;
 }
 
-/* These return how many each side should have, or 0 if no number will do. */
-static size_t runs_for(const struct goal *goal, const size_t runs[NR_SIDES], bool boots_known)
+/* How many each side should have, or 0 if no number will do. */
+static size_t runs_for(const struct goal *goal, const size_t runs[NR_SIDES])
 {
-	const struct estimate *e = &goal->e;
-	double own = fmin(e->own_se, e->se), drift = e->se * e->se - own * own;
-
 	for (size_t n = first_runs(runs); n <= MAX_RUNS; n = next_size(n)) {
 		double shrink = shrinkage(runs, n);
 
-		if (meets(goal, sqrt(drift + own * own * shrink), e->df / (boots_known ? 1 : shrink)))
+		if (meets(goal, (struct error_part){ goal->runs.se * sqrt(shrink), goal->runs.df / shrink },
+			  goal->boots))
 			return n;
 	}
 	return 0;
 }
 
-static size_t boots_for(const struct goal *goal, const size_t boots[NR_SIDES])
+/* Set @more, and return its sum; or 0 if no number will do. */
+static size_t boots_for(const struct goal *goal, const struct design *d, size_t more[NR_SIDES])
 {
-	size_t more[NR_SIDES];
+	double now = 1 / (double)d->boots[BASE] + 1 / (double)d->boots[NEW];
+	bool unseen = d->boots[BASE] + d->boots[NEW] == 2;
+	/* One boot a side is given a wide berth, but the next ones are likely to be typical. */
+	double boot_sd = unseen ? TYPICAL_BOOT_SD : goal->boots.se / sqrt(now);
+	size_t n[] = { d->boots[BASE], d->boots[NEW] };
 
-	for (size_t n = 2; n <= MAX_BOOTS; n++) {
-		size_t added = top_up(boots, n, more);
+	while (n[BASE] + n[NEW] < MAX_BOOTS) {
+		double then;
 
-		if (added && meets(goal, goal->e.se * sqrt(shrinkage(boots, n)),
-				   (double)(boots[BASE] + boots[NEW] + added - 2)))
-			return n;
+		n[n[BASE] >= d->base_boots && n[NEW] <= n[BASE] ? NEW : BASE]++;
+		then = 1 / (double)n[BASE] + 1 / (double)n[NEW];
+		if (n[BASE] < d->base_boots || n[BASE] + n[NEW] < MIN_BOOTS ||
+		    !meets(goal, (struct error_part){ goal->runs.se * sqrt(then / now),
+						      goal->runs.df * now / then },
+			   (struct error_part){ boot_sd * sqrt(then), boots_df(n[BASE] + n[NEW]) }))
+			continue;
+		more[BASE] = n[BASE] - d->boots[BASE];
+		more[NEW] = n[NEW] - d->boots[NEW];
+		return more[BASE] + more[NEW];
 	}
 	return 0;
 }
@@ -125,31 +158,27 @@ static struct need need_runs(const size_t runs[NR_SIDES], size_t n)
 	return need;
 }
 
-struct need need_estimate(const struct ruling *r, const struct split *split,
-			  const size_t runs[NR_SIDES], const size_t boots[NR_SIDES])
+struct need need_estimate(const struct ruling *r, const struct design *d)
 {
-	size_t all_boots = boots[BASE] + boots[NEW], nr_runs, nr_boots;
-	struct estimate e = r->doubt == DOUBT_TOTAL ? split->overall : r->change;
+	size_t all_boots = d->boots[BASE] + d->boots[NEW], more[NR_SIDES], nr_runs, nr_boots = 0;
+	const size_t *runs = d->runs;
 	struct need by_boots = {};
 	struct goal goal;
+	double price;
 
 	if (r->verdict != VERDICT_INCONCLUSIVE || r->doubt == DOUBT_NONE)
 		return (struct need){};
 	if (r->doubt == DOUBT_STALLS)
 		return need_runs(runs, runs_for_stalls(&r->stalls));
-	if (isnan(e.se))
+	if (r->doubt == DOUBT_RUNS || isnan(r->change.se))
 		return need_runs(runs, first_runs(runs) > FIRST_RUNS ? first_runs(runs) : FIRST_RUNS);
 
-	goal = set_goal(e, r->change.value, r->standard);
-	nr_runs = runs_for(&goal, runs, all_boots > 2);
-	nr_boots = all_boots > 2 ? boots_for(&goal, boots) : 0;
-	if (nr_boots) {
-		double price = BOOT_PRICE * (double)(runs[BASE] + runs[NEW]) / (double)all_boots *
-			       (double)top_up(boots, nr_boots, by_boots.boots);
-		size_t more[NR_SIDES];
-
-		if (!nr_runs || price < (double)top_up(runs, nr_runs, more))
-			return by_boots;
-	}
+	goal = set_goal(r, d);
+	nr_runs = runs_for(&goal, runs);
+	if (!d->same_boot || goal.boots.se)
+		nr_boots = boots_for(&goal, d, by_boots.boots);
+	price = BOOT_PRICE * (double)(runs[BASE] + runs[NEW]) / (double)all_boots * (double)nr_boots;
+	if (nr_boots && (!nr_runs || price < (double)top_up(runs, nr_runs, more)))
+		return by_boots;
 	return need_runs(runs, nr_runs);
 }

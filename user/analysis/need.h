@@ -5,6 +5,14 @@
 
 #include "analysis/verdict.h"
 
+/* What has been recorded. */
+struct design {
+	size_t runs[NR_SIDES];
+	size_t boots[NR_SIDES];
+	bool same_boot;		/* a boot's luck cannot tell the sides apart */
+	size_t base_boots;	/* if boots are added, BASE gets this many first */
+};
+
 /* To add to each side: runs, or else boots as long as those so far. */
 struct need {
 	size_t runs[NR_SIDES];
@@ -13,7 +21,6 @@ struct need {
 };
 
 /* All zero if @ruling is clear, or cannot be helped by more of the same. */
-struct need need_estimate(const struct ruling *ruling, const struct split *split,
-			  const size_t runs[NR_SIDES], const size_t boots[NR_SIDES]);
+struct need need_estimate(const struct ruling *ruling, const struct design *design);
 
 #endif

@@ -82,13 +82,17 @@ static struct estimate time_change(const struct recording *first, const struct r
 {
 	struct comparison c;
 	struct estimate change;
+	bool by_cost;
 
 	if (rec == first)
 		return estimate_point(NAN);
 	compare_judge(first, rec, options, &c);
-	change = c.by_yardstick.judged == JUDGED_COST ? c.split.cost : c.split.total;
+	by_cost = c.split.modelled &&
+		  (!c.same_inputs || !verdict_volume_changed(&c.split, c.threshold_pct));
+	change = by_cost ? c.split.cost : c.split.total;
 	comparison_clear(&c);
-	return change;
+	/* The boots' luck shows in the series itself. */
+	return change.own_se ? estimate_own(change) : change;
 }
 
 void result_add(struct series *series, const struct recording *first, const struct recording *rec,

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/boots.h"
 #include "analysis/sched_changes.h"
 #include "math/fdr.h"
 #include "util/alloc.h"
@@ -127,12 +128,12 @@ static void test(struct sched_item *item, const struct sides *sides,
 	}
 	if (fmax(item->value[BASE], item->value[NEW]) > (figure.unit == UNIT_COUNT ? MIN_COUNT : 0)) {
 		normalise(sides, y);
-		shift = sides_shift_boots(sides, y);
+		shift = boots_shift_work(sides, y);
 		new_share = nr[NEW] / (nr[BASE] + nr[NEW]);
 		item->change.value = as_percent(shift.value, new_share);
 		item->change.low = as_percent(shift.low, new_share);
 		item->change.high = as_percent(shift.high, new_share);
-		item->change.p = shift.p;
+		item->change.p = boots_count_p(sides, shift);
 	}
 	free(y);
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/boots.h"
 #include "analysis/scorecard.h"
 #include "math/summary.h"
 #include "util/alloc.h"
@@ -71,8 +72,7 @@ static void measure(struct scored *score, const struct sides *sides, const struc
 		y = gather(score, sides, metric);
 	}
 	take_logs(y, from->nr);
-	score->change = sides_shift_robust(from, y);
-	score->change = estimate_widen(score->change, sides_boot_shift(from, y));
+	score->change = boots_shift(from, y, sides_shift_robust);
 	free(y);
 }
 

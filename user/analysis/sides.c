@@ -9,7 +9,6 @@
 #include "math/summary.h"
 #include "util/alloc.h"
 
-#define BOOT_TRIM 0.2
 #define MAX_LEVELS 32
 /* A value is wild beyond this many MADs, which takes a few runs a side to tell. */
 #define WILD_MADS 2.5
@@ -104,6 +103,20 @@ static void add_levels(struct sides *sides, size_t k)
 	strlist_clear(&seen);
 }
 
+/* What a parameter does beyond the values that a side ran is anybody's guess. */
+static bool ranges_overlap(const struct sides *sides, const double *value)
+{
+	double low[] = { INFINITY, INFINITY }, high[] = { -INFINITY, -INFINITY };
+
+	for (size_t i = 0; i < sides->nr; i++) {
+		enum side side = sides_side(sides, i);
+
+		low[side] = fmin(low[side], value[i]);
+		high[side] = fmax(high[side], value[i]);
+	}
+	return low[BASE] <= high[NEW] && low[NEW] <= high[BASE];
+}
+
 static void add_param(struct sides *sides, size_t k)
 {
 	bool positive = true;
@@ -124,6 +137,8 @@ static void add_param(struct sides *sides, size_t k)
 
 		col[i] = positive ? log(value) : asinh(value);
 	}
+	if (!ranges_overlap(sides, col))
+		sides->disjoint = sides->runs[BASE].rec->param_names.items[k];
 }
 
 void sides_init(struct sides *sides, struct runs base, struct runs new)
@@ -237,31 +252,82 @@ static size_t pack(const struct sides *sides, const double *y, const double *fro
 	return nr;
 }
 
-static struct estimate unpaired_shift(const struct sides *sides, const double *y)
+static struct estimate two_sample_shift(const struct sides *sides, const double *y,
+					typeof(shift_welch) *method)
 {
-	double *known = vector_create(2 * sides->nr), *side = known + sides->nr;
+	double *known = vector_create(sides->nr);
 	size_t nr = pack(sides, y, y, known), nr_base = 0;
-	struct matrix x = matrix_create(nr, sides->covariates.cols);
 	struct estimate e;
 
 	for (size_t i = 0; i < sides->runs[BASE].nr; i++)
 		nr_base += !isnan(y[i]);
-	for (size_t i = nr_base; i < nr; i++)
-		side[i] = 1;
-	for (size_t j = 0; j < x.cols; j++)
-		pack(sides, y, matrix_col(&sides->covariates, j), matrix_col(&x, j));
-	e = x.cols ? lsq_coefficient(&x, side, known) :
-		     shift_welch(known, nr_base, known + nr_base, nr - nr_base);
-	matrix_destroy(&x);
+	e = method(known, nr_base, known + nr_base, nr - nr_base);
 	free(known);
 	return e;
 }
 
+/*
+ * Each side's mean at each setting of the parameters, in the place of its first run there;
+ * for free(). Repeats share the error of the regression's shape, so they are one value.
+ */
+static double *group_means(const struct sides *sides, const double *y)
+{
+	double *means = vector_create(sides->nr), *count = vector_create(sides->nr);
+	size_t *first = xcalloc(NR_SIDES * sides->nr_groups + 1, sizeof(*first));
+
+	for (size_t i = 0; i < sides->nr; i++) {
+		size_t *at = &first[NR_SIDES * sides->group[i] + sides_side(sides, i)];
+
+		*at = *at ?: i + 1;
+		means[*at - 1] += isnan(y[i]) ? 0 : y[i];
+		count[*at - 1] += !isnan(y[i]);
+	}
+	for (size_t i = 0; i < sides->nr; i++)
+		means[i] = count[i] ? means[i] / count[i] : NAN;
+	free(first);
+	free(count);
+	return means;
+}
+
+static struct estimate regressed_shift(const struct sides *sides, const double *y)
+{
+	double *means = group_means(sides, y), *known = vector_create(2 * sides->nr);
+	double *side = known + sides->nr;
+	struct matrix x = matrix_create(pack(sides, means, means, known), sides->covariates.cols);
+	struct estimate e;
+
+	for (size_t i = 0; i < sides->nr; i++)
+		side[i] = sides_side(sides, i);
+	pack(sides, means, side, side);
+	for (size_t j = 0; j < x.cols; j++)
+		pack(sides, means, matrix_col(&sides->covariates, j), matrix_col(&x, j));
+	e = lsq_coefficient(&x, side, known);
+	matrix_destroy(&x);
+	free(known);
+	free(means);
+	return e;
+}
+
+/* Between samples of one size, unequal variances hardly upset Student's test. */
+static struct estimate shift_of_means(const double *a, size_t na, const double *b, size_t nb)
+{
+	return na == nb ? shift_pooled(a, na, b, nb) : shift_welch(a, na, b, nb);
+}
+
 struct estimate sides_shift(const struct sides *sides, const double *y)
 {
-	if (sides->nr_groups > 1 && !sides->covariates.cols)
+	if (sides->disjoint)
+		return estimate_point(NAN);
+	if (sides->covariates.cols)
+		return regressed_shift(sides, y);
+	if (sides->nr_groups > 1)
 		return paired_shift(sides, y);
-	return unpaired_shift(sides, y);
+	return two_sample_shift(sides, y, shift_of_means);
+}
+
+struct estimate sides_shift_ranks(const struct sides *sides, double *y)
+{
+	return two_sample_shift(sides, y, shift_hodges_lehmann);
 }
 
 double sides_run_sd(const struct sides *sides, struct estimate shift)
@@ -282,80 +348,13 @@ static void adjust(const struct sides *sides, double *y, double shift)
 		y[i] += shift;
 }
 
-struct boots {
-	double *means;
-	size_t nr;
-	double run_weight;	/* the mean over them of 1 / runs */
-	double squares;		/* of the runs about their boot's mean, robustly */
-	double df;		/* of @squares */
-};
-
-/* With no @y, it only counts them. */
-static void summarize_boots(struct boots *boots, const struct runs *runs, const double *y)
+struct estimate sides_shift_adjusted(const struct sides *sides, double *y)
 {
-	double *values = vector_create(runs->nr);
+	struct estimate e = sides_shift(sides, y);
 
-	for (size_t boot = 0; boot < (runs->rec->nr_boots ?: 1); boot++) {
-		size_t nr = 0;
-
-		for (size_t i = 0; i < runs->nr; i++)
-			if (runs->items[i]->boot == boot && !(y && isnan(y[i])))
-				values[nr++] = y ? y[i] : 0;
-		if (nr && y) {
-			boots->means[boots->nr] = summary_trimmed_mean(values, nr, BOOT_TRIM);
-			boots->run_weight += 1 / (double)nr;
-			boots->squares += nr > 1 ? pow(summary_mad(values, nr), 2) * (double)(nr - 1) : 0;
-			boots->df += (double)(nr - 1);
-		}
-		boots->nr += nr > 0;
-	}
-	boots->run_weight /= (double)boots->nr;
-	free(values);
-}
-
-size_t sides_count_boots(const struct sides *sides, enum side side)
-{
-	struct boots boots = {};
-
-	summarize_boots(&boots, &sides->runs[side], NULL);
-	return boots.nr;
-}
-
-/* A boot that borrows the scatter of longer ones is less exact than they are. */
-static struct estimate allow_for_short_boots(struct estimate e, const struct boots *a,
-					     const struct boots *b)
-{
-	double na = (double)a->nr, nb = (double)b->nr, df = a->df + b->df;
-	double lent = ((na - 1) * a->run_weight + (nb - 1) * b->run_weight) / (na + nb - 2);
-	double excess = (a->run_weight - lent) / na + (b->run_weight - lent) / nb;
-
-	if (!(excess > 0))
-		return e;
-	return estimate_blur(e, sqrt(excess * (a->squares + b->squares) / df), df);
-}
-
-struct estimate sides_boot_shift(const struct sides *sides, const double *y)
-{
-	struct boots base = { .means = vector_create(sides->nr) };
-	struct boots new = { .means = base.means + sides->runs[BASE].nr };
-	struct estimate e;
-
-	summarize_boots(&base, &sides->runs[BASE], y);
-	summarize_boots(&new, &sides->runs[NEW], y + sides->runs[BASE].nr);
-	e = shift_pooled(base.means, base.nr, new.means, new.nr);
-	free(base.means);
-	return allow_for_short_boots(e, &base, &new);
-}
-
-struct estimate sides_shift_boots(const struct sides *sides, double *y)
-{
-	struct estimate e = sides_shift(sides, y), boots;
-
-	if (isnan(e.value))
-		return e;
-	adjust(sides, y, e.value);
-	boots = sides_boot_shift(sides, y);
-	return boots.se > BOOT_EXCESS * e.se ? estimate_widen(e, boots) : e;
+	if (!isnan(e.value))
+		adjust(sides, y, e.value);
+	return e;
 }
 
 /*

@@ -10,9 +10,6 @@
 #include "math/estimate.h"
 #include "math/matrix.h"
 
-/* Boots differ if they scatter this much more than their runs imply. */
-#define BOOT_EXCESS 1.5
-
 enum side { BASE, NEW, NR_SIDES };
 
 struct sides {
@@ -21,6 +18,8 @@ struct sides {
 	size_t *group;			/* runs with equal parameters share one */
 	size_t nr_groups;
 	struct matrix covariates;	/* empty if the runs can be paired by group */
+	const char *disjoint;		/* a parameter whose two ranges lie apart, or NULL */
+	bool same_boot;			/* set it if a boot's luck cannot tell the sides apart */
 };
 
 /* Takes over both lists. */
@@ -43,7 +42,6 @@ static inline const struct run *sides_run(const struct sides *sides, size_t i)
 
 /* The runs on the side that has fewer. */
 size_t sides_fewest(const struct sides *sides);
-size_t sides_count_boots(const struct sides *sides, enum side side);
 /* log(time_s) of each run, probes included; for free(). */
 double *sides_log_times(const struct sides *sides);
 /* The log of the calls of a function that has these indices on the two sides; for free(). */
@@ -53,10 +51,10 @@ double *sides_log_calls(const struct sides *sides, const int function[NR_SIDES])
 struct estimate sides_shift(const struct sides *sides, const double *y);
 /* The sd of one run that a result of sides_shift() implies. */
 double sides_run_sd(const struct sides *sides, struct estimate shift);
-/* The shift with each boot's trimmed mean as one value. It takes three boots for an interval. */
-struct estimate sides_boot_shift(const struct sides *sides, const double *y);
-/* sides_shift(), widened if the boots differ. It takes the parameters' effect out of @y. */
-struct estimate sides_shift_boots(const struct sides *sides, double *y);
+/* sides_shift() that also takes the parameters' effect out of @y. */
+struct estimate sides_shift_adjusted(const struct sides *sides, double *y);
+/* The shift by ranks (Hodges and Lehmann), of values that are free of the parameters' effect. */
+struct estimate sides_shift_ranks(const struct sides *sides, double *y);
 /*
  * sides_shift() with wild values pulled in to the others (Huber's estimate). It
  * takes the parameters' effect out of @y, and leaves the wild values as they are.

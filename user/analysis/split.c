@@ -2,12 +2,21 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/boots.h"
+#include "analysis/extrapolation.h"
 #include "analysis/residuals.h"
 #include "analysis/split.h"
 #include "analysis/work.h"
-#include "math/shift.h"
 #include "math/summary.h"
 #include "util/alloc.h"
+
+/* A model earns its place by cutting the scatter of the times to this part, from this much. */
+#define USEFUL_SCATTER 0.6
+#define USEFUL_SPREAD_PCT 1
+/* Up to this error, or that of the times, its reach beyond BASE's runs does no harm. */
+#define HARMLESS_REACH 0.01
+/* A cost and a volume that undo each other by this much are no two changes of the kernel. */
+#define MAX_OFFSET 0.15
 
 static double mean_probe_ns(const struct runs *runs)
 {
@@ -45,44 +54,48 @@ static void list_runs(struct split *split, const struct sides *sides, const doub
 	split->runs = xcalloc(sides->nr, sizeof(*split->runs));
 	for (size_t i = 0; i < sides->nr; i++)
 		split->runs[i] = (struct judged_run){
-			sides_run(sides, i), sides_side(sides, i), time_s[i], NAN, NAN, false,
+			sides_run(sides, i), sides_side(sides, i), time_s[i], NAN, NAN, false, false,
 		};
 }
 
-static struct stalls find_stalls(struct split *split, const struct sides *sides, const double *y)
-{
-	bool *stalled = xcalloc(sides->nr, sizeof(*stalled));
-	struct stalls stalls = stalls_find(sides, y, stalled);
-
-	for (size_t i = 0; i < sides->nr; i++)
-		split->runs[i].stalled = stalled[i];
-	free(stalled);
-	return stalls;
-}
-
-static void measure_cost(struct split *split, const struct sides *sides, const double *residual,
+static void measure_cost(struct split *split, const struct sides *sides, double *residual,
 			 bool held_out)
 {
-	size_t first = sides->runs[BASE].nr, rest = sides->nr - first;
-	struct estimate boots;
+	size_t first = sides->runs[BASE].nr;
+	bool *stalled = xcalloc(sides->nr, sizeof(*stalled));
 
+	split->cost = boots_shift(sides, residual, sides_shift_ranks);
+	/* The residuals of the runs that were fitted are too small to give an interval. */
+	if (held_out) {
+		split->ranks = mann_whitney_test(residual, first, residual + first, sides->nr - first);
+		split->stalls = stalls_find(sides, residual, stalled);
+	} else {
+		split->cost = estimate_point(split->cost.value);
+	}
 	for (size_t i = 0; i < sides->nr; i++) {
 		split->runs[i].residual = residual[i];
 		split->runs[i].predicted_s = split->runs[i].actual_s / exp(residual[i]);
+		split->runs[i].stalled = stalled[i];
 	}
-	split->cost = shift_hodges_lehmann(residual, first, residual + first, rest);
-	/* The residuals of the runs that were fitted are too small to give an interval. */
-	if (!held_out) {
-		split->cost = estimate_point(split->cost.value);
+	free(stalled);
+}
+
+/* What the model's weights are unsure of moves time between the cost and the volume. */
+static void allow_for_reach(struct split *split, const struct overlap *overlap,
+			    const struct residuals *r)
+{
+	double df = (double)overlap->base.calls.rows - 1;
+
+	/* A forest is only fitted where BASE's runs cover NEW's. */
+	if (r->fit.kind == KIND_FOREST || isnan(split->cost.se))
 		return;
-	}
-	boots = sides_boot_shift(sides, residual);
-	/* Among boots that lie apart, ranks pick the middle one, which errs more than their mean. */
-	if (boots.se > BOOT_EXCESS * split->cost.se)
-		split->cost = estimate_move(split->cost, boots.value - split->cost.value);
-	split->cost = estimate_widen(split->cost, boots);
-	split->ranks = mann_whitney_test(residual, first, residual + first, rest);
-	split->stalls = find_stalls(split, sides, residual);
+	split->reach = extrapolation_error(&r->fit, &overlap->base, &overlap->other,
+					   split->residual_pct / 100);
+	split->volume = estimate_blur(split->volume, split->reach, df);
+	split->cost = estimate_blur(split->cost, split->reach, df);
+	/* More runs shrink it, and more boots only by their runs. */
+	split->cost.own_se = hypot(split->cost.own_se, split->reach);
+	split->cost.own_df = fmin(split->cost.own_df, df);
 }
 
 static void measure_model(struct split *split, const struct sides *sides,
@@ -92,20 +105,23 @@ static void measure_model(struct split *split, const struct sides *sides,
 	struct residuals r;
 
 	residuals_init(&r, sides, overlap);
+	split->modelled = true;
 	split->nr_functions = data->calls.cols;
 	split->kind = r.fit.kind;
 	split->nr_left_out = r.nr_left_out;
 	split->r2 = r.validation.r2;
 	split->residual_pct = r.validation.residual_pct;
+	split->spread_pct = r.validation.spread_pct;
 	split->quality = r.validation.quality;
 	split->constant_share = r.fit.constant_s / summary_mean(data->time_s, data->calls.rows);
-	split->volume = sides_shift_boots(sides, r.fitted);
+	split->volume = boots_shift_work(sides, r.fitted);
 	measure_cost(split, sides, r.values, r.validation.predicted_s);
-	counts_compare(&split->counts, sides, overlap, &r.fit);
+	allow_for_reach(split, overlap, &r);
+	counts_compare(&split->counts, sides, overlap, &r.fit,
+		       split->volume.p < 0.01 && fabs(split->volume.value) > 0.01);
 	residuals_clear(&r);
 }
 
-/* Sets the split's figure, and leaves one without the boots' effect in @overall. */
 static void measure_bare(struct split *split, const struct yardstick *yardstick,
 			 const struct sides *bare)
 {
@@ -113,46 +129,40 @@ static void measure_bare(struct split *split, const struct yardstick *yardstick,
 
 	for (size_t i = 0; i < bare->nr; i++)
 		y[i] = log(yardstick_time_s(yardstick, bare, i)) - (work ? work[i] : 0);
-	split->overall = sides_shift_robust(bare, y);
-	split->bare = estimate_widen(split->overall, sides_boot_shift(bare, y));
+	split->bare = boots_shift(bare, y, sides_shift_robust);
+	split->overall = split->bare;
 	free(work);
 	free(y);
 }
 
-/* @boots is the shift of the boots' times, which tells little where the runs scatter much. */
-static struct estimate allow_for_boots(const struct split *split, struct estimate e,
-				       struct estimate boots)
-{
-	const struct estimate *cost = &split->cost;
-
-	if (split->quality == QUALITY_NOTHING || isnan(cost->se))
-		return estimate_widen(e, boots);
-	/* What boots do to the cost they do to the total, even if its noise hides that. */
-	if (cost->se > cost->own_se)
-		e = estimate_blur(e, sqrt(cost->se * cost->se - cost->own_se * cost->own_se), cost->df);
-	if (boots.se > BOOT_EXCESS * e.se)
-		e = estimate_widen(e, boots);
-	return isnan(boots.se) ? e : estimate_widen(e, *cost);
-}
-
 static void measure_totals(struct split *split, const struct sides *sides, double *time_s)
 {
-	struct estimate total, boots, bare = split->overall;
+	struct estimate own, like_cost, bare = estimate_own(split->bare);
+	bool *slow;
 
 	for (size_t i = 0; i < sides->nr; i++)
 		time_s[i] = log(time_s[i]);
-	total = sides_shift_robust(sides, time_s);
-	if (isnan(total.value))
+	split->total = boots_shift(sides, time_s, sides_shift_robust);
+	if (isnan(split->total.value))
 		return;
-	boots = sides_boot_shift(sides, time_s);
-	/* The bare runs are of the same boots, whose effect must count once and in full. */
-	split->total = allow_for_boots(split, total, boots);
-	split->overall = allow_for_boots(split, estimate_pool(total, bare), boots);
+	own = estimate_own(split->total);
+	/* What boots do to the cost they do to the total, even if its noise hides that. */
+	like_cost = estimate_blur_like(own, split->cost, 1);
+	if (like_cost.high > split->total.high)
+		split->total = like_cost;
+	/* The bare runs are of the same boots, whose luck must count once and in full. */
+	split->overall = isnan(own.se) ? split->total :
+					 estimate_blur_like(estimate_pool(own, bare), split->total, 1);
 	if (sides->runs[BASE].nr < MIN_VALIDATION_RUNS)
 		return;
-	split->slow_runs = stalls_find(sides, time_s, NULL);
-	if (split_stalls(split) == &split->slow_runs)
-		find_stalls(split, sides, time_s);
+	slow = xcalloc(sides->nr, sizeof(*slow));
+	split->slow_runs = stalls_find(sides, time_s, slow);
+	for (size_t i = 0; i < sides->nr; i++) {
+		split->runs[i].slow = slow[i];
+		if (split_stalls(split) == &split->slow_runs)
+			split->runs[i].stalled = slow[i];
+	}
+	free(slow);
 }
 
 /* Give the tables @time_s. With @work, first scale each run to the same amount of it. */
@@ -189,7 +199,7 @@ static void measure(struct split *split, const struct yardstick *yardstick,
 		measure_model(split, sides, &overlap);
 	measure_totals(split, sides, time_s);
 	if (work)
-		split->work = sides_shift_boots(sides, work);
+		split->work = boots_shift_work(sides, work);
 	overlap_clear(&overlap);
 	dataset_clear(&data);
 	free(time_s);
@@ -204,6 +214,7 @@ static void measure_survey(struct split *split, const struct yardstick *yardstic
 
 	yardstick_pick_runs(yardstick, &survey, sides->runs[BASE].rec, sides->runs[NEW].rec,
 			    PHASE_SURVEY);
+	survey.same_boot = sides->same_boot;
 	work = work_log_amounts(&survey);
 	if (work) {
 		strlist_add(notes,
@@ -234,6 +245,46 @@ void split_measure(struct split *split, const struct yardstick *yardstick,
 	else
 		measure_survey(split, yardstick, sides, notes);
 	free(work);
+}
+
+bool split_is_out_of_reach(const struct split *split)
+{
+	return split->reach > fmax(HARMLESS_REACH, split->total.own_se);
+}
+
+const char *split_model_flaw(const struct split *split)
+{
+	if (!split->nr_functions)
+		return "the two sides counted no function in common, so there are only the times";
+	if (split->quality == QUALITY_UNKNOWN)
+		return "BASE has too few runs to test a model, so there are only the times";
+	if (split->spread_pct < USEFUL_SPREAD_PCT)
+		return "BASE's times hardly vary, so no model is needed";
+	if (split->quality == QUALITY_NOTHING)
+		return "the counts explain nothing of BASE's times, so there are only the times";
+	if (split->residual_pct > USEFUL_SCATTER * split->spread_pct)
+		return "the counts explain too little of BASE's times to improve on them";
+	if (split_is_out_of_reach(split))
+		return "NEW's mix of calls is unlike any in BASE, so the model does not hold for it";
+	if (split->cost.value * split->volume.value < 0 &&
+	    fmin(fabs(split->cost.value), fabs(split->volume.value)) > MAX_OFFSET)
+		return "the model's functions stand for other work in NEW, so it does not hold there";
+	return NULL;
+}
+
+void split_drop_model(struct split *split, const char *why)
+{
+	split->no_model = why;
+	split->modelled = false;
+	split->cost = estimate_point(NAN);
+	split->volume = estimate_point(NAN);
+	split->ranks = (struct mann_whitney){ NAN, NAN };
+	split->stalls = stalls_none();
+	for (struct judged_run *run = split->runs; run < split->runs + split->nr_runs; run++) {
+		run->predicted_s = NAN;
+		run->residual = NAN;
+		run->stalled = run->slow;
+	}
 }
 
 const struct stalls *split_stalls(const struct split *split)

@@ -20,6 +20,7 @@ struct judged_run {
 	double predicted_s;	/* in BASE, by a model that never saw it; NAN with no model */
 	double residual;	/* log(actual_s / predicted_s) */
 	bool stalled;
+	bool slow;		/* it stalled by its time alone */
 };
 
 struct split {
@@ -35,11 +36,15 @@ struct split {
 	bool fixed_work;		/* known not to be that */
 	struct estimate work;
 
+	bool modelled;			/* there is a cost and a volume */
+	const char *no_model;		/* or else why not */
 	size_t nr_functions;		/* that both sides counted */
 	enum kind kind;
 	size_t nr_left_out;		/* of the fit, as they stalled */
 	double r2;
 	double residual_pct;
+	double spread_pct;		/* of BASE's times */
+	double reach;			/* the error from NEW's other mix of calls */
 	enum quality quality;
 	double constant_share;		/* of the model's time */
 
@@ -51,6 +56,12 @@ struct split {
 /* Both sides need a run. @notes gains what had to be left out. */
 void split_measure(struct split *split, const struct yardstick *yardstick,
 		   const struct sides *sides, const struct sides *bare, struct strlist *notes);
+/* Whether NEW's calls lie so far from BASE's that the model cannot say what they should take. */
+bool split_is_out_of_reach(const struct split *split);
+/* Why the model adds nothing to the plain times, or NULL. */
+const char *split_model_flaw(const struct split *split);
+/* Forget every figure that rests on the model. */
+void split_drop_model(struct split *split, const char *why);
 /* The stalls to show, which are those that @runs are marked with. */
 const struct stalls *split_stalls(const struct split *split);
 /* With nothing measured. */

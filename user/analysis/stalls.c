@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/boots.h"
 #include "analysis/stalls.h"
 #include "math/distribution.h"
 #include "math/shift.h"
@@ -55,8 +56,8 @@ struct stalls stalls_find(const struct sides *sides, const double *y, bool *stal
 	s.p = fisher_tail(s.nr[BASE], first, s.nr[NEW], s.runs[NEW]);
 	for (size_t i = 0; i < sides->nr; i++)
 		calm[i] = marks[i] ? NAN : y[i];
-	s.mean = estimate_widen(shift_welch(y, first, y + first, s.runs[NEW]),
-				sides_boot_shift(sides, calm));
+	s.mean = estimate_blur_like(shift_welch(y, first, y + first, s.runs[NEW]),
+				    boots_shift(sides, calm, sides_shift_ranks), 1);
 	free(calm);
 	if (!stalled)
 		free(marks);

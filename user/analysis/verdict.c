@@ -4,6 +4,8 @@
 #include "analysis/verdict.h"
 
 #define VOLUME_P 0.01
+/* Of the false alarms, for the total where it is only a check on the cost. */
+#define TOTAL_SHARE (1.0 / 3)
 /* Up to this p-value, stalls leave a doubt. */
 #define SUSPECT_STALL_P 0.15
 
@@ -31,13 +33,15 @@ struct ruling verdict_unable(const char *why)
 enum verdict verdict_classify(struct estimate log_ratio, struct standard standard)
 {
 	struct estimate strict = estimate_with_tail(log_ratio, standard.false_alarms);
+	struct estimate within = estimate_percent(estimate_with_tail(log_ratio,
+								     standard.false_passes));
 	struct estimate e = estimate_percent(log_ratio);
 
 	if (strict.low > 0 && e.value >= standard.threshold_pct)
 		return VERDICT_REGRESSION;
-	if (e.high < 0 && e.value <= -standard.threshold_pct)
+	if (strict.high < 0 && e.value <= -standard.threshold_pct)
 		return VERDICT_IMPROVEMENT;
-	if (e.low > -standard.threshold_pct && e.high < standard.threshold_pct)
+	if (within.low > -standard.threshold_pct && within.high < standard.threshold_pct)
 		return VERDICT_UNCHANGED;
 	return VERDICT_INCONCLUSIVE;
 }
@@ -59,7 +63,7 @@ struct ruling verdict_judge(enum judged judged, struct estimate change, struct s
 	};
 
 	if (isnan(change.low))
-		return verdict_overrule(r, DOUBT_CHANGE, "There are too few runs for an interval.");
+		return verdict_overrule(r, DOUBT_RUNS, "There are too few runs for an interval.");
 	if (r.verdict != VERDICT_INCONCLUSIVE)
 		return r;
 	if (change.low * change.high > 0 &&
@@ -70,57 +74,62 @@ struct ruling verdict_judge(enum judged judged, struct estimate change, struct s
 				"The interval allows both a change beyond the threshold and one within it.");
 }
 
-/*
- * Where the counts that repeat show that the work was the same, the total
- * scatters with the scheduling, and only a significant one is an objection.
- */
-static bool total_agrees(const struct split *s, enum verdict on_cost, double threshold_pct)
+bool verdict_volume_changed(const struct split *s, double threshold_pct)
+{
+	/* Counts that repeat from run to run show a change that the others' noise hides. */
+	return (s->volume.p < VOLUME_P && 100 * fabs(s->volume.value) >= threshold_pct / 4) ||
+	       100 * fabs(s->counts.steady_volume) >= threshold_pct / 2;
+}
+
+/* Whether a clear change in the cost is one in the time of a run too. */
+static bool carries_over(const struct split *s, enum verdict on_cost, double threshold_pct)
 {
 	struct estimate total = estimate_percent(s->overall);
+	bool changed = verdict_volume_changed(s, threshold_pct);
 
-	if (on_cost == VERDICT_REGRESSION)
-		return total.value >= threshold_pct / 2 ||
-		       (s->counts.steady_work && total.high >= threshold_pct && s->volume.high > 0);
 	if (on_cost == VERDICT_IMPROVEMENT)
-		return total.value <= -threshold_pct / 2;
-	return fabs(total.value) < threshold_pct || (s->counts.steady_work && total.p >= VOLUME_P);
+		return !changed && total.value <= -threshold_pct / 2 && total.high < threshold_pct;
+	if (on_cost != VERDICT_REGRESSION || (changed && s->volume.value < 0))
+		return false;
+	/* Where the counts that repeat show the same work, the total scatters with the scheduling. */
+	return total.value >= threshold_pct / 2 ||
+	       (s->counts.steady_work && total.high >= threshold_pct && s->volume.high > 0);
 }
 
-static const char *why_total(const struct split *s, double threshold_pct)
-{
-	if (!s->nr_functions)
-		return "the two sides counted no function in common, so there are only the times";
-	if (s->quality == QUALITY_UNKNOWN)
-		return "BASE has too few runs to test a model, so there are only the times";
-	if (s->quality == QUALITY_NOTHING)
-		return "the counts explain nothing of BASE's times, so there are only the times";
-	/* Counts that repeat from run to run show a change that the others' noise hides. */
-	if (s->volume.p < VOLUME_P || 100 * fabs(s->counts.steady_volume) >= threshold_pct / 2)
-		return "the volume of calls changed";
-	return NULL;
-}
-
+/*
+ * The verdict is about the total. The cost can bring a change out of the total's noise, but
+ * never vouch that there is none: a patch that makes more calls leaves the cost as it was.
+ */
 static struct ruling rule_same_inputs(const struct split *s, struct standard standard)
 {
-	const char *why = why_total(s, standard.threshold_pct);
-	struct ruling total = verdict_judge(JUDGED_TOTAL, s->overall, standard, why);
-	struct ruling r = verdict_judge(JUDGED_COST, s->cost, standard,
-					"the volume of calls shows no clear change");
-	bool agrees = total_agrees(s, r.verdict, standard.threshold_pct);
+	struct ruling cost = verdict_judge(JUDGED_COST, s->cost, standard,
+					   "the volume of calls shows no clear change");
+	struct ruling total = verdict_judge(JUDGED_TOTAL, s->overall, standard, s->no_model);
+	bool changed = verdict_volume_changed(s, standard.threshold_pct);
 
-	if (why && total.verdict == VERDICT_INCONCLUSIVE && r.verdict == VERDICT_REGRESSION &&
-	    s->quality == QUALITY_EXPLAINS && s->volume.value > 0 && agrees) {
-		r.basis = "it rose, and more calls only add to that";
-		return r;
-	}
-	if (why)
+	if (!s->modelled)
 		return total;
-	if (r.verdict == VERDICT_INCONCLUSIVE || agrees)
-		return r;
-	r.change.low = fmin(r.change.low, s->overall.low);
-	r.change.high = fmax(r.change.high, s->overall.high);
-	return verdict_overrule(r, DOUBT_TOTAL,
-				"The total does not bear the cost out, so the volume may have changed too. The interval spans both.");
+	if (changed) {
+		total.basis = "the volume of calls changed";
+		cost.basis = "it rose, and more calls only add to that";
+		if (total.verdict != VERDICT_INCONCLUSIVE)
+			return total;
+	} else {
+		standard.false_alarms *= TOTAL_SHARE;
+		total = verdict_judge(JUDGED_TOTAL, s->overall, standard,
+				      "the cost alone would miss more calls");
+	}
+	if (carries_over(s, cost.verdict, standard.threshold_pct))
+		return cost;
+	if (total.verdict != VERDICT_INCONCLUSIVE)
+		return total;
+	if (cost.verdict == VERDICT_UNCHANGED)
+		total.caveat = "The cost is unchanged, but the work varies too much from run to run to tell whether NEW makes more calls.";
+	/* A cost that looks worse is settled far sooner than the total. */
+	if (cost.verdict == VERDICT_INCONCLUSIVE && !changed &&
+	    estimate_percent(s->cost).value >= standard.threshold_pct)
+		return cost;
+	return total;
 }
 
 static struct ruling rule_unknown_inputs(const struct split *s, struct standard standard)
@@ -129,6 +138,8 @@ static struct ruling rule_unknown_inputs(const struct split *s, struct standard 
 
 	if (!s->nr_functions)
 		return verdict_unable("The two sides counted no function in common, and may not have done the same work. Record NEW with --like BASE, or compare the times with --same-inputs.");
+	if (!s->modelled)
+		return verdict_unable("NEW's mix of calls is unlike any in BASE, so the model cannot tell what they should take. If both did the same work, compare the times with --same-inputs.");
 	r = verdict_judge(JUDGED_COST, s->cost, standard,
 			  s->quality == QUALITY_NOTHING ?
 			  "the inputs are not known to be the same; but the counts explain nothing of BASE's times, so it is little more than the times" :
@@ -184,7 +195,7 @@ struct ruling verdict_rule(const struct split *s, struct standard limits, bool s
 	    s->work.p < VOLUME_P && estimate_percent(s->work).value <= -limits.threshold_pct)
 		return verdict_overrule(r, DOUBT_NONE,
 					"The time is the same, but fewer calls were made in it. If the command runs for a set time, that is a regression; a BASE recorded without -f would tell.");
-	if (r.judged == JUDGED_COST)
+	if (s->modelled)
 		r = heed_stalls(r, s, JUDGED_COST, same_inputs);
 	return same_inputs ? heed_stalls(r, s, JUDGED_TOTAL, true) : r;
 }

@@ -15,17 +15,12 @@ enum verdict {
 enum judged { JUDGED_NOTHING, JUDGED_COST, JUDGED_TOTAL, JUDGED_METRIC };
 
 /* What keeps a verdict inconclusive, if more runs can settle it. */
-enum doubt { DOUBT_NONE, DOUBT_CHANGE, DOUBT_TOTAL, DOUBT_STALLS };
-
-/*
- * The most often that an unchanged system is called a regression, however noisy it is.
- * It is below 2.5%, so a 95% interval has to clear 0 by a little.
- */
-#define FALSE_ALARMS 0.015
+enum doubt { DOUBT_NONE, DOUBT_RUNS, DOUBT_CHANGE, DOUBT_STALLS };
 
 struct standard {
 	double threshold_pct;
-	double false_alarms;
+	double false_alarms;	/* how often an unchanged system may be a regression */
+	double false_passes;	/* how often a change just at the threshold may be unchanged */
 };
 
 struct ruling {
@@ -49,6 +44,7 @@ enum verdict verdict_classify(struct estimate log_ratio, struct standard standar
 /* The ruling on one figure. */
 struct ruling verdict_judge(enum judged judged, struct estimate log_ratio, struct standard standard,
 			    const char *basis);
+bool verdict_volume_changed(const struct split *split, double threshold_pct);
 /* @same_inputs: runs with equal parameters were given the same work to do. */
 struct ruling verdict_rule(const struct split *split, struct standard standard, bool same_inputs);
 /* The stalls that go with a ruling on the cost, or on the total. */

@@ -4,6 +4,7 @@
 
 #include "analysis/work.h"
 #include "math/summary.h"
+#include "util/alloc.h"
 
 /* Fewer calls than these, in a run and in a second, may be the machine's background. */
 #define BUSY_CALLS 100
@@ -23,52 +24,59 @@ static double mean_time_s(const struct runs *runs)
 	return sum / (double)runs->nr;
 }
 
-/* Fill a column with the log of calls over their mean for each run, and a row a function. */
-static size_t gather_busy(const struct sides *sides, struct matrix *ratios, double *weight)
+struct busy work_find_busy(const struct sides *sides)
 {
 	const struct recording *base = sides->runs[BASE].rec, *new = sides->runs[NEW].rec;
-	bool *probed[] = { runs_probed(&sides->runs[BASE]), runs_probed(&sides->runs[NEW]) };
-	double *calls = runs_mean_calls(&sides->runs[BASE]);
 	double least = fmax(BUSY_CALLS, BUSY_RATE * mean_time_s(&sides->runs[BASE]));
-	size_t nr = 0;
+	bool *probed[NR_SIDES];
+	struct busy busy = {};
 
+	if (!sides_fewest(sides))
+		return busy;
+	probed[BASE] = runs_probed(&sides->runs[BASE]);
+	probed[NEW] = runs_probed(&sides->runs[NEW]);
+	busy.calls = runs_mean_calls(&sides->runs[BASE]);
 	for (uint32_t f = 0; f < base->nr_functions; f++) {
-		int match = calls[f] >= least ? recording_match_function(new, base, f) : -1;
-		double *y;
+		int match = busy.calls[f] >= least ? recording_match_function(new, base, f) : -1;
 
 		if (match < 0 || !probed[BASE][f] || !probed[NEW][match] ||
 		    (base->functions[f].flags & FUNCTION_CLOCK))
 			continue;
-		y = ratios ? sides_log_calls(sides, (int []){ (int)f, match }) : NULL;
-		for (size_t i = 0; y && i < sides->nr; i++)
-			matrix_col(ratios, i)[nr] = y[i] - log(calls[f]);
-		if (y)
-			weight[nr] = sqrt(calls[f]);
-		nr++;
-		free(y);
+		busy.calls[busy.nr] = busy.calls[f];
+		busy.functions = xreallocarray(busy.functions, busy.nr + 1, sizeof(*busy.functions));
+		busy.functions[busy.nr][BASE] = (int)f;
+		busy.functions[busy.nr++][NEW] = match;
 	}
-	free(calls);
 	free(probed[BASE]);
 	free(probed[NEW]);
-	return nr;
+	return busy;
+}
+
+void busy_clear(struct busy *busy)
+{
+	free(busy->functions);
+	free(busy->calls);
 }
 
 double *work_log_amounts(const struct sides *sides)
 {
-	size_t nr = sides_fewest(sides) ? gather_busy(sides, NULL, NULL) : 0;
-	struct matrix ratios;
-	double *weight, *work;
+	struct busy busy = work_find_busy(sides);
+	struct matrix ratios = matrix_create(busy.nr, sides->nr);
+	double *weight = vector_create(busy.nr), *work = busy.nr ? vector_create(sides->nr) : NULL;
 
-	if (!nr)
-		return NULL;
-	ratios = matrix_create(nr, sides->nr);
-	weight = vector_create(nr);
-	work = vector_create(sides->nr);
-	gather_busy(sides, &ratios, weight);
-	for (size_t i = 0; i < sides->nr; i++)
-		work[i] = summary_weighted_quantile(matrix_col(&ratios, i), weight, nr, 0.5);
+	for (size_t k = 0; k < busy.nr; k++) {
+		double *y = sides_log_calls(sides, busy.functions[k]);
+
+		for (size_t i = 0; i < sides->nr; i++)
+			matrix_col(&ratios, i)[k] = y[i] - log(busy.calls[k]);
+		weight[k] = sqrt(busy.calls[k]);
+		free(y);
+	}
+	for (size_t i = 0; work && i < sides->nr; i++)
+		work[i] = summary_weighted_quantile(matrix_col(&ratios, i), weight, busy.nr, 0.5);
 	free(weight);
 	matrix_destroy(&ratios);
+	busy_clear(&busy);
 	return work;
 }
 

@@ -12,10 +12,18 @@ enum bound {
 	BOUND_TIME,	/* a set time is up, however much was done */
 };
 
+/* The busy functions that both sides counted, clocks aside. */
+struct busy {
+	int (*functions)[NR_SIDES];
+	double *calls;		/* in a mean run of BASE */
+	size_t nr;
+};
+
+struct busy work_find_busy(const struct sides *sides);
+void busy_clear(struct busy *busy);
 /*
  * For each run, the log of its work on an arbitrary scale: the median over the
- * busy functions that both sides counted, clocks aside. For free(); NULL if no
- * function is busy.
+ * busy functions. For free(); NULL if there are none.
  */
 double *work_log_amounts(const struct sides *sides);
 enum bound work_bound(const struct sides *sides);

@@ -19,7 +19,8 @@ static const char help[] =
 	"\n"
 	"Record the running kernel as BASE was recorded, stop as soon as the\n"
 	"verdict is clear, and report as 'fncost compare' does. This runs the\n"
-	"command that is stored in BASE, unless another is given.\n"
+	"command that is stored in BASE, unless another is given. This boot is\n"
+	"only one, so BASE should have three ('fncost record --append').\n"
 	"\n"
 	"      --threshold PCT  the least change that matters (default 2)\n"
 	"      --bad FILE       a recording of the bad end of a bisection: judge\n"
@@ -28,9 +29,11 @@ static const char help[] =
 	"      --append         add this boot to that file, and judge all of it\n"
 	"  -r, --runs N         the most model runs to make (default: as BASE)\n"
 	"      --max-time TIME  stop after this long, as in 10m\n"
-	"      --no-causes      do not survey a regression for its causes\n"
+	"      --no-causes      do not survey a slower kernel for the causes\n"
 	"      --same-inputs    both sides do the same work, though the\n"
 	"                       commands differ\n"
+	"      --same-boot      BASE ran in this boot, or cannot differ from it\n"
+	"                       by a boot's luck\n"
 	"      --show-output    do not hide the command's output\n"
 	"      --json           print one JSON object\n"
 	"      --html           print one HTML page, with charts\n"
@@ -38,8 +41,8 @@ static const char help[] =
 	"                       (pass), 1 (fail) or 4 (skip)\n"
 	"  -o, --output FILE    write the report there\n"
 	"\n"
-	"-p, -G, -C, -e, --param, --warmup and --survey-runs override BASE's, as\n"
-	"in 'fncost record'.\n"
+	"-p, -G, -C, -e, --param, --warmup, --survey-runs and --timeout override\n"
+	"BASE's, as in 'fncost record'.\n"
 	"\n"
 	"Exit status, as 'git bisect run' reads it: 0 unchanged or improved,\n"
 	"1 regression, 125 inconclusive or unable to measure, 128 wrong usage\n"
@@ -65,7 +68,7 @@ struct checker {
 
 enum {
 	OPT_THRESHOLD = OPT_FIRST_FREE, OPT_BAD, OPT_SAVE, OPT_APPEND, OPT_NO_CAUSES,
-	OPT_SAME_INPUTS, OPT_SHOW_OUTPUT,
+	OPT_SAME_INPUTS, OPT_SAME_BOOT, OPT_SHOW_OUTPUT,
 };
 
 /* What getopt_long() returns for an operand. */
@@ -83,6 +86,7 @@ static const struct option options[] = {
 	{ "append", no_argument, NULL, OPT_APPEND },
 	{ "no-causes", no_argument, NULL, OPT_NO_CAUSES },
 	{ "same-inputs", no_argument, NULL, OPT_SAME_INPUTS },
+	{ "same-boot", no_argument, NULL, OPT_SAME_BOOT },
 	{ "show-output", no_argument, NULL, OPT_SHOW_OUTPUT },
 	OUTPUT_FORMAT_OPTION("ktap", OUTPUT_KTAP),
 	OUTPUT_OPTIONS,
@@ -116,6 +120,9 @@ static int take_option(struct request *req, int opt, const char *name, char **ar
 		break;
 	case OPT_NO_CAUSES:
 		req->no_causes = true;
+		break;
+	case OPT_SAME_BOOT:
+		req->options.same_boot = true;
 		break;
 	case OPT_SAME_INPUTS:
 		req->options.same_inputs = true;
@@ -182,7 +189,14 @@ static int report_unable(const struct checker *checker, const struct request *re
 	return status;
 }
 
-/* The survey takes longer than the verdict, so only a regression gets one. */
+/* The survey takes longer than the verdict, so only a kernel that looks slower gets one. */
+static bool looks_slower(const struct comparison *c)
+{
+	return c->ruling.verdict == VERDICT_REGRESSION ||
+	       (c->ruling.verdict == VERDICT_INCONCLUSIVE &&
+		estimate_percent(c->ruling.change).value >= c->threshold_pct / 2);
+}
+
 static void survey(struct checker *checker)
 {
 	struct recorder *recorder = &checker->recorder;
@@ -190,7 +204,7 @@ static void survey(struct checker *checker)
 	struct error err;
 
 	check_judge(&checker->check, recorder->rec, &c);
-	if (c.ruling.verdict == VERDICT_REGRESSION && recorder_survey(recorder, &err))
+	if (looks_slower(&c) && recorder_survey(recorder, &err))
 		cli_warn("the survey for the causes stopped: %s", err.msg);
 	comparison_clear(&c);
 }
@@ -206,12 +220,14 @@ static int measure(struct checker *checker, const struct request *req)
 		return report_unable(checker, req, &err);
 	if (recorder->survey && !req->no_causes)
 		survey(checker);
+	if (metric_adopt_units(recorder->rec, checker->check.base, &err))
+		return cli_fail(&err);
 	check_judge(&checker->check, recorder->rec, &c);
 	c.checked.runs = checker->progress.runs;
 	c.checked.most_runs = checker->progress.most_runs;
 	compare_explain(&c);
 	if (recorder->survey && !recording_count_runs(recorder->rec, PHASE_SURVEY))
-		c.blame.reason = "check seeks them only for a regression, and not with --no-causes.";
+		c.blame.reason = "check seeks them only if the kernel looks slower, and not with --no-causes.";
 	status = compare_report(&c, &req->output);
 	comparison_clear(&c);
 	return status;
@@ -244,7 +260,8 @@ static int check(struct request *req)
 		if (bad)
 			spelling_adopt(bad, base);
 		clocks_mark_undilated(base);
-		ret = check_init(&checker.check, base, bad, &req->options, &err) ?:
+		ret = (bad ? metric_adopt_units(bad, base, &err) : 0) ?:
+		      check_init(&checker.check, base, bad, &req->options, &err) ?:
 		      record_prepare(&checker.recorder, &req->record, base, &err);
 	}
 	status = ret ? cli_fail(&err) : measure(&checker, req);

@@ -18,10 +18,11 @@ struct request {
 /* Returns PARSED, or the exit status. */
 static int parse(int argc, char **argv, struct request *req)
 {
-	enum { OPT_THRESHOLD = 256, OPT_SAME_INPUTS };
+	enum { OPT_THRESHOLD = 256, OPT_SAME_INPUTS, OPT_SAME_BOOT };
 	static const struct option options[] = {
 		{ "threshold", required_argument, NULL, OPT_THRESHOLD },
 		{ "same-inputs", no_argument, NULL, OPT_SAME_INPUTS },
+		{ "same-boot", no_argument, NULL, OPT_SAME_BOOT },
 		OUTPUT_OPTIONS,
 		{}
 	};
@@ -34,6 +35,9 @@ static int parse(int argc, char **argv, struct request *req)
 			if (cli_parse_double("--threshold", optarg, 0, 1000,
 					     &req->options.threshold_pct, &err))
 				return cli_usage("%s", err.msg);
+			break;
+		case OPT_SAME_BOOT:
+			req->options.same_boot = true;
 			break;
 		case OPT_SAME_INPUTS:
 			req->options.same_inputs = true;
@@ -91,15 +95,19 @@ int compare_report(const struct comparison *comparison, const struct output *out
 int compare_load(const char *const paths[NR_SIDES], struct recording **base,
 		 struct recording **new, struct error *err)
 {
-	int ret = recording_load(paths[BASE], base, err);
+	int ret = recording_load_even_failed(paths[BASE], base, err);
 
 	if (ret)
 		return ret;
-	ret = recording_load(paths[NEW], new, err);
+	ret = recording_load_even_failed(paths[NEW], new, err);
+	if (!ret) {
+		spelling_adopt(*new, *base);
+		ret = metric_adopt_units(*new, *base, err);
+		if (ret)
+			recording_destroy(*new);
+	}
 	if (ret)
 		recording_destroy(*base);
-	else
-		spelling_adopt(*new, *base);
 	return ret;
 }
 
@@ -136,6 +144,8 @@ const struct command compare_command = {
 "      --threshold PCT  the least change that matters (default 2)\n"
 "      --same-inputs    both sides were given the same work, though the\n"
 "                       files do not show it\n"
+"      --same-boot      both sides ran in one boot, or cannot differ by\n"
+"                       a boot's luck\n"
 "      --json           print one JSON object\n"
 "      --html           print one HTML page, with charts\n"
 "  -o, --output FILE    write the report there\n"

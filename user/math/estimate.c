@@ -4,9 +4,12 @@
 #include "math/distribution.h"
 #include "math/estimate.h"
 
+#define MIN_DF 0.1
+#define MAX_DF 1e4
+
 struct estimate estimate_point(double value)
 {
-	return (struct estimate){ value, NAN, NAN, NAN, NAN, NAN, NAN };
+	return (struct estimate){ value, NAN, NAN, NAN, NAN, NAN, NAN, NAN };
 }
 
 struct estimate estimate_t(double value, double se, double df)
@@ -19,7 +22,7 @@ struct estimate estimate_t(double value, double se, double df)
 	se = fmax(se, 1e-9);
 	half = se * t_quantile(0.975, df);
 	return (struct estimate){ value, value - half, value + half, se, df,
-				  2 * t_tail(fabs(value) / se, df), se };
+				  2 * t_tail(fabs(value) / se, df), se, df };
 }
 
 struct estimate estimate_pool(struct estimate a, struct estimate b)
@@ -32,24 +35,52 @@ struct estimate estimate_pool(struct estimate a, struct estimate b)
 			  (wa + wb) * (wa + wb) / (wa * wa / a.df + wb * wb / b.df));
 }
 
-struct estimate estimate_widen(struct estimate e, struct estimate other)
+/* The degrees of freedom at which Student's t has this 97.5% quantile. */
+static double df_of_quantile(double t)
 {
-	struct estimate wide = estimate_t(e.value, other.se, other.df);
+	double low = log(MIN_DF), high = log(MAX_DF);
 
-	if (!(wide.high - wide.low > e.high - e.low))
+	while (high - low > 1e-3) {
+		double middle = (low + high) / 2;
+
+		if (t_tail(t, exp(middle)) > 0.025)
+			low = middle;
+		else
+			high = middle;
+	}
+	return exp(high);
+}
+
+/*
+ * The two margins are added as squares (Banerjee, 1961). Satterthwaite's degrees of freedom
+ * would trust an error that is known from two or three values whenever it comes out small.
+ */
+struct estimate estimate_blur(struct estimate e, double se, double df)
+{
+	double both = hypot(e.se, se), half;
+	struct estimate wide;
+
+	if (!(both > e.se && df > 0))
 		return e;
-	wide.low = fmin(wide.low, e.low);
-	wide.high = fmax(wide.high, e.high);
+	half = hypot(e.se * t_quantile(0.975, e.df), se * t_quantile(0.975, df));
+	wide = estimate_t(e.value, both, df_of_quantile(half / both));
 	wide.own_se = e.own_se;
+	wide.own_df = e.own_df;
 	return wide;
 }
 
-struct estimate estimate_blur(struct estimate e, double se, double df)
+struct estimate estimate_own(struct estimate e)
 {
-	double a = e.se * e.se, b = se * se;
+	return estimate_t(e.value, e.own_se, e.own_df);
+}
 
-	return estimate_widen(e, estimate_t(0, sqrt(a + b),
-					    (a + b) * (a + b) / (a * a / e.df + b * b / df)));
+struct estimate estimate_blur_like(struct estimate e, struct estimate other, double scale)
+{
+	double own = other.own_se ? other.own_se * t_quantile(0.975, other.own_df) : 0;
+	double se = sqrt(other.se * other.se - other.own_se * other.own_se);
+	double half = sqrt(pow(other.se * t_quantile(0.975, other.df), 2) - own * own);
+
+	return se > 0 ? estimate_blur(e, scale * se, df_of_quantile(half / se)) : e;
 }
 
 struct estimate estimate_move(struct estimate e, double by)

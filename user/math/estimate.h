@@ -10,7 +10,8 @@ struct estimate {
 	double se;	/* standard error */
 	double df;	/* degrees of freedom of @se */
 	double p;	/* two-sided, against a value of 0 */
-	double own_se;	/* @se before estimate_widen() or estimate_blur() */
+	double own_se;	/* @se and @df before estimate_blur() */
+	double own_df;
 };
 
 /* With no interval. */
@@ -19,10 +20,12 @@ struct estimate estimate_point(double value);
 struct estimate estimate_t(double value, double se, double df);
 /* The weighted mean of two independent estimates of one thing. */
 struct estimate estimate_pool(struct estimate a, struct estimate b);
-/* @e, with an interval at least as wide as that of @other. */
-struct estimate estimate_widen(struct estimate e, struct estimate other);
 /* @e, with a further and independent error. */
 struct estimate estimate_blur(struct estimate e, double se, double df);
+/* @e, without such errors. */
+struct estimate estimate_own(struct estimate e);
+/* @e, with the further errors that @other has, times @scale. */
+struct estimate estimate_blur_like(struct estimate e, struct estimate other, double scale);
 /* @e and its interval, moved by @by. */
 struct estimate estimate_move(struct estimate e, double by);
 /* @e, with the interval that leaves @tail outside at each end instead of 2.5%. */

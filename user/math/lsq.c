@@ -82,3 +82,28 @@ int lsq_p_values(const struct matrix *x, const double *y, double *p)
 	matrix_destroy(&r);
 	return ret;
 }
+
+/* In units of the prior, the precision is I + X'X, which is never singular. */
+struct matrix lsq_covariance(const struct matrix *x, const double *prior_sd)
+{
+	struct matrix c = matrix_create(x->cols, x->cols);
+	int n = (int)x->cols;
+	bool failed;
+
+	for (size_t j = 0; j < x->cols; j++)
+		for (size_t k = 0; k <= j; k++)
+			matrix_col(&c, j)[k] = (j == k) + prior_sd[j] * prior_sd[k] *
+					       vector_dot(matrix_col(x, j), matrix_col(x, k), x->rows);
+	failed = LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'U', n, c.data, n) ||
+		 LAPACKE_dpotri(LAPACK_COL_MAJOR, 'U', n, c.data, n);
+	for (size_t j = 0; j < x->cols; j++) {
+		for (size_t k = 0; k <= j; k++) {
+			/* Data that overflow teach nothing. */
+			double value = failed ? j == k : matrix_col(&c, j)[k];
+
+			matrix_col(&c, j)[k] = value * prior_sd[j] * prior_sd[k];
+			matrix_col(&c, k)[j] = matrix_col(&c, j)[k];
+		}
+	}
+	return c;
+}

@@ -20,5 +20,11 @@ struct estimate lsq_coefficient(const struct matrix *others, const double *term,
  * columns are independent, and fewer than the rows.
  */
 int lsq_p_values(const struct matrix *x, const double *y, double *p);
+/*
+ * The covariance of the coefficients, where each row of @x has been divided by the sd of its
+ * error and each coefficient has a normal prior with that @prior_sd. The columns need not be
+ * independent.
+ */
+struct matrix lsq_covariance(const struct matrix *x, const double *prior_sd);
 
 #endif

@@ -25,6 +25,7 @@ static json_t *side_json(const struct comparison *c, enum side which)
 	json_put_text(object, "path", side->rec->path);
 	json_put_number(object, "runs", (double)side->runs);
 	json_put_number(object, "bare_runs", (double)side->bare_runs);
+	json_put_number(object, "failed_runs", (double)side->rec->nr_failures);
 	json_put_number(object, "boots", (double)side->boots);
 	json_put_number(object, "time_s", side->time_s);
 	json_put_number(object, "overhead_pct", side->overhead_pct);
@@ -36,6 +37,7 @@ static json_t *model_json(const struct split *s)
 {
 	json_t *object = json_object();
 
+	json_put(object, "used", json_boolean(s->modelled));
 	json_put_number(object, "functions", (double)s->nr_functions);
 	json_put_text(object, "kind", s->nr_functions ? kind_name(s->kind) : NULL);
 	json_put_number(object, "runs_left_out", (double)s->nr_left_out);

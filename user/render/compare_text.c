@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "recording/cmdline.h"
 #include "render/compare_verdict.h"
 #include "render/diagnosis.h"
 #include "render/layout.h"
@@ -26,28 +27,11 @@ static void print_side(FILE *out, const char *label, const struct compared_side 
 		  isnan(side->overhead_pct) ? "unknown" : text_percent(side->overhead_pct).s);
 }
 
-/* The words of @value that @other lacks, for free(). */
-static char *own_words(const char *value, const char *other)
-{
-	struct strlist ours = {}, theirs = {}, own = {};
-	char *joined;
-
-	strlist_split(&ours, value, ' ');
-	strlist_split(&theirs, other, ' ');
-	for (size_t i = 0; i < ours.nr; i++)
-		if (strlist_find(&theirs, ours.items[i]) < 0)
-			strlist_add(&own, ours.items[i]);
-	joined = strlist_join(&own, " ");
-	strlist_clear(&own);
-	strlist_clear(&theirs);
-	strlist_clear(&ours);
-	return joined;
-}
-
 /* The one word that matters is lost in two whole kernel command lines. */
 static bool print_cmdline(FILE *out, const struct difference *d)
 {
-	char *lost = own_words(d->base, d->new), *gained = own_words(d->new, d->base);
+	char *lost = cmdline_own_words(d->base, d->new);
+	char *gained = cmdline_own_words(d->new, d->base);
 	bool told = *lost || *gained;
 
 	if (*lost)

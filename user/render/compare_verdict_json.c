@@ -128,6 +128,7 @@ void compare_put_verdict(json_t *root, const struct comparison *c)
 	json_put(root, "needs", need_json(c));
 	json_put_number(root, "threshold_pct", c->threshold_pct);
 	json_put(root, "same_inputs", json_boolean(c->same_inputs));
+	json_put(root, "same_boot", json_boolean(c->same_boot));
 	json_put(root, "fixed_time", json_boolean(c->split.fixed_time));
 	json_put(root, "score", y->name ? traits_json(y->name, &y->traits) : json_null());
 	if (c->checked.runs)

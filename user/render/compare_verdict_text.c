@@ -5,26 +5,64 @@
 #include "render/compare_verdict.h"
 #include "render/text.h"
 #include "util/alloc.h"
+#include "util/shell.h"
 
 #define NAME_WIDTH 18
+
+static const char *const side_names[NR_SIDES] = { "BASE", "NEW" };
+
+/* How to add to a side: by the command if it is a recording that holds one. */
+static char *how_to_add(const struct comparison *c, enum side side)
+{
+	const struct recording *rec = c->sides[side].rec;
+	struct strlist words = {};
+	char *line, *how;
+
+	if (side == NEW && c->checked.runs)
+		return xstrdup("check with --save FILE --append");
+	if (!rec->path || !(rec->recipe.command.nr || rec->target == TARGET_CPU) || !rec->recipe.options.nr)
+		return NULL;
+	strlist_split(&words, "fncost record --append -o", ' ');
+	strlist_add(&words, rec->path);
+	line = shell_line(&words);
+	how = c->need.runs[side] ? xasprintf("%s -r %zu", line, c->need.runs[side]) : xstrdup(line);
+	strlist_clear(&words);
+	free(line);
+	return how;
+}
 
 char *compare_advice(const struct comparison *c)
 {
 	const struct need *need = &c->need;
-	bool boots = need->boots[BASE] || need->boots[NEW];
+	bool boots = need->boots[BASE] || need->boots[NEW], table = false;
 	const size_t *more = boots ? need->boots : need->runs;
-	const char *what = boots ? "boot" : "run", *how = boots ? "--append" : "--append -r N";
-	enum side side = more[BASE] ? BASE : NEW;
+	enum side first = more[BASE] ? BASE : NEW;
+	struct strlist parts = {};
+	char *advice;
 
 	if (need->hopeless)
 		return xstrdup("No affordable number of runs or boots would settle it; choose another --threshold, or quieten the machine.");
-	if (more[BASE] && more[NEW])
-		return xasprintf("It needs about %zu more %s%s of BASE and %zu of NEW ('fncost record %s').",
-				 more[BASE], what, text_plural(more[BASE]), more[NEW], how);
-	if (!more[side])
+	if (!more[first])
 		return NULL;
-	return xasprintf("It needs about %zu more %s%s of %s ('fncost record %s').", more[side], what,
-			 text_plural(more[side]), side == BASE ? "BASE" : "NEW", how);
+	strlist_addf(&parts, "It needs about %zu more %s%s of %s", more[first], boots ? "boot" : "run",
+		     text_plural(more[first]), side_names[first]);
+	if (more[BASE] && more[NEW])
+		strlist_addf(&parts, " and %zu of NEW", more[NEW]);
+	strlist_add(&parts, ".");
+	for (enum side side = first; side < NR_SIDES && more[side]; side++) {
+		char *how = how_to_add(c, side);
+
+		if (how)
+			strlist_addf(&parts, " %s %s: '%s'.", boots ? "In each new boot of" : "For",
+				     side_names[side], how);
+		table = table || !how;
+		free(how);
+	}
+	if (table && boots)
+		strlist_add(&parts, " Join a side's files with 'fncost merge --boot-per-file', or give a CSV a boot column. If both sides ran in one boot, say so with --same-boot.");
+	advice = strlist_join(&parts, "");
+	strlist_clear(&parts);
+	return advice;
 }
 
 static const char *better_words(enum metric_better better)
@@ -76,6 +114,10 @@ struct strlist compare_grounds(const struct comparison *c)
 	}
 	if (r->caveat)
 		strlist_add(&grounds, r->caveat);
+	if (c->misbehaviour && r->caveat != c->misbehaviour)
+		strlist_add(&grounds, c->misbehaviour);
+	if (!c->same_boot && !isnan(r->change.se) && c->sides[BASE].boots + c->sides[NEW].boots == 2)
+		strlist_add(&grounds, "One boot a side cannot show how much boots differ, so the interval allows for what they do on real machines.");
 	if (advice)
 		strlist_add(&grounds, advice);
 	if (c->checked.runs < c->checked.most_runs)
@@ -131,18 +173,19 @@ static void print_model(FILE *out, const struct split *s)
 		text_wrap(out, "  ", "Model: %zu function%s%s, held-out R2 %.3f, residuals %s",
 			  s->nr_functions, text_plural(s->nr_functions), kind, s->r2,
 			  text_percent(s->residual_pct).s);
-	text_wrap(out, "  ", "Residuals: Mann-Whitney p = %.2g, Cliff's delta %+.2f", s->ranks.p,
-		  s->ranks.delta);
 }
 
 static void print_split(FILE *out, const struct split *s)
 {
 	const struct stalls *stalls = split_stalls(s);
+	bool tested = s->modelled && !isnan(s->residual_pct);
 
 	fprintf(out, "\n  %-7s %8s %16s\n", "", "change", "95% interval");
-	print_estimate(out, "cost", s->cost, "time for the same calls");
-	print_estimate(out, "volume", s->volume,
-		       s->fixed_time ? "calls for the same work" : "calls made");
+	if (s->modelled) {
+		print_estimate(out, "cost", s->cost, "time for the same calls");
+		print_estimate(out, "volume", s->volume,
+			       s->fixed_time ? "calls for the same work" : "calls made");
+	}
 	print_estimate(out, "total", s->total,
 		       s->fixed_time ? "time for the same work" : "time of a run");
 	if (s->fixed_time)
@@ -150,9 +193,9 @@ static void print_split(FILE *out, const struct split *s)
 	if (!isnan(s->bare.value))
 		print_estimate(out, "bare", s->bare,
 			       s->fixed_time ? "the total with no probes" : "time of a run with no probes");
-	if (!isnan(s->residual_pct) || stalls->nr[BASE] || stalls->nr[NEW])
+	if (tested || stalls->nr[BASE] || stalls->nr[NEW])
 		fputc('\n', out);
-	if (!isnan(s->residual_pct))
+	if (tested)
 		print_model(out, s);
 	if (stalls->nr[BASE] || stalls->nr[NEW])
 		text_wrap(out, "  ", "Stalled runs: %zu in BASE, %zu in NEW (p = %.2g)",
