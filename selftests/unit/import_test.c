@@ -150,7 +150,7 @@ static void perf_takes_any_separator(void)
 	}
 }
 
-#define TITLE "12 apples\n Performance counter stats for 'a' (3 runs):\n\n"
+#define TITLE "1,200 apples\n Performance counter stats for 'a' (3 runs):\n\n"
 
 static void perf_text_is_read_in_any_locale(void)
 {
@@ -354,6 +354,8 @@ static void series_mistakes_are_located(void)
 		{ "c,v\na,1\nb,NaN\n", "line 3, column v: 'NaN'" },
 		{ "c,v,w\na,1 ms,1\nb,2 ms,2\n", "line 2, column v" },
 		{ "c,v\n-,ms\na,1\n", "line 2, column v" },
+		{ "c,v\na,NaN\nb,1\n", "line 2, column v: 'NaN'" },
+		{ "date,v\n2025-03-01,failed\n2025-03-02,1\n", "line 2, column v: 'failed'" },
 		{ "c,v,v\na,1,2\n", "column 3, 'v', needs a name" },
 	};
 

@@ -21,8 +21,8 @@ struct reader {
 	struct recording *rec;
 	struct names metrics;	/* as rec->metric_names, to search */
 	bool marked;		/* a comment says where each invocation starts */
-	bool plain;		/* the lines are of a report for people */
-	bool in_report;		/* and not yet the workload's own again */
+	bool plain;		/* the file has reports for people */
+	bool in_report;		/* between the title of one and its times */
 	char separator[PERF_SEPARATOR_SIZE];
 	struct strlist cgroups;
 	bool intervals;
@@ -250,19 +250,20 @@ static enum perf_line_kind parse_line(struct reader *reader, const struct lines 
 		reader->marked = true;
 		reader->last_end_s = 0;
 		reader->in_report = title;
-		reader->plain = title;
 		return PERF_LINE_OTHER;
 	}
-	reader->plain |= perf_text_is_heading(lines);
 	if (!reader->plain)
 		return perf_line_parse(lines->line, reader->separator, line);
 	kind = perf_text_parse(lines, line);
-	/* The times end a report. */
+	/* The times end a report, and the workload's own output may follow. */
 	if (kind == PERF_LINE_COUNT && line->closing) {
 		reader->in_report = false;
 		return kind;
 	}
-	return reader->in_report || !isnan(line->interval_s) ? kind : PERF_LINE_OTHER;
+	if (reader->in_report || (kind == PERF_LINE_COUNT && !isnan(line->interval_s)))
+		return kind;
+	kind = perf_line_parse(lines->line, reader->separator, line);
+	return kind == PERF_LINE_COUNT ? kind : PERF_LINE_OTHER;
 }
 
 static int read_line(struct reader *reader, const struct lines *lines, struct error *err)
@@ -347,7 +348,7 @@ static void take_notes(const struct reader *reader)
 
 int perf_stat_read(struct recording *rec, const char *text, struct error *err)
 {
-	struct reader reader = { .rec = rec, .least_pct = 100 };
+	struct reader reader = { .rec = rec, .plain = perf_stat_is_plain(text), .least_pct = 100 };
 	struct lines lines = { .rest = text };
 	int ret = 0;
 

@@ -138,7 +138,7 @@ struct shape {
 	size_t width;		/* without the empty cells at the end */
 	bool has_key;
 	bool names;		/* two cells or more, and no number */
-	bool labelled;		/* the first cell says something */
+	bool labelled;		/* the first cell is a word, and no date or commit */
 	bool values;		/* a number after the first cell */
 };
 
@@ -155,7 +155,8 @@ static struct shape shape_of(const char *line, char delimiter, bool (*is_key)(co
 		shape.cells = sheet.rows[0].nr;
 		shape.width = row_width(&sheet.rows[0]);
 		shape.labelled = !sheet_is_blank(sheet.rows[0].cells[0]) &&
-				 strcmp(sheet.rows[0].cells[0], "-") != 0;
+				 strcmp(sheet.rows[0].cells[0], "-") != 0 &&
+				 !strpbrk(sheet.rows[0].cells[0], "0123456789");
 		shape.names = shape.width > 1 && !sheet_is_blank(sheet.rows[0].cells[shape.width - 1]);
 	}
 	for (size_t i = 0; i < shape.width && !shape.has_key; i++) {
@@ -164,7 +165,7 @@ static struct shape shape_of(const char *line, char delimiter, bool (*is_key)(co
 
 		if (is_key) {
 			shape.has_key = is_key(cell);
-		} else if (numeral_parse(cell, '.', &value) != -EINVAL) {
+		} else if (numeral_parse(cell, '.', &value) != -EINVAL || sheet_is_failed_number(cell)) {
 			shape.names = false;
 			shape.values |= i > 0;
 		}

@@ -67,6 +67,8 @@ const char *sheet_text(const char *cell);
 
 /* Whether @cell is empty, or says "NA" or the like. */
 bool sheet_is_blank(const char *cell);
+/* Whether it is what a program writes for a number that went wrong: "NaN", "inf" or "#DIV/0!". */
+bool sheet_is_failed_number(const char *cell);
 /* A finite number, or NAN for a blank cell. */
 int sheet_number(const struct sheet *sheet, const struct sheet_row *row, size_t column,
 		 double *value, struct error *err);

@@ -35,8 +35,7 @@ static bool has_unit(const char *cell)
 	return digits && !strpbrk(unit, "0123456789 ") && strpbrk(unit, "s%Bz");
 }
 
-/* What a program writes where it had no number to write: "NaN", "inf" or "#DIV/0!". */
-static bool is_failed_number(const char *cell)
+bool sheet_is_failed_number(const char *cell)
 {
 	char *end;
 
@@ -53,7 +52,7 @@ bool sheet_is_text(const struct sheet *sheet, size_t column)
 		double value;
 
 		if (numeral_parse(cell, '.', &value) != -EINVAL || has_unit(cell) ||
-		    is_failed_number(cell))
+		    sheet_is_failed_number(cell))
 			numbers++;
 		else
 			words += !sheet_is_blank(cell);
