@@ -250,15 +250,20 @@ static void read_banner(struct reader *reader, const char *line)
 	reader->awaited = true;
 }
 
-/* Whether @line has a value. A heading's only digits are those of "50th". */
-static bool is_row(const char *line)
+static bool is_classic_units(const char *line)
+{
+	return line_matches(line, "bytes", NULL) && strstr(line, " secs");
+}
+
+/* Whether @line may be part of a heading, whose only digits are those of "50th". */
+static bool is_heading(const char *line)
 {
 	for (const char *at = line; (at = strpbrk(at, "0123456789")); at++) {
 		at += strspn(at, "0123456789") - 1;
 		if (strncmp(at + 1, "th", 2) != 0)
-			return true;
+			return false;
 	}
-	return false;
+	return !strchr(line, '=') && *line != '!' && !is_classic_units(line);
 }
 
 /* Whether a table's heading can start with @line, which then has a word over the second value. */
@@ -301,14 +306,12 @@ void read_netperf(const struct transcript *t, struct subtests *subtests)
 
 		if (strstr(line, BANNER))
 			read_banner(&reader, line);
-		else if (first > i)
+		else if (first > i || is_heading(line))
 			continue;
-		else if (line_matches(line, "bytes", NULL) && strstr(line, " secs"))
+		else if (is_classic_units(line))
 			i = read_classic(&reader, i);
 		else if (sscanf(line, "%63[A-Z0-9_]", key) == 1 && line[strlen(key)] == '=')
 			set_field(&reader, key, line + strlen(key) + 1);
-		else if (!is_row(line) && *line != '!')
-			continue;
 		else if (first < i)
 			read_selected(&reader, first, i);
 		first = i + 1;

@@ -91,6 +91,7 @@ static void read_pair(struct reading *r, const struct strlist *words, size_t i, 
 
 	if (sense == SENSE_PER && before >= SENSE_TIME_UNIT && before <= SENSE_COST) {
 		r->ratio = BETTER_LOWER;
+		/* A time per anything is a latency, whatever the next word is. */
 		r->last[SENSE_LATENCY] = i + 2;
 	} else if (sense == SENSE_PER && i + 1 < words->nr) {
 		if (after == SENSE_TIME_UNIT || matches(words->items[i + 1], "min"))
@@ -105,13 +106,31 @@ static void read_pair(struct reading *r, const struct strlist *words, size_t i, 
 	}
 }
 
-/* Returns whether @text says anything. */
+/* Of two words, the later names the measure: "ops_latency" is a latency. */
+static enum metric_better weigh(const struct reading *r)
+{
+	const size_t *last = r->last, latency = last[SENSE_LATENCY];
+	bool cost = latency || last[SENSE_COST] || last[SENSE_TIME_UNIT];
+	bool gain = last[SENSE_GAIN] || last[SENSE_WORK];
+
+	if (last[SENSE_NEITHER] > latency || (r->ratio == BETTER_HIGHER && latency))
+		return BETTER_UNKNOWN;
+	if (r->ratio)
+		return r->ratio;
+	if (latency > last[SENSE_GAIN] && latency > last[SENSE_WORK])
+		return BETTER_LOWER;
+	if (r->unclear || cost == gain)
+		return BETTER_UNKNOWN;
+	return gain ? BETTER_HIGHER : BETTER_LOWER;
+}
+
+/* Returns whether @text says anything, if only that the direction is unclear. */
 static bool read_text(const char *text, enum metric_better *better)
 {
 	enum sense before = SENSE_NONE, sense, after;
 	struct strlist words = {};
 	struct reading r = {};
-	size_t *last = r.last, cost, gain;
+	bool said = false;
 
 	split_words(text, &words);
 	sense = words.nr ? sense_of(words.items[0]) : SENSE_NONE;
@@ -120,24 +139,12 @@ static bool read_text(const char *text, enum metric_better *better)
 		read_pair(&r, &words, i, before, sense, after);
 		/* "bytes_per_ops" is not about ops. */
 		if (before != SENSE_PER || sense != SENSE_WORK)
-			last[sense] = i + 1;
+			r.last[sense] = i + 1;
+		said |= (sense >= SENSE_TIME_UNIT && sense <= SENSE_WORK) || sense == SENSE_NEITHER;
 	}
 	strlist_clear(&words);
-	cost = last[SENSE_LATENCY] + last[SENSE_COST] + last[SENSE_TIME_UNIT];
-	gain = last[SENSE_GAIN] > last[SENSE_WORK] ? last[SENSE_GAIN] : last[SENSE_WORK];
-	if (last[SENSE_NEITHER] > last[SENSE_LATENCY])
-		*better = BETTER_UNKNOWN;
-	else if (r.ratio && !(r.ratio == BETTER_HIGHER && last[SENSE_LATENCY]))
-		*better = r.ratio;
-	else if (last[SENSE_LATENCY] > gain)
-		*better = r.ratio ? BETTER_UNKNOWN : BETTER_LOWER;
-	else if (r.unclear || (cost && gain))
-		*better = BETTER_UNKNOWN;
-	else if (gain || cost)
-		*better = gain ? BETTER_HIGHER : BETTER_LOWER;
-	else
-		return false;
-	return true;
+	*better = weigh(&r);
+	return said || *better;
 }
 
 static bool has_word(const char *text, const char *patterns)

@@ -64,9 +64,9 @@ static void take_words(char *words, struct metric *metric)
 /* Where the words start, if there are any. */
 static const char *find_bracket(const char *spelling)
 {
-	const char *bracket = strrchr(spelling, '[');
+	const char *bracket = strrchr(spelling, '['), *end = strrchr(spelling, ']');
 
-	return bracket && bracket > spelling && spelling[strlen(spelling) - 1] == ']' ? bracket : NULL;
+	return bracket && bracket > spelling && end && !end[1] ? bracket : NULL;
 }
 
 static size_t name_length(const char *spelling)

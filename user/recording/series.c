@@ -43,15 +43,19 @@ size_t series_add_measure(struct series *series, const char *name, const struct 
 			  double *factor)
 {
 	size_t index = series_add_metric(series, name, traits);
-	const char *unit = series->metrics[index].traits.unit;
+	struct metric known = series->metrics[index].traits;
+	size_t before = series->nr_metrics;
 	char *other;
 
-	*factor = *unit && *traits->unit ? unit_factor(traits->unit, unit) : 1;
+	*factor = *known.unit && *traits->unit ? unit_factor(traits->unit, known.unit) : 1;
 	if (!isnan(*factor))
 		return index;
 	*factor = 1;
 	other = xasprintf("%s (%s)", name, traits->unit);
 	index = series_add_metric(series, other, traits);
+	if (index == before)
+		strlist_addf(&series->notes, "%.80s in %s is followed by itself: it does not convert to %s.",
+			     name, traits->unit, known.unit);
 	free(other);
 	return index;
 }

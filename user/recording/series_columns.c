@@ -135,28 +135,38 @@ static enum series_role classify(const struct sheet *sheet, size_t column)
 	return text ? SERIES_TEXT : SERIES_VALUES;
 }
 
-/* How fit a column is to label the rows, or 0. */
-static int fitness(const struct sheet *sheet, const struct series_columns *c, size_t column)
+/* Numbers under no telling heading label the rows if they count them, or are seconds since 1970. */
+static bool counts_results(const struct sheet *sheet, const struct series_columns *c, size_t column)
 {
-	size_t nr = sheet->nr_rows - 1, distinct;
-	bool numbers = c->roles[column] == SERIES_VALUES;
+	if (c->nr_values < 2 || column != (c->roles[0] == SERIES_NOTHING))
+		return false;
+	if (direction_of(heading(sheet, column), "") && !every_cell(sheet, column, "[12]?????????*"))
+		return false;
+	/* Beside the names of benchmarks, each number comes once for each. */
+	return is_sequence(sheet, column,
+			   c->roles[column + 1] == SERIES_TEXT && count_distinct(sheet, column, -1) > 2 &&
+			   2 * count_distinct(sheet, column + 1, -1) < sheet->nr_rows &&
+			   count_distinct(sheet, column, (int)column + 1) == sheet->nr_rows - 1);
+}
 
-	if (c->roles[column] == SERIES_NOTHING || c->roles[column] == SERIES_UNIT ||
-	    (numbers && (column > 1 || c->nr_values < 2)))
-		return 0;
+/* As the labels of the rows. */
+enum fitness { UNFIT, FIT_REPEATED, FIT_TEXT, FIT_COUNTING, FIT_NAMED };
+
+static enum fitness fitness(const struct sheet *sheet, const struct series_columns *c, size_t column)
+{
+	size_t distinct;
+
+	if (c->roles[column] == SERIES_VALUES)
+		return counts_results(sheet, c, column) ? FIT_COUNTING : UNFIT;
+	if (c->roles[column] != SERIES_TEXT && c->roles[column] != SERIES_OTHER_LABELS)
+		return UNFIT;
 	distinct = count_distinct(sheet, column, -1);
-	/* Unnamed numbers label the rows if they count them, or are seconds since 1970. */
-	if (numbers)
-		return (!column || c->roles[0] == SERIES_NOTHING) &&
-		       is_sequence(sheet, column, distinct >= 4 && nr % distinct == 0 && nr > distinct &&
-				   count_distinct(sheet, column, (int)column + 1) == nr &&
-				   sheet_is_text(sheet, column + 1)) &&
-		       (!direction_of(heading(sheet, column), "") ||
-			every_cell(sheet, column, "[12]?????????*")) ? 3 : 0;
-	if (distinct == 1 || (distinct < nr && (sheet_is_repeat_number(heading(sheet, column)) ||
-						ends_with(sheet, column, KEY_WORDS))))
-		return 1;
-	return c->roles[column] == SERIES_OTHER_LABELS ? 4 : 2;
+	if (2 * distinct < sheet->nr_rows && ends_with(sheet, column, KEY_WORDS))
+		return UNFIT;
+	if (distinct == 1 ||
+	    (distinct + 1 < sheet->nr_rows && sheet_is_repeat_number(heading(sheet, column))))
+		return FIT_REPEATED;
+	return c->roles[column] == SERIES_TEXT ? FIT_TEXT : FIT_NAMED;
 }
 
 /*
@@ -184,7 +194,7 @@ static bool is_key(const struct sheet *sheet, const struct series_columns *c, si
 static void assign_roles(struct series_columns *c, const struct sheet *sheet)
 {
 	size_t nr = sheet->rows[0].nr;
-	int best = 0;
+	enum fitness best = UNFIT;
 
 	for (size_t i = 0; i < nr; i++) {
 		c->roles[i] = classify(sheet, i);
@@ -200,17 +210,14 @@ static void assign_roles(struct series_columns *c, const struct sheet *sheet)
 		c->nr_values = 1;
 	}
 	for (size_t i = 0; i < nr; i++) {
-		int fit = fitness(sheet, c, i);
+		enum fitness fit = fitness(sheet, c, i);
 
 		c->labels = fit > best ? (int)i : c->labels;
 		best = fit > best ? fit : best;
 	}
-	if (c->labels >= 0 && !(best == 1 && c->roles[c->labels] == SERIES_TEXT &&
-				ends_with(sheet, (size_t)c->labels, KEY_WORDS))) {
+	if (c->labels >= 0) {
 		c->nr_values -= c->roles[c->labels] == SERIES_VALUES;
 		c->roles[c->labels] = SERIES_LABELS;
-	} else {
-		c->labels = -1;
 	}
 	for (size_t i = 0; i < nr; i++) {
 		if (!is_key(sheet, c, i))
