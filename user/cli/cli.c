@@ -1,17 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <getopt.h>
-#include <libgen.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "cli/cli.h"
+#include "recording/measurements.h"
 #include "render/text.h"
 #include "util/alloc.h"
+#include "util/draft.h"
 #include "util/suggest.h"
 
 #define OPTION_LETTERS "-abcdefghijklmnopqrstuvwxyz"
@@ -75,8 +73,8 @@ static int unknown_option(const char *word)
 		free(name);
 	}
 	near = suggest_names(typed, &known);
-	status = near ? cli_usage("unknown option %s; did you mean %s?", word, near) :
-			cli_usage("unknown option %s", word);
+	status = near ? cli_usage("unknown option %s; did you mean %s?", typed, near) :
+			cli_usage("unknown option %s", typed);
 	free(near);
 	free(typed);
 	strlist_clear(&known);
@@ -140,39 +138,22 @@ int cli_parse_seconds(const char *option, const char *text, double *seconds, str
 			 option, text);
 }
 
-static bool is_database(const char *path)
-{
-	static const char magic[] = "SQLite format 3";
-	char head[sizeof(magic)];
-	struct stat st;
-	bool found;
-	FILE *file;
-
-	if (stat(path, &st) || !S_ISREG(st.st_mode))
-		return false;
-	file = fopen(path, "re");
-	if (!file)
-		return false;
-	found = fread(head, sizeof(head), 1, file) == 1 && !memcmp(head, magic, sizeof(head));
-	fclose(file);
-	return found;
-}
+/* The report that is being made for a file, which gets it only once it is whole. */
+static struct {
+	const char *path;
+	char *data;
+	size_t size;
+} pending;
 
 int cli_output_check(const char *path, struct error *err)
 {
-	char *copy;
-	int ret = 0;
-
 	if (!path)
 		return 0;
-	if (is_database(path))
+	if (!draft_is_stream(path) && measurements_in(path))
 		return error_set(err, -EEXIST,
-				 "%s is a recording; give -o another name for the report", path);
-	copy = xstrdup(path);
-	if (access(path, W_OK) && (errno != ENOENT || access(dirname(copy), W_OK)))
-		ret = error_set(err, -errno, "cannot write %s: %m", path);
-	free(copy);
-	return ret;
+				 "%s is a recording, or a table of measurements; write to another file, or remove it first",
+				 path);
+	return draft_check(path, err);
 }
 
 int cli_output_open(const char *path, FILE **out, struct error *err)
@@ -182,17 +163,27 @@ int cli_output_open(const char *path, FILE **out, struct error *err)
 	*out = stdout;
 	if (ret || !path)
 		return ret;
-	*out = fopen(path, "we");
-	if (!*out)
-		return error_set(err, -errno, "cannot write %s: %m", path);
+	pending.path = path;
+	*out = alloc_checked(open_memstream(&pending.data, &pending.size));
 	return 0;
+}
+
+void cli_output_discard(FILE *out)
+{
+	if (out == stdout)
+		return;
+	fclose(out);
+	free(pending.data);
 }
 
 int cli_output_close(FILE *out, struct error *err)
 {
-	bool failed = fflush(out) || ferror(out);
+	int ret = 0;
 
-	if (out != stdout && fclose(out))
-		failed = true;
-	return failed ? error_set(err, -EIO, "cannot write the report: %m") : 0;
+	if (fflush(out) || ferror(out))
+		ret = error_set(err, -EIO, "cannot write the report: %m");
+	else if (out != stdout)
+		ret = draft_write(pending.path, pending.data, pending.size, err);
+	cli_output_discard(out);
+	return ret;
 }

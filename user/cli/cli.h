@@ -51,8 +51,12 @@ int cli_parse_seconds(const char *option, const char *text, double *seconds, str
 
 /* Whether cli_output_open() is likely to work, without touching the file. */
 int cli_output_check(const char *path, struct error *err);
-/* Where a report goes: stdout if @path is NULL. Never overwrites a recording. */
+/*
+ * Where a report goes: stdout if @path is NULL. A file is written when the report
+ * is closed, whole or not at all, and never over measurements. One at a time.
+ */
 int cli_output_open(const char *path, FILE **out, struct error *err);
 int cli_output_close(FILE *out, struct error *err);
+void cli_output_discard(FILE *out);
 
 #endif

@@ -2,15 +2,16 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <getopt.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "analysis/merge.h"
 #include "cli/cli.h"
 #include "cli/export.h"
 #include "cli/join.h"
+#include "collect/interrupt.h"
 #include "recording/load.h"
 #include "recording/spelling.h"
 #include "recording/store.h"
@@ -121,19 +122,13 @@ static int gather(struct request *req, struct error *err)
 static int write_csv(const char *path, const struct recording *rec, struct error *err)
 {
 	struct export_choice choice = {};
-	int ret = export_choose(&choice, rec, err);
 	FILE *out;
+	int ret = export_choose(&choice, rec, err) ?: cli_output_open(path, &out, err);
 
 	if (ret)
 		return ret;
-	out = fopen(path, "wxe");
-	if (!out)
-		return error_set(err, -errno, "cannot create %s: %m", path);
 	export_print(out, rec, &choice);
-	ret = cli_output_close(out, err);
-	if (ret)
-		unlink(path);
-	return ret;
+	return cli_output_close(out, err);
 }
 
 static int write_output(const char *path, const struct recording *rec, struct error *err)
@@ -143,8 +138,13 @@ static int write_output(const char *path, const struct recording *rec, struct er
 
 	if (!fnmatch("*.csv", path, FNM_CASEFOLD))
 		return write_csv(path, rec, err);
+	/* It is one transaction, and a signal must not end it before the file is whole or gone. */
+	signal(SIGXFSZ, SIG_IGN);
+	interrupt_defer();
 	ret = store_create(path, &store, err) ?: store_sync(store, rec, err);
 	store_close(store);
+	if (interrupt_signal())
+		interrupt_deliver();
 	return ret;
 }
 

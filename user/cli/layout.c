@@ -115,7 +115,7 @@ static int check_outputs(const struct request *req, struct error *err)
 				return error_set(err, -EINVAL,
 						 "%s would be overwritten: choose another name for the %s",
 						 files[i], out ? "report" : "order");
-	return 0;
+	return cli_output_check(files[0], err) ?: cli_output_check(files[1], err);
 }
 
 /* --icache counts most, then --cpu, and then the recordings, B's before A's. */

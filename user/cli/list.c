@@ -96,9 +96,9 @@ static int run_list(int argc, char **argv)
 	if (cli_output_open(output, &out, &err))
 		return cli_fail(&err);
 	ret = events ? list_events(out, json, &err) : list_functions(out, &patterns, json, &err);
-	if (cli_output_close(out, &err) || ret)
-		return cli_fail(&err);
-	return STATUS_OK;
+	if (ret)
+		cli_output_discard(out);
+	return ret || cli_output_close(out, &err) ? cli_fail(&err) : STATUS_OK;
 }
 
 const struct command list_command = {
