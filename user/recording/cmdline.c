@@ -11,6 +11,8 @@
 #include "util/secret_signs.h"
 
 #define MAX_NAME_LENGTH 80
+/* More than any kernel takes. The rest of a crafted file's is hidden as one. */
+#define MAX_WORDS 4096
 #define UNKNOWN_VALUE "=" SECRET_UNKNOWN
 
 static bool has_unknown_value(const char *word, size_t length)
@@ -91,14 +93,14 @@ char *cmdline_hide(const char *cmdline)
 	bool for_init = false;
 
 	for (char *word = copy, *next; *word; word = next) {
-		next = word + word_length(word);
+		next = word + (words.nr < MAX_WORDS ? word_length(word) : strlen(word));
 		if (*next)
 			*next++ = '\0';
 		if (!strcmp(word, "--")) {
 			strlist_add(&words, word);
 			for_init = true;
 		} else if (*word) {
-			add_word(&words, word, for_init);
+			add_word(&words, word, for_init || words.nr == MAX_WORDS);
 		}
 	}
 	joined = strlist_join(&words, " ");

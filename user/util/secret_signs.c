@@ -95,7 +95,7 @@ bool secret_is_named(const char *name, size_t name_length, const char *value, si
 			plain[nr++] = (char)(isalnum((unsigned char)name[i]) ? tolower(name[i]) : '_');
 	plain[nr] = '\0';
 
-	if (!length || matches(innocent, plain))
+	if (!nr || !length || matches(innocent, plain))
 		return false;
 	if (matches(certain, plain))
 		return true;
