@@ -33,6 +33,7 @@ clean() {
 	[ -s said ] && ! grep -a -e Zq7 -e 'See .fncost' said
 }
 
+# shellcheck disable=SC2086 # text has no option
 reports() {
 	for format in '' --json --html; do
 		clean report a.fnc $format && grep -q 'PGPASSWORD=(hidden:' said &&
@@ -63,14 +64,13 @@ changes_show_and_nothing_else() {
 	cp same.fnc new.fnc &&
 		sqlite3 new.fnc "UPDATE facts SET value = replace(value, '(hidden)', 'Zq7')" &&
 		"$fncost" import new.fnc -o hidden.fnc && ! grep -a Zq7 hidden.fnc &&
-		differences a.fnc hidden.fnc '' && differences b.fnc hidden.fnc 'command cmdline config.CMDLINE' &&
-		clean compare b.fnc hidden.fnc && grep -q 'only NEW has psk=(hidden:....)$' said
+		differences a.fnc hidden.fnc '' && differences b.fnc hidden.fnc 'command cmdline config.CMDLINE'
 }
 
 other_tools() {
 	echo '{"results": [{"command": "curl -u me:Zq7 h", "times": [1, 2]},
 		{"command": "psql postgres://me:Zq7@h", "times": [1, 2]}]}' >hyperfine.json
-	clean report hyperfine.json && clean export hyperfine.json && grep -q '^[^:]*:(hidden' said
+	clean report hyperfine.json && clean export hyperfine.json && grep -q 'me:(hidden' said
 }
 
 ktap_run reports

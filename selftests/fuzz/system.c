@@ -9,6 +9,7 @@
 #include "collect/machine.h"
 #include "collect/threads.h"
 #include "fuzz.h"
+#include "recording/redact.h"
 #include "util/alloc.h"
 
 #define CPU "sys/devices/system/cpu/"
@@ -108,6 +109,26 @@ static bool icache(char *data, size_t size __attribute__((unused)))
 	return ok;
 }
 
+/* A kernel command line, a --param, and the words of a command, parted by tabs. */
+static bool secrets(char *data, size_t size __attribute__((unused)))
+{
+	char *param = fuzz_cut(data, '\t'), *command = fuzz_cut(param, '\t');
+	struct recipe recipe = {};
+	struct facts facts = {};
+	bool found;
+
+	facts_set(&facts, "cmdline", data);
+	facts_set(&facts, "config.CMDLINE", data);
+	strlist_add(&recipe.params, param);
+	strlist_split(&recipe.command, command, '\t');
+	found = redact_facts(&facts);
+	found |= redact_recipe(&recipe);
+	assert(!redact_facts(&facts));
+	recipe_clear(&recipe);
+	facts_clear(&facts);
+	return found;
+}
+
 const struct fuzz_target system_targets[] = {
 	{ "cpulist", cpulist },
 	{ "threads", threads },
@@ -115,5 +136,6 @@ const struct fuzz_target system_targets[] = {
 	{ "machine", machine },
 	{ "event_name", event_name },
 	{ "icache", icache },
+	{ "secrets", secrets },
 	{}
 };

@@ -39,7 +39,7 @@ static void only_this_machine_knows_it(void)
 	CHECK_EQ(origin_of(&recipe), ORIGIN_HERE);
 	CHECK(strlist_find(&recipe.origins, ID) < 0);
 	snprintf(path, sizeof(path), "%s/var/lib/fncost/origin.key", sysfs_root);
-	CHECK(!stat(path, &st) && !(st.st_mode & (S_IRWXG | S_IRWXO)));
+	CHECK(!stat(path, &st) && !(st.st_mode & 0077));
 
 	/* It has booted without its disk. */
 	install(ID "\n");

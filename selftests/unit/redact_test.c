@@ -2,9 +2,12 @@
 /* Planted secrets all have "Zq7" in them. None may be left, and all else must be. */
 #include <stdlib.h>
 
+#include "collect/sysfs.h"
 #include "ktap.h"
+#include "planted.h"
 #include "recording/cmdline.h"
 #include "recording/redact.h"
+#include "recording/store.h"
 #include "util/alloc.h"
 #include "util/secret.h"
 
@@ -73,6 +76,7 @@ static void secrets_in_commands(void)
 		{ "mount^-o^user=a,pass=Zq7,Zq7,vers=3", "mount^-o^user=a,pass=#,vers=3" },
 		{ "psql^host=h password=Zq7;Zq7 user=u", "psql^host=h password=# user=u" },
 		{ "x^Server=h;User Id=u;Password=Zq7;Db=d", "x^Server=h;User Id=u;Password=#;Db=d" },
+		{ "x^DSN=d;UID=u;PWD=Zq7^API_TOKENS=Zq7", "x^DSN=d;UID=u;PWD=#^API_TOKENS=#" },
 		{ "x^ghp_Zq7aaaaaaaaaaaaaaaaaaaa", "x^#" },
 		{ "sh^-c^PGPASSWORD=Zq7 psql -c 'select 1'", "sh^-c^PGPASSWORD=# psql -c 'select 1'" },
 		{ "sh^-ec^export TOKEN='Zq7 Zq7'; mysql -p\"Zq7\" d && mkdir -pv d",
@@ -217,6 +221,51 @@ static void hiding_twice_changes_nothing(void)
 	CHECK_EQ(unstable, 0);
 }
 
+static bool file_has_secret(const char *path)
+{
+	size_t size = 0;
+	char *data = sysfs_read_bytes(path, &size);
+	bool found = CHECK(data) && memmem(data, size, "Zq7", 3);
+
+	free(data);
+	return found;
+}
+
+/* As --append and the daemon do. */
+static void adding_to_an_old_file_wipes_it(void)
+{
+	char *path = xasprintf("%s/old.fnc", planted_reset());
+	struct recording *rec = recording_create();
+	struct run run = run_init(PHASE_BARE);
+	struct store *store;
+	struct error err;
+
+	strlist_split(&rec->recipe.command, "x --token=Zq7 {password}", ' ');
+	strlist_add(&rec->param_names, "password");
+	facts_set(&rec->recipe.options, "on-alert", "post Zq7");
+	recording_add_boot(rec, "boot");
+	facts_set(&rec->boots->facts, "cmdline", "psk=Zq7");
+	run.params = xcalloc(1, sizeof(*run.params));
+	*run.params = xstrdup("Zq7");
+	recording_add_run(rec, &run);
+	recording_add_failure(rec, 0, "exited with status 1");
+	CHECK(!store_create(path, &store, &err) && !store_sync(store, rec, &err));
+	CHECK(file_has_secret(path));
+
+	for (int round = 0; round < 2; round++) {
+		store_close(store);
+		recording_destroy(rec);
+		if (!CHECK(!store_append(path, &store, &rec, &err)))
+			break;
+		CHECK(rec->nr_runs == 1 && rec->nr_failures == 1 && rec->boots->facts.nr == 1);
+		CHECK(!store_sync(store, rec, &err) && !file_has_secret(path));
+	}
+	store_close(store);
+	recording_destroy(rec);
+	planted_done();
+	free(path);
+}
+
 static void messages(void)
 {
 	struct recipe recipe = {};
@@ -238,6 +287,7 @@ int main(void)
 	RUN(changes_still_show);
 	RUN(configuration);
 	RUN(hiding_twice_changes_nothing);
+	RUN(adding_to_an_old_file_wipes_it);
 	RUN(messages);
 	return ktap_done();
 }

@@ -48,7 +48,7 @@ static bool is_planted(const struct target *t)
 	struct stat dir;
 
 	return t->st.st_mode && t->st.st_uid != geteuid() && !stat(t->dir, &dir) &&
-	       (dir.st_mode & S_ISVTX) && (dir.st_mode & S_IWOTH) && dir.st_uid != t->st.st_uid;
+	       (dir.st_mode & S_ISVTX) && (dir.st_mode & 0002) && dir.st_uid != t->st.st_uid;
 }
 
 static int resolve(struct target *t, const char *path)
@@ -132,7 +132,7 @@ static void take_attributes(int fd, const struct target *t)
 		mode = DEFFILEMODE & ~mode;
 	} else if (fchown(fd, t->st.st_uid, t->st.st_gid) && fchown(fd, (uid_t)-1, t->st.st_gid)) {
 		/* The rights were meant for another group. */
-		mode &= ~(mode_t)S_IRWXG | (mode & S_IRWXO) << 3;
+		mode &= 0707 | (mode & 0007) << 3;
 	}
 	fchmod(fd, mode);
 }

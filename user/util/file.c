@@ -13,7 +13,7 @@ struct file_owner file_owner_of(int fd)
 
 	if (fstat(fd, &st) || !S_ISREG(st.st_mode))
 		return (struct file_owner){};
-	return (struct file_owner){ true, st.st_mode & (S_IWGRP | S_IWOTH), st.st_uid };
+	return (struct file_owner){ true, st.st_mode & 0022, st.st_uid };
 }
 
 int file_read_all(int fd, size_t max_bytes, char **data, size_t *size)

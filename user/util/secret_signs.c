@@ -14,11 +14,12 @@
 static const char *const innocent[] = {
 	"*file", "*path", "*dir", "*stdin", "*_fd", "*_env", "*size", "*_len", "*length", "*count",
 	"*_ops", "*bits", "*type", "*method", "*prompt", "no_*", "ask_*", "skip_*", "*bypass",
-	"secretmem*", "*tokens*", "*tokeniz*", NULL
+	"secretmem*", "max_*", "min_*", "num_*", "*put_tokens", "*tokeniz*", NULL
 };
 
 static const char *const certain[] = {
-	"*passw*", "*passphrase*", "*secret*", "*credential*", "*authorization", "*token", NULL
+	"*passw*", "*passphrase*", "*passcode*", "*secret*", "*credential*", "*authorization",
+	"*token", NULL
 };
 
 /* "stress-ng --key 4" and "ffmpeg -pass 1" have these too, so the value decides. */
@@ -84,8 +85,8 @@ bool secret_is_named(const char *name, size_t name_length, const char *value, si
 	char plain[128];
 	size_t nr = 0;
 
-	/* The shell's working directory. */
-	if (name_length == strlen("PWD") && !strncmp(name, "PWD", name_length))
+	/* The shell's working directory, and not ODBC's password. */
+	if (name_length == strlen("PWD") && !strncmp(name, "PWD", name_length) && *value == '/')
 		return false;
 	while (name_length && !isalpha((unsigned char)name[name_length - 1]))
 		name_length--;
