@@ -125,7 +125,9 @@ def fncost(command):
 
 def plant(sql=""):
     shutil.copy("good", "bad")
-    os.chmod("bad", 0o666)
+    # It has to be trusted, or the commands that record would stop at that.
+    os.chmod("bad", 0o644)
+    os.chown("bad", os.geteuid() or 65534, -1)
     db = sqlite3.connect("bad", isolation_level=None)
     db.executescript("PRAGMA synchronous = OFF;" + sql)
     return db
