@@ -6,11 +6,6 @@
 . "$(dirname "$0")/lib/commands.sh"
 
 SLOWED=sock_write_iter
-# Held-out R2 without the worst run: the others cannot predict one that was scheduled unlike them all.
-# shellcheck disable=SC2016 # jq's variable
-R2_BUT_ONE='(.held_out | map(.error = .actual_s - .predicted_s | .error *= .error) | sort_by(.error) |
-	.[:-1] | (map(.actual_s) | add / length) as $mean |
-	1 - (map(.error) | add) / (map(.actual_s - $mean | . * .) | add))'
 KIND='time'
 ! fncost list --events | grep -qx instructions || KIND=instructions
 
@@ -19,12 +14,11 @@ if ! clock_counts_instructions; then
 	exit 4
 fi
 
-# In shorter runs, a few dozen stray calls of a rare function would decide R2.
 selects_a_cheap_model() {
 	! times_few_functions || set -- -f 'sock_*_iter,unix_stream_*msg,vfs_read,vfs_write'
-	fncost record -o base.fnc -r 12 --survey-runs 8 "$@" --param loops=160,320,480 -- \
+	fncost record -o base.fnc -r 12 --survey-runs 8 "$@" --param loops=40,80,120 -- \
 		hackbench -g 1 -f 4 -l '{loops}' &&
-	fncost model --json -o model.json base.fnc && holds model.json "$R2_BUT_ONE >= 0.98" || return
+	fncost model --json -o model.json base.fnc && holds model.json '.r2 >= 0.98' || return
 	! times_few_functions || ktap_skip "the functions had to be named"
 	reports base.fnc '.overhead_pct <= 2 and any(.clocks[]; . == "update_process_times") and
 		.selected - .clocks == .selected'
@@ -32,7 +26,7 @@ selects_a_cheap_model() {
 
 # 1,000 instructions a message, or a twentieth of the run on a kernel as slow as one with KASAN.
 plant() {
-	delay=$(jq '[1000, ([.held_out[].actual_s] | max * 1e9 / (4 * 4 * 480) / 20 | floor)] | max' model.json)
+	delay=$(jq '[1000, ([.held_out[].actual_s] | max * 1e9 / (4 * 4 * 120) / 20 | floor)] | max' model.json)
 	echo "# planting $delay instructions"
 	echo "plant 1 $delay $SLOWED" >/dev/fncost_fixture
 }
@@ -64,7 +58,6 @@ says_when_counts_explain_nothing() {
 
 ktap_run selects_a_cheap_model
 ktap_run blames_a_planted_delay
-# It takes a third of the time, so the quick set leaves it out.
-[ "${CONFIRM:-1}" = 0 ] || ktap_run confirms_the_suspect
+ktap_run confirms_the_suspect
 ktap_run says_when_counts_explain_nothing
 ktap_done

@@ -12,6 +12,8 @@
 /* The least effects worth naming, in percent of a run. */
 #define MIN_COST_PCT 0.5
 #define MIN_CALLS_PCT 1.0
+/* Calls that repeat in every run of one side, and are never made on the other, are no luck. */
+#define MIN_NEW_PCT 0.05
 #define MIN_WAIT_PCT 2.0
 /* Any slowdown makes every waiter wait in proportion; a victim's wait changes by more. */
 #define MIN_VICTIM_CHANGE 0.25
@@ -55,7 +57,7 @@ static bool matters(const struct contrast *c, const struct subject *s, int test)
 		       fabs(wait_ns[NEW] - wait_ns[BASE]) >= MIN_VICTIM_CHANGE * wait_ns[BASE];
 	if (test == VOLUME && s->calls[BASE] && s->calls[NEW])
 		return size >= MIN_CALLS_PCT && (s->steady || !c->unlike);
-	return size >= MIN_COST_PCT;
+	return size >= (test == VOLUME && s->steady ? MIN_NEW_PCT : MIN_COST_PCT);
 }
 
 static enum cause_kind cost_kind(const struct contrast *c, const struct subject *s)

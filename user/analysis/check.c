@@ -84,11 +84,10 @@ static struct estimate borrow_boots(struct estimate e, const struct comparison *
 }
 
 /* The nearer end, if the other one is ruled out. */
-static enum verdict nearer_end(struct estimate e, double gap, struct standard standard)
+static enum verdict nearer_end(struct estimate e, double gap)
 {
 	if (e.value > gap / 2)
-		return estimate_with_tail(e, standard.false_alarms).low > 0 ? VERDICT_REGRESSION :
-									     VERDICT_INCONCLUSIVE;
+		return e.low > 0 ? VERDICT_REGRESSION : VERDICT_INCONCLUSIVE;
 	return e.high < gap ? VERDICT_UNCHANGED : VERDICT_INCONCLUSIVE;
 }
 
@@ -100,13 +99,12 @@ static struct ruling judge_between_ends(const struct check *check, struct compar
 		.judged = gap->judged, .metric = gap->metric, .by_stalls = gap->by_stalls,
 		.change = borrow_boots(same_figure(c, gap), c, &check->to_bad),
 		.basis = "that is what tells BAD from BASE",
-		.standard = compare_standard(c),
+		.standard = { 0, 0.025, 0.025 },
 	};
 
-	r.standard.threshold_pct = 0;
 	c->checked.bad = check->to_bad.sides[NEW].rec;
 	c->checked.gap = gap->change;
-	r.verdict = nearer_end(r.change, gap->change.value, r.standard);
+	r.verdict = nearer_end(r.change, gap->change.value);
 	if (isnan(r.change.value))
 		r = verdict_unable("NEW lacks the figure that tells BAD from BASE.");
 	else if (r.verdict == VERDICT_INCONCLUSIVE)
@@ -144,7 +142,7 @@ static bool is_firm(const struct comparison *c, const struct ruling *r, double l
 	for (int sign = -1; sign <= 1; sign += 2) {
 		struct estimate e = estimate_move(r->change, sign * margin);
 
-		if (r->verdict != (c->checked.bad ? nearer_end(e, c->checked.gap.value, r->standard) :
+		if (r->verdict != (c->checked.bad ? nearer_end(e, c->checked.gap.value) :
 						    verdict_classify(e, r->standard)))
 			return false;
 	}

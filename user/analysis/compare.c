@@ -7,10 +7,6 @@
 #include "analysis/early_exit.h"
 #include "util/alloc.h"
 
-#define FALSE_ALARMS 0.01
-#define FALSE_PASSES 0.025
-#define PRIOR_FALSE_ALARMS 0.025
-#define PRIOR_FALSE_PASSES 0.05
 /* Of the false alarms, for all the metrics besides the yardstick. */
 #define METRICS_SHARE (1.0 / 3)
 
@@ -115,13 +111,15 @@ static void vet_model(struct comparison *c, struct standard standard)
 
 struct standard compare_standard(const struct comparison *c)
 {
-	bool few_boots = c->sides[BASE].boots < 3 && c->sides[NEW].boots < 3;
+	size_t base = c->sides[BASE].boots, new = c->sides[NEW].boots;
 
 	if (c->same_boot)
-		return (struct standard){ c->threshold_pct, FALSE_ALARMS, FALSE_PASSES };
-	/* The prior for a boot's luck has long tails, which are a margin in themselves. */
-	return (struct standard){ c->threshold_pct, few_boots ? PRIOR_FALSE_ALARMS : FALSE_ALARMS,
-				  PRIOR_FALSE_PASSES };
+		return (struct standard){ c->threshold_pct, 0.01, 0.025 };
+	/* These rest on the prior, whose long tails are a margin in themselves. */
+	if (base < 3 && new < 3)
+		return (struct standard){ c->threshold_pct, 0.025, 0.05 };
+	/* One boot against several is a step of a bisection, which is retried until it is clear. */
+	return (struct standard){ c->threshold_pct, base == 1 || new == 1 ? 0.007 : 0.01, 0.05 };
 }
 
 static struct ruling judge(struct comparison *c, const struct sides *sides,

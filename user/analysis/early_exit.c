@@ -18,7 +18,7 @@
 /* A run is short of work below this part of BASE's calls, and of time below this of its time. */
 #define FEW_CALLS (2.0 / 3)
 #define SHORT_TIME 0.9
-/* And its calls are this many MADs below those of BASE's runs. */
+/* And both are this many MADs below those of BASE's runs. */
 #define SHORT_MADS 4
 
 /* Turn @y into its distance from BASE's median at equal parameters, or NAN if there is none. */
@@ -80,12 +80,14 @@ static struct early_exits beyond_base(const struct sides *sides, const size_t nr
 static struct early_exits by_calls(const struct sides *sides, const struct busy *busy)
 {
 	double *kept = calls_kept(sides, busy), *times = sides_log_times(sides), share = 0;
-	double limit = fmin(log(FEW_CALLS), -SHORT_MADS * summary_mad(kept, sides->runs[BASE].nr));
 	size_t nr[NR_SIDES] = {};
+	double few, brief;
 
 	centre_on_base(sides, times);
+	few = fmin(log(FEW_CALLS), -SHORT_MADS * summary_mad(kept, sides->runs[BASE].nr));
+	brief = fmin(log(SHORT_TIME), -SHORT_MADS * summary_mad(times, sides->runs[BASE].nr));
 	for (size_t i = 0; i < sides->nr; i++) {
-		if (!(kept[i] < limit && times[i] < log(SHORT_TIME)))
+		if (!(kept[i] < few && times[i] < brief))
 			continue;
 		nr[sides_side(sides, i)]++;
 		share += sides_side(sides, i) == NEW ? exp(kept[sides->nr + i]) : 0;

@@ -13,8 +13,8 @@
 /* A model earns its place by cutting the scatter of the times to this part, from this much. */
 #define USEFUL_SCATTER 0.6
 #define USEFUL_SPREAD_PCT 1
-/* Up to this error, or that of the times, its reach beyond BASE's runs does no harm. */
-#define HARMLESS_REACH 0.01
+/* An error of the model that sends no reader astray. */
+#define HARMLESS_ERROR 0.01
 /* A cost and a volume that undo each other by this much are no two changes of the kernel. */
 #define MAX_OFFSET 0.15
 
@@ -249,11 +249,15 @@ void split_measure(struct split *split, const struct yardstick *yardstick,
 
 bool split_is_out_of_reach(const struct split *split)
 {
-	return split->reach > fmax(HARMLESS_REACH, split->total.own_se);
+	return split->reach > fmax(HARMLESS_ERROR, split->total.own_se);
 }
 
 const char *split_model_flaw(const struct split *split)
 {
+	/* How much of the cost the volume undoes. */
+	double offset = split->cost.value * split->volume.value < 0 ?
+			fmin(fabs(split->cost.value), fabs(split->volume.value)) : 0;
+
 	if (!split->nr_functions)
 		return "the two sides counted no function in common, so there are only the times";
 	if (split->quality == QUALITY_UNKNOWN)
@@ -266,9 +270,11 @@ const char *split_model_flaw(const struct split *split)
 		return "the counts explain too little of BASE's times to improve on them";
 	if (split_is_out_of_reach(split))
 		return "NEW's mix of calls is unlike any in BASE, so the model does not hold for it";
-	if (split->cost.value * split->volume.value < 0 &&
-	    fmin(fabs(split->cost.value), fabs(split->volume.value)) > MAX_OFFSET)
+	if (offset > MAX_OFFSET)
 		return "the model's functions stand for other work in NEW, so it does not hold there";
+	/* A sweep's times lie far apart, and yet may repeat well at equal parameters. */
+	if (offset > HARMLESS_ERROR && split->cost.own_se > split->total.own_se)
+		return "the times at equal parameters are more exact than the model";
 	return NULL;
 }
 

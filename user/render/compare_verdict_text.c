@@ -11,7 +11,7 @@
 
 static const char *const side_names[NR_SIDES] = { "BASE", "NEW" };
 
-/* How to add to a side: by the command if it is a recording that holds one. */
+/* How to add to a side: the command, for free(); or NULL if record did not make it. */
 static char *how_to_add(const struct comparison *c, enum side side)
 {
 	const struct recording *rec = c->sides[side].rec;
@@ -20,7 +20,7 @@ static char *how_to_add(const struct comparison *c, enum side side)
 
 	if (side == NEW && c->checked.runs)
 		return xstrdup("check with --save FILE --append");
-	if (!rec->path || !(rec->recipe.command.nr || rec->target == TARGET_CPU) || !rec->recipe.options.nr)
+	if (!rec->path || !rec->nr_boots || !facts_get(&rec->boots[0].facts, "kernel.release"))
 		return NULL;
 	strlist_split(&words, "fncost record --append -o", ' ');
 	strlist_add(&words, rec->path);
