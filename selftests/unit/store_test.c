@@ -444,6 +444,35 @@ static void damage_is_survived(void)
 	free(data);
 }
 
+static void only_an_edit_may_change_a_number(void)
+{
+	/* The weight_sq of a sample, 40960.5, as SQLite stores it. */
+	static const char stored[] = "\x40\xe4\x00\x10\x00\x00\x00";
+	struct recording *rec;
+	struct store *store;
+	char *data, *number;
+	size_t size;
+
+	write_small();
+	CHECK(!run_sql("UPDATE runs SET time_s = 9") && runs_in_file() == 1);
+	if (!CHECK(!store_append(path, &store, &rec, &err)))
+		return;
+	add_run(rec, 1, false);
+	CHECK(!store_sync(store, rec, &err));
+	store_close(store);
+	recording_destroy(rec);
+	CHECK_EQ(runs_in_file(), 2);
+
+	data = sysfs_read_bytes(path, &size);
+	for (number = data; (number = memmem(number, size - (size_t)(number - data), stored,
+					     sizeof(stored)));)
+		number[2] = 1;
+	plant_bytes("a.fnc", data, size);
+	CHECK_EQ(runs_in_file(), -EBADMSG);
+	CHECK_CONTAINS(err.msg, "checksum");
+	free(data);
+}
+
 static void other_files_are_named(void)
 {
 	struct recording *rec;
@@ -474,6 +503,7 @@ int main(void)
 	RUN(a_kill_within_a_commit_loses_no_run);
 	RUN(bad_contents_are_named);
 	RUN(damage_is_survived);
+	RUN(only_an_edit_may_change_a_number);
 	RUN(other_files_are_named);
 	planted_done();
 	return ktap_done();

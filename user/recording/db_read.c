@@ -2,10 +2,10 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "recording/db_checksum.h"
 #include "recording/db_guard.h"
 #include "recording/db_read.h"
 #include "recording/db_rows.h"
-#include "recording/db_sched.h"
 #include "recording/schema.h"
 #include "util/alloc.h"
 
@@ -96,10 +96,9 @@ static int bad_table(const char *path, const char *table, const char *how, struc
 }
 
 static int read_table(sqlite3 *db, const struct db_table *table, struct recording *rec,
-		      struct db_room *room, struct error *err)
+		      struct db_room *room, uint32_t *crc, struct error *err)
 {
-	char *sql = xasprintf("SELECT %s FROM %s ORDER BY %s", table->columns, table->name,
-			      table->order);
+	char *sql = db_table_query(table);
 	const char *flaw = db_guard_table(db, table->name, sql);
 	struct db_row row = { .rec = rec, .room = room };
 	int ret = flaw ? 0 : sqlite3_prepare_v2(db, sql, -1, &row.stmt, NULL);
@@ -111,6 +110,7 @@ static int read_table(sqlite3 *db, const struct db_table *table, struct recordin
 		return sqlite_failed(db, rec->path, err);
 	for (size_t number = 1; !ret && sqlite3_step(row.stmt) == SQLITE_ROW; number++) {
 		row.column = 0;
+		db_checksum_add_row(crc, row.stmt);
 		room->stored -= db_guard_row_bytes(row.stmt);
 		table->read(&row);
 		if (row.bad_column)
@@ -126,7 +126,10 @@ static int read_table(sqlite3 *db, const struct db_table *table, struct recordin
 
 int db_read(sqlite3 *db, struct recording *rec, struct error *err)
 {
+	struct db_table *tables = NULL;
 	struct db_room room;
+	size_t nr_tables;
+	uint32_t crc = 0;
 	int64_t size = 0;
 	int ret;
 
@@ -141,13 +144,12 @@ int db_read(sqlite3 *db, struct recording *rec, struct error *err)
 		.implied = FREE_IMPLIED_BYTES + IMPLIED_PER_BYTE * size,
 		.cells = FREE_CELLS + CELLS_PER_BYTE * size,
 	};
-	for (const struct db_table *table = db_tables; !ret && table->name; table++)
-		ret = read_table(db, table, rec, &room, err);
-	if (!ret && schema_has_table(db, db_failures.name))
-		ret = read_table(db, &db_failures, rec, &room, err);
-	for (const struct db_table *table = db_sched_tables;
-	     !ret && table->name && db_sched_present(db); table++)
-		ret = read_table(db, table, rec, &room, err);
+	nr_tables = ret ? 0 : db_list_tables(db, &tables);
+	for (size_t i = 0; !ret && i < nr_tables; i++)
+		ret = read_table(db, &tables[i], rec, &room, &crc, err);
+	free(tables);
+	if (!ret && !db_checksum_matches(db, crc))
+		ret = damaged(rec->path, "its checksum is wrong", err);
 	sqlite3_exec(db, "ROLLBACK", NULL, NULL, NULL);
 	return ret;
 }

@@ -6,6 +6,7 @@
 
 #include "recording/bounds.h"
 #include "recording/db_rows.h"
+#include "recording/db_sched.h"
 #include "recording/schema.h"
 #include "util/alloc.h"
 
@@ -394,9 +395,9 @@ static void read_failure(struct db_row *row)
 	recording_add_failure(row->rec, boot, take_text(row));
 }
 
-const struct db_table db_failures = { "failures", "id, boot, reason", "1", read_failure };
+static const struct db_table failures = { "failures", "id, boot, reason", "1", read_failure };
 
-const struct db_table db_tables[] = {
+static const struct db_table tables[] = {
 	{ "meta", "key, value", "1", read_meta },
 	{ "options", "key, value", "1", read_option },
 	{ "lists", "list, position, value", "1, 2", read_list },
@@ -417,5 +418,23 @@ const struct db_table db_tables[] = {
 	  "1, 2, 3", read_sample },
 	{ "edges", "run, cpu, caller, callee, calls, cpu_ns, sleep_ns, wait_ns", "1, 2, 3, 4",
 	  read_edge },
-	{}
 };
+
+size_t db_list_tables(sqlite3 *db, struct db_table **list)
+{
+	size_t nr = 0;
+
+	*list = NULL;
+	for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
+		*array_push(*list, nr) = tables[i];
+	if (schema_has_table(db, failures.name))
+		*array_push(*list, nr) = failures;
+	for (size_t i = 0; db_sched_tables[i].name && db_sched_present(db); i++)
+		*array_push(*list, nr) = db_sched_tables[i];
+	return nr;
+}
+
+char *db_table_query(const struct db_table *table)
+{
+	return xasprintf("SELECT %s FROM %s ORDER BY %s", table->columns, table->name, table->order);
+}

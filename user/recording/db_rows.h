@@ -31,9 +31,9 @@ struct db_table {
 	void (*read)(struct db_row *row);
 };
 
-/* In the order in which to read them, and ended by one with no name. */
-extern const struct db_table db_tables[];
-/* Comes after those, in a file that has it. */
-extern const struct db_table db_failures;
+/* The tables of @db, in the order in which to read them. The caller frees @list. */
+size_t db_list_tables(sqlite3 *db, struct db_table **list);
+/* The caller frees it. */
+char *db_table_query(const struct db_table *table);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "recording/db_rows.h"
 
-/* To be read after db_tables[], and only if db_sched_present(). */
+/* To be read after the other tables, and only if db_sched_present(). */
 extern const struct db_table db_sched_tables[];
 
 bool db_sched_present(sqlite3 *db);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "recording/bounds.h"
+#include "recording/db_checksum.h"
 #include "recording/db_files.h"
 #include "recording/db_guard.h"
 #include "recording/db_read.h"
@@ -34,6 +35,7 @@ struct store {
 	int lock_fd;
 	sqlite3 *db;
 	bool created;
+	bool changed;
 	struct written written;
 };
 
@@ -250,6 +252,7 @@ int store_sync(struct store *store, const struct recording *rec, struct error *e
 	}
 	written_clear(&store->written);
 	store->written = now;
+	store->changed = true;
 	return 0;
 }
 
@@ -277,6 +280,9 @@ void store_close(struct store *store)
 {
 	if (!store)
 		return;
+	/* It takes a pass over the file, and a file without one is whole all the same. */
+	if (store->changed)
+		db_checksum_write(store->db);
 	sqlite3_close(store->db);
 	if (store->created && !store->written.nr_runs && !store->written.nr_failures &&
 	    is_in_place(store))
