@@ -18,6 +18,15 @@ settings_stay_as_they_were() {
 	settings | diff before - && grep -q current_tracer before
 }
 
+# The fixture finds that out in its own way.
+knows_what_the_clock_counts() {
+	if clock_counts_instructions; then
+		grep -q clock.countsinstructions quiet.fnc
+	else
+		[ -s quiet.fnc ] && ! grep -q clock.counts quiet.fnc
+	fi
+}
+
 # The fifth run of the command, after four that finished, takes all the room that is left.
 a_full_disk_loses_no_run() {
 	mkdir disk && mount -t tmpfs -o size=8m tmpfs disk && : >tally || return
@@ -65,6 +74,7 @@ locked_down() {
 }
 
 ktap_run settings_stay_as_they_were
+ktap_run knows_what_the_clock_counts
 ktap_run a_full_disk_loses_no_run
 ktap_run built_for_another_kernel
 ktap_run unsigned_module

@@ -70,16 +70,44 @@ missing_workload() {
 	[ ! -e none.fnc ]
 }
 
-# The warm-up, a model run and a bare run pass; then it does $1.
+# fourth_run_does COMMAND FILE [OPTION]...: the warm-up, a model run and a bare run come first.
 fourth_run_does() {
 	: >tally
-	fncost record -o "$2" -f vfs_write -- \
-		sh -c "echo >>tally; [ \$(wc -l <tally) -lt 4 ] || { $1; }"
+	action=$1 output=$2
+	shift 2
+	fncost record -o "$output" -f vfs_write "$@" -- \
+		sh -c "echo >>tally; [ \$(wc -l <tally) -ne 4 ] || { $action; }"
 }
 
 failing_workload() {
 	expect 2 "^the disk is on fire" fourth_run_does "echo the disk is on fire; exit 7" fail.fnc &&
-	reports fail.fnc '.runs == 1 and .phases.bare.runs == 1'
+	reports fail.fnc '.runs == 1 and .phases.bare.runs == 1 and (.failures | length == 1)' &&
+	expect 2 "status 1" fncost record -o never.fnc -- false && [ ! -e never.fnc ]
+}
+
+# Neither a slowdown nor a far larger input is a hang.
+slow_runs_are_measured() {
+	clock_counts_instructions || ktap_skip "waiting is free only where instructions are counted"
+	echo 1 >factor
+	# shellcheck disable=SC2016 # the workload's shell expands it
+	fncost record -o quick.fnc -r 4 --count-only -f vfs_write --param s=0,1,100 -- \
+		sh -c 'sleep $(({s} * $(cat factor)))' && echo 10 >factor &&
+	fncost record -o slow.fnc --like quick.fnc &&
+	reports slow.fnc '.runs == 4 and .failures == [] and .phases.model.max_s >= 1000'
+}
+
+a_paused_run_is_made_again() {
+	fourth_run_does "kill -STOP \$PPID; sleep 1; kill -CONT \$PPID" pause.fnc -r 3 &&
+	[ "$(wc -l <tally)" -eq 6 ] && reports pause.fnc '.runs == 3 and all(.notes[]; test("pause") | not)'
+}
+
+# The line in the middle is lost, so the sum would be short.
+a_sum_over_dropped_output_is_missing() {
+	pad='dd if=/dev/zero bs=1M count=5; echo' && events='echo total number of events: 5'
+	expect 0 "events is missing" fncost record -o flood.fnc -r 1 --count-only -f vfs_write \
+		--metric 'first[ms]=first ([0-9]+)' -- \
+		sh -c "echo first 3; $pad; $events; $pad; $events" &&
+	reports flood.fnc '.metrics | INDEX(.name) | .first.median == 3 and .events.median == null'
 }
 
 # killed SIGNAL STATUS
@@ -87,7 +115,8 @@ killed() {
 	before=$(traced_functions)
 	fourth_run_does "kill -$1 \$PPID; sleep 1" "$1.fnc"
 	[ $? -eq "$2" ] && [ "$(traced_functions)" -eq "$before" ] &&
-	reports "$1.fnc" '.runs == 1 and .phases.bare.runs == 1' && [ ! -e "$1.fnc-journal" ]
+	reports "$1.fnc" '.runs == 1 and .phases.bare.runs == 1 and .failures == []' &&
+	[ ! -e "$1.fnc-journal" ]
 }
 
 ktap_run sweeps_named_functions
@@ -100,6 +129,9 @@ ktap_run max_time_cuts_the_runs
 ktap_run refuses_to_overwrite
 ktap_run missing_workload
 ktap_run failing_workload
+ktap_run slow_runs_are_measured
+ktap_run a_paused_run_is_made_again
+ktap_run a_sum_over_dropped_output_is_missing
 ktap_run interrupted killed INT 130
 ktap_run killed killed KILL 137
 ktap_done

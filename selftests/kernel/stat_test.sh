@@ -43,6 +43,20 @@ failing_command_keeps_its_counts() {
 	holds out.json '.functions[0].calls == 5'
 }
 
+# It reads what is typed, and then stays stopped for longer than a hang would.
+a_command_at_a_terminal_is_left_alone() {
+	command -v script || ktap_skip "needs script"
+	cat >ask <<-'END'
+		read -r word && echo "$word" >heard
+		(sleep 12; kill -CONT $$) &
+		kill -STOP $$
+	END
+	(echo typed; await test -e asked.json) |
+		script -qec 'fncost stat --json -o asked.json --count-only -f vfs_read -- sh ask' \
+			/dev/null >screen &&
+	grep typed heard && ! grep 'still running' screen
+}
+
 # The workload gets huge pages as if we were not there, and we get none to be collapsed.
 huge_pages_are_the_workloads() {
 	ours=$(grep THP_enabled /proc/self/status) || ktap_skip "no transparent huge pages"
@@ -99,6 +113,7 @@ ktap_run times_calls_on_each_cpu
 ktap_run times_are_as_planted
 ktap_run no_such_function
 ktap_run failing_command_keeps_its_counts
+ktap_run a_command_at_a_terminal_is_left_alone
 ktap_run huge_pages_are_the_workloads
 ktap_run no_privilege
 ktap_run no_module

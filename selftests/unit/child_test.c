@@ -94,6 +94,7 @@ static void output_is_bounded(void)
 	CHECK(!cut && !*count_up(text, 1, &last) && last == 700000);
 	free(text);
 
+	CHECK_EQ(write(capture.to, "unread\n", 7), 7);
 	text = printed(&capture, "printf 'a\\0b'; echo c >/dev/stderr", &cut);
 	CHECK(!strcmp(text, "a bc\n") && !outcome.held_up);
 	free(text);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Guests give the other answer: kernel/workload_test.sh. */
+/* Guests give the other answer: see kernel/workload_test.sh. */
 #include "collect/icount.h"
 #include "collect/interrupt.h"
 #include "ktap.h"

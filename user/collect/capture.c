@@ -18,7 +18,8 @@
 #define PIPE_BYTES	(32 << 20)
 /* A read keeps writers out of the pipe. */
 #define READ_BYTES	((size_t)256 << 10)
-#define MIN_PAUSE_S	0.001
+/* More than any command prints, which sets the shortest pause. */
+#define MAX_BYTES_PER_S	8e9
 /* How often to drain the pipe in the time that it takes to fill. */
 #define DRAINS_PER_FILL	4
 /* A full pipe does not tell how soon it was full, so take it to have been this much sooner. */
@@ -41,24 +42,11 @@ int capture_open(struct capture *capture, struct error *err)
 	return 0;
 }
 
-void capture_reset(struct capture *capture)
-{
-	int bytes = PIPE_BYTES;
-
-	/* Only root may pass fs.pipe-max-size, and the last run may have changed the pipe. */
-	while (bytes && fcntl(capture->to, F_SETPIPE_SZ, bytes) < 0)
-		bytes /= 2;
-	fcntl(capture->to, F_SETFL, 0);
-	capture->size = 0;
-	capture->filled = false;
-	capture->drained = clock_now();
-}
-
 double capture_due(const struct capture *capture, double idle_s)
 {
 	double pause_s = capture->filled ? 0 : fmin(idle_s, capture->fill_s / DRAINS_PER_FILL);
 
-	return capture->drained + fmax(pause_s, MIN_PAUSE_S);
+	return capture->drained + fmax(pause_s, capture->room / MAX_BYTES_PER_S);
 }
 
 /* Where the next byte goes. */
@@ -87,12 +75,27 @@ static size_t take(struct capture *capture)
 	return (size_t)waiting;
 }
 
+void capture_reset(struct capture *capture)
+{
+	int bytes = PIPE_BYTES;
+
+	take(capture);
+	/* Only root may pass fs.pipe-max-size, and the last run may have changed the pipe. */
+	while (bytes && fcntl(capture->to, F_SETPIPE_SZ, bytes) < 0)
+		bytes /= 2;
+	fcntl(capture->to, F_SETFL, 0);
+	capture->room = fcntl(capture->to, F_GETPIPE_SZ);
+	capture->size = 0;
+	capture->filled = false;
+	capture->drained = clock_now();
+}
+
 bool capture_drain(struct capture *capture)
 {
 	bool full = !poll(&(struct pollfd){ .fd = capture->to, .events = POLLOUT }, 1, 0);
-	bool paused = capture_due(capture, INFINITY) > capture->drained + 2 * MIN_PAUSE_S;
-	double now = clock_now(), room = fcntl(capture->to, F_GETPIPE_SZ);
-	double taken = (double)take(capture), part = full ? OVERFILL : taken / room;
+	bool paused = capture_due(capture, INFINITY) > capture_due(capture, 0);
+	double now = clock_now(), taken = (double)take(capture);
+	double part = full ? OVERFILL : taken / capture->room;
 
 	if (part > 0)
 		capture->fill_s = fmin(capture->fill_s, (now - capture->drained) / part);

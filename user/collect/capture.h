@@ -18,6 +18,7 @@
 struct capture {
 	int from;
 	int to;			/* for the command */
+	double room;		/* of the pipe, in bytes */
 	char *kept;		/* the head, and then the tail as a ring */
 	uint64_t size;		/* of all that this run has printed */
 	double drained;		/* when, by clock_now() */
@@ -26,7 +27,7 @@ struct capture {
 };
 
 int capture_open(struct capture *capture, struct error *err);
-/* Start a run. */
+/* Start a run, without whatever the last one left in the pipe. */
 void capture_reset(struct capture *capture);
 /* When to drain next. A command that is not known to print much is left alone for @idle_s. */
 double capture_due(const struct capture *capture, double idle_s);

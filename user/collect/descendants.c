@@ -91,10 +91,15 @@ static bool have_children(void)
 /* Returns how many are alive. */
 static size_t family_update(struct family *family)
 {
-	struct process *all = NULL;
-	size_t nr = have_children() || !watch.only_children ? processes_list(&all) : 0;
+	struct process *all;
+	size_t nr;
 
+	if (!have_children() && watch.only_children)
+		return 0;
+	nr = processes_list(&all);
 	nr = processes_gather(all, nr, processes_select(all, nr, is_root, family));
+	/* The command is a member now, and its bare PID may soon be another's. */
+	*watch.command = 0;
 	free(family->members);
 	family->members = all;
 	family->nr = processes_select(all, nr, is_alive, NULL);

@@ -10,6 +10,8 @@
 #include "collect/icount.h"
 
 #define TRIALS		9
+/* An emulated POWER's loops differ by only a fifth, which a busy host might once make up. */
+#define ROUNDS		2
 #define MIN_TURNS	1024
 #define MAX_TURNS	32768
 /* Long beside the step of any clock source, and short beside the tick. */
@@ -50,15 +52,24 @@ static bool same(double a, double b)
 	return fabs(a - b) < TOLERANCE * b;
 }
 
-bool icount_detect(double (*now)(void))
+/* To a coarse clock all loops are alike, so it has to tell a longer one as well. */
+static bool all_alike(double (*now)(void), unsigned int turns)
 {
-	unsigned int turns = MIN_TURNS;
-	double add_s;
+	double add_s = least_s(now, add, M_PI, turns);
 
-	while ((add_s = least_s(now, add, M_PI, turns)) < LOOP_S && turns < MAX_TURNS)
-		turns *= 2;
-	/* To a coarse clock all loops are alike, so it has to tell a longer one as well. */
 	return same(least_s(now, divide, M_PI, turns), add_s) &&
 	       same(least_s(now, divide, DBL_MIN / M_PI, turns), add_s) &&
 	       same(least_s(now, add, M_PI, turns + turns / 8), add_s * 9 / 8);
+}
+
+bool icount_detect(double (*now)(void))
+{
+	unsigned int turns = MIN_TURNS;
+
+	while (turns < MAX_TURNS && least_s(now, add, M_PI, turns) < LOOP_S)
+		turns *= 2;
+	for (int round = 0; round < ROUNDS; round++)
+		if (!all_alike(now, turns))
+			return false;
+	return true;
 }
