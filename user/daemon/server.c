@@ -12,13 +12,52 @@
 #include "util/alloc.h"
 
 #define MAX_CONNECTIONS 256U
+/* The library accepts nobody at its limit, so leave room for those that are being closed. */
+#define MAX_CLIENTS (MAX_CONNECTIONS - 16)
 #define CONNECTION_BYTES ((size_t)16384)
 #define IDLE_TIMEOUT_S 10U
 
 struct server {
 	struct MHD_Daemon *http;
 	union address address;
+	struct MHD_Connection *clients[MAX_CLIENTS];	/* oldest first; the library's thread's */
+	size_t nr_clients;
 };
+
+static void forget_client(struct server *server, const struct MHD_Connection *connection)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < server->nr_clients; i++)
+		if (server->clients[i] != connection)
+			server->clients[kept++] = server->clients[i];
+	server->nr_clients = kept;
+}
+
+/* A scrape is over in a moment, so the oldest client is the one least likely to be one. */
+static void evict_client(struct server *server)
+{
+	struct MHD_Connection *oldest = server->clients[0];
+
+	shutdown(MHD_get_connection_info(oldest, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
+		 SHUT_RDWR);
+	forget_client(server, oldest);
+}
+
+static void on_connection(void *data, struct MHD_Connection *connection,
+			  void **context __attribute__((unused)),
+			  enum MHD_ConnectionNotificationCode code)
+{
+	struct server *server = data;
+
+	if (code == MHD_CONNECTION_NOTIFY_CLOSED) {
+		forget_client(server, connection);
+		return;
+	}
+	if (server->nr_clients == MAX_CLIENTS)
+		evict_client(server);
+	server->clients[server->nr_clients++] = connection;
+}
 
 /* Takes over @body. */
 static enum MHD_Result respond(struct MHD_Connection *connection, unsigned int code,
@@ -85,6 +124,7 @@ int server_start(const char *address, struct board *board, struct server **out, 
 	server->http = MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
 					on_request, board,
 					MHD_OPTION_LISTEN_SOCKET, fd,
+					MHD_OPTION_NOTIFY_CONNECTION, on_connection, server,
 					MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,
 					MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES,
 					MHD_OPTION_CONNECTION_TIMEOUT, IDLE_TIMEOUT_S,
