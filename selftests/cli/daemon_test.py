@@ -6,6 +6,7 @@ import json
 import os
 import random
 import re
+import select
 import shutil
 import signal
 import socket
@@ -166,9 +167,97 @@ def test_a_saturated_machine_is_not_blind():
     assert alerts(log[:-1]) == 0 and "cause 1: send" in log[-1]
 
 
-def test_noise_delays_an_alert_and_makes_none():
-    log = play(LEARN, "windows=5000", "windows=150,slower=8", noise=6, wall=0.2)
+def test_the_ticks_noise_delays_an_alert_and_makes_none():
+    # Beside this much user time, the tick blurs the kernel's by 6%.
+    steps = (LEARN, "windows=5000", "windows=150,slower=8")
+    log = play(*(step + ",user_ms=9000" for step in steps), noise=6, wall=5)
     assert "surveying" not in log[2] and alerts(log[-1]) == 1
+
+
+def test_noise_that_comes_after_learning_makes_no_alert():
+    log = play(LEARN, "windows=5000,noise=6", "windows=150,noise=6,slower=8")
+    assert alerts(log[2]) == 0 and alerts(log[3]) == 1
+
+
+def test_a_poor_model_says_so_and_does_not_alert():
+    daemon = Daemon(LEARN, "windows=200,slower=30", "load=0", interval=0.002, noise=4,
+                    on_alert="touch called")
+    daemon.await_log("step load=0")
+    assert daemon.metric("alerts_total") == 0 and not Path("called").exists()
+    needed = float(daemon.await_log(r"too poor, and alerts are off.* threshold of ([\d.]+)%")[1])
+    assert daemon.metric("model_too_poor") == 1 and "\nfncost_change_ratio" not in daemon.scrape()
+    assert daemon.metric('windows_total{outcome="untested"') == 200
+    daemon.stop()
+    log = play("windows=200", "windows=50,slower=30", noise=4, threshold=needed + 0.1)
+    assert "too poor" not in "".join(log) and alerts(log[1]) == 0 and "cause 1: send" in log[2]
+
+
+def test_a_poor_model_is_learnt_again_ever_less_often():
+    play(LEARN, noise=6, wall=0.2)
+    baseline = "SELECT time_s FROM runs LIMIT 114"
+    learnt = query(baseline)
+    log = play("windows=3000,noise=6", wall=0.2)[1]
+    assert re.findall(r"better model in (\d+) windows", log) == ["360", "720", "1440", "2880"]
+    assert log.count("keeping the old baseline") == 3 and query(baseline) == learnt
+    log = play("windows=600", "windows=10,slower=5", wall=0.2)
+    assert "alerts are on" in log[1] and alerts(log[1]) == 0 and "cause 1: send" in log[2]
+
+
+def test_the_alert_of_a_poor_model_is_withdrawn():
+    play(LEARN, "windows=50,slower=50", noise=6, threshold=10)
+    # What remains is a file of the first release.
+    with contextlib.closing(sqlite3.connect("state.fnc")) as db, db:
+        db.execute("DELETE FROM facts WHERE key = 'daemon.user_s'")
+    log = play("windows=100,slower=50", noise=6)
+    assert "cleared: the model is too poor" in log[1] and alerts(log) == 0
+
+
+def test_a_slower_clock_is_no_slower_kernel():
+    log = play(LEARN, "windows=50", "windows=300,all=25", "windows=300", "windows=10,slower=5")
+    assert alerts(log[:-1]) == 0 and "no alert: the machine" in log[3] and alerts(log[-1]) == 1
+    assert alerts(play("windows=100,all=25", boot="again", release="first")) == 0
+    assert alerts(play("windows=20", "windows=100,all=25", boot="proven")) == 0
+    log = play("windows=100,all=25", boot="unproven")
+    assert alerts(log) == 1 and "lower clock frequency would look the same" in log[1]
+
+
+def test_larger_calls_are_no_slower_kernel():
+    log = play(LEARN, "windows=50", "windows=300,size=2", "windows=200", "windows=10,slower=5",
+               chunks=8)
+    assert alerts(log[:-1]) == 0 and "no alert: the load" in log[3] and alerts(log[-1]) == 1
+
+
+def test_a_boots_luck_is_no_regression():
+    play(LEARN)
+    for luck in ("all=3", "hidden=3", "all=6"):
+        log = play(f"windows=300,{luck}", f"windows=10,{luck},slower=5", boot=luck)
+        assert alerts(log[1]) == 0 and log[1].count("surveying") == 1 and "cause 1: send" in log[2]
+        assert "cleared" in play(f"windows=20,{luck}", boot=luck)[1]
+    assert "cause 1: send" in play("windows=10,slower=5", boot="slower")[1]
+    assert alerts(play("windows=100,hidden=12", boot="beyond luck")) == 1
+    log = play("windows=100,all=6", "windows=50", "windows=10,slower=5", boot="slow start")
+    assert alerts(log[:-1]) == 0 and alerts(log[-1]) == 1
+
+
+def test_an_instruction_count_has_no_luck():
+    play(LEARN, icount=1)
+    assert alerts(play("windows=100,hidden=4", boot="second", icount=1)) == 1
+
+
+def test_user_work_that_the_tick_misses_is_not_the_kernels():
+    log = play(LEARN, "windows=100", "windows=3000,brief_user_ms=2", "windows=1000",
+               "windows=20,slower=5", wall=0.2, noise=0.1)
+    assert alerts(log[:-1]) == 0 and "cause 1: send" in log[-1]
+
+
+def test_foreign_work_is_excused_where_no_call_is_timed():
+    log = play(LEARN, "windows=300,foreign=0.5", "windows=300", "windows=40,slower=20", untimed=1)
+    assert alerts(log[:-1]) == 0 and alerts(log[-1]) == 1
+
+
+def test_calls_that_cannot_be_tested_are_named():
+    log = play(LEARN, "windows=200,refills=20")
+    assert log[2].count("cannot test: the calls of") == 1
 
 
 def test_a_stray_tick_in_user_mode_delays_no_alert():
@@ -228,6 +317,15 @@ def test_the_state_is_guarded():
     configure(relearn=1)
     run(SIMULATED, "conf", status=2)
     assert Path("state.fnc").read_text() == "precious"
+
+
+def test_the_state_keeps_no_secret_of_the_command():
+    play(LEARN, on_alert="true --token hunter2")
+    assert b"hunter2" not in Path("state.fnc").read_bytes()
+    assert not os.stat("state.fnc").st_mode & 0o007
+    os.chmod("state.fnc", 0o644)
+    play("windows=1")
+    assert os.stat("state.fnc").st_mode & 0o777 == 0o640
 
 
 def test_reboots_leave_the_file_bounded():
@@ -307,6 +405,35 @@ def test_windows_go_on_with_every_connection_taken():
     daemon.stop()
 
 
+def test_no_number_of_slow_clients_starves_a_scrape():
+    def is_open(client):
+        try:
+            return bool(client.send(b"a"))
+        except ConnectionError:
+            return False
+
+    for listen in (0, "./metrics"):
+        daemon = Daemon("load=0", listen=listen, interval=0.1)
+        slow = []
+        for _ in range(3):
+            for number in range(300):
+                slow.append(daemon.connect())
+                slow[-1].sendall(b"GET /metrics HTTP/1.1\r\nA: " * (number % 2))
+            with daemon.connect() as scraper:
+                scraper.sendall(b"GET /metrics HTTP/1.0\r\n\r\n")
+                # The others trickle on, so no time-out makes room for the scrape.
+                for _ in range(300):
+                    if select.select([scraper], [], [], 0.1)[0]:
+                        break
+                    list(map(is_open, slow))
+                scraper.setblocking(False)
+                assert b" 200 " in scraper.recv(100)
+            assert is_open(slow[-1]) and len(os.listdir(f"/proc/{daemon.process.pid}/fd")) < 280
+        daemon.stop()
+        for client in slow:
+            client.close()
+
+
 def test_a_unix_socket_and_reloading():
     daemon = Daemon(LEARN, "slower=5", interval=0.002, listen="./metrics", threshold=20)
     daemon.await_log("step slower")
@@ -362,6 +489,11 @@ def test_prometheus_scrapes_and_fires():
     assert alert["annotations"]["causes"].startswith("send +"), alert
     info, = api("query?query=fncost_kernel_info", "result")
     assert info["metric"]["release"] == release[:-1] + "\\x1bx"
+
+    configure(listen=0, interval=0.1, threshold=0.1)
+    daemon.process.send_signal(signal.SIGHUP)
+    until(lambda: [alert["labels"]["alertname"] for alert in api("alerts", "alerts") or []] ==
+          ["FncostModelTooPoor"])
     daemon.stop()
 
 

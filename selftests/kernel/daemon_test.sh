@@ -22,7 +22,7 @@ metric() {
 }
 
 tested() {
-	metric 'windows_total.*tested'
+	metric 'windows_total.*"tested'
 }
 
 # await_log TEXT [SECONDS]. Seldom, since looking is a load too.
@@ -134,8 +134,22 @@ reloads_on_sighup() {
 	wget -qO /dev/null http://127.0.0.1:9478/metrics
 }
 
+# Without a timed survey, the model misses much of the work.
+says_that_the_model_is_too_poor() {
+	await_log 'the model is too poor, and alerts are off' && [ "$(metric model_too_poor)" -eq 1 ]
+}
+
+a_poor_model_raises_no_alert() {
+	background foreign daemon_load foreign 30
+	sleep 40
+	stop foreign && background second daemon_load vary 2 && plant 20000 && sleep 40
+	echo uproot >/dev/fncost_fixture
+	stop second && [ "$(metric 'windows_total.*"untested')" -ge 60 ] && [ "$(tested)" -eq 0 ] &&
+	[ "$(metric alerts_total)" -eq 0 ] && ! grep 'surveying\|alert:' log && [ ! -e events ]
+}
+
 skip_as_too_noisy() {
-	ktap_skip "with lockdep, or without a timed survey, the noise is larger than the delay"
+	ktap_skip "with lockdep, the noise is larger than the delay"
 }
 
 leaves_no_probe() {
@@ -153,16 +167,20 @@ survey-windows = 16
 learn-windows = 50
 on-alert = wget -qO at-$FNCOST_EVENT http://127.0.0.1:9477/metrics; echo $FNCOST_EVENT $FNCOST_CAUSES >>events
 END
+names='quiet_for_200_windows heavier_load_is_no_alert alerts_within_10_windows
+	resumes_after_kill clears_when_it_ends foreign_load_is_no_alert'
 too_noisy=
-if has_lockdep || times_few_functions; then
+if times_few_functions; then
+	names='says_that_the_model_is_too_poor a_poor_model_raises_no_alert'
+elif has_lockdep; then
 	too_noisy=skip_as_too_noisy
+else
+	size_the_delay || exit 1
 fi
-[ -n "$too_noisy" ] || size_the_delay || exit 1
 background load daemon_load vary 1
 ktap_run learns
-for name in quiet_for_200_windows heavier_load_is_no_alert alerts_within_10_windows \
-	resumes_after_kill clears_when_it_ends foreign_load_is_no_alert; do
-	ktap_run $name $too_noisy
+for name in $names; do
+	ktap_run "$name" $too_noisy
 done
 ktap_run reloads_on_sighup
 ktap_run leaves_no_probe

@@ -25,6 +25,7 @@ struct script {
 	struct facts step;
 	double left;		/* of its windows */
 	struct sim *sim;
+	struct sim usual;	/* before any step changed it */
 	struct recording *rec;
 	struct probes probes;
 	struct rng rng;
@@ -64,7 +65,9 @@ static int sim_open(struct source *source, struct recording *rec, struct error *
 
 	(void)err;
 	s->rec = rec;
-	facts_set(&rec->boots[at].facts, "kernel.release", boot);
+	facts_set(&rec->boots[at].facts, "kernel.release", facts_get(&s->settings, "release") ?: boot);
+	if (facts_get(&s->settings, "icount"))
+		facts_set(&rec->boots[at].facts, "clock.counts", "instructions");
 	strlist_split(&absent, lacks, ' ');
 	for (int f = 0; f < s->sim->nr_functions; f++)
 		if (strlist_find(&absent, s->sim->functions[f].name) < 0)
@@ -96,31 +99,56 @@ static int sim_begin(struct source *source, const struct probes *probes, struct 
 	return 0;
 }
 
+static void apply_step(struct script *s)
+{
+	double size = number(&s->step, "size", 1);
+
+	*s->sim = s->usual;
+	sim_find(s->sim, "send")->self_ns = SEND_NS * size +
+					    UNIT_NS * number(&s->step, "slower", 0) / 100;
+	if (facts_get(&s->settings, "chunks"))
+		sim_link(s->sim, "send", "chunk", number(&s->settings, "chunks", 0) * size);
+	sim_link(s->sim, NULL, "foreign", number(&s->step, "foreign", 0));
+	sim_link(s->sim, "alloc", "refill", 0.05 * number(&s->step, "refills", 1));
+	for (int f = 0; f < s->sim->nr_functions; f++)
+		s->sim->functions[f].self_ns *= 1 + number(&s->step, "all", 0) / 100;
+	s->sim->noise = number(&s->step, "noise", number(&s->settings, "noise", 0.5)) / 100;
+}
+
+/* Each tick falls in the user work or misses it. */
+static double ticked_s(struct script *s, double user_s, double wall_s)
+{
+	double ticks = 0;
+
+	for (int i = 0; user_s > 0 && i < wall_s / SIM_TICK_S; i++)
+		ticks += rng_uniform(&s->rng) < user_s / wall_s;
+	return ticks * SIM_TICK_S;
+}
+
 static int sim_end(struct source *source, enum phase phase, struct error *err)
 {
 	struct script *s = (struct script *)source;
 	double wall_s = number(&s->settings, "wall", 1), load = number(&s->step, "load", 1);
+	double brief_s = number(&s->step, "brief_user_ms", 0) / 1000;
 	struct run run = run_init(phase), *added;
 
 	s->left--;
 	if (facts_get(&s->step, "broken"))
 		return error_set(err, -EIO, "the source is broken");
 
-	sim_find(s->sim, "send")->self_ns = SEND_NS + UNIT_NS * number(&s->step, "slower", 0) / 100;
-	sim_link(s->sim, NULL, "foreign", number(&s->step, "foreign", 0));
-	sim_link(s->sim, "alloc", "refill", 0.05 * number(&s->step, "refills", 1));
-	s->sim->noise = number(&s->settings, "noise", 0.5) / 100;
+	apply_step(s);
 	s->sim->duration_s = number(&s->settings, "saturated", 0) * wall_s;
 	if (phase == PHASE_DILATION)
 		wall_s /= 2;
 	run.wall_s = wall_s;
-	run.sampled = s->probes.sampling;
+	run.sampled = s->probes.sampling && !facts_get(&s->settings, "untimed");
 	run.probe_set = recording_add_probe_set(s->rec, s->probes.set->functions, s->probes.set->nr);
 	sim_run(s->sim, s->rec, run, 20000 * wall_s * load * (0.5 + rng_uniform(&s->rng)), &s->rng);
 
 	added = &s->rec->runs[s->rec->nr_runs - 1];
 	added->time_s *= 1 + number(&s->step, "hidden", 0) / 100;
-	added->cpu_s = added->time_s + number(&s->step, "user_ms", 0) / 1000;
+	added->cpu_s = added->time_s + number(&s->step, "user_ms", 0) / 1000 + brief_s;
+	added->time_s += brief_s - ticked_s(s, brief_s, wall_s);
 	if (fmod(s->left, number(&s->step, "tick_every", NAN)) == 1)
 		added->time_s -= SIM_TICK_S;
 	return 0;
@@ -165,6 +193,9 @@ int main(int argc, char **argv)
 	s.sim = sim_create(12);
 	sim_add(s.sim, NULL, "foreign", 0, UNIT_NS);
 	ret = config_read(s.config, &s.settings, &err);
+	if (facts_get(&s.settings, "chunks"))
+		sim_add(s.sim, NULL, "chunk", 0, 2);
+	s.usual = *s.sim;
 	rng_seed(&s.rng, (uint64_t)number(&s.settings, "seed", 1));
 	options.relearn = facts_get(&s.settings, "relearn");
 	ret = ret ?: daemon_run(&options, &err);

@@ -10,6 +10,27 @@
 /* A departure ends below this part of the threshold, so that one near it does not flap. */
 #define HYSTERESIS 0.75
 #define MIN_RECENT 4
+#define MIN_STEPS 8
+#define MAX_STEPS 32
+/* The median size of the difference of two standard normal values. */
+#define MEDIAN_STEP 0.954
+
+/* @age 0 is the latest. */
+static double recent(const struct departure *d, size_t age)
+{
+	return d->recent[(d->nr - 1 - age) % DEPARTURE_MEMORY];
+}
+
+/* The noise of the latest windows, from the steps between them, so that a shift is none. */
+static double recent_noise(const struct departure *d)
+{
+	double steps[MAX_STEPS];
+	size_t nr = 0;
+
+	for (; nr < MAX_STEPS && nr + 1 < d->nr; nr++)
+		steps[nr] = fabs(recent(d, nr) - recent(d, nr + 1));
+	return nr < MIN_STEPS ? 0 : summary_median(steps, nr) / MEDIAN_STEP;
+}
 
 static double accumulate(double sum, double step, unsigned int persist)
 {
@@ -24,7 +45,7 @@ void departure_add(struct departure *d, const struct reading *reading, double th
 {
 	/* Costs are not quite linear in the load, so extrapolation gets a wider margin. */
 	double line = log1p(threshold_pct / 100) * (1 + reading->doublings) + reading->bias;
-	double weight = 2 * line / (reading->noise * reading->noise);
+	double weight = 2 * line / pow(fmax(reading->noise, recent_noise(d)), 2);
 
 	d->away = accumulate(d->away, weight * (reading->change - line), persist);
 	d->back = accumulate(d->back, weight * (HYSTERESIS * line - reading->change), persist);
@@ -54,6 +75,6 @@ double departure_change(const struct departure *d)
 	double latest[DEPARTURE_MEMORY];
 
 	for (; nr < wanted && nr < d->nr && nr < DEPARTURE_MEMORY; nr++)
-		latest[nr] = d->recent[(d->nr - 1 - nr) % DEPARTURE_MEMORY];
+		latest[nr] = recent(d, nr);
 	return nr ? summary_median(latest, nr) : NAN;
 }

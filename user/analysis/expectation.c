@@ -22,6 +22,10 @@
 #define MIX_MARGIN 1.25
 #define MIX_SDS 5
 #define LIGHT_LOAD 0.5
+/* A model's error may be this many thresholds. */
+#define MAX_ERROR 1.5
+/* Noise that is measured on a baseline's few windows can come out this much too high. */
+#define NOISE_DOUBT 1.25
 
 struct attempt {
 	struct fit fit;
@@ -99,7 +103,7 @@ static void adopt(struct expectation *e, const struct attempt *a, const struct d
 	const struct span empty = { INFINITY, 0 };
 
 	e->constant_s = a->fit.constant_s;
-	e->noise = fmax(a->noise, MIN_NOISE);
+	e->noise = a->noise < MIN_NOISE ? MIN_NOISE : a->noise;
 	e->load_s = empty;
 	for (size_t k = 0; k < e->nr; k++)
 		e->terms[k] = (struct term){ data->functions[k], a->fit.call_s[k], empty, empty };
@@ -118,6 +122,12 @@ static void adopt(struct expectation *e, const struct attempt *a, const struct d
 	}
 }
 
+/* Each tick falls in user mode or does not, which blurs the kernel time that is left. */
+static double tick_noise(double user_s, double kernel_s, double expected_s)
+{
+	return sqrt(TICK_S * user_s / (user_s + kernel_s) / expected_s);
+}
+
 void expectation_fit(struct expectation *e, const struct runs *windows, const struct probe_set *set)
 {
 	struct attempt tried[2];
@@ -130,11 +140,11 @@ void expectation_fit(struct expectation *e, const struct runs *windows, const st
 		e->wall_s += windows->items[i]->wall_s / (double)windows->nr;
 
 	dataset_init_functions(&data, windows, set->functions, set->nr);
+	e->usual_s = summary_median(data.time_s, windows->nr);
 	tried[false] = attempt_fit(&data, false);
 	tried[true] = attempt_fit(&data, true);
 	constant = tried[true].noise < CONSTANT_GAIN * tried[false].noise &&
-		   tried[true].fit.constant_s <
-			MAX_CONSTANT_SHARE * summary_median(data.time_s, windows->nr);
+		   tried[true].fit.constant_s < MAX_CONSTANT_SHARE * e->usual_s;
 	adopt(e, &tried[constant], &data);
 
 	for (size_t i = 0; i < ARRAY_SIZE(tried); i++) {
@@ -142,6 +152,19 @@ void expectation_fit(struct expectation *e, const struct runs *windows, const st
 		free(tried[i].kept);
 	}
 	dataset_clear(&data);
+}
+
+/*
+ * The tick's noise averages out. The rest is work that the model does not see,
+ * and a mix of that can last, as a slower kernel does.
+ */
+double expectation_resolution_pct(const struct expectation *e, double user_s)
+{
+	/* Ticks that came in few windows were left out as outliers, and explain none of it. */
+	double ticks = user_s < TICK_S ? 0 : tick_noise(user_s, e->usual_s, e->usual_s);
+	double error_sq = pow(e->noise, 2) - pow(NOISE_DOUBT * ticks, 2);
+
+	return 100 * sqrt(error_sq < 0 ? 0 : error_sq) / MAX_ERROR;
 }
 
 void expectation_clear(struct expectation *e)
@@ -171,22 +194,23 @@ static bool is_familiar(const struct expectation *e, const struct term *term, do
 struct reading expectation_read(const struct expectation *e, const struct run *window,
 				double user_s)
 {
-	double scale = e->wall_s / window->wall_s, expected_s = e->constant_s, user_share;
+	double scale = e->wall_s / window->wall_s, expected_s = e->constant_s;
 	struct reading r = { .bias = e->noise / sqrt((double)e->windows) };
 
 	for (const struct term *t = e->terms; t < e->terms + e->nr; t++)
 		expected_s += t->call_s * scale * totals_calls(&window->totals, t->function);
 	for (const struct term *t = e->terms; t < e->terms + e->nr; t++)
 		if (!is_familiar(e, t, scale * totals_calls(&window->totals, t->function), expected_s))
-			r.standing = STANDING_UNFAMILIAR;
+			r.strange = t;
+	if (r.strange)
+		r.standing = STANDING_UNFAMILIAR;
 	if (expected_s < LIGHT_LOAD * e->load_s.low)
 		r.standing = scale * window->time_s < e->load_s.low ? STANDING_LIGHT :
 								      STANDING_UNFAMILIAR;
 
 	r.expected_s = expected_s / scale;
 	r.change = log(run_net_time_s(window) / r.expected_s);
-	user_share = user_s / (user_s + window->time_s);
-	r.noise = fmax(e->noise, sqrt(TICK_S * user_share / r.expected_s));
+	r.noise = fmax(e->noise, tick_noise(user_s, window->time_s, r.expected_s));
 	r.doublings = fmax(0, log2(expected_s / e->load_s.high));
 	return r;
 }

@@ -24,6 +24,7 @@ struct expectation {
 	double constant_s;
 	double wall_s;
 	struct span load_s;	/* the expected times of the windows that were learnt from */
+	double usual_s;		/* their median time */
 	double noise;		/* the sd of log(time / expected) */
 	size_t windows;
 };
@@ -37,10 +38,13 @@ struct reading {
 	double noise;		/* its sd, if nothing has changed */
 	double bias;		/* how far the model itself may be out */
 	double doublings;	/* of the load, past the heaviest that was learnt */
+	const struct term *strange;	/* one whose calls make it unfamiliar, or NULL */
 };
 
 /* Every function of @set was counted in all of @windows. */
 void expectation_fit(struct expectation *e, const struct runs *windows, const struct probe_set *set);
+/* The least threshold that the model is good enough for. A mean window had @user_s besides. */
+double expectation_resolution_pct(const struct expectation *e, double user_s);
 void expectation_clear(struct expectation *e);
 /* @user_s is the user time that was taken out of the window's busy time. */
 struct reading expectation_read(const struct expectation *e, const struct run *window,

@@ -27,8 +27,11 @@ enum outcome {
 	OUTCOME_TESTED,
 	OUTCOME_IDLE,
 	OUTCOME_UNFAMILIAR,
+	OUTCOME_UNTESTED,	/* the model is too poor */
 	NR_OUTCOMES
 };
+
+enum quality { QUALITY_UNKNOWN, QUALITY_GOOD, QUALITY_POOR };
 
 enum operation { FAILURE_PULL, FAILURE_SAVE, FAILURE_RELOAD, FAILURE_COMMAND, NR_FAILURES };
 
@@ -55,6 +58,7 @@ struct status_function {
 /* Totals start with the process. What is not known yet is NAN. */
 struct status {
 	enum activity activity;
+	enum quality quality;		/* of the saved model, while another is learnt too */
 	char release[STATUS_RELEASE_LEN];
 	char baseline_release[STATUS_RELEASE_LEN];
 	uint64_t windows[NR_OUTCOMES];
@@ -65,6 +69,7 @@ struct status {
 	double probe_s;
 	double change_pct;
 	double noise_pct;
+	double level_pct;		/* what is put down to this boot, and is not in the change */
 	uint64_t alerts;
 	struct alert alert;
 	struct status_function functions[STATUS_MAX_FUNCTIONS];

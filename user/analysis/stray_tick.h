@@ -20,5 +20,7 @@ struct tick_history {
 
 /* Call this for each window in turn. */
 bool tick_is_stray(struct tick_history *history, double user_s);
+/* The most user time that can have passed for the kernel's, where the ticks showed @user_s. */
+double tick_most_missed_s(double user_s);
 
 #endif

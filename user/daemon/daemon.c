@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -11,10 +12,14 @@
 #include "daemon/log.h"
 #include "daemon/signals.h"
 #include "daemon/watcher.h"
+#include "render/text.h"
 #include "util/alloc.h"
 
 /* The most history that a crash can lose. */
 #define SAVE_EVERY_S 60
+/* Windows between attempts to better a poor model: by default from an hour to a day. */
+#define MIN_RETRY 360
+#define MAX_RETRY 8640
 
 enum mode { MODE_UNREADY, MODE_LEARNING, MODE_WATCHING };
 
@@ -27,6 +32,7 @@ struct daemon {
 	struct watcher watcher;
 	struct herald herald;
 	enum mode mode;
+	struct backoff retry;
 	bool has_worked;
 };
 
@@ -46,6 +52,11 @@ static const char *find_change(const struct recipe *a, const struct recipe *b, s
 static void copy_release(char *to, const struct recording *rec)
 {
 	snprintf(to, STATUS_RELEASE_LEN, "%s", facts_get(&rec->boots[0].facts, "kernel.release") ?: "");
+}
+
+static bool model_is_poor(const struct daemon *d)
+{
+	return d->herald.status.quality == QUALITY_POOR;
 }
 
 static void save(struct daemon *d)
@@ -88,7 +99,8 @@ static int start_learning(struct daemon *d, struct error *err)
 	if (ret)
 		return ret;
 	copy_release(d->herald.status.release, d->feed.rec);
-	copy_release(d->herald.status.baseline_release, d->feed.rec);
+	if (!model_is_poor(d))
+		copy_release(d->herald.status.baseline_release, d->feed.rec);
 	log_line(LOG_INFO, "learning a baseline from the next %u windows that are not idle",
 		 d->config.survey_windows + LEARNER_DILATION_WINDOWS + d->config.learn_windows);
 	d->mode = MODE_LEARNING;
@@ -124,13 +136,39 @@ static int resume(struct daemon *d, struct error *err)
 static void relearn(struct daemon *d)
 {
 	end_alert(d, "a new baseline was asked for");
+	d->herald.status.quality = QUALITY_UNKNOWN;
+	d->retry = (struct backoff){};
 	stand_down(d);
+}
+
+static void plan_retry(struct daemon *d)
+{
+	backoff_start(&d->retry, MIN_RETRY, MAX_RETRY);
+	log_line(LOG_INFO, "will try to learn a better model in %" PRIu64 " windows", d->retry.length);
+}
+
+static int finish_learning(struct daemon *d, struct error *err)
+{
+	double pct = model_is_poor(d) ? learner_resolution_pct(&d->learner) : 0;
+	struct error why;
+
+	/* Nobody asked for a retry's baseline, so it replaces the old one only if it is of use. */
+	if (!(pct <= d->config.threshold_pct))
+		return error_set(err, -EDOM, "the new one too needs a threshold of %s",
+				 text_percent(pct).s);
+	if (state_replace(&d->state, d->feed.rec, learner_user_s(&d->learner), &why)) {
+		herald_fail(&d->herald, FAILURE_SAVE, &why);
+		return 0;
+	}
+	log_line(LOG_INFO, "saved the baseline in %s", d->state.path);
+	copy_release(d->herald.status.baseline_release, d->state.rec);
+	d->mode = MODE_WATCHING;
+	return watcher_start(&d->watcher, err);
 }
 
 static int take_to_learn(struct daemon *d, struct error *err)
 {
 	uint64_t *windows = d->herald.status.windows;
-	struct error why;
 	int ret;
 
 	if (feed_window_is_idle(&d->feed, d->config.min_load_pct)) {
@@ -140,29 +178,38 @@ static int take_to_learn(struct daemon *d, struct error *err)
 	}
 	windows[d->learner.phase == PHASE_MODEL ? OUTCOME_LEARNT : OUTCOME_SURVEYED]++;
 	ret = learner_take(&d->learner, err);
-	if (!ret && d->learner.done) {
-		if (state_replace(&d->state, d->feed.rec, &why)) {
-			herald_fail(&d->herald, FAILURE_SAVE, &why);
-			return 0;
-		}
-		log_line(LOG_INFO, "saved the baseline in %s", d->state.path);
-		d->mode = MODE_WATCHING;
-		ret = watcher_start(&d->watcher, err);
-	}
-	if (ret)
-		stand_down(d);
-	return ret;
+	if (!ret && d->learner.done)
+		ret = finish_learning(d, err);
+	if (!ret)
+		return 0;
+	stand_down(d);
+	if (!model_is_poor(d) || !d->state.rec)
+		return ret;
+	log_line(LOG_NOTICE, "keeping the old baseline: %s", err->msg);
+	plan_retry(d);
+	return resume(d, err);
 }
 
 static int take_to_test(struct daemon *d, struct error *err)
 {
-	bool was_firing = d->herald.status.alert.firing;
+	const struct status *status = &d->herald.status;
+	bool was_firing = status->alert.firing, was_poor = model_is_poor(d);
 	int ret = watcher_take(&d->watcher, err);
+	bool poor = model_is_poor(d);
 
-	if (d->herald.status.alert.firing != was_firing)
-		announce(d, "the kernel is back within the threshold of the model");
+	if (status->alert.firing != was_firing)
+		announce(d, poor ? "the model is too poor to support the alert" :
+				   "the kernel is back within the threshold of the model");
 	else if (d->state.unsaved_s >= SAVE_EVERY_S)
 		save(d);
+
+	d->retry.waited++;
+	if (poor && !was_poor) {
+		plan_retry(d);
+	} else if (poor && backoff_is_over(&d->retry)) {
+		save(d);
+		stand_down(d);
+	}
 	return ret;
 }
 

@@ -24,6 +24,9 @@ int feed_open(struct feed *feed, const struct recipe *recipe, struct error *err)
 	feed->rec->target = TARGET_CPU;
 	feed->rec->all_functions = true;
 	recipe_copy(&feed->rec->recipe, recipe);
+	/* It is no part of the measurement, and often holds the token of a chat or a pager. */
+	if (facts_get(&recipe->options, "on-alert"))
+		facts_set(&feed->rec->recipe.options, "on-alert", "");
 	ret = feed->source->open(feed->source, feed->rec, err) ?: feed_reset(feed, err);
 	if (ret)
 		feed_close(feed);

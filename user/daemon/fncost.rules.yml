@@ -13,6 +13,15 @@ groups:
             {{ range printf "sort_desc(fncost_cause_ratio{instance=%q})" $labels.instance | query
             }}{{ .Labels.function }} +{{ .Value | humanizePercentage }} {{ end }}
 
+      - alert: FncostModelTooPoor
+        expr: fncost_model_too_poor == 1
+        labels:
+          severity: info
+        annotations:
+          summary: >-
+            The model of {{ $labels.instance }} is too poor to test by, so no regression would be
+            reported. The daemon's log gives the threshold that it can support.
+
       - alert: FncostUnfamiliarLoad
         expr: >-
           sum without (outcome) (rate(fncost_windows_total{outcome="unfamiliar"}[1h]))

@@ -9,7 +9,7 @@
 void herald_init(struct herald *herald)
 {
 	*herald = (struct herald){
-		.status = { .window_time = NAN, .change_pct = NAN, .noise_pct = NAN },
+		.status = { .window_time = NAN, .change_pct = NAN, .noise_pct = NAN, .level_pct = NAN },
 	};
 }
 

@@ -5,6 +5,7 @@
 #include "analysis/acquittal.h"
 #include "analysis/candidates.h"
 #include "analysis/clocks.h"
+#include "analysis/expectation.h"
 #include "analysis/prune.h"
 #include "collect/catalog.h"
 #include "daemon/learner.h"
@@ -123,12 +124,32 @@ static void take_model_window(struct learner *learner)
 	learner->done = true;
 }
 
+double learner_user_s(const struct learner *learner)
+{
+	return learner->user_s[PHASE_MODEL] / (double)learner->windows[PHASE_MODEL];
+}
+
+double learner_resolution_pct(const struct learner *learner)
+{
+	const struct recording *rec = learner->feed->rec;
+	struct runs windows = runs_of_phase(rec, PHASE_MODEL);
+	struct expectation model;
+	double pct;
+
+	expectation_fit(&model, &windows, &rec->probe_sets[windows.items[0]->probe_set]);
+	pct = expectation_resolution_pct(&model, learner_user_s(learner));
+	expectation_clear(&model);
+	runs_clear(&windows);
+	return pct;
+}
+
 int learner_take(struct learner *learner, struct error *err)
 {
 	struct feed *feed = learner->feed;
 	size_t done = recording_count_runs(feed->rec, learner->phase);
 
 	learner->user_s[learner->phase] += feed_window(feed)->cpu_s - feed_window(feed)->time_s;
+	learner->windows[learner->phase]++;
 	feed_leave_out_user_time(feed);
 
 	if (learner->done)

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,8 @@
 #include "util/alloc.h"
 
 #define BASELINE_KEY "daemon.baseline_runs"
+#define USER_KEY "daemon.user_s"
+#define LEVEL_KEY "daemon.boot_level"
 #define ALERT_KEY "daemon.alert"
 /* The baseline's included. Each holds a whole kernel configuration. */
 #define MAX_BOOTS 4
@@ -50,6 +53,21 @@ static void unload(struct state *state)
 	state->rec = NULL;
 }
 
+static void set_number(struct boot *boot, const char *key, double value)
+{
+	char text[32];
+
+	snprintf(text, sizeof(text), "%.15g", value);
+	facts_set(&boot->facts, key, text);
+}
+
+static double get_number(const struct boot *boot, const char *key, double otherwise)
+{
+	const char *text = facts_get(&boot->facts, key);
+
+	return text ? strtod(text, NULL) : otherwise;
+}
+
 static bool has_baseline(struct state *state)
 {
 	const struct recording *rec = state->rec;
@@ -68,12 +86,24 @@ static bool has_baseline(struct state *state)
 	return usable;
 }
 
+/* The file tells when the machine was busy, and with what. */
+static int hide_from_others(const char *path, struct error *err)
+{
+	struct stat st;
+
+	if (stat(path, &st) || ((st.st_mode & 0007) && chmod(path, st.st_mode & 0770)))
+		return error_set(err, -errno, "cannot keep other users from reading %s: %m", path);
+	return 0;
+}
+
 static int load(struct state *state, struct error *err)
 {
 	int ret = store_append(state->path, &state->store, &state->rec, err);
 
-	if (ret || has_baseline(state))
+	if (ret)
 		return ret;
+	if (has_baseline(state))
+		return hide_from_others(state->path, err);
 	unload(state);
 	return error_set(err, -EINVAL,
 			 "%s was not made by 'fncost daemon'; give --state a file of its own",
@@ -95,17 +125,19 @@ static void remove_journal(const char *path)
 	free(journal);
 }
 
-int state_replace(struct state *state, struct recording *learnt, struct error *err)
+int state_replace(struct state *state, struct recording *learnt, double user_s, struct error *err)
 {
-	char *draft = xasprintf("%s.new", state->path), *runs = xasprintf("%zu", learnt->nr_runs);
+	char *draft = xasprintf("%s.new", state->path);
 	struct store *store;
 	int ret;
 
-	facts_set(&learnt->boots[0].facts, BASELINE_KEY, runs);
+	set_number(learnt->boots, BASELINE_KEY, (double)learnt->nr_runs);
+	set_number(learnt->boots, USER_KEY, user_s);
 	strlist_split(&learnt->metric_names, METRIC_NAMES, ' ');
 	unlink(draft);
 	remove_journal(draft);
-	ret = store_create(draft, &store, err) ?: store_sync(store, learnt, err);
+	ret = store_create(draft, &store, err) ?: hide_from_others(draft, err) ?:
+	      store_sync(store, learnt, err);
 	store_close(store);
 	strlist_clear(&learnt->metric_names);
 	if (!ret) {
@@ -114,7 +146,6 @@ int state_replace(struct state *state, struct recording *learnt, struct error *e
 		ret = rename(draft, state->path) ?
 		      error_set(err, -errno, "cannot replace %s: %m", state->path) : load(state, err);
 	}
-	free(runs);
 	free(draft);
 	return ret;
 }
@@ -142,6 +173,11 @@ struct runs state_baseline(const struct state *state)
 	while (runs.nr && runs.items[runs.nr - 1] >= state->rec->runs + state->nr_baseline)
 		runs.nr--;
 	return runs;
+}
+
+double state_user_s(const struct state *state)
+{
+	return get_number(state->rec->boots, USER_KEY, 0);
 }
 
 static struct boot *last_boot(const struct state *state)
@@ -219,6 +255,27 @@ void state_add_window(struct state *state, struct run *window, double change_pct
 	window->metrics[METRIC_CHANGE] = change_pct;
 	window->boot = state->rec->nr_boots - 1;
 	recording_add_run(state->rec, window);
+}
+
+double state_boot_level(const struct state *state)
+{
+	return state->rec->nr_boots == 1 ? 0 : get_number(last_boot(state), LEVEL_KEY, NAN);
+}
+
+void state_set_boot_level(struct state *state, double level)
+{
+	set_number(last_boot(state), LEVEL_KEY, level);
+}
+
+bool state_same_kernel(const struct state *state)
+{
+	static const char *const keys[] = { "kernel.release", "kernel.version", "cmdline" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		if (!same_text(facts_get(&state->rec->boots[0].facts, keys[i]),
+			       facts_get(&last_boot(state)->facts, keys[i])))
+			return false;
+	return true;
 }
 
 /* Empty, or the change and then five words for each cause. */

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "analysis/boot_margin.h"
 #include "analysis/inquiry.h"
 #include "daemon/log.h"
 #include "daemon/watcher.h"
@@ -13,6 +14,8 @@
 /* A survey is dear, so inquiries that lead to nothing get ever further apart. */
 #define MIN_HOLDOFF 30
 #define MAX_HOLDOFF 960
+/* After this many unfamiliar windows and no other, the log says so. */
+#define MANY_UNFAMILIAR 30
 
 int watcher_start(struct watcher *w, struct error *err)
 {
@@ -36,6 +39,7 @@ void watcher_clear(struct watcher *w)
 	w->status->nr_functions = 0;
 	w->status->change_pct = NAN;
 	w->status->noise_pct = NAN;
+	w->status->level_pct = NAN;
 	*w = (struct watcher){
 		.config = w->config, .feed = w->feed, .state = w->state, .status = w->status,
 	};
@@ -53,7 +57,7 @@ static void raise_alert(struct watcher *w)
 	w->status->alert.firing = true;
 	w->status->alerts++;
 	w->stance = STANCE_OPEN;
-	w->holdoff = 0;
+	w->holdoff = (struct backoff){};
 	departure_restart(&w->departure);
 }
 
@@ -66,29 +70,77 @@ static int start_inquiry(struct watcher *w, struct error *err)
 	return feed_reset(w->feed, err);
 }
 
-static int end_inquiry(struct watcher *w, enum culprit found, struct error *err)
+/* Windows so far were measured from another level, and say no more. */
+static void move_level(struct watcher *w, double by)
 {
-	bool soon = w->since_inquiry < 4 * w->holdoff;
+	double level = fmax(0, fmax(0, state_boot_level(w->state)) + by);
 
-	w->holdoff = !soon ? MIN_HOLDOFF : w->holdoff < MAX_HOLDOFF ? 2 * w->holdoff : MAX_HOLDOFF;
-	w->since_inquiry = 0;
+	log_line(LOG_NOTICE, "testing this boot against %s more than the model",
+		 text_percent(100 * expm1(level)).s);
+	state_set_boot_level(w->state, level);
+	w->departure = (struct departure){};
+	w->relief = (struct departure){};
+	w->holdoff = (struct backoff){};
+	w->stance = STANCE_OPEN;
+}
+
+static int end_inquiry(struct watcher *w, const struct inquiry *inquiry, enum culprit found,
+		       struct error *err)
+{
+	backoff_start(&w->holdoff, MIN_HOLDOFF, MAX_HOLDOFF);
+	w->excess_s = 0;
+	w->user_s = 0;
 	departure_restart(&w->departure);
 
-	if (found == CULPRIT_KERNEL) {
+	switch (found) {
+	case CULPRIT_KERNEL_OR_MACHINE:
+		log_line(LOG_NOTICE, "all functions of this kernel are slower alike; a lower clock frequency would look the same");
 		raise_alert(w);
-	} else if (found == CULPRIT_LOAD) {
-		log_line(LOG_NOTICE, "no alert: the load has work that the model was not learnt on");
+		break;
+	case CULPRIT_KERNEL:
+		if (inquiry->known_code)
+			log_line(LOG_NOTICE, "this kernel has kept to the model before: look for a changed setting, or for calls that handle more data");
+		raise_alert(w);
+		break;
+	case CULPRIT_LOAD:
+		log_line(LOG_NOTICE, "no alert: the load has work that the model was not learnt on%s",
+			 inquiry->known_code ? "" : ", or else this kernel makes more calls for the same work");
 		w->stance = STANCE_EXCUSING;
-	} else {
+		break;
+	case CULPRIT_MACHINE:
+		log_line(LOG_NOTICE, "no alert: the machine runs the same code more slowly, all functions alike");
+		w->stance = STANCE_EXCUSING;
+		break;
+	case CULPRIT_BOOT:
+		log_line(LOG_NOTICE, "no alert: no function accounts for it, and two boots of one kernel can differ by as much");
+		move_level(w, inquiry->change);
+		break;
+	case CULPRIT_UNKNOWN:
 		log_line(LOG_INFO, "the survey names no function; waiting to see whether it lasts");
 		w->stance = STANCE_DOUBTING;
 	}
 	return feed_reset(w->feed, err);
 }
 
+static struct inquiry frame_inquiry(const struct watcher *w)
+{
+	bool exact = boot_is_exact(w->state->rec->boots) && boot_is_exact(w->feed->rec->boots);
+	double level = state_boot_level(w->state);
+
+	return (struct inquiry){
+		.model = &w->binding.model,
+		.change = departure_change(&w->departure),
+		.threshold_pct = w->config->threshold_pct,
+		.level = fmax(0, level),
+		.luck = isnan(level) && !exact ? boot_margin(1, 1) : 0,
+		.known_code = !isnan(level) || state_same_kernel(w->state),
+	};
+}
+
 static int take_survey(struct watcher *w, bool idle, struct error *err)
 {
 	bool last = ++w->inquiry_windows >= MAX_INQUIRY_WINDOWS;
+	struct inquiry inquiry = frame_inquiry(w);
 	enum culprit culprit;
 
 	w->status->windows[idle ? OUTCOME_IDLE : OUTCOME_SURVEYED]++;
@@ -101,9 +153,11 @@ static int take_survey(struct watcher *w, bool idle, struct error *err)
 		return 0;
 
 	w->feed->source->detach(w->feed->source);
-	culprit = inquiry_hold(w->state->rec, w->feed->rec, &w->binding.model,
-			       departure_change(&w->departure), &w->status->alert);
-	return last || culprit != CULPRIT_UNKNOWN ? end_inquiry(w, culprit, err) : 0;
+	culprit = inquiry_hold(w->state->rec, w->feed->rec, &inquiry, &w->status->alert);
+	/* The other answers rest on finding no cause, which a longer survey still may. */
+	if (last || culprit == CULPRIT_KERNEL || culprit == CULPRIT_LOAD)
+		return end_inquiry(w, &inquiry, culprit, err);
+	return 0;
 }
 
 static int act_on_departure(struct watcher *w, struct error *err)
@@ -115,10 +169,12 @@ static int act_on_departure(struct watcher *w, struct error *err)
 			alert->change_pct = w->status->change_pct;
 		alert->firing = false;
 		w->stance = STANCE_OPEN;
+		if (isnan(state_boot_level(w->state)))
+			state_set_boot_level(w->state, 0);
 	} else if (departure_lasts(&w->departure) && !alert->firing) {
-		if (w->stance == STANCE_DOUBTING)
+		if (w->stance == STANCE_DOUBTING && w->excess_s > tick_most_missed_s(w->user_s))
 			raise_alert(w);
-		else if (w->since_inquiry >= w->holdoff)
+		else if (backoff_is_over(&w->holdoff))
 			return start_inquiry(w, err);
 	}
 	return 0;
@@ -131,8 +187,11 @@ static void account(struct watcher *w, const struct run *window, const struct re
 	for (size_t i = 0; i < status->nr_functions; i++)
 		status->functions[i].calls += totals_calls(&window->totals, w->binding.pairs[i].base);
 	status->noise_pct = 100 * w->binding.model.noise;
+	status->level_pct = 100 * expm1(state_boot_level(w->state));
 	if (reading->standing == STANDING_LIGHT) {
 		status->windows[OUTCOME_IDLE]++;
+	} else if (status->quality == QUALITY_POOR) {
+		status->windows[OUTCOME_UNTESTED]++;
 	} else if (reading->standing == STANDING_UNFAMILIAR || w->stance == STANCE_EXCUSING) {
 		status->windows[OUTCOME_UNFAMILIAR]++;
 	} else {
@@ -141,6 +200,64 @@ static void account(struct watcher *w, const struct run *window, const struct re
 		status->expected_s += reading->expected_s;
 		status->probe_s += window->probe_s;
 	}
+}
+
+/* In each window, since the threshold can be reloaded, and modules of the model come and go. */
+static void judge_model(struct watcher *w)
+{
+	double pct = expectation_resolution_pct(&w->binding.model, state_user_s(w->state));
+	enum quality quality = pct <= w->config->threshold_pct ? QUALITY_GOOD : QUALITY_POOR;
+	struct status *status = w->status;
+
+	if (quality == QUALITY_GOOD && status->quality == QUALITY_POOR)
+		log_line(LOG_NOTICE, "the model is good enough now, and alerts are on");
+	if (quality == QUALITY_POOR && status->quality != QUALITY_POOR) {
+		log_line(LOG_WARNING, "the model is too poor, and alerts are off: it needs a threshold of %s, not %s",
+			 text_percent(pct).s, text_percent(w->config->threshold_pct).s);
+		status->alert.firing = false;
+		status->change_pct = NAN;
+		w->departure = (struct departure){};
+		w->stance = STANCE_OPEN;
+	}
+	status->quality = quality;
+}
+
+static void note_unfamiliar(struct watcher *w, const struct reading *reading)
+{
+	if (reading->standing == STANDING_FAMILIAR)
+		w->unfamiliar = 0;
+	if (reading->standing == STANDING_UNFAMILIAR && ++w->unfamiliar == MANY_UNFAMILIAR)
+		log_line(LOG_NOTICE, "cannot test: the calls of %s are unlike the baseline's, which may be the load's doing or the kernel's",
+			 reading->strange ? w->state->rec->functions[reading->strange->function].name :
+					    "the model's functions");
+}
+
+/* What passed for a boot's luck may have been a slow start, and must hide no regression later. */
+static void follow_level(struct watcher *w, const struct reading *reading)
+{
+	struct reading below = *reading;
+
+	below.change = -reading->change;
+	departure_add(&w->relief, &below, w->config->threshold_pct / 2, w->config->persist);
+	if (departure_lasts(&w->relief))
+		move_level(w, -departure_change(&w->relief));
+}
+
+/* @user_s is what the ticks showed, and @kernel_s what they left. */
+static int test(struct watcher *w, struct reading net, double kernel_s, double user_s,
+		struct error *err)
+{
+	const struct daemon_config *config = w->config;
+	double level = fmax(0, state_boot_level(w->state));
+
+	w->excess_s += kernel_s - net.expected_s * exp(level) * (1 + config->threshold_pct / 100);
+	w->user_s += user_s;
+	net.change -= level;
+	departure_add(&w->departure, &net, config->threshold_pct, config->persist);
+	w->status->change_pct = 100 * expm1(departure_change(&w->departure));
+	if (level > 0)
+		follow_level(w, &net);
+	return act_on_departure(w, err);
 }
 
 /* The user time of the latest window, once a stray tick has gone back to the kernel. */
@@ -156,6 +273,8 @@ static double settle_user_time(struct watcher *w)
 int watcher_take(struct watcher *w, struct error *err)
 {
 	const struct daemon_config *config = w->config;
+	const struct run *latest = feed_window(w->feed);
+	double ticked_s = latest->cpu_s - latest->time_s, left_s = run_net_time_s(latest);
 	double user_s = settle_user_time(w);
 	bool idle = feed_window_is_idle(w->feed, config->min_load_pct), testable;
 	struct reading reading = { .standing = STANDING_LIGHT };
@@ -167,20 +286,17 @@ int watcher_take(struct watcher *w, struct error *err)
 	feed_leave_out_user_time(w->feed);
 	window = binding_translate(&w->binding, w->state, w->feed->rec, feed_window(w->feed));
 	feed_drop_window(w->feed);
+	judge_model(w);
 	if (!idle)
 		reading = expectation_read(&w->binding.model, &window, user_s);
-	testable = reading.standing == STANDING_FAMILIAR;
+	testable = reading.standing == STANDING_FAMILIAR && w->status->quality == QUALITY_GOOD;
+	note_unfamiliar(w, &reading);
 	account(w, &window, &reading);
 	if (idle)
 		run_clear(w->state->rec, &window);
 	else
 		state_add_window(w->state, &window, testable ? 100 * expm1(reading.change) : NAN,
 				 config->history);
-	w->since_inquiry++;
-	if (!testable)
-		return 0;
-
-	departure_add(&w->departure, &reading, config->threshold_pct, config->persist);
-	w->status->change_pct = 100 * expm1(departure_change(&w->departure));
-	return act_on_departure(w, err);
+	w->holdoff.waited++;
+	return testable ? test(w, reading, left_s, ticked_s, err) : 0;
 }

@@ -5,6 +5,7 @@
 
 #include "analysis/departure.h"
 #include "analysis/stray_tick.h"
+#include "daemon/backoff.h"
 #include "daemon/binding.h"
 #include "daemon/config.h"
 #include "daemon/feed.h"
@@ -13,7 +14,7 @@ enum stance {
 	STANCE_OPEN,		/* a lasting departure gets an inquiry */
 	STANCE_INQUIRING,
 	STANCE_DOUBTING,	/* that found nothing: alert if the departure lasts once more */
-	STANCE_EXCUSING,	/* that blamed the load */
+	STANCE_EXCUSING,	/* that blamed the load or the machine */
 };
 
 struct watcher {
@@ -23,11 +24,14 @@ struct watcher {
 	struct status *status;
 	struct binding binding;
 	struct departure departure;
+	struct departure relief;	/* below this boot's level */
 	struct tick_history ticks;
 	enum stance stance;
 	unsigned int inquiry_windows;	/* idle ones included */
-	uint64_t since_inquiry;		/* windows */
-	uint64_t holdoff;		/* that many have to pass before the next */
+	struct backoff holdoff;		/* before the next inquiry */
+	double excess_s;		/* over the threshold since the last, by the ticks' account */
+	double user_s;			/* in the same windows */
+	uint64_t unfamiliar;		/* windows since one was tested */
 };
 
 /* Fill in the first four members before. Clear the watcher even if this fails. */

@@ -75,7 +75,7 @@ static void put_progress(struct writer *w, const struct status *s)
 		"surveying", "learning", "watching", "inquiring",
 	};
 	static const char *const outcomes[NR_OUTCOMES] = {
-		"surveyed", "learnt", "tested", "idle", "unfamiliar",
+		"surveyed", "learnt", "tested", "idle", "unfamiliar", "untested",
 	};
 	static const char *const failures[NR_FAILURES] = { "pull", "save", "reload", "command" };
 
@@ -97,6 +97,8 @@ static void put_progress(struct writer *w, const struct status *s)
 
 static void put_model(struct writer *w, const struct status *s)
 {
+	gauge(w, "model_too_poor", "1 while the model is too poor to test by, and no alert can be raised.");
+	sample(w, NULL, s->quality == QUALITY_UNKNOWN ? NAN : (double)(s->quality == QUALITY_POOR));
 	counter(w, "kernel_seconds", "Kernel CPU time in the tested windows, without the probes.");
 	sample(w, NULL, s->kernel_s);
 	counter(w, "expected_seconds", "What the model expected of those windows.");
@@ -105,6 +107,8 @@ static void put_model(struct writer *w, const struct status *s)
 	sample(w, NULL, s->probe_s);
 	gauge(w, "change_ratio", "How much longer than expected the latest windows took.");
 	sample(w, NULL, s->change_pct / 100);
+	gauge(w, "boot_level_ratio", "What is put down to this boot's luck, and left out of the change.");
+	sample(w, NULL, s->level_pct / 100);
 	gauge(w, "noise_ratio", "The standard deviation of a window about the model.");
 	sample(w, NULL, s->noise_pct / 100);
 	counter(w, "calls", "Calls of the functions of the model.");
