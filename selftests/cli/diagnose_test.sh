@@ -64,6 +64,12 @@ fewer_instructions_are_no_regression() {
 		and named[0].direction == "better"' plant=f4:instructions:0.4
 }
 
+a_few_more_misses_take_a_second_boot() {
+	judged 125 '(.reason | test("another boot")) and named[0].name == "f5" and
+		named[0].may_be_luck' plant=f5:LLC-load-misses:1.5 &&
+	gives 1 'causes == {f5: "data_cache"}' "$tmp/"{base,new}.csv --same-boot
+}
+
 only_the_bad_runs_are_flagged() {
 	judged 1 'odd == ["r7", "r8", "r9", "r10"]' plant=f5:branch-misses:3 from=7 &&
 	judged 125 'odd == ["r10"]' plant=f5:branch-misses:9 from=10 &&
@@ -170,6 +176,7 @@ ktap_run larger_inputs_are_no_anomaly
 ktap_run each_cause_is_named
 ktap_run text_gives_evidence_and_a_command
 ktap_run fewer_instructions_are_no_regression
+ktap_run a_few_more_misses_take_a_second_boot
 ktap_run only_the_bad_runs_are_flagged
 ktap_run one_wild_run_in_base_hides_nothing
 ktap_run events_may_take_turns

@@ -5,6 +5,7 @@
 #include "analysis/diagnosis.h"
 #include "ktap.h"
 #include "math/rng.h"
+#include "recording/counters.h"
 #include "render/diagnosis.h"
 #include "util/alloc.h"
 
@@ -26,6 +27,8 @@ struct world {
 	int odd_runs;		/* only this many have more */
 	bool second_cpu_only;
 	int cpus;
+	int boots;		/* of its own, on each side */
+	bool icount;
 };
 
 static struct recording *recs[NR_SIDES];
@@ -76,6 +79,7 @@ static void add_run(struct recording *rec, const struct world *w, int number)
 		run.events[run.nr_events++] = w->one_counter || number % 2 ? MISSES : BRANCHES;
 	run.params = xcalloc(1, sizeof(*run.params));
 	run.params[0] = xasprintf("%d", size);
+	run.boot = (size_t)number * rec->nr_boots / RUNS;
 	run.probe_set = 0;
 	run.sampled = true;
 	fill(&run.totals, &run, w, size);
@@ -93,7 +97,17 @@ static struct recording *record(const struct world *w)
 	struct recording *rec = recording_create();
 	struct world usual = *w;
 
-	recording_add_boot(rec, "boot");
+	if (!w->boots)
+		recording_add_boot(rec, "boot");
+	for (int i = 0; i < w->boots; i++) {
+		static int boots;
+		char id[16];
+
+		snprintf(id, sizeof(id), "%d", boots++);
+		recording_add_boot(rec, id);
+		if (w->icount)
+			facts_set(&rec->boots[i].facts, "clock.counts", "instructions");
+	}
 	recording_add_function(rec, "parent");
 	recording_add_function(rec, w->child_name ?: "child");
 	recording_add_function(rec, "tiny");
@@ -120,6 +134,8 @@ static void diagnose(struct world new)
 		.one_counter = new.one_counter,
 		.called_once = new.called_once,
 		.cpus = new.cpus,
+		.boots = new.boots,
+		.icount = new.icount,
 	};
 	struct diagnose_options options = DIAGNOSE_DEFAULTS;
 
@@ -206,6 +222,48 @@ static void one_cpu_can_be_to_blame(void)
 	CHECK(blames_only("child", TOPIC_BRANCHES) && d.functions->cpu == 1);
 }
 
+/* A miss costs 150 cycles, so a half more of them in CHILD is 5% of a run. */
+static void a_boots_placement_is_no_regression(void)
+{
+	diagnose((struct world){ .boots = 1, .more[CHILD][MISSES] = 0.5 });
+	CHECK(d.verdict == VERDICT_INCONCLUSIVE && d.nr_anomalous == 1);
+	CHECK_CONTAINS(d.reason ?: "", "another boot");
+	diagnose((struct world){ .boots = 1, .more[CHILD][MISSES] = -0.5 });
+	CHECK_EQ(d.verdict, VERDICT_INCONCLUSIVE);
+	diagnose((struct world){ .boots = 2, .odd_runs = RUNS / 2, .more[CHILD][MISSES] = 0.5 });
+	CHECK_EQ(d.verdict, VERDICT_INCONCLUSIVE);
+}
+
+static void what_no_boot_explains_is_one(void)
+{
+	diagnose((struct world){ .boots = 2, .more[CHILD][MISSES] = 0.5 });
+	CHECK(blames_only("child", TOPIC_DCACHE));
+	diagnose((struct world){ .boots = 1, .more[CHILD][MISSES] = 1 });
+	CHECK(blames_only("child", TOPIC_DCACHE));
+	diagnose((struct world){ .boots = 1, .icount = true, .more[CHILD][MISSES] = 0.5 });
+	CHECK(blames_only("child", TOPIC_DCACHE));
+	diagnose((struct world){ .boots = 1, .more[CHILD][INSTRUCTIONS] = 0.15 });
+	CHECK(blames_only("child", TOPIC_INSTRUCTIONS));
+}
+
+static void an_export_blames_no_caller_either(void)
+{
+	diagnose((struct world){ .more[CHILD][MISSES] = 2 });
+	diagnosis_clear(&d);
+	for (int side = BASE; side < NR_SIDES; side++) {
+		struct counters table;
+
+		counters_from_recording(&table, recs[side], PHASE_SURVEY);
+		recording_destroy(recs[side]);
+		recs[side] = recording_create();
+		counters_to_recording(&table, recs[side]);
+		counters_clear(&table);
+	}
+	diagnose_recordings(recs[BASE], recs[NEW], &DIAGNOSE_DEFAULTS, &d);
+	CHECK(blames_only("child", TOPIC_DCACHE));
+	CHECK_EQ(recs[NEW]->event_names.nr, 3);
+}
+
 static void the_next_command_is_safe_to_paste(void)
 {
 	char *text;
@@ -232,6 +290,9 @@ int main(void)
 	RUN(a_slow_path_now_and_then_is_no_finding);
 	RUN(more_than_a_slow_path_counts_in_a_few_runs);
 	RUN(one_cpu_can_be_to_blame);
+	RUN(a_boots_placement_is_no_regression);
+	RUN(what_no_boot_explains_is_one);
+	RUN(an_export_blames_no_caller_either);
 	RUN(the_next_command_is_safe_to_paste);
 	forget();
 	return ktap_done();

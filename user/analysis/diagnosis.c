@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/diagnosis.h"
+#include "analysis/placement.h"
 #include "math/summary.h"
 #include "util/alloc.h"
 #include "util/order.h"
@@ -267,18 +268,22 @@ static void judge(struct diagnosis *d, double unjudged)
 {
 	double share = (double)d->nr_anomalous_runs / (double)d->nr_runs;
 	bool many = share > 0.5 || (share >= MANY_RUNS_SHARE && d->nr_anomalous_runs >= MANY_RUNS);
-	bool bad = false, good = false, stray = false;
+	bool bad = false, good = false, stray = false, lucky = false;
 
 	for (const struct diagnosed_function *f = d->functions; f < d->functions + d->nr_anomalous; f++) {
 		bool better = f->symptom.direction == DIRECTION_BETTER;
 
-		if (f->recurs || many)
-			*(better ? &good : &bad) = true;
-		else
+		if (!f->recurs && !many)
 			stray |= !better;
+		else if (f->may_be_luck)
+			lucky = true;
+		else
+			*(better ? &good : &bad) = true;
 	}
 	if (bad)
 		d->verdict = VERDICT_REGRESSION;
+	else if (lucky)
+		d->reason = xstrdup("Two boots of one kernel can differ this much in misses and cycles. Record another boot of each side, with --append; or give --same-boot if there was no reboot.");
 	else if (stray && share > STRAY_RUN_SHARE)
 		d->reason = xstrdup("Some runs stand out, but too few to rule out a disturbance. Record more runs of both.");
 	else if (find_suspect(d))
@@ -310,6 +315,10 @@ void diagnose_recordings(const struct recording *base, const struct recording *n
 	out->reason = why_unable(out);
 	if (!out->reason) {
 		note_thin_events(out);
+		if (!obs->self && out->nr_anomalous > 1)
+			strlist_add(&out->notes,
+				    "The file does not say whether its events include callees. If they do, a function may be named for what it calls.");
+		placement_mark(out);
 		judge(out, note_unjudged(out, work));
 	}
 	free(work);

@@ -11,9 +11,10 @@ struct diagnose_options {
 	bool use[NR_DETECTORS];
 	bool per_cpu;
 	uint64_t seed;
+	bool same_boot;			/* whatever the files say */
 };
 
-#define DIAGNOSE_DEFAULTS ((struct diagnose_options){ 5, { true, true }, false, 1 })
+#define DIAGNOSE_DEFAULTS ((struct diagnose_options){ 5, { true, true }, false, 1, false })
 
 struct diagnosed_run {
 	const char *label;
@@ -34,6 +35,7 @@ struct diagnosed_function {
 	double score[NR_DETECTORS];	/* the median: of the flagged runs, if it is anomalous */
 	bool anomalous;
 	bool recurs;			/* in more runs than chance explains */
+	bool may_be_luck;		/* of the boots, for all that is known */
 	struct symptom symptom;		/* if it is anomalous */
 	double cost_pct;		/* run_cycles, against a run of BASE; or NAN */
 };

@@ -167,6 +167,7 @@ static void add_side(struct observations *obs, struct builder *b, enum side side
 			added->label = i < rec->run_labels.nr && *rec->run_labels.items[i] ?
 				       xstrdup(rec->run_labels.items[i]) :
 				       xasprintf("%zu", obs->nr_runs - first);
+			added->boot = run->boot;
 			added->setting = setting_of(b, rec, run);
 		}
 		entry.run = obs->nr_runs - 1;
@@ -191,7 +192,7 @@ static int by_subject_and_run(const void *x, const void *y)
 	return by_subject(a, b) ?: (a->run > b->run) - (a->run < b->run);
 }
 
-/* Tables have one figure for an event, and it may include the callees. */
+/* A table may have one figure for an event, which may include the callees. */
 static bool all_have_self(const struct builder *b)
 {
 	for (size_t i = 0; i < b->nr_entries; i++) {
@@ -235,7 +236,8 @@ static void add_row(struct observations *obs, const struct entry *entry)
 		.subject = obs->nr_subjects - 1,
 		.run = entry->run,
 		.calls = entry->calls,
-		.measured = obs->self ? (double)entry->sample->samples : entry->calls,
+		.measured = obs->self && entry->sample->samples ? (double)entry->sample->samples :
+								  entry->calls,
 	};
 	obs->calls_counted |= obs->self || entry->calls != 1;
 	subject->nr_base += entry->side == BASE;

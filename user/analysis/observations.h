@@ -7,6 +7,7 @@
 
 struct observed_run {
 	char *label;
+	size_t boot;		/* in its recording */
 	size_t setting;		/* runs with equal parameters share one */
 };
 

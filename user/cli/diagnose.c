@@ -12,7 +12,7 @@
 
 #define DEFAULT_LIMIT 10
 
-enum { OPT_THRESHOLD = 256, OPT_METHOD, OPT_PER_CPU, OPT_SEED };
+enum { OPT_THRESHOLD = 256, OPT_METHOD, OPT_PER_CPU, OPT_SAME_BOOT, OPT_SEED };
 
 struct request {
 	const char *paths[NR_SIDES];
@@ -39,6 +39,7 @@ static int parse(int argc, char **argv, struct request *req)
 		{ "threshold", required_argument, NULL, OPT_THRESHOLD },
 		{ "method", required_argument, NULL, OPT_METHOD },
 		{ "per-cpu", no_argument, NULL, OPT_PER_CPU },
+		{ "same-boot", no_argument, NULL, OPT_SAME_BOOT },
 		{ "seed", required_argument, NULL, OPT_SEED },
 		{ "limit", required_argument, NULL, 'n' },
 		OUTPUT_OPTIONS,
@@ -59,6 +60,9 @@ static int parse(int argc, char **argv, struct request *req)
 			break;
 		case OPT_PER_CPU:
 			req->options.per_cpu = true;
+			break;
+		case OPT_SAME_BOOT:
+			req->options.same_boot = true;
 			break;
 		case OPT_SEED:
 			ret = cli_parse_uint("--seed", optarg, 0, UINT_MAX, &seed, &err);
@@ -137,6 +141,7 @@ const struct command diagnose_command = {
 "                       counts (default 5)\n"
 "      --method NAME    flag by autoencoder, robust or both (the default)\n"
 "      --per-cpu        judge each function on each CPU\n"
+"      --same-boot      there was no reboot between BASE and NEW\n"
 "      --seed N         for the groups and the networks (default 1)\n"
 "  -n, --limit N        functions to show (default 10; 0 for all)\n"
 "      --json           print one JSON object\n"

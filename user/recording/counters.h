@@ -23,7 +23,7 @@ struct counters_row {
 struct counters {
 	struct names runs;	/* labels, in the order of their first rows */
 	struct names functions;
-	struct strlist events;
+	struct strlist events;	/* "self_E" beside "E" is that event without callees */
 	struct strlist notes;
 	struct counters_row *rows;
 	size_t nr_rows;

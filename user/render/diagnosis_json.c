@@ -67,6 +67,7 @@ static void put_function(json_t *object, const struct diagnosis *d,
 	if (f->cpu >= 0)
 		json_put_number(object, "cpu", f->cpu);
 	json_put(object, "anomalous", judgement(f->runs, f->anomalous));
+	json_put(object, "may_be_luck", json_boolean(f->may_be_luck));
 	put_symptom(object, d, f);
 	json_put_number(object, "runs", (double)f->runs);
 	json_put_number(object, "flagged_runs", f->runs ? (double)f->flagged : NAN);

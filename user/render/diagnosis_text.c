@@ -66,8 +66,8 @@ static void print_function(FILE *out, const struct diagnosis *d, size_t rank, bo
 	if (isfinite(f->cost_pct))
 		snprintf(cost, sizeof(cost), "; roughly %s of a run", text_change(f->cost_pct).s);
 	text_wrap(out, prefix, "%s%s: %s", f->name, cpu, better ? "better than in BASE" : advice.title);
-	text_wrap(out, INDENT, "in %zu of %zu run%s%s", f->flagged, f->runs, text_plural(f->runs),
-		  cost);
+	text_wrap(out, INDENT, "in %zu of %zu run%s%s%s", f->flagged, f->runs, text_plural(f->runs),
+		  cost, f->may_be_luck ? "; may be the luck of a boot" : "");
 	for (size_t i = 0; i < f->symptom.nr_evidence && i < MAX_EVIDENCE; i++)
 		print_evidence(out, &f->symptom.evidence[i], d->anomalies.obs.calls_counted);
 	if (scores)
