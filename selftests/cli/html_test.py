@@ -5,17 +5,20 @@ import base64
 import csv
 import hashlib
 import io
+import lzma
 import os
 import re
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "harness"))
-from ktap import run_tests
-from pages import COMMANDS, FASTER, ODD, SHOWN, fncost, write_csv, write_pages
+from ktap import Skip, run_tests
+from pages import COMMANDS, FASTER, FNCOST, ODD, SHOWN, fncost, write_csv, write_pages
 
+RECORDINGS = Path("../shared/data/recordings").resolve()
 TAGS = set("""html head meta link title style body main header footer section figure figcaption
     details summary h1 h2 h3 p pre ul li dl dt dd div table thead tbody tr th td svg g path rect
     text pattern script""".split())
@@ -124,6 +127,21 @@ def test_the_flame_graph_shades_what_changed():
     assert all(abs(x + width - after) < 0.01 for (x, width), (after, _) in zip(spans, spans[1:]))
     # Of 86.5 ms, 12 are the slower one's.
     assert abs(float(frames[SHOWN + "slower"].get("width")[:-1]) - 13.87) < 0.1
+
+
+def test_the_flame_graph_shades_nothing_by_chance():
+    def shaded(new):
+        page = subprocess.run([FNCOST, "compare", "--html", "mixed.6.12", new], capture_output=True,
+                              encoding="utf-8", check=False).stdout
+        return {frame.findtext("text") for frame in parse(page).find(".//g[@class='flame']")
+                if re.match("more|less", frame.find("rect").get("class"))}
+
+    if not RECORDINGS.exists():
+        raise Skip(f"needs {RECORDINGS}")
+    for name in "mixed.6.12", "mixed.6.12-again", "mixed.6.12-schedstats":
+        Path(name).write_bytes(lzma.decompress((RECORDINGS / f"{name}.fnc.xz").read_bytes()))
+    assert shaded("mixed.6.12-again") == set()
+    assert "__update_stats_wait_end" in shaded("mixed.6.12-schedstats")
 
 
 def test_pruning_trades_accuracy_for_overhead():

@@ -3,8 +3,11 @@
 #include <stdlib.h>
 
 #include "ktap.h"
+#include "math/rng.h"
 #include "render/top.h"
 #include "util/alloc.h"
+
+#define MANY 200
 
 struct planted {
 	const char *name;
@@ -13,7 +16,7 @@ struct planted {
 
 static struct recording *interval(double seconds, const struct planted *functions, uint32_t nr)
 {
-	static const uint32_t all[] = { 0, 1, 2, 3 };
+	uint32_t all[MANY];
 	struct recording *rec = recording_create();
 	struct run run = run_init(PHASE_SURVEY);
 
@@ -23,7 +26,7 @@ static struct recording *interval(double seconds, const struct planted *function
 		const struct planted *p = &functions[f];
 		double square = p->ns * p->ns + p->spread_ns * p->spread_ns;
 
-		recording_add_function(rec, p->name);
+		all[f] = recording_add_function(rec, p->name);
 		*array_push(run.totals.counts, run.totals.nr_counts) = (struct count){ f, p->calls };
 		if (p->ns == 0)
 			continue;
@@ -41,12 +44,13 @@ static struct recording *interval(double seconds, const struct planted *function
 
 static struct recording *before, *now;
 static struct baseline baseline;
+static struct swings swings;
 static struct rates rates;
 
 static void rebuild(enum rate key, bool reverse)
 {
 	rates_clear(&rates);
-	rates_build(&rates, now, &baseline);
+	rates_build(&rates, now, &baseline, &swings);
 	rates_sort(&rates, key, reverse);
 }
 
@@ -74,6 +78,10 @@ static void no_baseline_no_change(void)
 static void changes_are_per_second_and_by_name(void)
 {
 	baseline_set(&baseline, now, before);
+	rebuild(RATE_CALLS, false);
+	CHECK(!rates.rows[0].clear[RATE_CALLS_CHANGE]);
+	for (int i = 0; i < 20; i++)
+		swings_add(&swings, &rates, now);
 	rebuild(RATE_CALLS, false);
 	CHECK_NEAR(rates.rows[0].values[RATE_CALLS_CHANGE], 100, 1e-9);
 	CHECK_NEAR(rates.rows[0].values[RATE_TOTAL_CHANGE], 10, 1e-9);
@@ -128,6 +136,41 @@ static void other_filters_void_self_time(void)
 	json_decref(root);
 }
 
+/* Half of the functions are called in bursts of 100. From interval 20 on, the first is slower. */
+static void only_what_changed_is_marked(void)
+{
+	static char names[MANY][8];
+	struct planted functions[MANY];
+	int by_chance = 0, found = 0;
+	struct rng rng;
+
+	rng_seed(&rng, 1);
+	baseline_clear(&baseline);
+	swings_clear(&swings);
+	for (int n = 0; n < 40; n++) {
+		for (int f = 0; f < MANY; f++) {
+			snprintf(names[f], sizeof(names[f]), "f%03d", f);
+			functions[f] = (struct planted){
+				names[f], round(1e4 + (f % 2 ? 1000 : 100) * rng_normal(&rng)),
+				(f || n < 20 ? 1000 : 1500) + 30 * rng_normal(&rng), 300,
+			};
+		}
+		recording_destroy(now);
+		now = interval(1, functions, MANY);
+		rebuild(RATE_NAME, false);
+		swings_add(&swings, &rates, now);
+		if (!n)
+			baseline_set(&baseline, now, now);
+		found += n >= 20 && rates.rows[0].clear[RATE_TOTAL_CHANGE];
+		for (int f = n >= 20; f < MANY; f++)
+			by_chance += rates.rows[f].clear[RATE_CALLS_CHANGE] ||
+				     rates.rows[f].clear[RATE_TOTAL_CHANGE];
+	}
+	printf("# %d marks by chance in 40 intervals of %d functions\n", by_chance, MANY);
+	CHECK(by_chance <= 2);
+	CHECK(found >= 18);
+}
+
 int main(void)
 {
 	before = interval(1, (struct planted[]){
@@ -143,6 +186,8 @@ int main(void)
 	RUN(sorting);
 	RUN(columns_fit_the_width);
 	RUN(other_filters_void_self_time);
+	RUN(only_what_changed_is_marked);
+	swings_clear(&swings);
 	rates_clear(&rates);
 	baseline_clear(&baseline);
 	recording_destroy(before);

@@ -4,8 +4,15 @@
 #include <stdlib.h>
 
 #include "analysis/flame.h"
+#include "analysis/mean_change.h"
 #include "analysis/stacks.h"
+#include "math/fdr.h"
+#include "math/matrix.h"
 #include "util/alloc.h"
+
+/* Between boots: the sd of a self time as a part of it, and that of the probes' price for a call. */
+#define DRIFT 0.05
+#define DRIFT_NS 3
 
 /* For each function of the recording, its row or NULL; for free(). */
 static const struct profile_row **index_rows(const struct profile *profile)
@@ -27,17 +34,19 @@ static double self_error_ns(const struct profile_row *row)
 		     fmax(row->calls.error * cost.value, 0));
 }
 
-static void set_change(struct flame_frame *frame, const struct profile_row *row,
-		       const struct profile_row *base)
+static struct profile_mean self_total(const struct profile_row *row)
 {
-	double rise_ns;
+	return row ? (struct profile_mean){ row->self_total_ns, self_error_ns(row) } :
+		     (struct profile_mean){};
+}
 
-	frame->base_self_ns = base ? base->self_total_ns : 0;
-	rise_ns = frame->self_ns - frame->base_self_ns;
-	if (fabs(rise_ns) <= hypot(self_error_ns(row), base ? self_error_ns(base) : 0))
-		frame->change_pct = 0;
-	else
-		frame->change_pct = 100 * rise_ns / (base ? fmax(base->total_ns, 0) : 0);
+static double change_p(const struct profile_row *row, const struct profile_row *base)
+{
+	const struct profile_row *fewer = base && base->samples < row->samples ? base : row;
+
+	return mean_change_p(self_total(base), self_total(row),
+			     hypot(DRIFT * self_total(base).value, DRIFT_NS * row->calls.value),
+			     (double)fewer->samples - 1);
 }
 
 static bool was_probed(const struct profile *profile, int function)
@@ -51,24 +60,53 @@ static bool was_probed(const struct profile *profile, int function)
 	return function < 0 && rec->all_functions;
 }
 
-static void describe(struct flame *flame, const struct profile *profile, const struct profile *base)
+/* For each function, its row in @base: NULL if it did not run. Its @p is NAN if that is unknown. */
+static const struct profile_row **test_functions(const struct profile *profile,
+						 const struct profile *base, double *p)
 {
-	const struct profile_row **rows = index_rows(profile);
-	const struct profile_row **base_rows = base ? index_rows(base) : NULL;
+	const struct profile_row **rows = index_rows(profile), **base_rows = index_rows(base);
 
-	for (size_t i = 0; i < flame->nr; i++) {
-		struct flame_frame *frame = &flame->frames[i];
-		ptrdiff_t f = frame->function ? frame->function - profile->rec->functions : -1;
-		int match;
+	for (uint32_t f = 0; f < profile->rec->nr_functions; f++) {
+		int match = rows[f] ? recording_match_function(base->rec, profile->rec, f) : -1;
+		const struct profile_row *old = match < 0 ? NULL : base_rows[match];
 
-		if (f < 0 || !rows[f])
-			continue;
-		frame->self_ns = rows[f]->self_total_ns;
-		match = base ? recording_match_function(base->rec, profile->rec, f) : -1;
-		if (base && was_probed(base, match))
-			set_change(frame, rows[f], match < 0 ? NULL : base_rows[match]);
+		p[f] = rows[f] && was_probed(base, match) ? fmin(1, change_p(rows[f], old)) : NAN;
+		rows[f] = old;
 	}
 	free(base_rows);
+	return rows;
+}
+
+static void describe_changes(struct flame *flame, const struct profile *profile,
+			     const struct profile *base)
+{
+	double *p = vector_create(profile->rec->nr_functions), cutoff;
+	const struct profile_row **olds = test_functions(profile, base, p);
+
+	cutoff = fdr_cutoff(p, profile->rec->nr_functions, MEAN_CHANGE_FDR);
+	for (struct flame_frame *frame = flame->frames; frame < flame->frames + flame->nr; frame++) {
+		ptrdiff_t f = frame->function ? frame->function - profile->rec->functions : -1;
+
+		if (f < 0 || isnan(p[f]))
+			continue;
+		frame->base_self_ns = self_total(olds[f]).value;
+		frame->change_pct = p[f] > cutoff ? 0 : 100 * (frame->self_ns - frame->base_self_ns) /
+							(olds[f] ? fmax(olds[f]->total_ns, 0) : 0);
+	}
+	free(olds);
+	free(p);
+}
+
+static void describe(struct flame *flame, const struct profile *profile)
+{
+	const struct profile_row **rows = index_rows(profile);
+
+	for (struct flame_frame *frame = flame->frames; frame < flame->frames + flame->nr; frame++) {
+		ptrdiff_t f = frame->function ? frame->function - profile->rec->functions : -1;
+
+		if (f >= 0 && rows[f])
+			frame->self_ns = rows[f]->self_total_ns;
+	}
 	free(rows);
 }
 
@@ -105,7 +143,9 @@ struct flame flame_build(const struct profile *profile, const struct profile *ba
 		used_ns[i] = *next_ns;
 		*next_ns += frame->total_ns;
 	}
-	describe(&flame, profile, base);
+	describe(&flame, profile);
+	if (base)
+		describe_changes(&flame, profile, base);
 	free(used_ns);
 	free(stacks.frames);
 	return flame;

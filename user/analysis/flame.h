@@ -14,7 +14,7 @@ struct flame_frame {
 	/* Of the function, on all its paths. The last two are NAN with no BASE. */
 	double self_ns;
 	double base_self_ns;
-	/* The rise in @self_ns over its time with callees in BASE; 0 if it is within the errors. */
+	/* The rise in @self_ns over its time with callees in BASE; 0 if chance may explain it. */
 	double change_pct;
 };
 

@@ -25,7 +25,8 @@ struct rate_row {
 	double calls;
 	uint64_t samples;
 	double values[NR_RATES];
-	bool clear[NR_RATES];	/* a change that is outside its 95% interval */
+	double p[NR_RATES];	/* of each change */
+	bool clear[NR_RATES];	/* a change that neither chance nor the function's swings explain */
 };
 
 struct rates {
@@ -45,6 +46,12 @@ struct baseline {
 	size_t nr;
 };
 
+/* How each function's figures go up and down from one interval to the next. Starts as zeros. */
+struct swings {
+	struct function_swings *of;	/* by function */
+	size_t nr;
+};
+
 /* Take the runs of @from, which may be @rec itself, as the baseline of @rec's functions. */
 void baseline_set(struct baseline *baseline, const struct recording *rec,
 		  const struct recording *from);
@@ -53,7 +60,11 @@ bool baseline_has_self(const struct recording *rec, const struct recording *from
 void baseline_clear(struct baseline *baseline);
 
 /* The rows come in no order, and point into @rec. */
-void rates_build(struct rates *rates, const struct recording *rec, const struct baseline *baseline);
+void rates_build(struct rates *rates, const struct recording *rec, const struct baseline *baseline,
+		 const struct swings *swings);
+/* Learn from an interval of @rec, once its changes have been judged. */
+void swings_add(struct swings *swings, const struct rates *rates, const struct recording *rec);
+void swings_clear(struct swings *swings);
 /* Largest first, clear changes before others, and missing last even in @reverse. */
 void rates_sort(struct rates *rates, enum rate key, bool reverse);
 void rates_clear(struct rates *rates);

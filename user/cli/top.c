@@ -60,6 +60,7 @@ struct top {
 	bool batch, json, sort_given;
 
 	struct baseline baseline;
+	struct swings swings;
 	struct rates rates;
 	struct top_view view;
 	size_t notes_shown;
@@ -173,7 +174,7 @@ static void set_baseline(struct top *top, const struct recording *from, const ch
 static void rebuild(struct top *top)
 {
 	rates_clear(&top->rates);
-	rates_build(&top->rates, top->rec, &top->baseline);
+	rates_build(&top->rates, top->rec, &top->baseline, &top->swings);
 	if (!top->rates.sampled && rate_needs_samples(top->view.sort))
 		top->view.sort = RATE_CALLS;
 }
@@ -239,6 +240,7 @@ static int take_interval(struct top *top, struct meter *meter, struct error *err
 	if (ret)
 		return ret;
 	rebuild(top);
+	swings_add(&top->swings, &top->rates, rec);
 	if (!top->baseline.nr)
 		set_baseline(top, rec, top->view.baseline);
 	return top->batch ? print_interval(top, err) : 0;
@@ -311,6 +313,7 @@ static int run_top(int argc, char **argv)
 		status = status ? cli_fail(&err) : STATUS_OK;
 	}
 	rates_clear(&top.rates);
+	swings_clear(&top.swings);
 	baseline_clear(&top.baseline);
 	settings_clear(&top.settings);
 	recording_destroy(top.base);

@@ -48,7 +48,7 @@ void flame_print_html(FILE *out, const struct flame *flame, bool differential)
 		return;
 	chart_begin(out, differential ? "Differential flame graph" : "Flame graph",
 		    differential ?
-		    "Width is CPU time in NEW, with callees below their callers. Shading is the change in a function's self time, as a share of its time with callees. It is a hint, and not a test. Click a frame to zoom in, and again to zoom out." :
+		    "Width is CPU time in NEW, with callees below their callers. Shading is the change in a function's self time, as a share of its time with callees. A change that chance or a reboot may explain is not shaded. Click a frame to zoom in, and again to zoom out." :
 		    "Width is CPU time, with callees below their callers. Paths are inferred from sampled caller edges. Click a frame to zoom in, and again to zoom out.",
 		    CHART_WIDTH, (int)rows * FRAME_HEIGHT + (differential ? LEGEND_HEIGHT : 0));
 	if (differential)
