@@ -4,6 +4,7 @@
 #include "analysis/runs.h"
 #include "daemon/feed.h"
 #include "daemon/log.h"
+#include "recording/redact.h"
 
 /* Notes are kept so that each is logged once, but modules may come and go for ever. */
 #define MAX_NOTES 64
@@ -24,9 +25,7 @@ int feed_open(struct feed *feed, const struct recipe *recipe, struct error *err)
 	feed->rec->target = TARGET_CPU;
 	feed->rec->all_functions = true;
 	recipe_copy(&feed->rec->recipe, recipe);
-	/* It is no part of the measurement, and often holds the token of a chat or a pager. */
-	if (facts_get(&recipe->options, "on-alert"))
-		facts_set(&feed->rec->recipe.options, "on-alert", "");
+	redact_recipe(&feed->rec->recipe);
 	ret = feed->source->open(feed->source, feed->rec, err) ?: feed_reset(feed, err);
 	if (ret)
 		feed_close(feed);

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "daemon/state.h"
+#include "recording/redact.h"
 #include "util/alloc.h"
 
 #define BASELINE_KEY "daemon.baseline_runs"
@@ -271,10 +272,13 @@ bool state_same_kernel(const struct state *state)
 {
 	static const char *const keys[] = { "kernel.release", "kernel.version", "cmdline" };
 
-	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
-		if (!same_text(facts_get(&state->rec->boots[0].facts, keys[i]),
-			       facts_get(&last_boot(state)->facts, keys[i])))
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+		const char *old = facts_get(&state->rec->boots[0].facts, keys[i]);
+		const char *new = facts_get(&last_boot(state)->facts, keys[i]);
+
+		if (!redact_same_fact(keys[i], old ?: "", new ?: ""))
 			return false;
+	}
 	return true;
 }
 
