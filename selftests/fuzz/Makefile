@@ -14,7 +14,8 @@ SOURCES := $(wildcard fuzz/*.c) \
 	$(filter-out $(WRITERS),$(wildcard ../user/recording/*.c ../user/util/*.c)) \
 	$(patsubst %,../user/analysis/%.c,code icache insn_risc insn_x86) \
 	$(patsubst %,../user/collect/%.c,binary branches cpu_facts demangle event_names filter \
-		kernel_facts linkage machine returns sweep symbols sysfs threads tracefs) \
+		icount interrupt kernel_facts linkage machine returns sweep symbols sysfs threads \
+		tracefs) \
 	$(patsubst %,../user/daemon/%.c,address config) ../user/math/rng.c
 OBJECTS := $(patsubst %.c,$(O)/%.o,$(SOURCES:../%=%))
 
