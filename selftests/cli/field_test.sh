@@ -51,13 +51,16 @@ every_run_failed() {
 units_are_converted() {
 	runs us.csv 'latency[us]' 500
 	runs ms.csv 'latency[ms]' 0.5
-	holds '(.metrics[1].values | map(round) | unique) == [502]' history "$tmp"/{us,ms,us,ms}.csv
+	holds '.metrics[0] | .unit == "us" and (.value.change_pct | fabs) < 0.01' \
+		compare "$tmp"/{us,ms}.csv &&
+		holds '(.metrics[1].values | map(round) | unique) == [502]' history "$tmp"/{us,ms,us,ms}.csv
 }
 
 other_units_are_refused() {
 	runs bits.csv 'throughput[10^6bits/s]' 800
 	runs bytes.csv 'throughput[MBytes/s]' 95
-	expect 2 'in 10.6bits/s in .*but in MBytes/s' "$fncost" history "$tmp"/{bits,bytes}.csv
+	expect 128 'but in MBytes/s' "$fncost" compare "$tmp"/{bits,bytes}.csv &&
+		expect 2 'in 10.6bits/s in .*but in MBytes/s' "$fncost" history "$tmp"/{bits,bytes}.csv
 }
 
 ktap_run counters_need_a_function expect 2 "needs 'function'" \

@@ -56,6 +56,22 @@ sorted_by_name() {
 		[ "$(jq -r '.labels[]' "$tmp/json" | xargs basename -s .csv | xargs)" = "${*:2}" ]
 }
 
+# From the fifth result on, the workload stops after a twentieth of its calls.
+early_exit_is_no_improvement() {
+	local result
+
+	for result in 0 1 2 3 4 5 6 7; do
+		awk -v result="$result" 'BEGIN {
+			print "time,param:n,ksys_write,schedule"
+			for (run = 1; run <= 8; run++)
+				printf "%f,1,%d,%d\n", (result < 4 ? 1 : 0.4) + sin(result * 9 + run) / 500,
+					result < 4 ? 20000 : 1000, result < 4 ? 4000 : 200
+		}' >"$tmp/exit$result.csv"
+	done
+	holds '[.changes[] | .index, .verdict] == [4, null] and any(.notes[]; test("not judged"))' \
+		"$tmp"/exit?.csv
+}
+
 hashes_have_no_order() {
 	named hashes {9,1,8,2,7,3,6,4}abc123 &&
 		expect 2 'alphabetical order' "$fncost" history "$tmp"/hashes/*
@@ -104,6 +120,7 @@ ktap_run order_is_as_given
 ktap_run releases_are_sorted sorted_by_name releases v6.{1,2,8,9,10-rc2,10,10.1,11}
 ktap_run dates_are_sorted sorted_by_name dates {27..31}-01-2025 0{1..3}-02-2025
 ktap_run hashes_have_no_order
+ktap_run early_exit_is_no_improvement
 ktap_run exported_series_agrees
 ktap_run each_metric holds '[.changes[] | .metric, .index, .change_pct, .verdict] ==
 	["time", 3, 20, "regression", "jobs", 4, -20, null]' "$tmp/series.csv"

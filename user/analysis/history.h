@@ -37,7 +37,7 @@ struct change {
 	double after;
 	double change_pct;	/* of the value, whichever way is better; NAN from zero */
 	double p;
-	enum verdict verdict;	/* inconclusive if the metric has no direction */
+	enum verdict verdict;	/* inconclusive if it has no direction, or is not to be believed */
 	/* Of those two rows, where they are recordings. The caller sets and owns it. */
 	const struct comparison *comparison;
 };

@@ -57,6 +57,17 @@ static int parse(int argc, char **argv, struct request *req)
 	return PARSED;
 }
 
+/* A workload that did not do its work is no improvement. */
+static void vet(struct history *history, struct change *change)
+{
+	if (change->verdict != VERDICT_IMPROVEMENT || !change->comparison->misbehaviour)
+		return;
+	change->verdict = VERDICT_INCONCLUSIVE;
+	strlist_addf(&history->notes, "The change of %s at row %zu, which is NEW, is not judged. %s",
+		     history->series->metrics[change->metric].name, change->index,
+		     change->comparison->misbehaviour);
+}
+
 /* Changes of several metrics between the same two rows share a comparison. */
 static int explain(struct results *results, struct history *history, struct comparison *store,
 		   size_t *nr, struct error *err)
@@ -73,6 +84,7 @@ static int explain(struct results *results, struct history *history, struct comp
 		if (!*nr || store[*nr - 1].sides[BASE].rec != base || store[*nr - 1].sides[NEW].rec != new)
 			compare_recordings(base, new, &results->options, &store[(*nr)++]);
 		change->comparison = &store[*nr - 1];
+		vet(history, change);
 	}
 	return 0;
 }
@@ -137,8 +149,8 @@ const struct command history_command = {
 "Usage: fncost history FILE... [OPTION]...\n"
 "\n"
 "Find where each metric moved to a new level. The FILEs are recordings, from\n"
-"the oldest to the newest, or a Series CSV: a column of labels, and then one\n"
-"for each metric. With recordings, each change comes with its causes.\n"
+"the oldest to the newest, or a Series CSV: a column for each metric, or a row\n"
+"for each benchmark. With recordings, each change comes with its causes.\n"
 "\n"
 "      --metric NAME    follow only this one; may be repeated. NAME[higher] or\n"
 "                       NAME[lower] also says which way is better\n"
