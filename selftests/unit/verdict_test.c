@@ -265,6 +265,50 @@ static void the_worst_metric_decides(void)
 		 VERDICT_UNCHANGED);
 }
 
+/* A tail that is twenty times as long in some of the runs. */
+static enum verdict with_bad_runs(size_t nr)
+{
+	struct plant p = { .uncounted = true };
+	struct recording *base = record(&p, false), *new = record(&p, true);
+
+	add_metric(base, "p99[us]", 100, 0.01);
+	add_metric(new, "p99[us]", 100, 0.01);
+	for (size_t i = 0; i < nr; i++)
+		new->runs[4 * i].metrics[0] *= 20;
+	new->runs[1].metrics[0] = NAN;
+	return judge(base, new).verdict;
+}
+
+static void a_metric_can_stall(void)
+{
+	CHECK_EQ(with_bad_runs(0), VERDICT_UNCHANGED);
+	CHECK_EQ(with_bad_runs(3), VERDICT_INCONCLUSIVE);
+	CHECK_EQ(with_bad_runs(6), VERDICT_REGRESSION);
+	CHECK(!strcmp(deciding_metric, "p99"));
+}
+
+/* However good the runs that were finished look. */
+static void a_failed_run_passes_nothing(void)
+{
+	for (enum side side = BASE; side < NR_SIDES; side++) {
+		static const double costs[] = { 0.8, 1, 1.2 };
+
+		for (size_t i = 0; i < ARRAY_SIZE(costs); i++) {
+			struct plant p = { .cost = costs[i], .uncounted = true };
+			struct recording *recs[] = { record(&p, false), record(&p, true) };
+			struct comparison c;
+
+			recording_add_failure(recs[side], 0, "exited with status 3");
+			compare_judge(recs[BASE], recs[NEW], &options, &c);
+			CHECK_EQ(c.ruling.verdict, p.cost > 1 ? VERDICT_REGRESSION : VERDICT_INCONCLUSIVE);
+			CHECK_CONTAINS(c.misbehaviour, "status 3");
+			comparison_clear(&c);
+			recording_destroy(recs[BASE]);
+			recording_destroy(recs[NEW]);
+		}
+	}
+}
+
 static void a_metric_has_a_direction(void)
 {
 	static const struct {
@@ -374,6 +418,8 @@ int main(void)
 	RUN(the_score_is_judged_and_not_the_clock);
 	RUN(a_step_of_rounding_is_no_regression);
 	RUN(the_worst_metric_decides);
+	RUN(a_metric_can_stall);
+	RUN(a_failed_run_passes_nothing);
 	RUN(a_metric_has_a_direction);
 	RUN(check_stops_when_it_is_clear);
 	RUN(check_takes_the_nearer_end);

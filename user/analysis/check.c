@@ -60,13 +60,16 @@ static struct estimate same_figure(const struct comparison *c, const struct ruli
 	enum judged judged = like->judged == JUDGED_COST && c->split.modelled ? JUDGED_COST :
 										JUDGED_TOTAL;
 
-	if (like->by_stalls)
+	if (like->judged != JUDGED_METRIC && like->by_stalls)
 		return verdict_stalls(&c->split, judged)->mean;
 	if (like->judged != JUDGED_METRIC)
 		return judged == JUDGED_COST ? c->split.cost : c->split.overall;
-	for (size_t i = 0; i < c->scorecard.nr; i++)
-		if (!strcmp(c->scorecard.items[i].name, like->metric))
-			return c->scorecard.items[i].ruling.change;
+	for (size_t i = 0; i < c->scorecard.nr; i++) {
+		const struct scored *score = &c->scorecard.items[i];
+
+		if (!strcmp(score->name, like->metric))
+			return like->by_stalls ? score->stalls.mean : score->ruling.change;
+	}
 	return estimate_point(NAN);
 }
 

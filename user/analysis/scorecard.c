@@ -73,6 +73,8 @@ static void measure(struct scored *score, const struct sides *sides, const struc
 	}
 	take_logs(y, from->nr);
 	score->change = boots_shift(from, y, sides_shift_robust);
+	vector_scale(y, score->traits.better == BETTER_HIGHER ? -1 : 1, from->nr);
+	score->stalls = isnan(score->change.value) ? stalls_none() : stalls_find(from, y, NULL);
 	free(y);
 }
 
@@ -109,9 +111,10 @@ void scorecard_init(struct scorecard *card, const struct yardstick *yardstick,
 	}
 }
 
-static struct ruling judge(const struct scored *score, struct standard standard)
+static struct ruling judge(const struct scored *score, struct standard standard, size_t nr_judged)
 {
 	struct estimate worse = score->change;
+	struct stalls stalls = score->stalls;
 	struct ruling r;
 
 	if (score->traits.better == BETTER_HIGHER) {
@@ -125,7 +128,8 @@ static struct ruling judge(const struct scored *score, struct standard standard)
 	    fabs(worse.value) < -1.01 * log1p(-score->step))
 		return verdict_overrule(r, DOUBT_NONE,
 					"The change is one step in the last digit that the benchmark prints.");
-	return r;
+	stalls.p *= (double)nr_judged;
+	return verdict_heed_stalls(r, &stalls, JUDGED_METRIC);
 }
 
 void scorecard_judge(struct scorecard *card, struct standard standard)
@@ -133,7 +137,7 @@ void scorecard_judge(struct scorecard *card, struct standard standard)
 	standard.false_alarms /= (double)card->nr_judged;
 	for (struct scored *score = card->items; score < card->items + card->nr; score++)
 		if (is_judged(score))
-			score->ruling = judge(score, standard);
+			score->ruling = judge(score, standard, card->nr_judged);
 }
 
 /* Of a benchmark with no score, the figure that stands for one; or NULL. */
@@ -153,8 +157,9 @@ static const struct scored *find_lead(const struct scorecard *card, bool tails_t
 /* Tails scatter too much ever to be shown unchanged, so only one that looks worse is a doubt. */
 static bool is_suspect(const struct scorecard *card, const struct ruling *r)
 {
-	return r->change.p / 2 < FALSE_DOUBTS / (double)card->nr_judged &&
-	       estimate_percent(r->change).value >= r->standard.threshold_pct;
+	return r->doubt == DOUBT_STALLS ||
+	       (r->change.p / 2 < FALSE_DOUBTS / (double)card->nr_judged &&
+		estimate_percent(r->change).value >= r->standard.threshold_pct);
 }
 
 static int severity(const struct ruling *r)

@@ -14,6 +14,7 @@ struct scored {
 	bool modelled;			/* it is the yardstick, and is judged as that */
 	bool coarse;		/* the score, but with so few digits that the clock stands for it */
 	struct estimate change;		/* of the value: a log ratio */
+	struct stalls stalls;		/* runs in which it was far worse than in the others */
 	double step;			/* of its rounding, if that matters: see rounding_step() */
 	struct ruling ruling;		/* JUDGED_NOTHING if it is only shown */
 };

@@ -156,22 +156,17 @@ const struct stalls *verdict_stalls(const struct split *s, enum judged judged)
 	return judged == JUDGED_COST ? &s->stalls : &s->slow_runs;
 }
 
-/* Robust figures are deaf to a delay that hits a minority of the runs, however long it is. */
-static struct ruling heed_stalls(struct ruling r, const struct split *s, enum judged on,
-				 bool same_inputs)
+struct ruling verdict_heed_stalls(struct ruling r, const struct stalls *stalls, enum judged on)
 {
-	const struct stalls *stalls = verdict_stalls(s, on);
 	double threshold_pct = r.standard.threshold_pct;
 	struct ruling mean;
 
 	if (r.verdict == VERDICT_REGRESSION || stalls->nr[NEW] < MIN_STALLS ||
 	    !(stalls->p <= SUSPECT_STALL_P && estimate_percent(stalls->mean).value >= threshold_pct))
 		return r;
-	/* Stalls that leave the runs no slower on the whole have been paid for. */
-	if (same_inputs && estimate_percent(s->slow_runs.mean).value < threshold_pct / 2)
-		return r;
 	mean = verdict_judge(on, stalls->mean, r.standard,
 			     "some of NEW's runs stalled; the figure is the mean over all runs");
+	mean.metric = r.metric;
 	mean.by_stalls = true;
 	mean.stalls = *stalls;
 	if (stalls->p < STALL_P && stalls->mean.low > 0) {
@@ -195,7 +190,9 @@ struct ruling verdict_rule(const struct split *s, struct standard limits, bool s
 	    s->work.p < VOLUME_P && estimate_percent(s->work).value <= -limits.threshold_pct)
 		return verdict_overrule(r, DOUBT_NONE,
 					"The time is the same, but fewer calls were made in it. If the command runs for a set time, that is a regression; a BASE recorded without -f would tell.");
-	if (s->modelled)
-		r = heed_stalls(r, s, JUDGED_COST, same_inputs);
-	return same_inputs ? heed_stalls(r, s, JUDGED_TOTAL, true) : r;
+	/* Stalls that leave the runs no slower on the whole have been paid for. */
+	if (same_inputs && estimate_percent(s->slow_runs.mean).value < limits.threshold_pct / 2)
+		return r;
+	r = verdict_heed_stalls(r, &s->stalls, JUDGED_COST);
+	return same_inputs ? verdict_heed_stalls(r, &s->slow_runs, JUDGED_TOTAL) : r;
 }

@@ -47,6 +47,8 @@ struct ruling verdict_judge(enum judged judged, struct estimate log_ratio, struc
 bool verdict_volume_changed(const struct split *split, double threshold_pct);
 /* @same_inputs: runs with equal parameters were given the same work to do. */
 struct ruling verdict_rule(const struct split *split, struct standard standard, bool same_inputs);
+/* Robust figures are deaf to a delay that hits a minority of the runs, however long it is. */
+struct ruling verdict_heed_stalls(struct ruling ruling, const struct stalls *stalls, enum judged on);
 /* The stalls that go with a ruling on the cost, or on the total. */
 const struct stalls *verdict_stalls(const struct split *split, enum judged judged);
 struct ruling verdict_overrule(struct ruling ruling, enum doubt doubt, const char *why);
