@@ -98,7 +98,7 @@ static struct recording *record(const struct world *w)
 	struct world usual = *w;
 
 	if (!w->boots)
-		recording_add_boot(rec, "boot");
+		recording_add_boot(rec, "0f8fad5b-d9cb-469f-a165-70867728950e");
 	for (int i = 0; i < w->boots; i++) {
 		static int boots;
 		char id[16];

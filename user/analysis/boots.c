@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/boots.h"
+#include "math/distribution.h"
 #include "math/summary.h"
 #include "util/alloc.h"
 
@@ -51,10 +52,15 @@ static bool share_boots(const struct recording *base, const struct recording *ne
 	return has_every_boot(base, new) || has_every_boot(new, base);
 }
 
+bool boot_counts_instructions(const struct boot *boot)
+{
+	return same_text(facts_get(&boot->facts, FACT_CLOCK_COUNTS), "instructions");
+}
+
 static bool counts_instructions(const struct recording *rec)
 {
 	for (size_t boot = 0; boot < rec->nr_boots; boot++)
-		if (!same_text(facts_get(&rec->boots[boot].facts, FACT_CLOCK_COUNTS), "instructions"))
+		if (!boot_counts_instructions(&rec->boots[boot]))
 			return false;
 	return rec->nr_boots;
 }
@@ -117,6 +123,13 @@ double boots_df(size_t boots)
 	double df = (double)boots - 2;
 
 	return df < ENOUGH_DF ? df + 1 : df;
+}
+
+double boots_prior_margin(size_t nr_base, size_t nr_new)
+{
+	double a = (double)nr_base, b = (double)nr_new;
+
+	return t_quantile(0.975, boots_df(nr_base + nr_new)) * PRIOR_SD * sqrt(1 / a + 1 / b);
 }
 
 /* Take each boot's luck out of both sides, and leave out the boots that only one has. */

@@ -15,11 +15,14 @@
 /* The shift between independent runs. It may take the parameters' effect out of @y. */
 typedef struct estimate shift_method(const struct sides *sides, double *y);
 
+bool boot_counts_instructions(const struct boot *boot);
 /* Whether a boot's luck cannot tell them apart: they share their boots, or count instructions. */
 bool boots_are_alike(const struct recording *base, const struct recording *new);
 size_t boots_count(const struct runs *runs);
 /* The degrees of freedom of what is known of the luck, from that many @boots in all. */
 double boots_df(size_t boots);
+/* The log ratio that the means of so many boots pass one time in 40, by the prior alone. */
+double boots_prior_margin(size_t nr_base, size_t nr_new);
 
 /*
  * NEW's log times, or their like, less BASE's, with an interval that holds for other boots.

@@ -236,14 +236,16 @@ void compare_judge(const struct recording *base, const struct recording *new,
 void compare_explain(struct comparison *c)
 {
 	const struct recording *base = c->sides[BASE].rec, *new = c->sides[NEW].rec;
+	struct diagnose_options options = DIAGNOSE_DEFAULTS;
 	enum verdict verdict = c->ruling.verdict;
 
+	options.same_boot = c->same_boot;
 	blame_find(&c->blame, base, new,
 		   (verdict == VERDICT_REGRESSION) - (verdict == VERDICT_IMPROVEMENT));
 	sched_changes_find(&c->sched, base, new, c->threshold_pct, &c->notes);
 	c->diagnosed = recording_has_events(base, false) && recording_has_events(new, false);
 	if (c->diagnosed)
-		diagnose_recordings(base, new, &DIAGNOSE_DEFAULTS, &c->diagnosis);
+		diagnose_recordings(base, new, &options, &c->diagnosis);
 }
 
 void compare_recordings(const struct recording *base, const struct recording *new,

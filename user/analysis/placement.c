@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/boot_margin.h"
+#include "analysis/boots.h"
 #include "analysis/placement.h"
 
 /* A table names no boot, and may be a simulator's. There this factor in an event is enough. */
@@ -29,22 +29,18 @@ static void add_boot(struct strlist *ids, const struct boot *boot)
 struct boots {
 	struct strlist ids[NR_SIDES];
 	bool named;		/* all of them */
-	bool exact;		/* likewise */
-	bool shared;		/* each of NEW's is BASE's too */
 };
 
 static struct boots list_boots(const struct diagnosis *d)
 {
 	const struct observations *obs = &d->anomalies.obs;
-	struct boots boots = { .named = true, .exact = true, .shared = true };
+	struct boots boots = { .named = true };
 
 	for (size_t run = 0; run < obs->nr_runs; run++) {
 		const struct boot *boot = boot_of(d, run);
 
 		add_boot(&boots.ids[run < obs->nr_base_runs ? BASE : NEW], boot);
 		boots.named &= is_named(boot);
-		boots.exact &= boot_is_exact(boot);
-		boots.shared &= is_named(boot) && strlist_find(&boots.ids[BASE], boot->id) >= 0;
 	}
 	return boots;
 }
@@ -87,7 +83,7 @@ static void mark(struct diagnosis *d, const struct boots *boots)
 			cost_pct += f->cost_pct;
 	}
 	/* Together, such changes are what makes the times of boots differ. */
-	if (fabs(cost_pct) <= 100 * expm1(boot_margin(boots->ids[BASE].nr, nr_new)))
+	if (fabs(cost_pct) <= 100 * expm1(boots_prior_margin(boots->ids[BASE].nr, nr_new)))
 		return;
 	for (struct diagnosed_function *f = d->functions; f < end; f++)
 		if (f->cost_pct * cost_pct > 0 && boots_that_show(d, f) == nr_new)
@@ -98,7 +94,7 @@ void placement_mark(struct diagnosis *d)
 {
 	struct boots boots = list_boots(d);
 
-	if (!d->options.same_boot && !boots.shared && !boots.exact)
+	if (!d->options.same_boot && !boots_are_alike(d->recs[BASE], d->recs[NEW]))
 		mark(d, &boots);
 	strlist_clear(&boots.ids[BASE]);
 	strlist_clear(&boots.ids[NEW]);

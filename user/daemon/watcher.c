@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "analysis/boot_margin.h"
+#include "analysis/boots.h"
 #include "analysis/inquiry.h"
 #include "daemon/log.h"
 #include "daemon/watcher.h"
@@ -124,7 +124,8 @@ static int end_inquiry(struct watcher *w, const struct inquiry *inquiry, enum cu
 
 static struct inquiry frame_inquiry(const struct watcher *w)
 {
-	bool exact = boot_is_exact(w->state->rec->boots) && boot_is_exact(w->feed->rec->boots);
+	bool exact = boot_counts_instructions(w->state->rec->boots) &&
+		     boot_counts_instructions(w->feed->rec->boots);
 	double level = state_boot_level(w->state);
 
 	return (struct inquiry){
@@ -132,7 +133,7 @@ static struct inquiry frame_inquiry(const struct watcher *w)
 		.change = departure_change(&w->departure),
 		.threshold_pct = w->config->threshold_pct,
 		.level = fmax(0, level),
-		.luck = isnan(level) && !exact ? boot_margin(1, 1) : 0,
+		.luck = isnan(level) && !exact ? boots_prior_margin(1, 1) : 0,
 		.known_code = !isnan(level) || state_same_kernel(w->state),
 	};
 }
