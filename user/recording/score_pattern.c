@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
 #include <errno.h>
+#include <langinfo.h>
+#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,10 +74,20 @@ int score_patterns_parse(struct score_patterns *patterns, const char *specs, str
 	return ret;
 }
 
-/* "1,234" is taken for thousands. Where it is not, every figure is off by the same factor. */
+/* The decimal mark of the locale that the workload inherits, and fncost does not use. */
+static char inherited_mark(void)
+{
+	locale_t locale = newlocale(LC_NUMERIC_MASK, "", NULL);
+	bool comma = locale && *nl_langinfo_l(RADIXCHAR, locale) == ',';
+
+	if (locale)
+		freelocale(locale);
+	return comma ? ',' : '.';
+}
+
 static double first_number(const char *from, const char *end)
 {
-	const char *start = from;
+	const char *start = from, mark = inherited_mark();
 	char text[64];
 	double value;
 
@@ -90,8 +102,9 @@ static double first_number(const char *from, const char *end)
 	snprintf(text, sizeof(text), "%.*s", (int)(end - from), from);
 	/* A plain space more often parts two numbers than the thousands of one. */
 	text[strcspn(text, " ")] = '\0';
+	/* "1,234" follows the locale. "1.234" does not, since many programs ignore it. */
 	for (size_t length = strlen(text); length; text[--length] = '\0')
-		if (!numeral_parse(text, '.', &value))
+		if (!numeral_parse(text, strchr(text, ',') ? mark : '.', &value))
 			return value;
 	return NAN;
 }
