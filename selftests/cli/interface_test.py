@@ -22,16 +22,16 @@ METRICS = manual.TOP / "user/render/metrics.c"
 # The subject of the keys, the arguments, and the exit status.
 JSON = [(name.removesuffix("-runs"), *call) for name, call in pages.COMMANDS.items()] + [
     ("report", ["report", "demo/base.fnc"], 0),
-    ("compare", ["compare", "demo/base.fnc", "demo/new.fnc"], 1),
-    ("compare", ["compare", "scored.csv", "scored.csv", "--same-inputs"], 0),
+    ("compare", ["compare", "demo/base.fnc", "demo/new.fnc", "--same-boot"], 1),
+    ("compare", ["compare", "scored.csv", "scored.csv", "--same-inputs"], 125),
     ("model", ["model", "base.csv", "--compare", "--kind", "nnls"], 0),
     ("import", ["import", "base.csv", "-o", "imported.fnc"], 0),
     ("merge", ["merge", "base.csv", "new.csv", "-o", "merged.fnc"], 0),
 ]
 OUTCOMES = {
-    "compare unchanged": ["compare", "base.csv", "base.csv"],
-    "compare improvement": ["compare", "new.csv", "base.csv"],
-    "compare regression": ["compare", "base.csv", "new.csv"],
+    "compare unchanged": ["compare", "base.csv", "base.csv", "--same-boot"],
+    "compare improvement": ["compare", "new.csv", "base.csv", "--same-boot"],
+    "compare regression": ["compare", "base.csv", "new.csv", "--same-boot"],
     "compare inconclusive": ["compare", "one.csv", "one.csv"],
     "diagnose unchanged": ["diagnose", "new.fnc", "new.fnc"],
     "diagnose regression": ["diagnose", pages.ODD + "base.fnc", "new.fnc"],

@@ -50,7 +50,8 @@ def script_for(text):
     """The example, after removing the file that it is to make."""
     for old, new in SUBSTITUTES.items():
         text = text.replace(old, new)
-    made = re.findall(r" -o (\w[\w./]*)", text)
+    continues = re.search(r" --append *(#|$)", text)
+    made = [] if continues else re.findall(r" -o (\w[\w./]*)", text)
     return f"set -o pipefail\nrm -f {' '.join(made)}\n{text}\n"
 
 

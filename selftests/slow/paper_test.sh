@@ -31,7 +31,7 @@ delays() {
 		real=false
 		[[ ! ${file##*/} =~ $3 ]] || real=true found=$((found + 1))
 		echo "$file"
-		"$FNCOST" compare --json "$RUNS/$1.$2.csv" "$file" |
+		"$FNCOST" compare --same-boot --json "$RUNS/$1.$2.csv" "$file" |
 			jq -en "input | (.verdict == \"regression\") == $real and .verdict != \"improvement\"" ||
 			return 1
 	done

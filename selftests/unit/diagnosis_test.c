@@ -275,7 +275,7 @@ static void the_next_command_is_safe_to_paste(void)
 	out = open_memstream(&text, &size);
 	diagnosis_print_brief(out, &d);
 	fclose(out);
-	CHECK_CONTAINS(text, "$ perf record -a -e branch-misses -- sh -c $'echo \\'a\\'; b\\x1b'\n");
+	CHECK_CONTAINS(text, "$ perf record -a -e branch-misses -- sh -c $'echo \\x27a\\x27; b\\x1b'\n");
 	free(text);
 }
 
