@@ -170,10 +170,12 @@ static void hide_once(struct redactor *r, struct recipe *recipe)
 			secret_hide_marked(command->items[i], marks[i], &r->found));
 	}
 	/* The daemon's. It is never repeated, and a webhook's URL can have any shape. */
-	for (struct fact *option = recipe->options.items;
-	     option < recipe->options.items + recipe->options.nr; option++)
+	for (size_t i = 0; i < recipe->options.nr; i++) {
+		struct fact *option = &recipe->options.items[i];
+
 		if (!strcmp(option->key, "on-alert"))
 			replace(r, &option->value, secret_hide(option->value));
+	}
 	free_marks(marks, command->nr);
 	names_clear(&slots);
 }
