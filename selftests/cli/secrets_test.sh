@@ -64,7 +64,8 @@ changes_show_and_nothing_else() {
 	cp same.fnc new.fnc &&
 		sqlite3 new.fnc "UPDATE facts SET value = replace(value, '(hidden)', 'Zq7')" &&
 		"$fncost" import new.fnc -o hidden.fnc && ! grep -a Zq7 hidden.fnc &&
-		differences a.fnc hidden.fnc '' && differences b.fnc hidden.fnc 'command cmdline config.CMDLINE'
+		differences a.fnc hidden.fnc '' && differences b.fnc hidden.fnc 'command cmdline config.CMDLINE' &&
+		clean compare b.fnc hidden.fnc && grep -q 'only NEW has psk=(hidden:....)$' said
 }
 
 other_tools() {
