@@ -24,6 +24,7 @@ JSON = [(name.removesuffix("-runs"), *call) for name, call in pages.COMMANDS.ite
     ("report", ["report", "demo/base.fnc"], 0),
     ("compare", ["compare", "demo/base.fnc", "demo/new.fnc", "--same-boot"], 1),
     ("compare", ["compare", "scored.csv", "scored.csv", "--same-inputs"], 125),
+    ("compare", ["compare", "few.csv", "many.csv", "--same-inputs"], 1),
     ("model", ["model", "base.csv", "--compare", "--kind", "nnls"], 0),
     ("import", ["import", "base.csv", "-o", "imported.fnc"], 0),
     ("merge", ["merge", "base.csv", "new.csv", "-o", "merged.fnc"], 0),
@@ -65,6 +66,8 @@ def test_json_keys():
     times = [1 + i / 10 + i * 7 % 5 / 10000 for i in range(30)]
     pages.write_csv("scored.csv", [["time", "metric:time[s lower score]", "f"],
                                    *([t + 1, f"{t:.4f}", 100 + 10 * i] for i, t in enumerate(times))])
+    for name, calls in ("few", 1000), ("many", 2000):
+        pages.write_csv(f"{name}.csv", [["time", "f"], *([calls + i % 3, calls] for i in range(10))])
     interface.hold("json", (fact for subject, args, status in JSON for fact in
                             interface.json_facts(subject, pages.fncost(*args, "--json", status=status))))
 
