@@ -46,6 +46,7 @@ failing_command_keeps_its_counts() {
 # It reads what is typed, and then stays stopped for longer than a hang would.
 a_command_at_a_terminal_is_left_alone() {
 	command -v script || ktap_skip "needs script"
+	[ -e /dev/pts/ptmx ] || { mkdir -p /dev/pts && mount -t devpts devpts /dev/pts; }
 	cat >ask <<-'END'
 		read -r word && echo "$word" >heard
 		(sleep 12; kill -CONT $$) &

@@ -51,7 +51,7 @@ static void only_an_overdue_run_has_hung(void)
 	struct child_options options = { .times.limit_s = 0.1 };
 
 	CHECK_EQ(run("trap 'exit 0' TERM; while :; do sleep 0.05; done", options), -ETIMEDOUT);
-	CHECK_CONTAINS(outcome.failure, "hung");
+	CHECK(outcome.late && strstr(outcome.failure, "hung"));
 	options = (struct child_options){ .deadline = clock_now() + 0.1, .times.overdue_s = 1e-6 };
 	CHECK_EQ(run("exec sleep 200", options), -ETIMEDOUT);
 	options = (struct child_options){ .deadline = clock_now() + 0.1, .times.overdue_s = 150 };

@@ -115,7 +115,7 @@ int supervisor_end_run(struct supervisor *supervisor, int ret, struct error *err
 
 	if (!ret && !supervisor->outcome.suspended)
 		durations_add(&supervisor->durations, rec, &rec->runs[rec->nr_runs - 1], true);
-	if (ret == -ETIMEDOUT && !supervisor->timeout_s)
+	if (supervisor->outcome.late && !supervisor->timeout_s)
 		error_format(err, "%s\nIf a run may take that long, give --timeout.", err->msg);
 	if (!stuck)
 		return ret;

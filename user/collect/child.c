@@ -124,8 +124,9 @@ static int judge_time(struct child *child, double now)
 	if (now >= child->stopped + STOPPED_S || (cut && isfinite(child->stopped)))
 		return fail(child, -ETIMEDOUT, "hung, stopped by SIG%s",
 			    sigabbrev_np(WSTOPSIG(child->status)));
-	if (now >= after(child->began, times->limit_s) ||
-	    (cut && now >= after(child->began, times->overdue_s)))
+	child->outcome.late = now >= after(child->began, times->limit_s) ||
+			      (cut && now >= after(child->began, times->overdue_s));
+	if (child->outcome.late)
 		return fail(child, -ETIMEDOUT, "hung, and was ended after %.*f s",
 			    now - child->began < 10, now - child->began);
 	return cut ? -ETIME : 0;

@@ -25,6 +25,7 @@ struct child_times {
 struct child_outcome {
 	char failure[64];	/* what it did, as in "exited with status 3"; or "" */
 	bool started;
+	bool late;		/* it hung only in that it took too long */
 	bool suspended;		/* we were stopped, as by Ctrl-Z, so its time is wrong */
 	bool held_up;		/* it waited for us to take its output, so its time is wrong */
 };
