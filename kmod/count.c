@@ -35,7 +35,7 @@ static __always_inline void on_call(unsigned long ip, struct ftrace_ops *ops,
 		s64 hits = fncost_cpu_inc_return(session->sampler.cpu->hits);
 
 		if (unlikely(hits < 0 || calls >= raw_cpu_read(counter->next)))
-			fncost_sample_call(session, slot, fregs);
+			fncost_sample_call(session, slot, fregs, _RET_IP_);
 	} else {
 		fncost_cpu_inc(counter->calls);
 	}

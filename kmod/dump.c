@@ -108,6 +108,8 @@ static int put_summary(struct sk_buff *skb, u32 site, const struct fncost_summar
 	      nla_put_u64_64bit(skb, FNCOST_A_SAMPLE_WEIGHT, summary->weight, pad) ?:
 	      nla_put_u64_64bit(skb, FNCOST_A_SAMPLE_WEIGHT_SQ, summary->weight_sq, pad) ?:
 	      put_buckets(skb, summary);
+	if (!err && summary->missed)
+		err = nla_put_u64_64bit(skb, FNCOST_A_SAMPLE_MISSED, summary->missed, pad);
 	for (u32 q = 0; q < FNCOST_NR_QUANTITIES && !err; q++)
 		err = put_moments(skb, q, &summary->sums[q]);
 
@@ -133,7 +135,7 @@ static int put_sample(struct dump *dump, u32 site)
 			fncost_summary_add(total, part);
 		found = true;
 	}
-	return found ? put_summary(dump->skb, site, total) : 0;
+	return found && total->samples ? put_summary(dump->skb, site, total) : 0;
 }
 
 static int put_edge(struct sk_buff *skb, u32 caller, const struct fncost_callee *callee)

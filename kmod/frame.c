@@ -92,14 +92,20 @@ static void record(struct fncost_sampler_cpu *cpu, struct fncost_frame *frame,
 		fncost_frame_lose(parent, FNCOST_LOSS_NO_MEMORY);
 	if (!frame->weight)
 		return;
+	if (unlikely(frame->is_mispriced)) {
+		fncost_tally_add_missed(&cpu->tally, frame->site, frame->weight);
+		return;
+	}
 
 	cost->latency_ns = 0;
 	for (int q = 0; q < FNCOST_NR_TIMES; q++)
 		cost->latency_ns += cost->inclusive[q];
 	for (unsigned int q = 0; q < cost->nr_quantities; q++)
 		cost->inclusive[q] -= frame->quantity[q].nested;
-	if (!fncost_tally_add_sample(&cpu->tally, frame->site, cost))
+	if (!fncost_tally_add_sample(&cpu->tally, frame->site, cost)) {
 		fncost_frame_lose(frame, FNCOST_LOSS_NO_MEMORY);
+		fncost_tally_add_missed(&cpu->tally, frame->site, frame->weight);
+	}
 }
 
 /* The call has returned: hand its cost to the calls around it, and to the totals. */
@@ -113,6 +119,9 @@ void fncost_frame_settle(const struct fncost_sampler *sampler, struct fncost_sam
 	if (unlikely(frame->loss != FNCOST_NOT_LOST)) {
 		if (parent)
 			fncost_frame_lose(parent, frame->loss);
+		/* A call that did not both begin and end in the run has no cost to miss. */
+		if (frame->loss != FNCOST_LOSS_SPANNED && frame->loss != FNCOST_LOSS_TASK_EXITED)
+			fncost_tally_add_missed(&cpu->tally, frame->site, frame->weight);
 		return;
 	}
 

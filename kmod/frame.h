@@ -22,6 +22,7 @@ struct fncost_frame {
 	bool in_hardirq;
 	bool is_callee;		/* called by @parent itself, which is a sample */
 	bool is_open;		/* counted in its function's pace on this CPU */
+	bool is_mispriced;	/* it or a callee shares its function with another tracer */
 	bool preempted;
 	u64 switched_out_ns;
 	u64 run_delay_ns;

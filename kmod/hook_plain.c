@@ -70,7 +70,7 @@ static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
 		return 1;
 
 	*raw_cpu_ptr(&offer) = (struct offer){ ri, kernel_stack_pointer(regs) };
-	fncost_sample_call(session, slot, NULL);
+	fncost_sample_call(session, slot, NULL, 0);
 	return !!raw_cpu_ptr(&offer)->instance;
 }
 

@@ -104,8 +104,19 @@ static u32 draw(struct fncost_session *session, struct fncost_sampler_cpu *cpu, 
 	return is_idle_task(current) && in_task() ? 0 : weight;
 }
 
+/*
+ * A function that has another tracer reaches us through ftrace's list walk. That
+ * and the other handler take an unknown time, from the call and from its caller.
+ */
+static bool is_shared(struct fncost_session *session, u32 site, unsigned long from)
+{
+	if (site >= session->sites.nr_requested)
+		session->sampler.priced_from = from;
+	return from != session->sampler.priced_from;
+}
+
 static void enter_call(struct fncost_session *session, struct fncost_sampler_cpu *cpu, u32 site,
-		       struct fncost_counter *counter, struct ftrace_regs *fregs)
+		       struct fncost_counter *counter, struct ftrace_regs *fregs, bool shared)
 {
 	struct fncost_frame *parent = cpu->top, *frame;
 	struct fncost_frame *outer = counter->next ? NULL : fncost_frame_find(parent, site);
@@ -124,6 +135,7 @@ static void enter_call(struct fncost_session *session, struct fncost_sampler_cpu
 	frame = new_frame(session, cpu, fregs);
 	if (!frame) {
 		fncost_book_failed_entries(cpu, FNCOST_LOSS_NO_FRAME, 1);
+		fncost_tally_add_missed(&cpu->tally, site, weight);
 		if (parent)
 			fncost_frame_lose(parent, FNCOST_LOSS_NO_FRAME);
 		return;
@@ -133,6 +145,9 @@ static void enter_call(struct fncost_session *session, struct fncost_sampler_cpu
 	frame->site = site;
 	frame->weight = weight;
 	frame->is_callee = is_callee;
+	frame->is_mispriced = shared;
+	if (is_callee)
+		parent->is_mispriced |= shared;
 	frame->in_hardirq = in_hardirq();
 	frame->probes[FNCOST_OVERHEAD_FRAME] = 1;
 	frame->probes[FNCOST_OVERHEAD_JUMPED_TO] = parent && parent->stack == frame->stack;
@@ -150,12 +165,27 @@ static bool is_hardirq(const struct fncost_frame *frame)
 	return frame && frame->in_hardirq;
 }
 
-static void enter_hardirq_call(struct fncost_session *session, struct fncost_sampler_cpu *cpu,
-			       u32 site, struct fncost_counter *counter, struct ftrace_regs *fregs)
+/* A sample that has begun still needs its callees, unless it was given up. */
+static bool is_throttled(const struct fncost_sampler_cpu *cpu)
 {
+	return (!cpu->top || cpu->top->loss == FNCOST_LOSS_THROTTLED) && fncost_throttled();
+}
+
+static void enter_hardirq_call(struct fncost_session *session, struct fncost_sampler_cpu *cpu,
+			       u32 site, struct fncost_counter *counter, struct ftrace_regs *fregs,
+			       bool shared)
+{
+	if (is_throttled(cpu)) {
+		/* Use up its turn, which a task's next call would otherwise take. */
+		u32 weight = draw(session, cpu, site, counter);
+
+		fncost_book_failed_entries(cpu, FNCOST_LOSS_THROTTLED, !!weight);
+		fncost_tally_add_missed(&cpu->tally, site, weight);
+		return;
+	}
 	if (!is_hardirq(cpu->top))
 		fncost_throttle_begin(&cpu->span);
-	enter_call(session, cpu, site, counter, fregs);
+	enter_call(session, cpu, site, counter, fregs, shared);
 
 	if (!is_hardirq(cpu->top))		/* it got no frame */
 		fncost_throttle_end(&cpu->span);
@@ -199,13 +229,6 @@ static bool is_unsafe_context(void)
 	       READ_ONCE(fncost_hibernating) || !rcu_is_watching();
 }
 
-/* A sample that has begun still needs its callees, unless it was given up. */
-static bool is_throttled(const struct fncost_sampler_cpu *cpu)
-{
-	return (!cpu->top || cpu->top->loss == FNCOST_LOSS_THROTTLED) && in_hardirq() &&
-	       fncost_throttled();
-}
-
 /* The rest of the checks, which leave no trace in the frames. Interrupts are off. */
 static bool should_handle(struct fncost_session *session, struct fncost_sampler_cpu *cpu,
 			  u32 index, struct fncost_counter __percpu *counter)
@@ -237,17 +260,11 @@ static bool should_handle(struct fncost_session *session, struct fncost_sampler_
 		return false;
 	}
 	/* With nothing to suspend or resume, an interrupt costs no more than this. */
-	if (site->role != FNCOST_ROLE_PLAIN)
-		return cpu->top || cpu->interrupted;
-	if (is_throttled(cpu)) {
-		fncost_book_failed_entries(cpu, FNCOST_LOSS_THROTTLED, 1);
-		return false;
-	}
-	return true;
+	return site->role == FNCOST_ROLE_PLAIN || cpu->top || cpu->interrupted;
 }
 
 void fncost_sample_call(struct fncost_session *session, const struct fncost_slot *slot,
-			struct ftrace_regs *fregs)
+			struct ftrace_regs *fregs, unsigned long from)
 {
 	u32 site = fncost_table_site(&session->table, slot);
 	struct fncost_sampler *sampler = &session->sampler;
@@ -258,6 +275,7 @@ void fncost_sample_call(struct fncost_session *session, const struct fncost_slot
 	cpu = raw_cpu_ptr(sampler->cpu);
 	if (should_handle(session, cpu, site, slot->counter)) {
 		struct fncost_counter *counter = raw_cpu_ptr(slot->counter);
+		bool shared;
 
 		fncost_handler_begin(sampler, cpu);
 		switch (session->sites.site[site].role) {
@@ -268,10 +286,11 @@ void fncost_sample_call(struct fncost_session *session, const struct fncost_slot
 			finish_interrupt(session, cpu, fregs);
 			break;
 		default:
+			shared = is_shared(session, site, from);
 			if (in_hardirq())
-				enter_hardirq_call(session, cpu, site, counter, fregs);
+				enter_hardirq_call(session, cpu, site, counter, fregs, shared);
 			else
-				enter_call(session, cpu, site, counter, fregs);
+				enter_call(session, cpu, site, counter, fregs, shared);
 		}
 		fncost_handler_end(sampler, cpu);
 	}

@@ -9,9 +9,9 @@
 /* With interrupts off. */
 void fncost_sample_stamp(const struct fncost_sampler *sampler, struct fncost_stamp *stamp);
 
-/* From the ftrace callback, in any context, after it has counted the call. */
+/* From the ftrace callback, in any context, after it has counted the call. It returns to @from. */
 void fncost_sample_call(struct fncost_session *session, const struct fncost_slot *slot,
-			struct ftrace_regs *fregs);
+			struct ftrace_regs *fregs, unsigned long from);
 void fncost_sample_return(struct fncost_frame *frame);
 /* A probe for the sched_switch tracepoint; @data is the session. */
 void fncost_sample_switch(void *data, bool preempt, struct task_struct *prev,

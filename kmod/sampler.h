@@ -70,6 +70,7 @@ struct fncost_sampler {
 	u32 every;
 	unsigned int nr_quantities;
 	s64 overhead[FNCOST_NR_OVERHEADS][FNCOST_NR_QUANTITIES];
+	unsigned long priced_from;	/* where ftrace called us from while those were measured */
 	struct fncost_hook hook;
 	struct fncost_pmu pmu;
 	struct fncost_tracepoint sched_switch;

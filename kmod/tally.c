@@ -107,6 +107,17 @@ bool fncost_tally_add_sample(struct fncost_tally *tally, u32 site, const struct 
 	return true;
 }
 
+void fncost_tally_add_missed(struct fncost_tally *tally, u32 site, u32 weight)
+{
+	struct fncost_function *function = weight ? fncost_tally_get(tally, site) : NULL;
+
+	if (!function)
+		return;
+	raw_write_seqcount_begin(&function->seq);
+	function->missed += weight;
+	raw_write_seqcount_end(&function->seq);
+}
+
 static struct fncost_callee *get_callee(struct fncost_tally *tally,
 					struct fncost_function *function, u32 site)
 {
@@ -150,6 +161,7 @@ static void copy_function(const struct fncost_tally *tally, const struct fncost_
 	out->samples = function->samples;
 	out->weight = function->weight;
 	out->weight_sq = function->weight_sq;
+	out->missed = function->missed;
 	/* Cell 0 is never written, so a quantity without a cell reads as zero. */
 	for (int q = 0; q < FNCOST_NR_QUANTITIES; q++)
 		out->sums[q] = tally->cells[READ_ONCE(function->sums[q])].sums;
@@ -175,7 +187,7 @@ bool fncost_tally_read(const struct fncost_tally *tally, u32 site, struct fncost
 		seq = raw_read_seqcount_begin(&function->seq);
 		copy_function(tally, function, out);
 	} while (read_seqcount_retry(&function->seq, seq));
-	return out->samples;
+	return out->samples || out->missed;
 }
 
 void fncost_summary_add(struct fncost_summary *total, const struct fncost_summary *part)
@@ -183,6 +195,7 @@ void fncost_summary_add(struct fncost_summary *total, const struct fncost_summar
 	total->samples += part->samples;
 	total->weight += part->weight;
 	total->weight_sq += part->weight_sq;
+	total->missed += part->missed;
 	for (int q = 0; q < FNCOST_NR_QUANTITIES; q++) {
 		total->sums[q].inclusive += part->sums[q].inclusive;
 		total->sums[q].inclusive_sq += part->sums[q].inclusive_sq;

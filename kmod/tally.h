@@ -46,6 +46,7 @@ struct fncost_function {
 	u64 samples;
 	u64 weight;
 	u64 weight_sq;
+	u64 missed;		/* the weight of the samples that were drawn but not taken */
 	u16 callees;
 	u16 sums[FNCOST_NR_QUANTITIES];
 	u16 octaves[FNCOST_OCTAVES];
@@ -73,6 +74,7 @@ struct fncost_summary {
 	u64 samples;
 	u64 weight;
 	u64 weight_sq;
+	u64 missed;
 	u64 octaves_used;	/* a bitmap: the other buckets are not valid */
 	struct fncost_sums sums[FNCOST_NR_QUANTITIES];
 	u64 buckets[FNCOST_OCTAVES][FNCOST_OCTAVE_BUCKETS];
@@ -96,6 +98,7 @@ void fncost_tally_free(struct fncost_tally *tally);
 /* These fail, and change no total, when the arena is full. */
 struct fncost_function *fncost_tally_get(struct fncost_tally *tally, u32 site);
 bool fncost_tally_add_sample(struct fncost_tally *tally, u32 site, const struct fncost_cost *cost);
+void fncost_tally_add_missed(struct fncost_tally *tally, u32 site, u32 weight);
 bool fncost_tally_add_edge(struct fncost_tally *tally, u32 caller, u32 callee, u32 weight,
 			   const s64 *ns);
 
@@ -107,7 +110,7 @@ static inline struct fncost_function *fncost_tally_find(const struct fncost_tall
 	return cell ? (struct fncost_function *)&tally->cells[cell] : NULL;
 }
 
-/* Returns false if the function has no samples here. */
+/* Returns false if the function has no samples here, taken or missed. */
 bool fncost_tally_read(const struct fncost_tally *tally, u32 site, struct fncost_summary *out);
 void fncost_summary_add(struct fncost_summary *total, const struct fncost_summary *part);
 /* A function's callees are a list, which only grows at its head. */

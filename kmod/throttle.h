@@ -22,7 +22,6 @@ struct fncost_span {
 
 DECLARE_PER_CPU(struct fncost_throttle, fncost_throttle);
 
-/* By jiffies, because this runs outside a handler, where nothing may be called. */
 static inline bool fncost_throttled(void)
 {
 	return time_before64(get_jiffies_64(), raw_cpu_read(fncost_throttle.resume_jiffies));

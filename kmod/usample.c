@@ -154,6 +154,7 @@ bool fncost_usample_enter(struct fncost_session *session, u32 site, enum fncost_
 		deduct_opener(sampler, cpu, stack->top, opener);
 	} else if (cpu->tally.functions) {
 		fncost_book_failed_entries(cpu, FNCOST_LOSS_NO_FRAME, 1);
+		fncost_tally_add_missed(&cpu->tally, site, 1);
 		charge_untimed(sampler, cpu, stack, opener);
 	}
 	end(sampler, cpu, stack, flags);

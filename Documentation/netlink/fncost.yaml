@@ -269,6 +269,12 @@ attribute-sets:
       - {name: weight-sq, type: u64, doc: The sum of w * w.}
       - {name: moments, type: binary, struct: moments, multi-attr: true}
       - {name: bucket, type: binary, struct: bucket, multi-attr: true}
+      -
+        name: missed
+        type: u64
+        doc: |
+          The sum of w over the samples that were drawn but not taken, if any.
+          They are not like the rest, so a mean is biased unless this is small.
 
 operations:
   list:

@@ -247,6 +247,13 @@ static double timed_leaves(void)
 	return sample ? (double)sample->samples : 0;
 }
 
+static double missed(const char *name)
+{
+	const struct sample *sample = totals_sample(&watch.totals, rig_function(name));
+
+	return sample ? sample->missed : NAN;
+}
+
 /* Timing would take five sixths of the CPU. Then comes a storm that fits. */
 static void interrupts_cannot_take_the_cpu(void)
 {
@@ -264,6 +271,7 @@ static void interrupts_cannot_take_the_cpu(void)
 	CHECK(share > 0.1 && share < 0.6);
 	CHECK_EQ(watch_calls(&watch, "fixture_leaf"), calls);
 	CHECK_EQ(ledger->exits + throttled, calls);
+	CHECK_EQ(missed("fixture_leaf"), throttled);
 
 	calls += storm(100, 0.2);
 	CHECK_EQ(ledger->exits + throttled, calls);
@@ -365,6 +373,30 @@ static void second_session_is_as_exact(void)
 	watch_stop(&first);
 }
 
+/* The other session's handler would count as the leaf's, or as its caller's. */
+static void shared_function_has_no_times(void)
+{
+	struct watch other;
+
+	if (rig_plain_kretprobes())
+		return ktap_skip("plain kretprobes cannot tell that a function is shared");
+	watch_start(&watch, "fixture_jumper,fixture_parent,fixture_leaf", NULL, &every_call);
+	watch_start(&other, "fixture_leaf", NULL, NULL);
+	fixture("jumper 100");
+	watch_stop(&other);
+	watch_read(&watch, -1);
+	CHECK_EQ(watch_calls(&watch, "fixture_leaf"), 5000);
+	CHECK_EQ(watch.totals.nr_samples, 1);
+	expect("fixture_jumper", watch_self, 1000, 20);
+
+	fixture("jumper 100");
+	watch_read(&watch, -1);
+	expect("fixture_parent", watch_inclusive, LONG_CALL, CALLER_WITHIN);
+	CHECK_EQ(missed("fixture_parent"), 100);
+	CHECK_EQ(missed("fixture_leaf"), 5000);
+	watch_stop(&watch);
+}
+
 static void use_pmu_if_any(void)
 {
 	char *name = "instructions";
@@ -405,6 +437,7 @@ int main(void)
 	RUN(rate_follows_the_calls);
 	RUN(long_calls_do_not_overflow);
 	RUN(second_session_is_as_exact);
+	RUN(shared_function_has_no_times);
 	RUN(interrupts_cannot_take_the_cpu);
 	RUN(second_session_lifts_no_limit);
 	RUN(endless_interrupt_is_given_up);

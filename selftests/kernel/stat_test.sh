@@ -105,6 +105,15 @@ names_another_tracer_and_a_late_module() {
 	[ "$(uname -m)" != x86_64 ] || holds out.json 'any(.notes[]; test("Another tracer.*vfs_statx"))'
 }
 
+# The mean of the calls that could be timed would be mostly that of the task's long ones.
+throttled_function_has_no_times() {
+	! times_few_functions || ktap_skip "interrupts are only partly taken out here"
+	fncost stat --json --sample-every 1 -f fixture_leaf -o out.json -- \
+		sh -c "$(job 'leaf 100 10000'); $(job 'stormy 10 10000')" &&
+	holds out.json '(.functions[0] | .calls == 100100 and .ns_per_call == null) and
+		any(.notes[]; test("could not be timed"))'
+}
+
 doctor_is_content() {
 	expect 0 "module" fncost doctor
 }
@@ -120,6 +129,7 @@ ktap_run no_privilege
 ktap_run no_module
 ktap_run hidden_addresses
 ktap_run lists_without_tracefs
+ktap_run throttled_function_has_no_times
 ktap_run names_another_tracer_and_a_late_module
 ktap_run doctor_is_content
 ktap_done

@@ -148,12 +148,22 @@ static void fork_and_exec_are_followed(void)
 
 static void deep_recursion_is_counted_once(void)
 {
-	const struct run *run = measure(WORKLOAD ":app_recurse", true, WORKLOAD "|recurse|70");
+	const struct run *run = measure(WORKLOAD ":app_recurse", true, WORKLOAD "|recurse|64");
 	struct sample s = sample(run, "app_recurse");
 
-	CHECK_EQ(calls(run, "app_recurse"), 70);
-	check_ledger(&run->totals.ledger, LOSS_NO_FRAME, 70 - 64);
+	CHECK_EQ(s.samples, 64);
 	CHECK_NEAR(s.inclusive[Q_CPU_NS].sum, s.self[Q_CPU_NS].sum, 0);
+}
+
+/* The 64th call would hold the time of all the deeper ones, and the mean would be ten times off. */
+static void deeper_recursion_has_no_times(void)
+{
+	const struct run *run = measure(WORKLOAD ":app_recurse", true, WORKLOAD "|recurse|640");
+
+	CHECK_EQ(calls(run, "app_recurse"), 640);
+	check_ledger(&run->totals.ledger, LOSS_NO_FRAME, 640 - 64);
+	CHECK(!run->totals.nr_samples && !run->totals.nr_edges);
+	CHECK_CONTAINS(rec->notes.items[rec->notes.nr - 1], "could not be timed");
 }
 
 static void sleep_is_not_cpu_time(void)
@@ -384,6 +394,7 @@ int main(void)
 	RUN(overhead_is_what_the_probes_take);
 	RUN(fork_and_exec_are_followed);
 	RUN(deep_recursion_is_counted_once);
+	RUN(deeper_recursion_has_no_times);
 	RUN(sleep_is_not_cpu_time);
 	RUN(library_and_kernel_in_one_run);
 	RUN(longjmp_past_a_hook_is_a_loss);

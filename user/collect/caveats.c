@@ -72,7 +72,7 @@ void caveat_add_shared(struct recording *rec, const struct site *sites, size_t n
 			strlist_add(&names, line);
 	}
 	caveat_add_names(rec,
-			 "Another tracer was attached to these functions too, so their probes cost more than was allowed for",
+			 "Another tracer was attached to these functions too, so their probes cost more, and they and their callers may lack times",
 			 &names);
 	strlist_clear(&names);
 	free(ours);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "collect/bias.h"
 #include "collect/caveats.h"
 #include "collect/delta.h"
 #include "collect/interrupt.h"
@@ -275,8 +276,10 @@ static int pull_deltas(struct meter *meter, struct run *run, struct error *err)
 	int ret = pull_sessions(meter, now, err);
 
 	for (size_t i = 0; !ret && i <= meter->cpus.nr; i++) {
-		delta_between(i ? array_push(run->per_cpu, run->nr_per_cpu) : &run->totals,
-			      &meter->last[i], &now[i]);
+		struct totals *delta = i ? array_push(run->per_cpu, run->nr_per_cpu) : &run->totals;
+
+		delta_between(delta, &meter->last[i], &now[i]);
+		bias_drop_samples(delta, meter->rec);
 		totals_clear(&meter->last[i]);
 		meter->last[i] = now[i];
 	}

@@ -48,6 +48,7 @@ struct sample {
 	uint64_t samples;
 	double weight;
 	double weight_sq;
+	double missed;		/* the weight of those that could not be timed; not stored */
 	/* Callees included, except nested calls of the function itself. */
 	struct moments inclusive[NR_QUANTITIES];
 	/* Without the callees that were probed in the same run. */
