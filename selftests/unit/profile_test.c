@@ -90,6 +90,17 @@ static void error_bars_take_the_wider_spread(void)
 	CHECK_NEAR(row->costs[Q_CPU_NS].inclusive.error, 24.841, 0.001);
 }
 
+static void a_negative_cost_is_missing(void)
+{
+	const struct profile_row *row;
+
+	start(1);
+	add_calls(&add_run(PHASE_SURVEY)->totals, 0, 100, -2);
+	row = build();
+	CHECK(isnan(row->costs[Q_CPU_NS].self.value) && isnan(row->self_total_ns));
+	CHECK_EQ(row->costs[Q_CPU_NS].inclusive.value, 100);
+}
+
 static void one_sample_has_no_error_bar(void)
 {
 	start(1);
@@ -260,6 +271,7 @@ static void stacks_are_bounded_and_keep_the_total(void)
 int main(void)
 {
 	RUN(error_bars_take_the_wider_spread);
+	RUN(a_negative_cost_is_missing);
 	RUN(one_sample_has_no_error_bar);
 	RUN(calls_are_averaged_over_the_runs_that_probed);
 	RUN(rotated_events_are_not_diluted);

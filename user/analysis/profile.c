@@ -69,7 +69,8 @@ static struct profile_mean pool_mean(struct builder *b, const struct pool *pool)
 {
 	double mean, within, between;
 
-	if (pool->runs == 0)
+	/* A cost below zero is one that the error in the probes' prices has swallowed. */
+	if (pool->runs == 0 || pool->s < 0)
 		return (struct profile_mean){ NAN, NAN };
 	mean = pool->s / pool->w;
 	within = pool->sum_sq / pool->w - mean * mean;
