@@ -35,11 +35,15 @@ static struct probe *probe_of(struct uprobe_consumer *consumer)
 	return container_of(consumer, struct probe, consumer);
 }
 
-/* The threads of a process are all inside a tree, or all outside. */
-static bool tree_has_mm(const struct fncost_scope *scope, const struct mm_struct *mm)
+/*
+ * The threads of a process are all inside a tree, or all outside. The memory of
+ * a fork that is under way has no owner yet, or one whose bit is still to be set.
+ * It may be inside; if not, its first hit takes the breakpoint out again.
+ */
+static bool tree_may_have_mm(const struct fncost_scope *scope, const struct mm_struct *mm)
 {
+	bool inside = false, outside = mm == current->mm;
 	struct task_struct *process, *thread;
-	bool found = false;
 
 	if (mm == current->mm && test_bit(current->pid, scope->pids))
 		return true;
@@ -48,15 +52,20 @@ static bool tree_has_mm(const struct fncost_scope *scope, const struct mm_struct
 		return false;
 	rcu_read_lock();
 	for_each_process(process) {
-		if (!test_bit(process->pid, scope->pids))
+		/* Pairs with the lock in wake_up_new_task(), which follows on_new_task(). */
+		if (smp_load_acquire(&process->__state) == TASK_NEW)
 			continue;
+		if (!test_bit(process->pid, scope->pids)) {
+			outside |= READ_ONCE(process->mm) == mm;
+			continue;
+		}
 		for_each_thread(process, thread)
-			found |= READ_ONCE(thread->mm) == mm;
-		if (found)
+			inside |= READ_ONCE(thread->mm) == mm;
+		if (inside)
 			break;
 	}
 	rcu_read_unlock();
-	return found;
+	return inside || !outside;
 }
 
 /* Any process may yet move into a cgroup, so only a tree keeps breakpoints out of the rest. */
@@ -65,7 +74,7 @@ static bool wants_mm(const struct fncost_session *session, const struct mm_struc
 	/* The kernel only vets an instruction that it patches, so the client maps the file. */
 	if (mm == READ_ONCE(session->uprobes.attacher))
 		return true;
-	return !session->scope.pids || tree_has_mm(&session->scope, mm);
+	return !session->scope.pids || tree_may_have_mm(&session->scope, mm);
 }
 
 static bool filter(struct uprobe_consumer *consumer, FNCOST_UPROBE_MM)

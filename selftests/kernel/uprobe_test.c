@@ -334,6 +334,54 @@ static void killed_while_attaching(void)
 	CHECK(leap_gets_restored());
 }
 
+/*
+ * Forks until the breakpoint is there. The fork that is under way then holds the attaching up,
+ * which goes on as soon as the memory is copied. The child looks once that has ended.
+ */
+static void fork_until_patched(int attached)
+{
+	int status, failures = 0;
+	char byte;
+
+	sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){});
+	while (!leap_is_patched())
+		if (!fork())
+			_exit(read(attached, &byte, 1) || !leap_is_patched());
+	while (wait(&status) > 0)
+		failures += !!status;
+	_exit(!!failures);
+}
+
+static void child_of_a_fork_during_attach(void)
+{
+	struct session_uprobe uprobe = {};
+	struct session_config config = { .uprobes = &uprobe, .nr_uprobes = 1 };
+	struct binary self;
+
+	rig_must(binary_open(&self, "/proc/self/exe", &err), &err);
+	uprobe.fd = self.elf->image.fd;
+	uprobe.request.offset = (uint64_t)elf_file_find(self.elf, "leap")->file_offset;
+	rig_set_others_online(false);
+	for (int round = 0; round < 4; round++) {
+		struct scope tree = {};
+		struct session session;
+		struct site site = {};
+		int attached[2];
+
+		CHECK_EQ(pipe(attached), 0);
+		tree.pid = fork();
+		if (!tree.pid && !close(attached[1]))
+			fork_until_patched(attached[0]);
+		rig_must(session_start(&session, meter.link, &tree, &config, &site, 1, &err), &err);
+		close(attached[0]);
+		close(attached[1]);
+		CHECK(child_succeeds(tree.pid));
+		session_stop(&session);
+	}
+	rig_set_others_online(true);
+	binary_close(&self);
+}
+
 static void refused(int fd, struct fncost_uprobe request, int code, const char *why)
 {
 	struct session_uprobe uprobe = { fd, request };
@@ -400,6 +448,7 @@ int main(void)
 	RUN(longjmp_past_a_hook_is_a_loss);
 	RUN(killed_while_detaching);
 	RUN(killed_while_attaching);
+	RUN(child_of_a_fork_during_attach);
 	RUN(bad_uprobes_are_refused);
 	/* Last, since the meter refuses to go on after it. */
 	RUN(a_probed_file_stays_as_it_is);
