@@ -5,6 +5,7 @@
 
 #include "analysis/code.h"
 #include "collect/branches.h"
+#include "collect/entry.h"
 #include "collect/returns.h"
 #include "fuzz.h"
 #include "recording/elf_debug.h"
@@ -78,10 +79,13 @@ static bool program(char *data, size_t size)
 		return false;
 	for (size_t i = 0; i < binary.nr; i++) {
 		enum fncost_opener opener;
+		struct elf_function entry;
 
 		binary.functions[i].function = (uint32_t)i;
 		free(binary_function_name(&binary.functions[i]));
-		branches_opener(binary.elf->arch, binary.functions[i].symbol, &opener);
+		if (binary.functions[i].symbol->code &&
+		    entry_find(&binary, binary.functions[i].symbol, &entry))
+			branches_opener(binary.elf->arch, &entry, &opener);
 	}
 	free(returns_find_safe(&binary, size & 1));
 	binary_close(&binary);

@@ -14,7 +14,14 @@ holds() {
 		"$tmp/out/$1.json" || { head -c 3000 "$tmp/out/$1.json"; return 1; }
 }
 
-# With no execlp(), "fixed" can start no other program, so all of the C library is timed in it.
+# guest KERNEL DIRECTORY [ARGUMENT]
+guest() {
+	selftests/vm/run --kernel "$1" --icount --timeout 900 --out "$2" --copy "$here/guest.sh" \
+		--with "$tmp/throws" --copy "$tmp/throws" --copy "$tmp/fixed" --copy "$tmp/split" \
+		--copy "$tmp/split.debug" -- ./guest.sh "${@:3}"
+}
+
+# With no execlp(), "fixed" can start no other program. From 6.13, all of libc is timed in it.
 measure_in_a_guest() {
 	g++ -O2 -o "$tmp/throws" "$here/throws.cc" &&
 	cc -O2 -no-pie -fcf-protection -pthread -Wl,--defsym=execlp=0 -o "$tmp/fixed" \
@@ -22,9 +29,7 @@ measure_in_a_guest() {
 	cc -O2 -g -pie -fPIE -pthread -o "$tmp/split" selftests/kernel/uprobe_workload.c &&
 	objcopy --only-keep-debug "$tmp/split" "$tmp/split.debug" &&
 	objcopy --strip-all --add-gnu-debuglink="$tmp/split.debug" "$tmp/split" &&
-	selftests/vm/run --icount --timeout 900 --out "$tmp/out" --copy "$here/guest.sh" \
-		--with "$tmp/throws" --copy "$tmp/throws" --copy "$tmp/fixed" --copy "$tmp/split" \
-		--copy "$tmp/split.debug" -- ./guest.sh
+	guest 6.12 "$tmp/out" && guest newest "$tmp/out/newest" libc
 }
 
 exceptions_are_caught() {
@@ -41,7 +46,9 @@ leaf_is_measured() {
 }
 
 all_of_libc_does_no_harm() {
-	holds libc 'f("pthread_create") | .calls == 4 and .samples == 4'
+	holds newest/libc 'f("pthread_create") | .calls == 4 and .samples == 4' &&
+	holds libc '(f("pthread_create") | .calls == 4 and .samples == 0) and
+		f("calloc").samples > 0'
 }
 
 kernel_and_program_in_one_model() {
@@ -55,6 +62,7 @@ top_joins_a_running_process() {
 
 ktap_run measure_in_a_guest
 ktap_run exceptions_are_caught
+ktap_run another_sessions_program_is_unharmed holds beside 'f("qsort").calls == 5'
 ktap_run fixed_address_with_landing_pads leaf_is_measured fixed
 ktap_run stripped_with_a_debug_file leaf_is_measured split
 ktap_run all_of_libc_does_no_harm

@@ -6,9 +6,20 @@
 #include <unistd.h>
 
 #include "collect/branches.h"
+#include "collect/entry.h"
 #include "collect/returns.h"
 #include "ktap.h"
 #include "util/alloc.h"
+
+#ifdef __aarch64__
+#define SWITCH_STACK	"ldr x2, [x1]; mov sp, x2"
+#define GO_CHECK	"subs x17, sp, 8; b.lo 1f; cmp x17, x16; b.ls 1f"
+#define GO_GROW		"mov x3, x30; bl runtime.morestack; b go"
+#else
+#define SWITCH_STACK	"mov %rsi, %rsp"
+#define GO_CHECK	"sub $8, %r12; jb 1f; cmp 16(%r14), %r12; jbe 1f"
+#define GO_GROW		"mov %rax, 8(%rsp); call runtime.morestack; mov 8(%rsp), %rax; jmp go"
+#endif
 
 static const char source[] =
 	"#include <setjmp.h>\n#include <stdlib.h>\n#include <string.h>\n"
@@ -22,7 +33,12 @@ static const char source[] =
 	"#ifdef JUMPS\nKEPT void jumps(jmp_buf to) { longjmp(to, 1); }\n#endif\n"
 	"#ifdef THROWS\nvoid thrower(void) { extern void _Unwind_Resume(); _Unwind_Resume(); }\n#endif\n"
 	"#ifdef RUNS\nint runs(void) { return system(\"\"); }\n#endif\n"
-	"#ifdef GO\n__attribute__((section(\".go.buildinfo\"))) char go[] = \"go\";\n#endif\n"
+	"#ifdef GO\n__attribute__((section(\".go.buildinfo\"))) char info[] = \"go\";\n#endif\n"
+	"#ifdef SIGNALS\n#include <signal.h>\nint alt(stack_t *s) { return sigaltstack(s, 0); }\n#endif\n"
+	"KEPT int grows(int n) { for (int i = 1; i < n; i++) { char a[i]; qsort(a, 1, 1, 0); } }\n"
+	"#ifdef SWITCHES\n__asm__(\"swap: " SWITCH_STACK "; ret\");\n#endif\n"
+	"__asm__(\"runtime.morestack: ret; go: " GO_CHECK "; .Lchecked: ret; 1: " GO_GROW ";\"\n"
+	"\".size go, . - go; check_bytes: .byte .Lchecked - go, 0, 0, 0\");\n"
 	"int main(void) { return 0; }\n";
 
 static char *path;
@@ -109,6 +125,44 @@ static void go_is_only_counted(void)
 	check_safe(path, true, "");
 }
 
+static void coroutines_leave_the_closed_functions(void)
+{
+	build("-DSWITCHES");
+	check_safe(path, true, CLOSED);
+	build("-DSWITCHES -shared -fPIC");
+	check_safe(path, true, CLOSED);
+}
+
+static void a_signal_stack_leaves_nothing(void)
+{
+	build("-DSIGNALS");
+	check_safe(path, true, "");
+	CHECK(!returns_is_plain_program(path));
+}
+
+/* How far into @name its probe goes, or -1 if it gets none. */
+static int64_t probe_offset(const struct binary *binary, const char *name)
+{
+	const struct elf_function *symbol = elf_file_find(binary->elf, name);
+	struct elf_function entry;
+
+	return entry_find(binary, symbol, &entry) ? entry.file_offset - symbol->file_offset : -1;
+}
+
+static void a_probe_is_hit_once_a_call(void)
+{
+	struct binary binary;
+	struct error err;
+
+	build("");
+	if (!CHECK_EQ(binary_open(&binary, path, &err), 0))
+		return;
+	CHECK_EQ(probe_offset(&binary, "closed"), 0);
+	CHECK_EQ(probe_offset(&binary, "loops"), -1);
+	CHECK_EQ(probe_offset(&binary, "go"), elf_file_find(binary.elf, "check_bytes")->code[0]);
+	binary_close(&binary);
+}
+
 static void a_library_depends_on_its_host(void)
 {
 	build("-shared -fPIC");
@@ -134,6 +188,23 @@ static void arm64_branches(void)
 		CHECK(b[3].kind == BRANCH_THROUGH && b[3].target == 0x21018);
 	}
 	free(b);
+}
+
+static bool switches(const char *arch, const char *code, size_t size)
+{
+	return branches_switch_stacks(arch, &(struct elf_function){
+		.code = (const uint8_t *)code, .size = size
+	});
+}
+
+/* With a frame pointer, a move to the stack pointer frees a variable-length array. */
+static void stack_switches(void)
+{
+	CHECK(switches("aarch64", "\x5f\x00\x00\x91", 4));
+	CHECK(!switches("aarch64", "\xfd\x03\x00\x91\x5f\x00\x00\x91", 8));
+	CHECK(!switches("x86_64", "\x48\x89\xe5\x48\x89\xdc", 6));
+	CHECK(switches("x86_64", "\x48\x89\xe5\x48\x8b\x26", 6));
+	CHECK(switches("x86_64", "\x48\x87\x27", 3));
 }
 
 static int opener(const char *arch, const char *code)
@@ -180,8 +251,12 @@ int main(void)
 	RUN(plain_c_is_all_timed);
 	RUN(unwinding_leaves_the_closed_functions);
 	RUN(go_is_only_counted);
+	RUN(coroutines_leave_the_closed_functions);
+	RUN(a_signal_stack_leaves_nothing);
+	RUN(a_probe_is_hit_once_a_call);
 	RUN(a_library_depends_on_its_host);
 	RUN(arm64_branches);
+	RUN(stack_switches);
 	RUN(first_instructions);
 	RUN(a_changed_file_is_noticed);
 	free(path);

@@ -6,6 +6,7 @@
 #include "collect/applications.h"
 #include "collect/branches.h"
 #include "collect/caveats.h"
+#include "collect/entry.h"
 #include "collect/returns.h"
 #include "util/alloc.h"
 
@@ -187,18 +188,23 @@ static void add_sites(const struct binary *binary, const struct recording *rec, 
 	for (size_t i = 0; i < binary->nr; i++) {
 		const struct binary_function *function = &binary->functions[i];
 		enum fncost_opener opener;
+		struct elf_function entry;
 		size_t nr = out->nr;
 
 		if (function->function == BINARY_UNSELECTED || !wanted[function->function])
 			continue;
-		if (!branches_opener(binary->elf->arch, function->symbol, &opener)) {
+		if (!entry_find(binary, function->symbol, &entry)) {
+			strlist_add(&out->looping, rec->functions[function->function].name);
+			continue;
+		}
+		if (!branches_opener(binary->elf->arch, &entry, &opener)) {
 			strlist_add(&out->refused, rec->functions[function->function].name);
 			continue;
 		}
 		array_push(out->sites, nr)->function = function->function;
 		*array_push(out->uprobes, out->nr) = (struct session_uprobe){
 			binary->elf->image.fd,
-			{ (uint64_t)function->symbol->file_offset, opener, safe && safe[i] },
+			{ (uint64_t)entry.file_offset, opener, safe && safe[i] },
 		};
 	}
 }
@@ -209,7 +215,7 @@ void applications_sites(const struct applications *apps, const struct recording 
 {
 	char *path = host && sampling ? binary_locate(host) : NULL;
 	bool *wanted = xcalloc(rec->nr_functions, sizeof(*wanted));
-	bool plain_host = path && returns_is_plain_program(path);
+	bool plain_host = path && returns_stay_in_scope() && returns_is_plain_program(path);
 
 	*out = (struct application_sites){};
 	for (size_t i = 0; i < set->nr; i++)

@@ -19,6 +19,7 @@ struct application_sites {
 	struct session_uprobe *uprobes;
 	size_t nr;
 	struct strlist refused;		/* functions that a uprobe would break */
+	struct strlist looping;		/* and those whose calls it could not count */
 };
 
 /* Split @patterns at their commas, and add each to one of the lists. */

@@ -181,7 +181,7 @@ static int attach(struct meter *meter, const struct probes *probes, struct error
 		return 0;
 	meter_detach(meter);
 	return error_set(err, -ENOENT,
-			 "none of the selected functions can be probed: their module is gone, the kernel refuses them, or they need --count-only");
+			 "none of the selected functions can be probed: their module is gone, the kernel refuses them, they begin with a loop, or they need --count-only");
 }
 
 static int set_probes(struct meter *meter, const struct probes *probes, struct error *err)

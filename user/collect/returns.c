@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "collect/branches.h"
@@ -32,6 +33,9 @@ static const char *const unwinders[] = {
 static const char *const launchers[] = {
 	"exec[lv]*", "fexecve", "posix_spawn*", "system", "popen", "dl*open", NULL
 };
+
+/* The kernel forgets a thread's hooks when a signal handler sets one on a higher stack. */
+static const char *const signal_stacks[] = { "*sigaltstack", NULL };
 
 /* These return twice or on another stack, read their return address, or are never called. */
 static const char *const never[] = {
@@ -103,6 +107,38 @@ static bool unwinds(const struct linkage *linkage, bool is_libc)
 	       (linkage->has_handlers && (linkage->is_program || !is_libc));
 }
 
+/* A program may have the function linked in, where a library only provides it. */
+static bool uses_any(const struct graph *graph, const char *const *list)
+{
+	const struct elf_file *elf = graph->binary->elf;
+
+	return imports_any(&graph->linkage, list) ||
+	       (graph->linkage.is_program && names_any(elf->functions, elf->nr_functions, list));
+}
+
+static bool switches_stacks(const struct binary *binary)
+{
+	for (size_t i = 0; i < binary->nr; i++) {
+		const struct elf_function *symbol = binary->functions[i].symbol;
+
+		if (symbol->code && branches_switch_stacks(binary->elf->arch, symbol))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Up to 6.12 the kernel hooks a return wherever any tracer has its breakpoint,
+ * so in processes that we never looked at.
+ */
+bool returns_stay_in_scope(void)
+{
+	struct utsname uts;
+
+	uname(&uts);
+	return strverscmp(uts.release, "6.13") >= 0;
+}
+
 /* This needs no symbol table, since most installed programs have none. */
 bool returns_is_plain_program(const char *path)
 {
@@ -116,7 +152,8 @@ bool returns_is_plain_program(const char *path)
 	elf_version(EV_CURRENT);
 	elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
 	linkage_read(&linkage, elf);
-	plain = linkage.nr_imports && !unwinds(&linkage, false) && !imports_any(&linkage, launchers);
+	plain = linkage.nr_imports && !unwinds(&linkage, false) &&
+		!imports_any(&linkage, launchers) && !imports_any(&linkage, signal_stacks);
 	linkage_clear(&linkage);
 	elf_end(elf);
 	close(fd);
@@ -219,15 +256,14 @@ bool *returns_find_safe(const struct binary *binary, bool plain_host)
 		.queue = xcalloc(binary->nr, sizeof(*graph.queue)),
 	};
 	bool *safe = xcalloc(binary->nr, sizeof(*safe));
-	bool open_is_safe;
+	bool none_is_safe, open_is_safe;
 
 	linkage_read(&graph.linkage, binary->elf->image.elf);
-	/* A program may have an unwinder linked in, where a library only provides one. */
-	open_is_safe = !unwinds(&graph.linkage, graph.is_libc) &&
-		       (graph.linkage.is_program ?
-			!names_any(binary->elf->functions, binary->elf->nr_functions, unwinders) :
-			plain_host);
-	for (size_t i = 0; i < binary->nr && !graph.linkage.is_go; i++)
+	none_is_safe = graph.linkage.is_go || uses_any(&graph, signal_stacks);
+	open_is_safe = (graph.linkage.is_program || plain_host) &&
+		       !unwinds(&graph.linkage, graph.is_libc) && !uses_any(&graph, unwinders) &&
+		       (graph.is_libc || !switches_stacks(binary));
+	for (size_t i = 0; i < binary->nr && !none_is_safe; i++)
 		if (binary->functions[i].function != BINARY_UNSELECTED)
 			enqueue(&graph, i);
 	for (size_t next = 0; next < graph.queued; next++)

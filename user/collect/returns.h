@@ -7,6 +7,8 @@
 
 /* Whether the program at @path neither unwinds its stack nor runs code that might. */
 bool returns_is_plain_program(const char *path);
+/* Whether the running kernel hooks returns only in the processes that a session covers. */
+bool returns_stay_in_scope(void);
 /*
  * A flag for each function of @binary, for free(). It is set for those that are
  * selected and safe. @plain_host: only such a program will be probed.

@@ -80,7 +80,10 @@ int uprobes_attach(struct uprobes *uprobes, struct netlink *link, const struct c
 			   whose.children && rec->recipe.command.nr ? rec->recipe.command.items[0] : NULL,
 			   &found);
 	caveat_add_names(rec, REFUSED, &found.refused);
+	caveat_add_names(rec, "Skipped, since each turn of a loop would count as a call",
+			 &found.looping);
 	strlist_clear(&found.refused);
+	strlist_clear(&found.looping);
 	if (!found.nr)
 		return 0;
 	nr_sites = config->sampling ? add_interrupt_bounds(catalog, rec, &found) : found.nr;
