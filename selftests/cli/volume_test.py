@@ -142,6 +142,51 @@ def test_an_early_exit_is_no_improvement():
     assert found["verdict"] == "inconclusive" and "in 1 of NEW's 30" in found["caveat"]
 
 
+def test_an_early_exit_shows_at_other_parameters():
+    def sized(rows, offset):
+        return [{**row, "param:size": row["param:size"] + offset * (1 + i / 100)}
+                for i, row in enumerate(rows)]
+
+    early = changed(sized(sweep(2), 0.002), time=0.4, send=0.05, wake=0.05, rare=0.05)
+    assert "in 30 of NEW's 30 runs" in compare(sized(sweep(1), 0.001), early)["caveat"]
+
+
+def test_an_early_exit_of_base_is_named():
+    early = changed(sweep(2), time=0.4, send=0.05, wake=0.05, rare=0.05)
+    assert "of BASE's 30 runs" in " ".join(
+        run("compare", write("base", early), write("new", sweep(1))).split())
+
+
+def test_a_burst_hides_no_regression_between_boots():
+    def booted(rows):
+        return [{**row, "boot": i // 15} for i, row in enumerate(rows)]
+
+    found = json.loads(run("compare", "--json", write("base", booted(sweep(1))),
+                           write("new", booted(changed(sweep(2), time=1.2, rare=250)))))
+    assert found["verdict"] == "regression" and 10 < found["interval_pct"][0] < 20, found["basis"]
+
+
+def flat(runs, factor=1, **columns):
+    return [{"time": factor * (1 + 0.001 * math.sin(i)), "param:size": 1, **columns}
+            for i in range(runs)]
+
+
+def test_the_bare_runs_are_not_outvoted():
+    def with_bare(factor):
+        bare = flat(10, factor, **{"run:phase": "bare"})
+        return flat(30, **{"run:phase": "model"}) + [{**row, "time": row["time"] + i % 3 / 100}
+                                                     for i, row in enumerate(bare)]
+
+    assert [compare(with_bare(1), with_bare(factor))["verdict"] for factor in (1, 1.1, 0.1)] == \
+        ["unchanged", "regression", "inconclusive"]
+
+
+def test_a_few_very_long_runs_are_not_unchanged():
+    found = compare(flat(30), flat(28) + flat(2, 100))
+    assert found["verdict"] == "inconclusive" and "stalled" in found["caveat"]
+    assert compare(flat(30), flat(29) + flat(1, 1.5))["verdict"] == "unchanged"
+
+
 def test_dropping_some_of_the_calls_is_an_improvement():
     def hooks(rows, share):
         return [{**row, "hook": 4 * share * row["send"]} for row in rows]
@@ -161,9 +206,6 @@ def test_a_run_without_its_score_does_not_pass():
 
 
 def test_one_run_does_not_pass():
-    def flat(rows):
-        return [{"time": 1 + 0.001 * math.sin(i), "param:size": 1} for i in range(rows)]
-
     assert compare(flat(12), flat(12))["verdict"] == "unchanged"
     assert compare(flat(12), flat(1))["verdict"] == "inconclusive"
 

@@ -283,7 +283,7 @@ static void a_metric_can_stall(void)
 {
 	CHECK_EQ(with_bad_runs(0), VERDICT_UNCHANGED);
 	CHECK_EQ(with_bad_runs(3), VERDICT_INCONCLUSIVE);
-	CHECK_EQ(with_bad_runs(6), VERDICT_REGRESSION);
+	CHECK_EQ(with_bad_runs(7), VERDICT_REGRESSION);
 	CHECK(!strcmp(deciding_metric, "p99"));
 }
 
@@ -363,7 +363,7 @@ static void check_stops_when_it_is_clear(void)
 {
 	CHECK(stops_after((struct plant){ .cost = 1.2 }, 0, VERDICT_REGRESSION) <= 9);
 	CHECK_EQ(stops_after((struct plant){ .uncounted = true }, 0, VERDICT_UNCHANGED), 12);
-	CHECK_EQ(stops_after((struct plant){ .sweep = true, .calm = true }, 0, VERDICT_UNCHANGED), 24);
+	CHECK_EQ(stops_after((struct plant){ .sweep = true, .uncounted = true }, 0, VERDICT_UNCHANGED), 24);
 	CHECK_EQ(stops_after((struct plant){ .skew = 0.2 }, 0, VERDICT_INCONCLUSIVE), 30);
 }
 

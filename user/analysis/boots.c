@@ -192,21 +192,19 @@ static struct estimate allow_for_boots(struct variance v, bool luck)
 {
 	double df = luck ? boots_df(v.boots) : (double)v.boots - 2;
 	double prior = luck ? PRIOR_SD * PRIOR_SD : 0;
-	struct estimate e;
+	struct error_part own = v.within.own;
 
 	if (v.boots <= 2)
-		return luck ? estimate_blur(v.within, v.scale * UNSEEN_SD, KNOWN_DF) : v.within;
+		return estimate_blur(v.within, (struct error_part){ luck * v.scale * UNSEEN_SD, KNOWN_DF });
 	/* With a run or so in each boot, the boots' scatter includes that of the runs. */
-	if (isnan(v.within.se)) {
-		e = estimate_t(v.within.value, v.scale * sqrt((prior + v.squares) / df), df);
-		e.own_se = 0;
-		e.own_df = NAN;
-		return e;
-	}
-	if (!luck && v.squares <= BOOT_EXCESS * BOOT_EXCESS * v.expected)
+	if (isnan(own.se)) {
+		own.se = 0;
+		v.expected = 0;
+	} else if (!luck && v.squares <= BOOT_EXCESS * BOOT_EXCESS * v.expected) {
 		return v.within;
-	return estimate_blur(v.within, v.scale * sqrt((prior + fmax(0, v.squares - v.expected)) / df),
-			     df);
+	}
+	return estimate_of_parts(v.within.value, own, (struct error_part){
+		v.scale * sqrt((prior + fmax(0, v.squares - v.expected)) / df), df });
 }
 
 static struct estimate shift(const struct sides *sides, double *y, shift_method *method, bool luck)
@@ -242,5 +240,5 @@ double boots_count_p(const struct sides *sides, struct estimate shift)
 		       1 / (double)boots_count(&sides->runs[NEW]);
 	double luck = COUNT_LUCK * sides_run_sd(sides, estimate_own(shift));
 
-	return estimate_blur(shift, luck * sqrt(boots), shift.df).p;
+	return estimate_blur(shift, (struct error_part){ luck * sqrt(boots), shift.df }).p;
 }

@@ -26,7 +26,7 @@ double boots_prior_margin(size_t nr_base, size_t nr_new);
 
 /*
  * NEW's log times, or their like, less BASE's, with an interval that holds for other boots.
- * Its own_se is the part that is due to the runs. @y is left as @method leaves it.
+ * Its own error is that of the runs. @y is left as @method leaves it.
  */
 struct estimate boots_shift(const struct sides *sides, double *y, shift_method *method);
 /* The same for an amount of work, which has no luck but what the boots show. */

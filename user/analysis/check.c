@@ -79,11 +79,12 @@ static struct estimate borrow_boots(struct estimate e, const struct comparison *
 {
 	double base = (double)c->sides[BASE].boots, new = (double)c->sides[NEW].boots;
 	double bad = (double)to_bad->sides[NEW].boots;
+	struct error_part luck = to_bad->ruling.change.added;
 
 	if (bad <= new || c->same_boot || to_bad->same_boot)
 		return e;
-	return estimate_blur_like(estimate_own(e), to_bad->ruling.change,
-				  sqrt((base / new + 1) / (base / bad + 1)));
+	luck.se *= sqrt((base / new + 1) / (base / bad + 1));
+	return estimate_of_parts(e.value, e.own, luck);
 }
 
 /* The nearer end, if the other one is ruled out. */
@@ -136,7 +137,7 @@ static bool is_firm(const struct comparison *c, const struct ruling *r, double l
 {
 	double df = (double)(r->judged == JUDGED_METRIC ? c->sides[NEW].bare_runs ?: 2 :
 							  c->sides[NEW].runs) - 1;
-	double margin = t_quantile(CURTAILMENT, fmax(1, df)) * r->change.own_se * sqrt(left);
+	double margin = t_quantile(CURTAILMENT, fmax(1, df)) * r->change.own.se * sqrt(left);
 
 	if (isnan(margin))
 		return false;

@@ -7,6 +7,8 @@
 #include "analysis/early_exit.h"
 #include "util/alloc.h"
 
+/* With less than this part of NEW's calls, it is BASE that seems not to have done its work. */
+#define BASE_EXIT_SHARE 0.25
 /* Of the false alarms, for all the metrics besides the yardstick. */
 #define METRICS_SHARE (1.0 / 3)
 
@@ -69,11 +71,7 @@ static bool inputs_match(struct comparison *c, const struct sides *sides,
 static void take_notes(struct comparison *c)
 {
 	const struct strlist *base = &c->sides[BASE].rec->notes, *new = &c->sides[NEW].rec->notes;
-	const struct split *s = &c->split;
 
-	if (s->bare.p < 0.01 && s->total.p < 0.01 && s->bare.value * s->total.value < 0)
-		strlist_add(&c->notes,
-			    "The bare runs changed in the other direction, so the probes may be disturbing this workload.");
 	for (size_t i = 0; i < base->nr; i++)
 		strlist_addf(&c->notes, "%s: %s",
 			     strlist_find(new, base->items[i]) < 0 ? "BASE" : "Both",
@@ -114,12 +112,12 @@ struct standard compare_standard(const struct comparison *c)
 	size_t base = c->sides[BASE].boots, new = c->sides[NEW].boots;
 
 	if (c->same_boot)
-		return (struct standard){ c->threshold_pct, 0.01, 0.025 };
+		return (struct standard){ c->threshold_pct, 0.015, 0.025 };
 	/* These rest on the prior, whose long tails are a margin in themselves. */
 	if (base < 3 && new < 3)
 		return (struct standard){ c->threshold_pct, 0.025, 0.05 };
 	/* One boot against several is a step of a bisection, which is retried until it is clear. */
-	return (struct standard){ c->threshold_pct, base == 1 || new == 1 ? 0.007 : 0.01, 0.05 };
+	return (struct standard){ c->threshold_pct, base == 1 || new == 1 ? 0.007 : 0.013, 0.05 };
 }
 
 static struct ruling judge(struct comparison *c, const struct sides *sides,
@@ -157,8 +155,14 @@ static char *describe_early_exits(const struct recording *base, const struct rec
 {
 	struct early_exits found = early_exits_find(base, new);
 
-	if (!found.nr)
-		return NULL;
+	/* The regression that this gives stands, as NEW may truly make that many more calls. */
+	if (!found.nr) {
+		found = early_exits_find(new, base);
+		if (!found.nr || !(found.calls_share < BASE_EXIT_SHARE))
+			return NULL;
+		return xasprintf("The workload made %.0f%% fewer calls in %zu of BASE's %zu runs than in NEW's, so it may have exited early there.",
+				 100 * (1 - found.calls_share), found.nr, found.runs);
+	}
 	if (isnan(found.calls_share))
 		return xasprintf("The workload printed no score in %zu of NEW's %zu runs, so it seems to have exited early. See its output with --show-output.",
 				 found.nr, found.runs);

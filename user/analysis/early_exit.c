@@ -16,7 +16,7 @@
 /* Functions that have this part of the calls show that the work was done, if they kept theirs. */
 #define WITNESS_SHARE 0.15
 /* A run is short of work below this part of BASE's calls, and of time below this of its time. */
-#define FEW_CALLS (2.0 / 3)
+#define FEW_CALLS 0.75
 #define SHORT_TIME 0.9
 /* And both are this many MADs below those of BASE's runs. */
 #define SHORT_MADS 4
@@ -25,17 +25,19 @@
 static void centre_on_base(const struct sides *sides, double *y)
 {
 	double *values = vector_create(sides->nr), *median = vector_create(sides->nr_groups);
+	/* Runs that cannot be paired are one group, once the regression has taken its part. */
+	bool paired = !sides->covariates.cols || isnan(sides_shift_robust(sides, y).value);
 
-	for (size_t group = 0; group < sides->nr_groups; group++) {
+	for (size_t group = 0; group < (paired ? sides->nr_groups : 1); group++) {
 		size_t nr = 0;
 
 		for (size_t i = 0; i < sides->runs[BASE].nr; i++)
-			if (sides->group[i] == group)
+			if (!paired || sides->group[i] == group)
 				values[nr++] = y[i];
 		median[group] = summary_median(values, nr);
 	}
 	for (size_t i = 0; i < sides->nr; i++)
-		y[i] -= median[sides->group[i]];
+		y[i] -= median[paired ? sides->group[i] : 0];
 	free(median);
 	free(values);
 }

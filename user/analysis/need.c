@@ -16,12 +16,6 @@
 /* What a boot costs besides its runs, in those. */
 #define BOOT_PRICE 1.5
 
-/* An error, and its degrees of freedom. */
-struct error_part {
-	double se;
-	double df;
-};
-
 /* The interval has to shrink until it stays within @distance of the estimate. */
 struct goal {
 	struct error_part runs;
@@ -45,14 +39,11 @@ static bool meets(const struct goal *goal, struct error_part runs, struct error_
 	return hypot(margin(goal, runs), margin(goal, boots)) + Z_POWER * se <= goal->distance;
 }
 
-static struct goal set_goal(const struct ruling *r, const struct design *d)
+static struct goal set_goal(const struct ruling *r)
 {
 	double threshold = log1p(r->standard.threshold_pct / 100), change = fabs(r->change.value);
-	const struct estimate *e = &r->change;
 	struct goal goal = {
-		.runs = { e->own_se, e->own_df },
-		.boots = { sqrt(fmax(0, e->se * e->se - e->own_se * e->own_se)),
-			   boots_df(d->boots[BASE] + d->boots[NEW]) },
+		.runs = r->change.own, .boots = r->change.added,
 		.distance = change, .tail = r->standard.false_alarms,
 	};
 
@@ -173,7 +164,7 @@ struct need need_estimate(const struct ruling *r, const struct design *d)
 	if (r->doubt == DOUBT_RUNS || isnan(r->change.se))
 		return need_runs(runs, first_runs(runs) > FIRST_RUNS ? first_runs(runs) : FIRST_RUNS);
 
-	goal = set_goal(r, d);
+	goal = set_goal(r);
 	nr_runs = runs_for(&goal, runs);
 	if (!d->same_boot || goal.boots.se)
 		nr_boots = boots_for(&goal, d, by_boots.boots);

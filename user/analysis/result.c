@@ -92,7 +92,7 @@ static struct estimate time_change(const struct recording *first, const struct r
 	change = by_cost ? c.split.cost : c.split.total;
 	comparison_clear(&c);
 	/* The boots' luck shows in the series itself. */
-	return change.own_se ? estimate_own(change) : change;
+	return change.own.se ? estimate_own(change) : change;
 }
 
 void result_add(struct series *series, const struct recording *first, const struct recording *rec,

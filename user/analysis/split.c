@@ -17,6 +17,9 @@
 #define HARMLESS_ERROR 0.01
 /* A cost and a volume that undo each other by this much are no two changes of the kernel. */
 #define MAX_OFFSET 0.15
+/* Beyond these, the runs with and without probes are not measuring one change. */
+#define MAX_BARE_GAP 0.03
+#define BARE_P 0.001
 
 static double mean_probe_ns(const struct runs *runs)
 {
@@ -84,18 +87,18 @@ static void measure_cost(struct split *split, const struct sides *sides, double 
 static void allow_for_reach(struct split *split, const struct overlap *overlap,
 			    const struct residuals *r)
 {
-	double df = (double)overlap->base.calls.rows - 1;
+	struct error_part reach = { .df = (double)overlap->base.calls.rows - 1 };
+	struct estimate *cost = &split->cost;
 
 	/* A forest is only fitted where BASE's runs cover NEW's. */
-	if (r->fit.kind == KIND_FOREST || isnan(split->cost.se))
+	if (r->fit.kind == KIND_FOREST || isnan(cost->se))
 		return;
-	split->reach = extrapolation_error(&r->fit, &overlap->base, &overlap->other,
-					   split->residual_pct / 100);
-	split->volume = estimate_blur(split->volume, split->reach, df);
-	split->cost = estimate_blur(split->cost, split->reach, df);
-	/* More runs shrink it, and more boots only by their runs. */
-	split->cost.own_se = hypot(split->cost.own_se, split->reach);
-	split->cost.own_df = fmin(split->cost.own_df, df);
+	reach.se = extrapolation_error(&r->fit, &overlap->base, &overlap->other,
+				       split->residual_pct / 100);
+	split->reach = reach.se;
+	split->volume = estimate_blur(split->volume, reach);
+	/* It is an error of the runs, as more of them shrink it. */
+	*cost = estimate_of_parts(cost->value, error_sum(cost->own, reach), cost->added);
 }
 
 static void measure_model(struct split *split, const struct sides *sides,
@@ -135,9 +138,24 @@ static void measure_bare(struct split *split, const struct yardstick *yardstick,
 	free(y);
 }
 
+/* The bare runs are of the same boots, whose luck must count once and in full. */
+static void pool_totals(struct split *split)
+{
+	struct estimate total = estimate_own(split->total), bare = estimate_own(split->bare);
+	struct estimate gap = estimate_of_parts(bare.value - total.value, bare.own, total.own);
+
+	split->bare_differs = gap.p < BARE_P && fabs(gap.value) > MAX_BARE_GAP;
+	if (split->bare_differs)
+		split->overall = gap.value > 0 ? split->bare : split->total;
+	else if (isnan(gap.se))
+		split->overall = split->total;
+	else
+		split->overall = estimate_blur(estimate_pool(total, bare), split->total.added);
+}
+
 static void measure_totals(struct split *split, const struct sides *sides, double *time_s)
 {
-	struct estimate own, like_cost, bare = estimate_own(split->bare);
+	struct estimate like_cost;
 	bool *slow;
 
 	for (size_t i = 0; i < sides->nr; i++)
@@ -145,14 +163,11 @@ static void measure_totals(struct split *split, const struct sides *sides, doubl
 	split->total = boots_shift(sides, time_s, sides_shift_robust);
 	if (isnan(split->total.value))
 		return;
-	own = estimate_own(split->total);
 	/* What boots do to the cost they do to the total, even if its noise hides that. */
-	like_cost = estimate_blur_like(own, split->cost, 1);
+	like_cost = estimate_blur(estimate_own(split->total), split->cost.added);
 	if (like_cost.high > split->total.high)
 		split->total = like_cost;
-	/* The bare runs are of the same boots, whose luck must count once and in full. */
-	split->overall = isnan(own.se) ? split->total :
-					 estimate_blur_like(estimate_pool(own, bare), split->total, 1);
+	pool_totals(split);
 	if (sides->runs[BASE].nr < MIN_VALIDATION_RUNS)
 		return;
 	slow = xcalloc(sides->nr, sizeof(*slow));
@@ -249,7 +264,7 @@ void split_measure(struct split *split, const struct yardstick *yardstick,
 
 bool split_is_out_of_reach(const struct split *split)
 {
-	return split->reach > fmax(HARMLESS_ERROR, split->total.own_se);
+	return split->reach > fmax(HARMLESS_ERROR, split->total.own.se);
 }
 
 const char *split_model_flaw(const struct split *split)
@@ -273,7 +288,7 @@ const char *split_model_flaw(const struct split *split)
 	if (offset > MAX_OFFSET)
 		return "the model's functions stand for other work in NEW, so it does not hold there";
 	/* A sweep's times lie far apart, and yet may repeat well at equal parameters. */
-	if (offset > HARMLESS_ERROR && split->cost.own_se > split->total.own_se)
+	if (offset > HARMLESS_ERROR && split->cost.own.se > split->total.own.se)
 		return "the times at equal parameters are more exact than the model";
 	return NULL;
 }

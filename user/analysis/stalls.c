@@ -68,8 +68,8 @@ struct stalls stalls_find(const struct sides *sides, const double *y, bool *stal
 	s.p = fisher_tail(s.nr[BASE], s.runs[BASE], s.nr[NEW], s.runs[NEW]);
 	for (size_t i = 0; i < sides->nr; i++)
 		calm[i] = marks[i] ? NAN : y[i];
-	s.mean = estimate_blur_like(shift_welch(known, s.runs[BASE], known + first, s.runs[NEW]),
-				    boots_shift(sides, calm, sides_shift_ranks), 1);
+	s.mean = estimate_blur(shift_welch(known, s.runs[BASE], known + first, s.runs[NEW]),
+			       boots_shift(sides, calm, sides_shift_ranks).added);
 	free(calm);
 	if (!stalled)
 		free(marks);

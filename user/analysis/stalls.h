@@ -8,7 +8,7 @@
 /* Fewer may be accidents, however long. */
 #define MIN_STALLS 3
 /* From this p-value down they make a regression. */
-#define STALL_P 0.025
+#define STALL_P 0.01
 
 struct stalls {
 	size_t nr[NR_SIDES];

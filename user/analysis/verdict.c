@@ -8,6 +8,8 @@
 #define TOTAL_SHARE (1.0 / 3)
 /* Up to this p-value, stalls leave a doubt. */
 #define SUSPECT_STALL_P 0.15
+/* However few they are, so do stalls that add this many thresholds to the mean. */
+#define HEAVY_STALLS 2
 
 const char *verdict_name(enum verdict verdict)
 {
@@ -123,7 +125,8 @@ static struct ruling rule_same_inputs(const struct split *s, struct standard sta
 		return cost;
 	if (total.verdict != VERDICT_INCONCLUSIVE)
 		return total;
-	if (cost.verdict == VERDICT_UNCHANGED)
+	if (cost.verdict == VERDICT_UNCHANGED &&
+	    verdict_classify(s->volume, standard) != VERDICT_UNCHANGED)
 		total.caveat = "The cost is unchanged, but the work varies too much from run to run to tell whether NEW makes more calls.";
 	/* A cost that looks worse is settled far sooner than the total. */
 	if (cost.verdict == VERDICT_INCONCLUSIVE && !changed &&
@@ -159,10 +162,14 @@ const struct stalls *verdict_stalls(const struct split *s, enum judged judged)
 struct ruling verdict_heed_stalls(struct ruling r, const struct stalls *stalls, enum judged on)
 {
 	double threshold_pct = r.standard.threshold_pct;
+	double mean_pct = estimate_percent(stalls->mean).value;
+	bool many = stalls->nr[NEW] >= MIN_STALLS && stalls->p <= SUSPECT_STALL_P;
+	/* A tail spikes now and then by its nature, but a run's time does not. */
+	bool heavy = on != JUDGED_METRIC && stalls->nr[NEW] > stalls->nr[BASE] &&
+		     mean_pct >= estimate_percent(r.change).value + HEAVY_STALLS * threshold_pct;
 	struct ruling mean;
 
-	if (r.verdict == VERDICT_REGRESSION || stalls->nr[NEW] < MIN_STALLS ||
-	    !(stalls->p <= SUSPECT_STALL_P && estimate_percent(stalls->mean).value >= threshold_pct))
+	if (r.verdict == VERDICT_REGRESSION || !(mean_pct >= threshold_pct && (many || heavy)))
 		return r;
 	mean = verdict_judge(on, stalls->mean, r.standard,
 			     "some of NEW's runs stalled; the figure is the mean over all runs");
@@ -190,6 +197,9 @@ struct ruling verdict_rule(const struct split *s, struct standard limits, bool s
 	    s->work.p < VOLUME_P && estimate_percent(s->work).value <= -limits.threshold_pct)
 		return verdict_overrule(r, DOUBT_NONE,
 					"The time is the same, but fewer calls were made in it. If the command runs for a set time, that is a regression; a BASE recorded without -f would tell.");
+	if (same_inputs && s->bare_differs && r.verdict != VERDICT_REGRESSION)
+		return verdict_overrule(r, DOUBT_NONE,
+					"The runs with and without probes disagree, so the workload is erratic or the probes disturb it.");
 	/* Stalls that leave the runs no slower on the whole have been paid for. */
 	if (same_inputs && estimate_percent(s->slow_runs.mean).value < limits.threshold_pct / 2)
 		return r;

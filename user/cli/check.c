@@ -189,10 +189,14 @@ static int report_unable(const struct checker *checker, const struct request *re
 	return status;
 }
 
-/* The survey takes longer than the verdict, so only a kernel that looks slower gets one. */
-static bool looks_slower(const struct comparison *c)
+/*
+ * The survey takes longer than the verdict, so only a kernel that looks slower gets one. It
+ * also tells a workload that exited early from a kernel that does without the model's calls.
+ */
+static bool wants_survey(const struct comparison *c)
 {
 	return c->ruling.verdict == VERDICT_REGRESSION ||
+	       (c->misbehaviour && !c->sides[NEW].rec->nr_failures) ||
 	       (c->ruling.verdict == VERDICT_INCONCLUSIVE &&
 		estimate_percent(c->ruling.change).value >= c->threshold_pct / 2);
 }
@@ -204,7 +208,7 @@ static void survey(struct checker *checker)
 	struct error err;
 
 	check_judge(&checker->check, recorder->rec, &c);
-	if (looks_slower(&c) && recorder_survey(recorder, &err))
+	if (wants_survey(&c) && recorder_survey(recorder, &err))
 		cli_warn("the survey for the causes stopped: %s", err.msg);
 	comparison_clear(&c);
 }

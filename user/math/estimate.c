@@ -9,7 +9,7 @@
 
 struct estimate estimate_point(double value)
 {
-	return (struct estimate){ value, NAN, NAN, NAN, NAN, NAN, NAN, NAN };
+	return (struct estimate){ value, NAN, NAN, NAN, NAN, NAN, { NAN, NAN }, { 0, NAN } };
 }
 
 struct estimate estimate_t(double value, double se, double df)
@@ -22,7 +22,7 @@ struct estimate estimate_t(double value, double se, double df)
 	se = fmax(se, 1e-9);
 	half = se * t_quantile(0.975, df);
 	return (struct estimate){ value, value - half, value + half, se, df,
-				  2 * t_tail(fabs(value) / se, df), se, df };
+				  2 * t_tail(fabs(value) / se, df), { se, df }, { 0, NAN } };
 }
 
 struct estimate estimate_pool(struct estimate a, struct estimate b)
@@ -55,32 +55,36 @@ static double df_of_quantile(double t)
  * The two margins are added as squares (Banerjee, 1961). Satterthwaite's degrees of freedom
  * would trust an error that is known from two or three values whenever it comes out small.
  */
-struct estimate estimate_blur(struct estimate e, double se, double df)
+struct error_part error_sum(struct error_part a, struct error_part b)
 {
-	double both = hypot(e.se, se), half;
-	struct estimate wide;
+	double se = hypot(a.se, b.se), margin;
 
-	if (!(both > e.se && df > 0))
-		return e;
-	half = hypot(e.se * t_quantile(0.975, e.df), se * t_quantile(0.975, df));
-	wide = estimate_t(e.value, both, df_of_quantile(half / both));
-	wide.own_se = e.own_se;
-	wide.own_df = e.own_df;
-	return wide;
+	if (!a.se || !b.se || isnan(se))
+		return (struct error_part){ se, a.se ? a.df : b.df };
+	margin = hypot(a.se * t_quantile(0.975, a.df), b.se * t_quantile(0.975, b.df));
+	return (struct error_part){ se, df_of_quantile(margin / se) };
+}
+
+struct estimate estimate_of_parts(double value, struct error_part own, struct error_part added)
+{
+	struct error_part both = error_sum(own, added);
+	struct estimate e = estimate_t(value, both.se, both.df);
+
+	if (!isnan(e.se) && added.se) {
+		e.own = own;
+		e.added = added;
+	}
+	return e;
+}
+
+struct estimate estimate_blur(struct estimate e, struct error_part more)
+{
+	return more.se > 0 ? estimate_of_parts(e.value, e.own, error_sum(e.added, more)) : e;
 }
 
 struct estimate estimate_own(struct estimate e)
 {
-	return estimate_t(e.value, e.own_se, e.own_df);
-}
-
-struct estimate estimate_blur_like(struct estimate e, struct estimate other, double scale)
-{
-	double own = other.own_se ? other.own_se * t_quantile(0.975, other.own_df) : 0;
-	double se = sqrt(other.se * other.se - other.own_se * other.own_se);
-	double half = sqrt(pow(other.se * t_quantile(0.975, other.df), 2) - own * own);
-
-	return se > 0 ? estimate_blur(e, scale * se, df_of_quantile(half / se)) : e;
+	return estimate_t(e.value, e.own.se, e.own.df);
 }
 
 struct estimate estimate_move(struct estimate e, double by)
@@ -106,7 +110,8 @@ struct estimate estimate_percent(struct estimate log_ratio)
 	struct estimate e = log_ratio;
 
 	e.se *= 100 * exp(e.value);
-	e.own_se *= 100 * exp(e.value);
+	e.own.se *= 100 * exp(e.value);
+	e.added.se *= 100 * exp(e.value);
 	e.value = 100 * expm1(e.value);
 	e.low = 100 * expm1(e.low);
 	e.high = 100 * expm1(e.high);

@@ -3,6 +3,11 @@
 #ifndef FNCOST_MATH_ESTIMATE_H
 #define FNCOST_MATH_ESTIMATE_H
 
+struct error_part {
+	double se;	/* 0 for none */
+	double df;
+};
+
 struct estimate {
 	double value;
 	double low;	/* the 95% interval */
@@ -10,8 +15,9 @@ struct estimate {
 	double se;	/* standard error */
 	double df;	/* degrees of freedom of @se */
 	double p;	/* two-sided, against a value of 0 */
-	double own_se;	/* @se and @df before estimate_blur() */
-	double own_df;
+	/* The two parts of the error: as first measured, and what estimate_blur() added. */
+	struct error_part own;
+	struct error_part added;
 };
 
 /* With no interval. */
@@ -20,12 +26,14 @@ struct estimate estimate_point(double value);
 struct estimate estimate_t(double value, double se, double df);
 /* The weighted mean of two independent estimates of one thing. */
 struct estimate estimate_pool(struct estimate a, struct estimate b);
+/* Two independent errors as one. */
+struct error_part error_sum(struct error_part a, struct error_part b);
+/* @value with those two errors. It has no interval if either is NAN. */
+struct estimate estimate_of_parts(double value, struct error_part own, struct error_part added);
 /* @e, with a further and independent error. */
-struct estimate estimate_blur(struct estimate e, double se, double df);
+struct estimate estimate_blur(struct estimate e, struct error_part more);
 /* @e, without such errors. */
 struct estimate estimate_own(struct estimate e);
-/* @e, with the further errors that @other has, times @scale. */
-struct estimate estimate_blur_like(struct estimate e, struct estimate other, double scale);
 /* @e and its interval, moved by @by. */
 struct estimate estimate_move(struct estimate e, double by);
 /* @e, with the interval that leaves @tail outside at each end instead of 2.5%. */
