@@ -17,6 +17,7 @@
 #include "frame.h"
 #include "handler.h"
 #include "hibernate.h"
+#include "rcu_check.h"
 #include "sample.h"
 #include "session.h"
 #include "ustack.h"
@@ -331,6 +332,7 @@ void fncost_sample_return(struct fncost_frame *frame)
 	cpu = raw_cpu_ptr(sampler->cpu);
 	if (likely(READ_ONCE(cpu->running))) {
 		fncost_handler_begin(sampler, cpu);
+		fncost_rcu_check_deduct(sampler, frame);
 		if (!frame->is_interrupt)
 			exit_call(session, cpu, frame);
 		cpu->top = frame->parent;

@@ -3,13 +3,15 @@
  * Functions of known length measure as that long. It takes instruction counting
  * to know what the clock should say; the PMU is checked too where there is one.
  */
-#include <float.h>
 #include <inttypes.h>
+#include <sched.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "collect/interrupt.h"
 #include "ktap.h"
 #include "lib/rig.h"
+#include "util/alloc.h"
 
 #define LONG_CALL	10000
 /* What fixture_leaf() runs besides its loop: its patch site, a shift and a return. */
@@ -21,9 +23,8 @@
 #define LEAF_WITHIN	(rig_plain_kretprobes() ? 20 : 15)
 #define PROBES_WITHIN(nr, otherwise) (rig_plain_kretprobes() ? 60.0 * (nr) : (otherwise))
 #define CALLER_WITHIN	PROBES_WITHIN(51, 0.05 * LONG_CALL)
-
-/* Under lockdep, calibration misses what a probe costs, so there a cost need only be measured. */
-#define CHECK_COST(got, want, within) CHECK_NEAR(got, want, rig_has_lockdep() ? DBL_MAX : (within))
+/* An interrupt's entry and exit code stays in the call that it interrupts. Lockdep's is longer. */
+#define ENTRY_CODE	(rig_has_lockdep() ? 1000 : 500)
 
 static struct event_list events;
 static struct session_config adaptive = { .sampling = true };
@@ -38,14 +39,22 @@ static void measure(const char *pattern, const struct session_config *config, co
 	watch_read(&watch, -1);
 }
 
+/* A call that is preempted pays for the switch, which is no part of its planted length. */
+static void allow_preemption(bool allow)
+{
+	if (sched_setscheduler(0, allow ? SCHED_OTHER : SCHED_FIFO,
+			       &(struct sched_param){ .sched_priority = !allow }))
+		printf("# cannot change the scheduling policy: %m\n");
+}
+
 static void expect(const char *name, typeof(watch_self) *cost, double truth, double within)
 {
 	printf("# %s: %s is %.0f; clock %.1f, PMU %.1f\n", name,
 	       cost == watch_self ? "self" : "inclusive", truth, cost(&watch, name, Q_CPU_NS),
 	       cost(&watch, name, Q_EVENT));
-	CHECK_COST(cost(&watch, name, Q_CPU_NS), truth, within);
+	CHECK_NEAR(cost(&watch, name, Q_CPU_NS), truth, within);
 	if (events.nr)
-		CHECK_COST(cost(&watch, name, Q_EVENT), truth, within);
+		CHECK_NEAR(cost(&watch, name, Q_EVENT), truth, within);
 	else
 		CHECK(isnan(cost(&watch, name, Q_EVENT)));
 }
@@ -102,7 +111,7 @@ static void probed_callees(void)
 		if (CHECK(sample && nr == 1)) {
 			CHECK_EQ(edge->callee, rig_function("fixture_leaf"));
 			CHECK_EQ(edge->calls / sample->weight, 50);
-			CHECK_COST(edge->cpu_ns / edge->calls, 96 + LEAF_EXTRA, LEAF_WITHIN);
+			CHECK_NEAR(edge->cpu_ns / edge->calls, 96 + LEAF_EXTRA, LEAF_WITHIN);
 		}
 		watch_stop(&watch);
 	}
@@ -122,6 +131,20 @@ static void tail_call_and_counted_descendants(void)
 	watch_stop(&watch);
 }
 
+/* Under lockdep, what a hooked return costs depends on them. */
+static void held_locks_change_nothing(void)
+{
+	const char *const jobs[] = { "locked 400 4", "reader 400" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(jobs); i++) {
+		measure("fixture_jumper,fixture_parent,fixture_leaf", &every_call, jobs[i]);
+		expect("fixture_leaf", watch_inclusive, 96 + LEAF_EXTRA, LEAF_WITHIN);
+		expect("fixture_parent", watch_self, LONG_CALL / 2.0, CALLER_WITHIN);
+		expect("fixture_jumper", watch_self, 1000, PROBES_WITHIN(1, 20));
+		watch_stop(&watch);
+	}
+}
+
 /* Ten nested calls make 10,000 instructions, so calls times cost has to come to that. */
 static void recursion_counts_once(void)
 {
@@ -136,30 +159,41 @@ static void recursion_counts_once(void)
 	}
 }
 
+/* The CPU time of a job with no probes, as the scheduler accounts it. */
+static double unprobed_ns(const char *job)
+{
+	clock_t began = clock();
+
+	fixture("%s", job);
+	return (double)(clock() - began) * 1e9 / CLOCKS_PER_SEC;
+}
+
 /*
  * Going to sleep or to another CPU takes instructions too, and they are the
  * function's. They are found with a call that does nothing else.
  */
 static void expect_own_work(const char *name, const char *callee, const char *job)
 {
-	double empty[2];
+	double empty[2], unprobed, within;
 	char text[64];
 
 	snprintf(text, sizeof(text), "%s 200 0", job);
+	unprobed = unprobed_ns(text) / 200;
 	measure(name, &every_call, text);
 	empty[0] = watch_inclusive(&watch, name, Q_CPU_NS);
 	empty[1] = watch_inclusive(&watch, name, Q_EVENT);
-	CHECK_COST(empty[0], 0, LONG_CALL);
+	printf("# %s: an empty call takes %.0f with no probes\n", name, unprobed);
+	CHECK_NEAR(empty[0], 0, fmax(LONG_CALL, 1.1 * unprobed));
+	within = fmax(0.05 * LONG_CALL, 0.02 * empty[0]);
 	watch_stop(&watch);
 
 	snprintf(text, sizeof(text), "%s 200 %d", job, LONG_CALL);
 	measure(name, &every_call, text);
 	printf("# %s: %.0f more than the %.0f of an empty call\n", name,
 	       watch_inclusive(&watch, name, Q_CPU_NS) - empty[0], empty[0]);
-	CHECK_NEAR(watch_inclusive(&watch, name, Q_CPU_NS) - empty[0], LONG_CALL, 0.05 * LONG_CALL);
+	CHECK_NEAR(watch_inclusive(&watch, name, Q_CPU_NS) - empty[0], LONG_CALL, within);
 	if (events.nr)
-		CHECK_NEAR(watch_inclusive(&watch, name, Q_EVENT) - empty[1], LONG_CALL,
-			   0.05 * LONG_CALL);
+		CHECK_NEAR(watch_inclusive(&watch, name, Q_EVENT) - empty[1], LONG_CALL, within);
 	watch_stop(&watch);
 
 	measure(callee, &every_call, text);
@@ -169,6 +203,7 @@ static void expect_own_work(const char *name, const char *callee, const char *jo
 static void sleep_is_not_cpu_time(void)
 {
 	const struct sample *sample;
+	double latency = 0;
 
 	expect_own_work("fixture_sleeper", "fixture_sleeper,fixture_nap", "sleeper");
 	CHECK_NEAR(watch_inclusive(&watch, "fixture_sleeper", Q_SLEEP_NS), 1e6, 5e4);
@@ -176,8 +211,10 @@ static void sleep_is_not_cpu_time(void)
 	CHECK_NEAR(watch_inclusive(&watch, "fixture_sleeper", Q_WAIT_NS), 0, 5e4);
 
 	sample = totals_sample(&watch.totals, rig_function("fixture_sleeper"));
+	for (enum quantity q = 0; q < Q_EVENT; q++)
+		latency += watch_inclusive(&watch, "fixture_sleeper", q);
 	if (CHECK(sample && sample->nr_buckets))
-		CHECK_COST((double)sample->buckets[0].low_ns, 0.965e6, 0.065e6);
+		CHECK_NEAR(sample->buckets[0].low_ns / latency, 0.94, 0.06);
 	watch_stop(&watch);
 }
 
@@ -218,11 +255,15 @@ static void interrupts_are_taken_out(void)
 	for (int i = 0; i < 2; i++) {
 		/* With PREEMPT_RT a softirq is a thread, and the switch to it is the leaf's. */
 		bool switches = i && rig_is_preempt_rt();
+		double interrupts;
 
 		measure("fixture_leaf,fixture_intruder", &every_call, jobs[i]);
-		CHECK(watch_calls(&watch, "fixture_intruder") > 500);
+		/* About one a call, or more where the timer is slow to return. */
+		interrupts = watch_calls(&watch, "fixture_intruder") / 1000;
+		printf("# %.1f interrupts a call\n", interrupts);
+		CHECK(interrupts > 0.5);
 		expect("fixture_leaf", watch_inclusive, LONG_CALL,
-		       (switches ? 0.25 : 0.05) * LONG_CALL);
+		       (switches ? 0.25 * LONG_CALL : ENTRY_CODE) * fmax(interrupts, 1));
 		expect("fixture_intruder", watch_inclusive, LONG_CALL / 2.0, 0.01 * LONG_CALL);
 		CHECK_EQ(watch.totals.nr_edges, 0);
 		watch_stop(&watch);
@@ -313,10 +354,11 @@ static void rate_follows_the_calls(void)
 {
 	const struct sample *sample;
 
-	if (rig_has_lockdep())
-		return ktap_skip("the rates are those of probes at their usual price");
-	measure("fixture_sleeper", &adaptive, "sleeper 100 4");
-	sample = totals_sample(&watch.totals, rig_function("fixture_sleeper"));
+	/* Rare calls: one a millisecond, or fewer where a sample is dear. */
+	watch_start(&watch, "fixture_nap", NULL, &adaptive);
+	fixture("nap 100 %.0f", fmax(1000, 0.5 * watch.session.info.sample_ns));
+	watch_read(&watch, -1);
+	sample = totals_sample(&watch.totals, rig_function("fixture_nap"));
 	CHECK(sample && sample->samples == 100);
 	watch_stop(&watch);
 
@@ -421,23 +463,24 @@ int main(void)
 		return 4;
 	}
 	use_pmu_if_any();
-	if (rig_has_lockdep())
-		puts("# with lockdep, costs are not held to their true values");
 
 	RUN(migration);
 	rig_set_others_online(false);
+	allow_preemption(false);
 	RUN(leaves_of_any_length);
 	RUN(periodic_costs_do_not_alias);
 	RUN(probed_callees);
 	RUN(tail_call_and_counted_descendants);
+	RUN(held_locks_change_nothing);
 	RUN(recursion_counts_once);
+	RUN(second_session_is_as_exact);
+	RUN(shared_function_has_no_times);
+	allow_preemption(true);
 	RUN(sleep_is_not_cpu_time);
 	RUN(waiting_for_a_cpu);
 	RUN(interrupts_are_taken_out);
 	RUN(rate_follows_the_calls);
 	RUN(long_calls_do_not_overflow);
-	RUN(second_session_is_as_exact);
-	RUN(shared_function_has_no_times);
 	RUN(interrupts_cannot_take_the_cpu);
 	RUN(second_session_lifts_no_limit);
 	RUN(endless_interrupt_is_given_up);

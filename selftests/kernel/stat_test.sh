@@ -25,9 +25,7 @@ times_calls_on_each_cpu() {
 
 # The parent runs 10,000 instructions, half of them in its callees. cost_test has closer limits.
 times_are_as_planted() {
-	if ! clock_counts_instructions || has_lockdep; then
-		ktap_skip "needs a clock that counts instructions, and no lockdep"
-	fi
+	clock_counts_instructions || ktap_skip "needs a clock that counts instructions"
 	holds timed.json '.functions[] | select(.name == "fixture_parent") |
 		all(.ns_per_call - 10000, .self_ns_per_call - 5000; . > -2000 and . < 2000)'
 }

@@ -432,8 +432,7 @@ int main(void)
 	return 4;
 #endif
 	rig_open();
-	/* With lockdep a probe costs some 100,000 instructions, and its error hides the call. */
-	exact_times = rig_clock_counts_instructions() && !rig_has_lockdep();
+	exact_times = rig_clock_counts_instructions();
 	interrupt_defer();
 	rec = recording_create();
 	rig_must(meter_open(&meter, &options, NULL, rec, &err), &err);
