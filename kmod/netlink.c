@@ -161,6 +161,9 @@ static int put_probes(struct sk_buff *reply, const struct fncost_session *sessio
 		return 0;
 	if (!IS_ENABLED(CONFIG_SCHED_INFO) && nla_put_flag(reply, FNCOST_A_NO_WAIT_TIME))
 		return -EMSGSIZE;
+	if (FNCOST_UPROBE_COST_VARIES && fncost_has_uprobes(&session->uprobes) &&
+	    nla_put_flag(reply, FNCOST_A_NO_CPU_TIME))
+		return -EMSGSIZE;
 	return put_u64(reply, FNCOST_A_SAMPLE_PS, session->sample_ps);
 }
 

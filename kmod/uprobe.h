@@ -6,6 +6,12 @@
 #include <linux/list.h>
 #include <linux/netlink.h>
 
+/*
+ * The kernel allocates for each hooked return, outside our handlers. These then
+ * save stack traces and search tables, for a time that no price can stand for.
+ */
+#define FNCOST_UPROBE_COST_VARIES (IS_ENABLED(CONFIG_KASAN) || IS_ENABLED(CONFIG_DEBUG_KMEMLEAK))
+
 struct fncost_session;
 
 struct fncost_uprobes {

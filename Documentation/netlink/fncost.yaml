@@ -246,6 +246,11 @@ attribute-sets:
         struct: price
         multi-attr: true
         doc: To subtract from timed calls in user space. The default is 0.
+      - name: no-cpu-time
+        type: flag
+        doc: |
+          The session has uprobes, whose cost on this kernel varies too much to
+          be subtracted. Its CPU times, events and buckets mean nothing.
   -
     name: event
     doc: |
@@ -284,7 +289,7 @@ operations:
       attribute-set: fncost
       do:
         reply: &probes
-          attributes: [count-ps, sample-ps, no-sampling, no-wait-time]
+          attributes: [count-ps, sample-ps, no-sampling, no-wait-time, no-cpu-time]
     -
       name: busy-get
       doc: Read how busy CPUs have been. The reply is empty if the kernel does not know.

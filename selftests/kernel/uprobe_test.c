@@ -28,7 +28,7 @@ static struct meter_options options;
 static struct meter meter;
 static struct recording *rec;
 static struct error err;
-static bool exact_times;
+static bool has_times, exact_times;
 static unsigned char leap_unpatched[4];
 
 /* One meter serves every test, since reading the kernel's symbols is slow. */
@@ -98,6 +98,9 @@ static void threads_are_counted_and_timed(void)
 	check_ledger(&run->totals.ledger, LOSS_NO_FRAME, 0);
 	edges = totals_edges(&run->totals, function("app_jumper"), &nr);
 	CHECK(nr == 1 && edges->callee == function("app_leaf") && edges->calls == THREADS * 200);
+	/* What cannot be right has to be missing. */
+	CHECK_EQ(!isnan(self_ns(run, "app_leaf")), has_times);
+	CHECK_EQ(!!sample(run, "app_leaf").nr_buckets, has_times);
 	if (!exact_times)
 		return;
 	rig_set_others_online(false);
@@ -152,7 +155,7 @@ static void deep_recursion_is_counted_once(void)
 	struct sample s = sample(run, "app_recurse");
 
 	CHECK_EQ(s.samples, 64);
-	CHECK_NEAR(s.inclusive[Q_CPU_NS].sum, s.self[Q_CPU_NS].sum, 0);
+	CHECK(!has_times || s.inclusive[Q_CPU_NS].sum == s.self[Q_CPU_NS].sum);
 }
 
 /* The 64th call would hold the time of all the deeper ones, and the mean would be ten times off. */
@@ -172,7 +175,7 @@ static void sleep_is_not_cpu_time(void)
 				 "app_sleep");
 	double off_cpu_ns = s.self[Q_SLEEP_NS].sum + s.self[Q_WAIT_NS].sum;
 
-	CHECK(s.self[Q_CPU_NS].sum + off_cpu_ns > 0.5 * SLEEP_NS);
+	CHECK(!has_times || s.self[Q_CPU_NS].sum + off_cpu_ns > 0.5 * SLEEP_NS);
 	CHECK(!rig_clock_counts_instructions() || off_cpu_ns > 0.5 * SLEEP_NS);
 	CHECK(!exact_times || s.self[Q_CPU_NS].sum < 0.05 * SLEEP_NS);
 }
@@ -432,7 +435,8 @@ int main(void)
 	return 4;
 #endif
 	rig_open();
-	exact_times = rig_clock_counts_instructions();
+	has_times = rig_shell("zcat /proc/config.gz 2>&1 | grep -Eq '_(KASAN|DEBUG_KMEMLEAK)=y'");
+	exact_times = has_times && rig_clock_counts_instructions();
 	interrupt_defer();
 	rec = recording_create();
 	rig_must(meter_open(&meter, &options, NULL, rec, &err), &err);

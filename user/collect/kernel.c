@@ -71,6 +71,9 @@ static void on_info(const struct nlattr *attr, void *data)
 	case FNCOST_A_SAMPLE_PS:
 		info->sample_ns = (double)nla_get_u64(attr) / 1000;
 		break;
+	case FNCOST_A_NO_CPU_TIME:
+		info->no_cpu_time = true;
+		break;
 	case FNCOST_A_NO_WAIT_TIME:
 		info->no_wait_time = true;
 		break;

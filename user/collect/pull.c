@@ -69,12 +69,18 @@ static void add_bucket(struct sample *sample, const struct nlattr *attr)
 		};
 }
 
+static bool is_measured(const struct session *session, size_t q)
+{
+	if (q == Q_SLEEP_NS || q == Q_WAIT_NS)
+		return q == Q_SLEEP_NS || !session->info.no_wait_time;
+	return q < Q_EVENT + session->nr_events && !session->info.no_cpu_time;
+}
+
 /* The module leaves out a quantity that is zero, and one that it did not measure. */
 static void mark_unmeasured(const struct session *session, struct sample *sample)
 {
 	for (size_t q = 0; q < NR_QUANTITIES; q++) {
-		if (q < Q_EVENT + session->nr_events &&
-		    !(q == Q_WAIT_NS && session->info.no_wait_time))
+		if (is_measured(session, q))
 			continue;
 		sample->inclusive[q] = (struct moments){ NAN, NAN };
 		sample->self[q] = sample->inclusive[q];
@@ -108,7 +114,8 @@ static void add_sample(struct pull *pull, const struct nlattr *nest)
 			set_moments(&sample, attr);
 			break;
 		case FNCOST_A_SAMPLE_BUCKET:
-			add_bucket(&sample, attr);
+			if (is_measured(pull->session, Q_CPU_NS))
+				add_bucket(&sample, attr);
 			break;
 		}
 	}
@@ -131,7 +138,7 @@ static void add_edge(struct pull *pull, const struct nlattr *attr)
 		.caller = function_of(pull, e.caller),
 		.callee = function_of(pull, e.callee),
 		.calls = (double)e.calls,
-		.cpu_ns = wide(e.cpu_ns_lo, e.cpu_ns_hi),
+		.cpu_ns = pull->session->info.no_cpu_time ? NAN : wide(e.cpu_ns_lo, e.cpu_ns_hi),
 		.sleep_ns = wide(e.sleep_ns_lo, e.sleep_ns_hi),
 		.wait_ns = pull->session->info.no_wait_time ? NAN : wide(e.wait_ns_lo, e.wait_ns_hi),
 	};
