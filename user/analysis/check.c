@@ -36,7 +36,7 @@ int check_init(struct check *check, const struct recording *base, const struct r
 	compare_judge(base, bad, options, &check->to_bad);
 	/* Steps are placed far more exactly by the cost, even if that is below the threshold. */
 	if (gap->judged == JUDGED_TOTAL && !gap->by_stalls && split->cost.low > 0 &&
-	    !verdict_volume_changed(split, options->threshold_pct))
+	    split->cost.se < split->overall.se && !verdict_volume_changed(split, options->threshold_pct))
 		*gap = verdict_judge(JUDGED_COST, split->cost, gap->standard, NULL);
 	e = estimate_percent(gap->change);
 	if (e.low > 0)

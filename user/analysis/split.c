@@ -11,7 +11,7 @@
 #include "util/alloc.h"
 
 /* A model earns its place by cutting the scatter of the times to this part, from this much. */
-#define USEFUL_SCATTER 0.6
+#define USEFUL_SCATTER 0.5
 #define USEFUL_SPREAD_PCT 1
 /* An error of the model that sends no reader astray. */
 #define HARMLESS_ERROR 0.01

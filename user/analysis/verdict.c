@@ -111,6 +111,10 @@ static struct ruling rule_same_inputs(const struct split *s, struct standard sta
 
 	if (!s->modelled)
 		return total;
+	if (s->overall.own.se <= s->cost.own.se && s->overall.own.se && !changed) {
+		total.basis = "the model is no more exact than the times";
+		return total;
+	}
 	if (changed) {
 		total.basis = "the volume of calls changed";
 		cost.basis = "it rose, and more calls only add to that";
