@@ -42,8 +42,9 @@ static void measure(const char *pattern, const struct session_config *config, co
 /* A call that is preempted pays for the switch, which is no part of its planted length. */
 static void allow_preemption(bool allow)
 {
-	if (sched_setscheduler(0, allow ? SCHED_OTHER : SCHED_FIFO,
-			       &(struct sched_param){ .sched_priority = !allow }))
+	const struct sched_param param = { .sched_priority = !allow };
+
+	if (sched_setscheduler(0, allow ? SCHED_OTHER : SCHED_FIFO, &param))
 		printf("# cannot change the scheduling policy: %m\n");
 }
 
