@@ -56,6 +56,8 @@ reports_are_replaced() {
 			[ -s old ] && "$fncost" report a.csv -o old || return
 		done
 	done
+	printf '%s\n' 'Notes:' '  - Of these, time, calls and boot differ' '    by 2%, or more.' >old
+	"$fncost" report a.csv -o old
 }
 
 # The limit on a file's size stands in for a full disk.

@@ -74,9 +74,31 @@ other_tools() {
 	clean report hyperfine.json && clean export hyperfine.json && grep -q 'me:(hidden' said
 }
 
+quoted_commands() {
+	for command in "sh -c 'mysql -pZq7 db'" "ssh h 'sshpass -p Zq7 x'" "x --password 'a Zq7'"; do
+		jq -n --arg c "$command" '{results: [{command: $c, times: [1, 2]}]}' >quoted.json
+		clean report quoted.json && grep -q hidden: said || return
+	done
+}
+
+substituted_parameters() {
+	echo '{"results": [{"command": "mysql -pZq7 -P 7", "times": [1, 2],
+		"parameters": {"p": "Zq7", "q": "7"}}]}' >params.json
+	clean export params.json && grep -q '(hidden:....),7' said
+}
+
+series_cells() {
+	echo commit,benchmark,value >series.csv
+	printf '%s,mysql -pZq7,1\n' a b c d e f >>series.csv
+	clean history --json series.csv && grep -q 'mysql -p(hidden:' said
+}
+
 ktap_run reports
 ktap_run errors
 ktap_run copies
 ktap_run changes_show_and_nothing_else
 ktap_run other_tools
+ktap_run quoted_commands
+ktap_run substituted_parameters
+ktap_run series_cells
 ktap_done

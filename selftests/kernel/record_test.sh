@@ -107,7 +107,8 @@ a_sum_over_dropped_output_is_missing() {
 	expect 0 "events is missing" fncost record -o flood.fnc -r 1 --count-only -f vfs_write \
 		--metric 'first[ms]=first ([0-9]+)' -- \
 		sh -c "echo first 3; $pad; $events; $pad; $events" &&
-	reports flood.fnc '.metrics | INDEX(.name) | .first.median == 3 and .events.median == null'
+	reports flood.fnc '.metrics | INDEX(.name) | .first.median == 3 and .events.median == null' &&
+	expect 0 "Output was dropped" fncost report flood.fnc
 }
 
 # killed SIGNAL STATUS

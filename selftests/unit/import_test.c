@@ -321,6 +321,17 @@ static void series_are_put_in_order(void)
 		{ "kernel,v\nv6.10.1,4\nv6.10,3\nv6.10-rc1,2\nv6.9,1\n", "v" },
 		{ "kernel,v\n6.10,3\n6.11,4\n6.8,1\n6.9,2\n", "v" },
 		{ "kernel,v\n6.9,1\n6.12,2\n6.10,3\n6.11,4\n", "v" },
+		{ "commit,v\nHEAD~3,1\nHEAD~2,2\nHEAD~1,3\nHEAD~0,4\n", "v" },
+		{ "commit,v\nv6.9~0,4\nv6.9~1,3\nv6.9~2,2\nv6.9~3,1\n", "v" },
+		{ "days_ago,v\n3,1\n2,2\n1,3\n0,4\n", "v" },
+		{ "threads,v\n100,1\n20,2\n4,3\n1,4\n", "v" },
+		{ "free_bytes,v\n1741000003,1\n1741000002,2\n1741000001,3\n1741000000,4\n", "v" },
+		{ "build,v\nt-3,1\nt-2,2\nt-1,3\nt-0,4\n", "v" },
+		{ "tree,v\nnext-20250304,4\nnext-20250303,3\nnext-20250228,2\nnext-20250227,1\n", "v" },
+		{ "date,v\nSat Mar  8 00:00:00 UTC 2025,4\nFri Mar  7 00:00:00 UTC 2025,3\n"
+		  "Fri Feb 28 09:00:00 UTC 2025,2\nFri Feb 28 08:00:00 UTC 2025,1\n", "v" },
+		{ "date,v\nSat Mar  8 01:00:00 PM CET 2025,4\nSat Mar  8 11:00:00 AM CET 2025,3\n"
+		  "Sat Mar  8 12:30:00 AM CET 2025,2\nFri Mar  7 08:00:00 PM CET 2025,1\n", "v" },
 		{ "commit,v\n9f1,1\n8e2,2\n77a,3\n6b0,4\n", "v" },
 		{ "Nightly\nlatency_us\n1\n2\n3\n4\n", "latency_us" },
 	};

@@ -77,6 +77,14 @@ static void secrets_in_commands(void)
 		{ "psql^host=h password=Zq7;Zq7 user=u", "psql^host=h password=# user=u" },
 		{ "x^Server=h;User Id=u;Password=Zq7;Db=d", "x^Server=h;User Id=u;Password=#;Db=d" },
 		{ "x^DSN=d;UID=u;PWD=Zq7^API_TOKENS=Zq7", "x^DSN=d;UID=u;PWD=#^API_TOKENS=#" },
+		{ "redis-cli^-u^redis://Zq7@h^auth^Zq7", "redis-cli^-u^redis://#@h^auth^#" },
+		{ "x^{\"password\":12345678,\"n\":1234}", "x^{\"password\":#,\"n\":1234}" },
+		{ "x^--key^Zq7^authkey=Zq7^key=Zq7^key:Zq7", "x^--key^#^authkey=#^key=#^key:#" },
+		{ "stress-ng^--api-key^Zq7", "stress-ng^--api-key^#" },
+		{ "./wrap^-v^mysql^db^-pZq7", "./wrap^-v^mysql^db^-p#" },
+		{ "mysql^tar^-pZq7", "mysql^tar^-p#" },
+		{ "find^.^-exec^mysql^-pZq7^;", "find^.^-exec^mysql^-p#^;" },
+		{ "sh^-c^PGPASSWORD='`Zq7' x; curl -u $U:Zq7", "sh^-c^PGPASSWORD='#' x; curl -u #" },
 		{ "x^ghp_Zq7aaaaaaaaaaaaaaaaaaaa", "x^#" },
 		{ "sh^-c^PGPASSWORD=Zq7 psql -c 'select 1'", "sh^-c^PGPASSWORD=# psql -c 'select 1'" },
 		{ "sh^-ec^export TOKEN='Zq7 Zq7'; mysql -p\"Zq7\" d && mkdir -pv d",
@@ -106,6 +114,12 @@ static void ordinary_commands(void)
 		"docker^run^img:1@sha256:abcd", "rsync^me@h:/a^ssh://me@h:22/b^http://auth:8080/a@b",
 		"openssl^speed^-keylen^2048^-evp^aes-128-gcm", "netperf^-H^::1^--^-k^THROUGHPUT",
 		"sh^-c^PGPASSWORD=$PW psql; mysql -p\"$(cat /run/pw)\" -e 'select 1'",
+		"redis-benchmark^-n^1000^get^key:000000000001", "stress-ng^--key^1024",
+		"redis-benchmark^set^key:__rand_int__^foo", "make^CONFIG_MODULE_SIG_KEY=certs/k.pem",
+		"sort^--key=2,2nr", "python3^-c^sorted(x,key=len)", "ssh^-o^PasswordAuthentication=no",
+		"find^/var/lib/mysql^-print", "perf^record^-o^redis-run.data^-a^hackbench",
+		"sudo^-u^mysql^cp^-pr^a^b", "perf^record^-o^mysql.data^-p1234",
+		"sh^-c^PGPASSWORD=`cat /pw` pgbench; curl -u \"$USER:$PW\" h; mysql -p${PW:?}",
 		"sh^-c^curl -H \"Authorization: Bearer ${TOKEN}\" u",
 	};
 
@@ -135,8 +149,13 @@ static void kernel_command_lines(void)
 {
 	static const char readable[] =
 		"BOOT_IMAGE=/vmlinuz-6.1 root=/dev/sda1 ro quiet init_on_free=1 mitigations=auto,nosmt isolcpus=managed_irq,1-7 pti=on slub_debug=F,dentry kvm-intel.ple_gap=4096 crashkernel=1G-4G:192M@16M console=ttyS0,115200n8 new.knob=off other=64M 3";
+	static const char tuning[] =
+		"nordrand noirqbalance nospec disable_1tb_segments sysctl.net.core.busy_poll=1000 null_blk.completion_nsec=10000 brd.rd_size=4194304 kthread_cpus=0-1,64-65";
 
 	check_cmdline(readable, readable);
+	check_cmdline(tuning, tuning);
+	check_cmdline("psk=12345678 foo.pin=1234 sysctl.net.ipv4.tcp_fastopen_key=1234-5678",
+		      "psk=# foo.pin=# sysctl.net.ipv4.tcp_fastopen_key=#");
 	check_cmdline("api_key=Zq7 authkey=Zq7 rootpw=1234 psk=Zq7 blue=Zq7 password=1",
 		      "api_key=# authkey=# rootpw=# psk=# blue=# password=#");
 	check_cmdline("systemd.setenv=DB_PASSWORD=Zq7 rootflags=a,pass=Zq7 console=tty0,pass=Zq7",

@@ -341,15 +341,20 @@ static void directions_come_from_whole_words(void)
 	static const char *const names[] = {
 		[BETTER_LOWER] = "nanosecs_per_syscall ns_per_switch usecs/op build_s boot_time_ms "
 			"ops_latency p99 latency.p99.9 fio.write_clat_99%_us runtime elapsedMs "
+			"latency_ms boot_time_s elapsed_s p99[us] p99_s untar(s) untar[s] untar_seconds "
+			"read_ms reads_ms time_untar_s hackbench_s "
 			"page_fault_latency idle_wakeup_latency time_per_request x[ms/op] op_ns "
 			"hackbench.time.system_time pipe_latency[us] cpu[msec/s] copy[\u00b5s]",
-		[BETTER_HIGHER] = "read_mb_s read_MiB_s readMiB/s ops_sec req_s widgets_per_second "
+		[BETTER_HIGHER] = "read_mb_s read_MiB_s readMiB/s ops_sec req_s queries_per_second "
+			"queries_s reads_sec rows_s reqs/s ops_per_s ops_per_thread_per_s requests[1/s] "
 			"jobs_per_min rps_p50 throughput.mean stress-ng.time.ops_per_sec iops "
 			"bogo-ops-per-second-real-time will-it-scale.per_process_ops opsPerSec "
-			"copy[MB/s] bw_Mbps lat_ctx.score",
+			"throughput[widgets/s] x[10^6bits/sec] copy[MB/s] bw_Mbps lat_ctx.score",
 		[BETTER_UNKNOWN] = "apples bytes_per_sample bytes_per_op errors_per_sec uptime idle_time "
 			"context_switches_per_sec throughput_stddev failed_ops ops_ms copy_4_mb_ms "
 			"hackbench.time.involuntary_context_switches dropped[packets/s] upper_size "
+			"widgets_per_second widgets_s crashes_per_hour pswpin_per_s evictions_per_sec "
+			"zaps[1/s] x[zaps/s] requests_denied_per_s swap_mb_s "
 			"throughput_time time_between_failures platform",
 	};
 

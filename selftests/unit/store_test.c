@@ -444,7 +444,7 @@ static void damage_is_survived(void)
 	free(data);
 }
 
-static void only_an_edit_may_change_a_number(void)
+static void a_changed_number_is_noted(void)
 {
 	/* The weight_sq of a sample, 40960.5, as SQLite stores it. */
 	static const char stored[] = "\x40\xe4\x00\x10\x00\x00\x00";
@@ -468,8 +468,15 @@ static void only_an_edit_may_change_a_number(void)
 					     sizeof(stored)));)
 		number[2] = 1;
 	plant_bytes("a.fnc", data, size);
-	CHECK_EQ(runs_in_file(), -EBADMSG);
-	CHECK_CONTAINS(err.msg, "checksum");
+	/* The note outlasts the new checksum. */
+	for (int round = 0; round < 2 && CHECK(!store_append(path, &store, &rec, &err)); round++) {
+		if (CHECK(rec->notes.nr))
+			CHECK_CONTAINS(rec->notes.items[rec->notes.nr - 1], "edited or damaged");
+		add_run(rec, 2 + round, false);
+		CHECK(!store_sync(store, rec, &err));
+		store_close(store);
+		recording_destroy(rec);
+	}
 	free(data);
 }
 
@@ -503,7 +510,7 @@ int main(void)
 	RUN(a_kill_within_a_commit_loses_no_run);
 	RUN(bad_contents_are_named);
 	RUN(damage_is_survived);
-	RUN(only_an_edit_may_change_a_number);
+	RUN(a_changed_number_is_noted);
 	RUN(other_files_are_named);
 	planted_done();
 	return ktap_done();

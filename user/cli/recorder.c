@@ -162,8 +162,11 @@ static int take_output(struct recorder *recorder, int ret, struct error *err)
 		fflush(stdout);
 	}
 	ret = ret ?: scoring_take(recorder->rec, &recorder->settings.metrics, output, err);
-	if (!ret && cut)
+	if (!ret && cut) {
+		caveat_add(recorder->rec, "Output was dropped between a run's first %d MiB and its last %d; results printed there are in no metric or score.",
+			   CAPTURE_HEAD_MIB, CAPTURE_TAIL_MIB);
 		drop_sums(recorder);
+	}
 	free(output);
 	return ret;
 }

@@ -15,7 +15,8 @@
 static const char *const date_formats[] = {
 	"%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y",
 	"%m-%d-%Y", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y", "%b %d %Y", "%a, %d %b %Y",
-	"%a %b %d %T %Y", "%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%b-%y",
+	"%a %d %b %Y", "%a %b %d %T %Y", "%a %b %d %T %Z %Y", "%a %b %d %I:%M:%S %p %Z %Y",
+	"%a %d %b %T %Z %Y", "%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%b-%y",
 };
 
 static const char *const time_formats[] = { "%I:%M:%S %p", "%I:%M %p", "%T", "%R", "%H%M%S", "%H%M" };
@@ -126,6 +127,14 @@ static int by_version(const void *a, const void *b, void *keys)
 	return compare_versions(labels[i], labels[k]) ?: ORDER(i, k);
 }
 
+static int by_ancestry(const void *a, const void *b, void *keys)
+{
+	size_t i = *(const size_t *)a, k = *(const size_t *)b;
+	char *const *labels = keys;
+
+	return compare_versions(labels[k], labels[i]) ?: ORDER(i, k);
+}
+
 size_t *chronology_by_version(const struct strlist *labels)
 {
 	const char *first = labels->nr ? labels->items[0] : "";
@@ -144,7 +153,9 @@ size_t *chronology_by_version(const struct strlist *labels)
 		if (!isdigit((unsigned char)*at) || isalpha((unsigned char)at[strspn(at, DIGITS)]))
 			return NULL;
 	}
-	return sorted(labels->nr, by_version, labels->items);
+	/* git's HEAD~2 and HEAD@{2} count back. */
+	return sorted(labels->nr, shared && strchr("~{", first[shared - 1]) ? by_ancestry : by_version,
+		      labels->items);
 }
 
 /* Most locales pass over punctuation and case. */

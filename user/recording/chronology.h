@@ -9,7 +9,7 @@
 size_t *chronology_by_date(const struct strlist *labels);
 /*
  * The same for labels that first differ in a number, such as builds and releases.
- * v6.9 comes before v6.10-rc1, and that before v6.10 and v6.10.1.
+ * v6.9 comes before v6.10-rc1, and that before v6.10 and v6.10.1; HEAD~2 before HEAD~1.
  */
 size_t *chronology_by_version(const struct strlist *labels);
 

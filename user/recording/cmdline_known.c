@@ -23,7 +23,8 @@ static const char *const names[] = {
 	"vdso", "vdso32", "ia32_emulation", "split_lock_detect", "mem_encrypt", "lockdown", "lsm",
 	"security", "selinux", "enforcing", "apparmor", "audit", "audit_backlog_limit",
 	"ima_policy", "ima_appraise", "ima_hash", "ima_tcb", "fips", "module.sig_enforce",
-	"random.trust_cpu", "random.trust_bootloader",
+	"random.trust_cpu", "random.trust_bootloader", "nordrand", "nospec", "nobp",
+	"nompx", "nousershstk", "sysctl.kernel.randomize_va_space",
 	/* CPUs, scheduling and interrupts */
 	"isolcpus", "nohz", "nohz_full", "irqaffinity", "threadirqs", "noirqdebug", "irqpoll",
 	"irqfixup", "preempt", "maxcpus", "nr_cpus", "possible_cpus", "nosmp", "nosmt", "smt",
@@ -36,7 +37,9 @@ static const char *const names[] = {
 	"no4lvl", "no5lvl", "nosgx", "fred", "rdt", "rdrand", "dis_ucode_ldr", "microcode.*",
 	"arm64.*", "irqchip.*", "apic", "noapic", "lapic", "nolapic", "nolapic_timer", "nox2apic",
 	"x2apic_phys", "intremap", "nointremap", "xive", "disable_radix", "disable_tlbie", "ppc_tm",
-	"mce", "nomce",
+	"mce", "nomce", "noirqbalance", "acpi_irq_balance", "acpi_irq_nobalance", "noht", "nomsi",
+	"kthread_cpus", "tuned.non_isolcpus", "systemd.cpu_affinity", "sched_debug", "noclflush",
+	"nomtrr", "nosep", "nohalt", "cede_offline", "disable_1tb_segments", "no_slb_preload",
 	/* Power and time */
 	"idle", "nohlt", "hlt", "powersave", "cpuidle.*", "cpuidle_haltpoll.*", "haltpoll.*",
 	"cpufreq.*", "intel_idle.*", "intel_pstate", "amd_pstate", "amd_prefcore", "processor.*",
@@ -54,7 +57,12 @@ static const char *const names[] = {
 	"align_va_addr", "stack_guard_gap", "percpu_alloc", "sl[au]b_debug", "sl[au]b_max_order",
 	"sl[au]b_min_order", "sl[au]b_min_objects", "sl[au]b_merge", "sl[au]b_nomerge",
 	"page_alloc.*", "page_reporting.*", "zswap.*", "[dirtu]hash_entries", "tcpmhash_entries",
-	"sysctl.vm.*", "sysctl.kernel.sched_*", "sysctl.kernel.numa_*",
+	"sysctl.vm.*", "sysctl.kernel.sched_*", "sysctl.kernel.numa_*", "noaliencache",
+	"hugepage_alloc_threads", "nr_hugepages", "damon_reclaim.*", "damon_lru_sort.*", "lru_gen.*",
+	/* Storage and networks */
+	"null_blk.*", "brd.*", "loop.*", "zram.*", "scsi_debug.*", "virtio_blk.*", "virtio_net.*",
+	"ramdisk_size", "resume_offset", "nobarrier", "sysctl.fs.*", "sysctl.net.core.*",
+	"sysctl.net.ipv4.tcp_*", "sysctl.net.ipv4.udp_*", "tcp_cubic.*", "nf_conntrack.*",
 	/* Devices and virtual machines */
 	"iommu", "iommu.*", "intel_iommu", "amd_iommu", "amd_iommu_intr", "swiotlb", "pci",
 	"pcie_ports", "elevator", "scsi_mod.*", "libata.*", "nvme.*", "nvme_core.*", "nomodeset",
@@ -62,7 +70,8 @@ static const char *const names[] = {
 	"biosdevname", "kvm.*", "kvm_intel.*", "kvm_amd.*", "kvm_arm.*", "no_kvmapf", "no_kvmclock",
 	"no_steal_acc", "nopv", "nopvspin", "hv_nopvspin", "xen_nopvspin", "noreplace_smp",
 	"nomodule", "module_blacklist", "modprobe.blacklist", "initcall_blacklist",
-	"cryptomgr.notests",
+	"cryptomgr.notests", "rd.driver.blacklist", "vfio_pci.ids", "pcie_acs_override", "acpi_osi",
+	"acpi_enforce_resources", "io_delay", "amdgpu.ppfeaturemask",
 	/* Debugging and tracing */
 	"debug", "debugfs", "debug_objects", "no_debug_objects", "debug_pagealloc",
 	"debug_guardpage_minorder", "page_owner", "page_poison", "page_table_check", "vm_debug",
@@ -76,7 +85,7 @@ static const char *const names[] = {
 	"noinitrd", "console", "consoleblank", "earlycon", "earlyprintk", "keep_bootcon",
 	"no_console_suspend", "loglevel", "ignore_loglevel", "log_buf_len", "printk.*", "panic",
 	"panic_on_warn", "oops", "reboot", "sysrq_always_enabled", "vt.handoff",
-	"systemd.unified_cgroup_hierarchy",
+	"systemd.unified_cgroup_hierarchy", "systemd.unit", "text",
 };
 
 /* These can also take a URL or a login, so only some of their forms are known. */

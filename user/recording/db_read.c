@@ -15,6 +15,9 @@
 #define FREE_CELLS (1 << 24)
 #define CELLS_PER_BYTE 64
 
+/* No refusal: a copy that was edited can come back to the counter that the checksum is for. */
+#define MISMATCH "The file was edited or damaged since fncost wrote it: its checksum is wrong."
+
 static int damaged(const char *path, const char *how, struct error *err)
 {
 	return error_set(err, -EBADMSG, "%s is damaged (%s); copy or record it again", path, how);
@@ -148,8 +151,8 @@ int db_read(sqlite3 *db, struct recording *rec, struct error *err)
 	for (size_t i = 0; !ret && i < nr_tables; i++)
 		ret = read_table(db, &tables[i], rec, &room, &crc, err);
 	free(tables);
-	if (!ret && !db_checksum_matches(db, crc))
-		ret = damaged(rec->path, "its checksum is wrong", err);
+	if (!ret && !db_checksum_matches(db, crc) && strlist_find(&rec->notes, MISMATCH) < 0)
+		strlist_add(&rec->notes, MISMATCH);
 	sqlite3_exec(db, "ROLLBACK", NULL, NULL, NULL);
 	return ret;
 }

@@ -16,6 +16,8 @@ enum sense {
 	SENSE_GAIN,
 	SENSE_WORK,
 	SENSE_AMOUNT,
+	SENSE_DONE,		/* good by the second, but no measure by itself */
+	SENSE_TIMED,		/* what "_s" is the time of */
 	SENSE_PERCENTILE,
 	SENSE_NEITHER,		/* more of it is not better, but less need not be either */
 	NR_SENSES
@@ -30,13 +32,22 @@ static const char *const vocabulary[NR_SENSES] = {
 	[SENSE_COST] = "?(run|wall|real|cpu|sys|user|boot|build|exec|wait)time|duration|delay|elapsed",
 	[SENSE_GAIN] = "throughput|tput|bandwidth|bw|iops|[rtqfp]ps|?([kmg])bps|?([kmgt])flops|score",
 	[SENSE_WORK] = "?([km])ops",
-	[SENSE_AMOUNT] = "?([kmgt]?(i))@(b|byte?(s)|bit?(s))|req?(s)|requests|msg?(s)|messages|"
+	[SENSE_AMOUNT] = "*([0-9])?([kmgt]?(i))@(b|byte?(s)|bit?(s))|req?(s)|requests|msg?(s)|messages|"
 			 "pkt?(s)|packets|tx?(n)|trans|transactions|events|files|jobs|items|op",
+	[SENSE_DONE] = "quer@(y|ies)|@(read|write|row|record|insert|update|delete|lookup|commit|get|"
+		       "set|put|operation|iteration|iter|it|loop|?(sys)call|fork|exec|spawn|open|"
+		       "frame|token|image|line|io|connection|conn|request|response|message|packet|"
+		       "transaction|event|file|job|item|task|run|transfer|fsync|element|?(k|m|g)flop)"
+		       "?(s)|hashes|replies|written|completed|processed|served|handled|sent|received",
+	[SENSE_TIMED] = "build|boot|compile|link|make|wall|real|user|sys|system|cpu|total|start?(up)|"
+			"shutdown|init|setup|load|wait|sleep|suspend|resume|test|*bench?(mark)|mean|"
+			"median|avg|average|min|max",
 	[SENSE_PERCENTILE] = "p+([0-9])|+([0-9])th",
 	[SENSE_NEITHER] = "err?(s)|errors|failures|failed|fails|drops|dropped|lost|loss|misses|"
 			  "timeouts|retries|retrans*|overruns|stalls|faults|switches|migrations|"
 			  "interrupts|irqs|wakeups|idle|remaining|saved|between|stddev|stdev|std|sd|"
-			  "variance|spread|percent|outputs|inputs|count|samples",
+			  "variance|spread|percent|outputs|inputs|count|samples|crash*|evict*|"
+			  "?(p)sw?(a)p*|reject*|abort*|refused|leak*|discard*|wasted|oom",
 };
 
 static bool matches(const char *word, const char *patterns)
@@ -74,6 +85,8 @@ static void split_words(const char *text, struct strlist *words)
 			strlist_addf(words, "%.*s", (int)length, text);
 		else if (*text == '/')
 			strlist_add(words, "per");
+		else if (!strncmp(text, "(s)", 3) || !strncmp(text, "(sec)", 5))
+			strlist_add(words, "time");
 	}
 }
 
@@ -81,28 +94,39 @@ static void split_words(const char *text, struct strlist *words)
 struct reading {
 	size_t last[NR_SENSES];
 	enum metric_better ratio;	/* of work to time, or of time to work */
+	bool good;			/* what comes before the first "per" */
 	bool unclear;
+	bool maybe_rate;		/* "widgets_s" */
 };
 
 static void read_pair(struct reading *r, const struct strlist *words, size_t i, enum sense before,
 		      enum sense sense, enum sense after)
 {
 	bool counted = before == SENSE_WORK || before == SENSE_AMOUNT;
+	bool second = i && sense == SENSE_TIME_UNIT && matches(words->items[i], "s|sec|second");
 
+	if (sense == SENSE_PER && !r->last[SENSE_PER])
+		r->good = counted || before == SENSE_DONE || r->last[SENSE_GAIN];
 	if (sense == SENSE_PER && before >= SENSE_TIME_UNIT && before <= SENSE_COST) {
 		r->ratio = BETTER_LOWER;
 		/* A time per anything is a latency, whatever the next word is. */
 		r->last[SENSE_LATENCY] = i + 2;
 	} else if (sense == SENSE_PER && i + 1 < words->nr) {
-		if (after == SENSE_TIME_UNIT || matches(words->items[i + 1], "min"))
-			r->ratio = r->ratio ?: BETTER_HIGHER;
-	} else if (sense == SENSE_TIME_UNIT && counted && after != SENSE_PER) {
-		/* "mb_s" is a rate, but "copy_4_mb_ms" and "op_s" may be times. */
-		if (matches(words->items[i], "s|sec|second") && !matches(words->items[i - 1], "op"))
+		if (after != SENSE_TIME_UNIT && !matches(words->items[i + 1], "min"))
+			return;
+		if (r->good)
 			r->ratio = r->ratio ?: BETTER_HIGHER;
 		else
-			r->unclear = !matches(words->items[i - 1], "op|req|msg|txn|byte|pkt") ||
-				     matches(words->items[i], "s|sec|second");
+			r->unclear = true;
+	} else if (sense == SENSE_TIME_UNIT && counted && after != SENSE_PER) {
+		/* "mb_s" is a rate, but "copy_4_mb_ms" and "op_s" may be times. */
+		if (second && !matches(words->items[i - 1], "op"))
+			r->ratio = r->ratio ?: BETTER_HIGHER;
+		else
+			r->unclear = second || !matches(words->items[i - 1], "op|req|msg|txn|byte|pkt");
+	} else if (second && after != SENSE_PER && (before == SENSE_NONE || before == SENSE_DONE)) {
+		r->maybe_rate = true;
+		r->good = before == SENSE_DONE && matches(words->items[i - 1], "*s");
 	}
 }
 
@@ -119,6 +143,8 @@ static enum metric_better weigh(const struct reading *r)
 		return r->ratio;
 	if (latency > last[SENSE_GAIN] && latency > last[SENSE_WORK])
 		return BETTER_LOWER;
+	if (r->maybe_rate && !latency && !last[SENSE_COST])
+		return r->good ? BETTER_HIGHER : BETTER_UNKNOWN;
 	if (r->unclear || cost == gain)
 		return BETTER_UNKNOWN;
 	return gain ? BETTER_HIGHER : BETTER_LOWER;
@@ -165,14 +191,26 @@ enum metric_better direction_of(const char *name, const char *unit)
 	struct strlist parts = {};
 	bool said = false;
 
+	/* Such a unit does not say what is counted. */
+	if (!fnmatch("?(1)/?*", unit, FNM_EXTMATCH)) {
+		char *rate = xasprintf("%s%s", name, strchr(unit, '/'));
+
+		read_text(rate, &by_name);
+		free(rate);
+		return by_name;
+	}
 	/* In "stress-ng.time.ops_per_s", the last part is the measure and the others its subject. */
 	strlist_split(&parts, name, '.');
 	for (size_t i = parts.nr; !said && i--;)
 		said = read_text(parts.items[i], &by_name);
 	strlist_clear(&parts);
-	if (read_text(unit, &by_unit))
-		return !by_name && has_word(strrchr(name, '.') ?: name, vocabulary[SENSE_NEITHER]) ?
-		       BETTER_UNKNOWN : by_unit;
+	if (read_text(unit, &by_unit)) {
+		if (!by_name && has_word(strrchr(name, '.') ?: name, vocabulary[SENSE_NEITHER]))
+			return BETTER_UNKNOWN;
+		/* "throughput[widgets/s]" */
+		return !by_unit && by_name == BETTER_HIGHER && !has_word(unit, vocabulary[SENSE_NEITHER]) ?
+		       by_name : by_unit;
+	}
 	return !said && has_word(name, vocabulary[SENSE_PERCENTILE]) ? BETTER_LOWER : by_name;
 }
 

@@ -10,6 +10,8 @@
 #include "recording/metric.h"
 #include "util/alloc.h"
 #include "util/names.h"
+#include "util/secret.h"
+#include "util/secret_scan.h"
 
 #define COMMAND "command"
 #define MAX_PARAMS 100
@@ -42,6 +44,45 @@ static char *param_of(const json_t *result, const char *name)
 	const json_t *value = json_object_get(json_object_get(result, "parameters"), name);
 
 	return text_of(value || strcmp(name, COMMAND) != 0 ? value : json_object_get(result, COMMAND));
+}
+
+/*
+ * hyperfine has put @value somewhere in @command, whose secrets are @marks. A value that is
+ * also outside them, such as "1", is in a secret by chance unless it is all of it.
+ */
+static char *hide_param(const char *value, const char *command, const bool *marks)
+{
+	size_t length = strlen(value);
+	const bool *secret = NULL;
+	bool outside = false;
+
+	for (const char *at = command; length && (at = strstr(at, value)); at += length) {
+		const bool *here = marks + (at - command);
+
+		if (!memchr(here, true, length))
+			outside = true;
+		else if ((at == command || !here[-1]) && !here[length])
+			return secret_hide_marked(value, here, NULL);
+		else
+			secret = here;
+	}
+	return secret && !outside ? secret_hide_marked(value, secret, NULL) : xstrdup(value);
+}
+
+static struct strlist params_of(const struct recording *rec, const json_t *result)
+{
+	const char *command = json_string_value(json_object_get(result, COMMAND)) ?: "";
+	bool *marks = secret_scan_text(command);
+	struct strlist params = {};
+
+	for (size_t i = 0; i < rec->param_names.nr; i++) {
+		char *value = param_of(result, rec->param_names.items[i]);
+
+		*array_push(params.items, params.nr) = hide_param(value, command, marks);
+		free(value);
+	}
+	free(marks);
+	return params;
 }
 
 /* Whether the parameters alone tell the results apart. */
@@ -86,7 +127,8 @@ static int name_columns(struct recording *rec, const json_t *results, struct err
 	return 0;
 }
 
-static void add_run(struct recording *rec, const json_t *result, size_t i, double time_s)
+static void add_run(struct recording *rec, const json_t *result, const struct strlist *params,
+		    size_t i, double time_s)
 {
 	const json_t *memory = json_array_get(json_object_get(result, "memory_usage_byte"), i);
 	struct run run = run_init(PHASE_MODEL);
@@ -97,7 +139,7 @@ static void add_run(struct recording *rec, const json_t *result, size_t i, doubl
 	if (rec->param_names.nr)
 		run.params = xcalloc(rec->param_names.nr, sizeof(*run.params));
 	for (size_t k = 0; k < rec->param_names.nr; k++)
-		run.params[k] = param_of(result, rec->param_names.items[k]);
+		run.params[k] = xstrdup(params->items[k]);
 	if (rec->metric_names.nr) {
 		run.metrics = xcalloc(1, sizeof(*run.metrics));
 		run.metrics[0] = json_is_number(memory) ? json_number_value(memory) : NAN;
@@ -120,7 +162,7 @@ static bool add_failure(struct recording *rec, const json_t *code)
 }
 
 static int read_result(struct recording *rec, const json_t *result, size_t index,
-		       size_t *untimed, struct error *err)
+		       const struct strlist *params, size_t *untimed, struct error *err)
 {
 	const json_t *times = json_object_get(result, "times"), *time;
 	size_t i;
@@ -141,7 +183,7 @@ static int read_result(struct recording *rec, const json_t *result, size_t index
 		if (add_failure(rec, code))
 			continue;
 		if (time_s >= 1 / MAX_VALUE)
-			add_run(rec, result, i, time_s);
+			add_run(rec, result, params, i, time_s);
 		else
 			++*untimed;
 	}
@@ -156,12 +198,16 @@ static int read_results(struct recording *rec, const json_t *results, struct err
 
 	recording_add_boot(rec, UNKNOWN_BOOT);
 	rec->same_inputs = true;
-	for (size_t i = 0; !ret && i < json_array_size(results); i++)
-		ret = read_result(rec, json_array_get(results, i), i, &untimed, err);
+	for (size_t i = 0; !ret && i < json_array_size(results); i++) {
+		struct strlist params = params_of(rec, json_array_get(results, i));
+
+		ret = read_result(rec, json_array_get(results, i), i, &params, &untimed, err);
+		strlist_clear(&params);
+	}
 	if (!ret && !rec->nr_runs && !rec->nr_failures)
 		return error_set(err, -ENODATA, "hyperfine's results have no time above zero");
 	if (command)
-		strlist_addf(&rec->notes, "From hyperfine, which ran '%s'%s.", command,
+		strlist_addf(&rec->notes, HYPERFINE_NOTE "%s'%s.", command,
 			     json_array_size(results) > 1 ? " and others" : "");
 	if (untimed)
 		strlist_addf(&rec->notes,

@@ -7,9 +7,12 @@
 #include "recording/load.h"
 #include "recording/measurements.h"
 #include "recording/parse.h"
+#include "recording/perf_stat.h"
 #include "recording/schedstat_parse.h"
 #include "recording/series.h"
 #include "util/alloc.h"
+
+#define LINES_SAMPLED 1000
 
 static bool is_readable(const struct source *source)
 {
@@ -27,10 +30,35 @@ static bool is_readable(const struct source *source)
 	return found;
 }
 
+static bool has_number_cell(const char *line)
+{
+	for (size_t length;; line += length + 1) {
+		length = strcspn(line, "\t;|,\n");
+		if (strspn(line, "0123456789.eE+- \"\r") == length && strcspn(line, "0123456789") < length)
+			return true;
+		if (!line[length] || line[length] == '\n')
+			return false;
+	}
+}
+
+/* A sentence with commas can pass for a header, but prose has no rows of numbers. */
+static bool has_rows(const char *text)
+{
+	size_t lines = 0, rows = 0;
+
+	for (; *text && lines < LINES_SAMPLED; text += strspn(text, "\n"), lines++) {
+		rows += has_number_cell(text);
+		text += strcspn(text, "\n");
+	}
+	return rows && 4 * rows >= lines;
+}
+
 /* A JSON or HTML report can mention whatever a format is recognised by. */
 static bool is_flawed(const char *text)
 {
-	return *text != '<' && strncmp(text, "{\n", 2) != 0 && parse_is_recording(text, true);
+	return *text != '<' && strncmp(text, "{\n", 2) != 0 &&
+	       (parse_is_tool_output(text) || perf_stat_recognise(text) ||
+		(has_rows(text) && parse_is_recording(text, true)));
 }
 
 bool measurements_in(const char *path)

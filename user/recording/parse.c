@@ -88,6 +88,12 @@ static bool is_labelled(const struct sheet *sheet)
 	return !runs_csv_is_reserved(sheet->rows[0].cells[0]) && sheet_is_text(sheet, 0);
 }
 
+bool parse_is_tool_output(const char *text)
+{
+	return hyperfine_recognise(text) || trace_stat_recognise(text) || uftrace_recognise(text) ||
+	       perf_stat_is_plain(text);
+}
+
 bool parse_is_recording(const char *text, bool runs_expected)
 {
 	struct error ignored;
@@ -95,8 +101,7 @@ bool parse_is_recording(const char *text, bool runs_expected)
 	bool found;
 	int ret;
 
-	if (parse_check_length(text, &ignored) || hyperfine_recognise(text) ||
-	    trace_stat_recognise(text) || uftrace_recognise(text) || perf_stat_is_plain(text))
+	if (parse_check_length(text, &ignored) || parse_is_tool_output(text))
 		return true;
 	ret = sheet_parse(&sheet, text, is_key, &ignored);
 	if (ret == -ENOMSG)

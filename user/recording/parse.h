@@ -19,5 +19,7 @@ int parse_text(struct recording *rec, struct counters *counters, const char *tex
  */
 bool parse_is_recording(const char *text, bool runs_expected);
 int parse_check_length(const char *text, struct error *err);
+/* Whether @text has the marks of a format that is no CSV. */
+bool parse_is_tool_output(const char *text);
 
 #endif

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "recording/cmdline.h"
+#include "recording/hyperfine.h"
 #include "recording/redact.h"
 #include "util/alloc.h"
 #include "util/names.h"
@@ -244,14 +245,26 @@ void redact_values(const struct strlist *command, const struct strlist *names, c
 	finish(&r);
 }
 
+/* The quotes of hyperfine's command pair up only once it is taken out of its note. */
+static char *hide_text(const char *text)
+{
+	const char *first = strchr(text, '\''), *last = strrchr(text, '\'');
+	char *command, *hidden, *whole;
+
+	if (first == last || strncmp(text, HYPERFINE_NOTE, strlen(HYPERFINE_NOTE)) != 0)
+		return secret_hide_text(text);
+	command = alloc_checked(strndup(first + 1, (size_t)(last - first - 1)));
+	hidden = secret_hide_text(command);
+	whole = xasprintf("%.*s%s%s", (int)(first + 1 - text), text, hidden, last);
+	free(hidden);
+	free(command);
+	return whole;
+}
+
 static void hide_texts(struct redactor *r, struct strlist *texts)
 {
-	for (size_t i = 0; i < texts->nr; i++) {
-		bool *marks = secret_scan_text(texts->items[i]);
-
-		replace(r, &texts->items[i], secret_hide_marked(texts->items[i], marks, NULL));
-		free(marks);
-	}
+	for (size_t i = 0; i < texts->nr; i++)
+		replace(r, &texts->items[i], hide_text(texts->items[i]));
 }
 
 bool redact_recording(struct recording *rec)

@@ -12,6 +12,14 @@
 /* The last words of headings: "build id" has labels, and "build time" has not. */
 #define LABEL_WORDS "label|commit|sha|hash|rev|revision|build|version|kernel|release|tag|date|" \
 		    "day|timestamp|run|id|index|number"
+/* Headings under which a greater number is later. */
+#define COUNTER_WORDS "@(build|run|rev|revision|version|kernel|release|tag)?(?([ _-])@(id|no|number))|" \
+		      "date|timestamp|epoch"
+/* Labels that are so under any heading: releases, builds, dated snapshots and git's ancestors. */
+#define VERSIONS "@(?(*[ _/-])v[0-9]*|?(linux-|vmlinuz-|kernel-)+([0-9]).+([0-9])?([.+-]*)|" \
+		 "@(build|nightly)?([ _#-])+([0-9])|?(*[!0-9])20[0-9][0-9]?(-)[01][0-9]*|" \
+		 "*~+([0-9])|*@{+([0-9])})"
+#define UNIX_TIME "[12]?????????*"
 #define KEY_WORDS "benchmark|bench|test|testcase|case|name|metric|workload|stressor|suite"
 #define SIZE_WORDS "threads|tasks|jobs|clients|procs|processes|cpus|groups|size|n"
 
@@ -58,7 +66,7 @@ static size_t count_distinct(const struct sheet *sheet, size_t column, int other
 static bool every_cell(const struct sheet *sheet, size_t column, const char *pattern)
 {
 	for (size_t i = 1; i < sheet->nr_rows; i++)
-		if (fnmatch(pattern, sheet->rows[i].cells[column], 0))
+		if (fnmatch(pattern, sheet->rows[i].cells[column], FNM_EXTMATCH))
 			return false;
 	return true;
 }
@@ -140,7 +148,7 @@ static bool counts_results(const struct sheet *sheet, const struct series_column
 {
 	if (c->nr_values < 2 || column != (c->roles[0] == SERIES_NOTHING))
 		return false;
-	if (direction_of(heading(sheet, column), "") && !every_cell(sheet, column, "[12]?????????*"))
+	if (direction_of(heading(sheet, column), "") && !every_cell(sheet, column, UNIX_TIME))
 		return false;
 	/* Beside the names of benchmarks, each number comes once for each. */
 	return is_sequence(sheet, column,
@@ -234,6 +242,17 @@ static void reverse(size_t *order, size_t nr)
 		order[i] = nr - 1 - i;
 }
 
+/* Other numbers may count back, as "days_ago" does, or have nothing to do with time. */
+static bool counts_time(const struct sheet *sheet, size_t column)
+{
+	if (ends_with(sheet, column, COUNTER_WORDS) &&
+	    every_cell(sheet, column, "?([r#])+([0-9])?([.+-]*)"))
+		return true;
+	if (sheet_is_text(sheet, column))
+		return every_cell(sheet, column, VERSIONS);
+	return ends_with(sheet, column, "time|ts|when") && every_cell(sheet, column, UNIX_TIME);
+}
+
 /*
  * Returns whether @column tells the order. Beside commits, dates tell only its direction, since a
  * commit may be dated before its parent. Versions may have been tested in any order.
@@ -245,19 +264,26 @@ static bool order_by(struct series_columns *c, const struct sheet *sheet, size_t
 	size_t *order = dates ? chronology_by_date(&cells) : chronology_by_version(&cells);
 	struct steps steps = count_steps(&cells, order);
 	bool labels = (int)column == c->labels;
+	bool falls = steps.back > (dates ? 1 : 4) * steps.forward;
+	bool certain = dates || (order && counts_time(sheet, column));
 
-	if (steps.back > (dates ? 1 : 4) * steps.forward && !(dates && labels && steps.forward)) {
+	if (falls && !certain) {
+		if (labels)
+			strlist_addf(notes, "'%.80s' falls, but is not known to be a date or a version, so the first row is taken for the oldest.",
+				     heading(sheet, column));
+	} else if (falls && !(dates && labels && steps.forward)) {
 		reverse(c->order, cells.nr);
 		strlist_addf(notes, "The newest row is first, by '%.80s', so rows count from the end.",
 			     heading(sheet, column));
 	} else if (steps.back && labels && (dates || chronology_is_alphabetical(&cells))) {
 		memcpy(c->order, order, cells.nr * sizeof(*order));
+		certain = true;
 		strlist_addf(notes, "The rows were sorted by '%.80s', and count from the oldest.",
 			     heading(sheet, column));
 	}
 	free(order);
 	strlist_clear(&cells);
-	return steps.forward || steps.back;
+	return certain && (steps.forward || steps.back);
 }
 
 static void find_order(struct series_columns *c, const struct sheet *sheet, struct strlist *notes)

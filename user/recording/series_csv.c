@@ -13,6 +13,7 @@
 #include "recording/series_columns.h"
 #include "util/alloc.h"
 #include "util/names.h"
+#include "util/secret.h"
 
 /* Where the values of one column go, in rows of one benchmark and unit. */
 struct target_metric {
@@ -71,6 +72,12 @@ static int check_size(size_t rows, size_t metrics, struct error *err)
 	return 0;
 }
 
+/* A benchmark is often named by its command. For free(). */
+static char *without_secrets(const char *cell)
+{
+	return strpbrk(cell, " =@") ? secret_hide_text(cell) : xstrdup(cell);
+}
+
 /* The cells of the keys, joined. For free(). */
 static char *benchmark_of(const struct reader *reader, const struct sheet_row *row)
 {
@@ -83,7 +90,7 @@ static char *benchmark_of(const struct reader *reader, const struct sheet_row *r
 		if (reader->columns.roles[i] != SERIES_KEY)
 			continue;
 		if (cell[strspn(cell, "0123456789")])
-			strlist_add(&keys, cell);
+			*array_push(keys.items, keys.nr) = without_secrets(cell);
 		else
 			strlist_addf(&keys, "%s=%s", reader->sheet->rows[0].cells[i], cell);
 	}
@@ -94,7 +101,7 @@ static char *benchmark_of(const struct reader *reader, const struct sheet_row *r
 
 static void add_target(struct reader *reader, size_t column, const char *benchmark, const char *unit)
 {
-	const char *heading = spelling_of(reader->sheet, column);
+	char *heading = without_secrets(spelling_of(reader->sheet, column));
 	bool generic = !strcasecmp(heading, "value") || !strcasecmp(heading, "result");
 	struct target_metric *target = array_push(reader->targets, reader->nr_targets);
 	char *name, *spelling, *full;
@@ -119,6 +126,7 @@ static void add_target(struct reader *reader, size_t column, const char *benchma
 	target->index = series_add_measure(reader->series, name, &traits, &target->factor);
 	free(name);
 	free(full);
+	free(heading);
 }
 
 /* The row of the series for a benchmark's next result under @label. */
@@ -146,10 +154,12 @@ static int read_row(struct reader *reader, const struct sheet_row *row, struct e
 	const char *unit = c->unit < 0 ? "" : sheet_text(row->cells[c->unit]);
 	char *benchmark = benchmark_of(reader, row), *group = xasprintf("%s\n%s", benchmark, unit);
 	size_t target = names_add(&reader->groups, group) * c->nr_values, at;
+	char *label = without_secrets(c->labels < 0 ? "" : sheet_text(row->cells[c->labels]));
 	struct series *series = reader->series;
 	int ret = 0;
 
-	at = place_row(reader, c->labels < 0 ? "" : sheet_text(row->cells[c->labels]), group);
+	at = place_row(reader, label, group);
+	free(label);
 	for (size_t column = 0; !ret && column < reader->sheet->rows[0].nr; column++) {
 		double value;
 

@@ -85,6 +85,15 @@ char *secret_hide_marked(const char *text, const bool *marks, struct strlist *fo
 	return alloc_checked(result);
 }
 
+char *secret_hide_text(const char *text)
+{
+	bool *marks = secret_scan_text(text);
+	char *hidden = secret_hide_marked(text, marks, NULL);
+
+	free(marks);
+	return hidden;
+}
+
 void secret_remember(const char *secret)
 {
 	if (strlist_find(&remembered, secret) < 0)

@@ -12,10 +12,12 @@
 size_t secret_stand_in_length(const char *text);
 bool secret_has_stand_in(const char *text);
 
-/* The caller frees what these return. Both leave a stand-in as it is. */
+/* The caller frees what these return. They leave a stand-in as it is. */
 char *secret_hide(const char *value);
 /* Hide each stretch of @text that @marks, a flag for each byte, has set. */
 char *secret_hide_marked(const char *text, const bool *marks, struct strlist *found);
+/* Hide the secrets in a script, or in prose that may quote one. */
+char *secret_hide_text(const char *text);
 
 /*
  * From now on secret_mask() hides @secret wherever it appears: a workload may

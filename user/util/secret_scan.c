@@ -20,6 +20,7 @@ struct word {
 	bool *marks;
 	size_t *places;		/* where each byte is in the script that the word is from */
 	bool expands;		/* a shell gives its "$" a meaning */
+	bool data_keys;		/* as its program's secret_options say */
 };
 
 struct words {
@@ -45,18 +46,18 @@ static bool is_one_of(char c, const char *set)
 	return c && strchr(set, c);
 }
 
-/* $NAME, ${NAME} and $(COMMAND) only say where a secret is. */
+/* $NAME, ${NAME}, ${NAME:?}, $(COMMAND) and `COMMAND` only say where a secret is. */
 static bool is_reference(const char *text, size_t length)
 {
 	bool braced = length > 2 && text[1] == '{' && text[length - 1] == '}';
 
-	if (length < 2 || *text != '$')
+	if (length < 2 || !is_one_of(*text, "$`"))
 		return false;
-	if (text[1] == '(')
+	if (*text == '`' || text[1] == '(')
 		return true;
 	for (size_t i = 1 + braced; i < length - braced; i++)
 		if (!isalnum((unsigned char)text[i]) && text[i] != '_')
-			return false;
+			return braced && !strncmp(text + i, ":?", 2);
 	return true;
 }
 
@@ -64,6 +65,13 @@ static void mark(struct word *word, size_t from, size_t to)
 {
 	if (!word->expands || !is_reference(word->text + from, to - from))
 		memset(word->marks + from, true, to - from);
+}
+
+static bool is_named(const struct word *word, const char *name, size_t name_length,
+		     const char *value, size_t length)
+{
+	return secret_is_named(name, name_length, value, length) &&
+	       !(word->data_keys && secret_is_any_key(name, name_length));
 }
 
 /* Where the name that ends at @end begins. */
@@ -129,14 +137,14 @@ static void scan_assignments(struct word *word)
 			value += scheme_length(text + value);
 		}
 		end = value_end(word, value, (char)(name ? text[name - 1] : '\0'));
-		if (secret_is_named(text + name, at - name, text + value, end - value)) {
+		if (is_named(word, text + name, at - name, text + value, end - value)) {
 			mark(word, value, end);
 			at = end;
 		}
 	}
 }
 
-/* "name": "value" */
+/* "name": "value", or "name": 1234 */
 static void scan_json(struct word *word)
 {
 	const char *text = word->text;
@@ -149,10 +157,14 @@ static void scan_json(struct word *word)
 			continue;
 		name = name_start(word, at);
 		value = at + 1 + strspn(text + at + 1, " :");
-		if (!name || text[name - 1] != quote || text[value++] != quote)
+		if (!name || text[name - 1] != quote)
 			continue;
-		for (end = value; text[end] && text[end] != quote; end++)
-			end += text[end] == '\\' && text[end + 1];
+		end = value + strspn(text + value, "0123456789");
+		if (text[value] == quote)
+			for (end = ++value; text[end] && text[end] != quote; end++)
+				end += text[end] == '\\' && text[end + 1];
+		else if (end == value)
+			continue;
 		if (secret_is_named(text + name, at - name, text + value, end - value))
 			mark(word, value, end);
 		at = end;
@@ -172,14 +184,16 @@ static void scan_logins(struct word *word)
 	for (const char *url = text; last && (url = strstr(url, "://")) && url < last; url++) {
 		const char *user = url + strlen("://"), *end = user + strcspn(user, "/?#");
 		const char *at = memrchr(user, '@', (size_t)(end - user));
-		bool web = strncasecmp(text + name_start(word, (size_t)(url - text)), "http", 4) == 0;
+		const char *scheme = text + name_start(word, (size_t)(url - text));
+		bool web = !strncasecmp(scheme, "http", 4) || !strncasecmp(scheme, "redis", 5) ||
+			   !strncasecmp(scheme, "valkey", 6);
 
 		colon = memchr(user, ':', (size_t)((at ?: end) - user));
 		if (!at && colon && *user != '[' && colon + 1 + strspn(colon + 1, "0123456789") < end)
 			at = last;
 		if (!at || at < user)
 			continue;
-		/* Web services take a token in place of the user. */
+		/* Web services and Redis take the secret in place of the user. */
 		if (colon && !(web && (colon + 1 == at || !strncmp(colon, ":x-oauth", 8))))
 			mark(word, (size_t)(colon + 1 - text), (size_t)(at - text));
 		else if (web)
@@ -228,7 +242,7 @@ static bool is_announced(const struct words *words, const struct word *word)
 	name = name_start(before, end);
 	if (end == before->length && (name || before->text[0] != '-'))
 		return false;
-	return secret_is_named(before->text + name, end - name, word->text, word->length);
+	return is_named(word, before->text + name, end - name, word->text, word->length);
 }
 
 /* The length of the option that @text starts with, if that takes a secret; or 0. */
@@ -250,15 +264,24 @@ static size_t option_length(const struct secret_options *options, const char *te
 	return length && text[length] ? length + 1 : length;
 }
 
+/* An option's value may be USER:$PASSWORD. */
+static void mark_value(struct word *word, size_t from)
+{
+	const char *colon = strchr(word->text + from, ':');
+
+	if (!word->expands || !colon || !is_reference(colon + 1, strlen(colon + 1)))
+		mark(word, from, word->length);
+}
+
 /* @next is the word after @word, or NULL. */
 static void scan_option(const struct secret_options *options, struct word *word, struct word *next)
 {
 	size_t length = option_length(options, word->text);
 
 	if (length && length < word->length && options->value != VALUE_APART)
-		mark(word, length, word->length);
+		mark_value(word, length);
 	else if (length && length == word->length && next && options->value != VALUE_ATTACHED)
-		mark(next, 0, next->length);
+		mark_value(next, 0);
 }
 
 static const char *program_name(const struct word *word)
@@ -268,16 +291,44 @@ static const char *program_name(const struct word *word)
 	return name > word->text && name[-1] == '=' ? "" : name;
 }
 
-/* The program is any earlier word, since sudo, env or taskset may come first. */
+struct program {
+	const struct secret_options *options;	/* or NULL */
+	bool doubtful;				/* as the "mysql" of "sudo -u mysql" */
+	bool in_verb;
+};
+
+/* Any word may be the program, as anything may wrap it, unless an earlier one rules that out. */
+static void follow_program(struct program *program, const struct word *word, bool after_option)
+{
+	const struct secret_options *known = program->options;
+	const struct secret_options *options = secret_options_of(program_name(word));
+	bool starts = strpbrk(word->text, ";&|(`") || !fnmatch("-exec*", word->text, 0);
+
+	if (known && known->verb && !strcasecmp(word->text, known->verb))
+		program->in_verb = true;
+	if (known && known->takes_files && starts)
+		program->options = NULL;
+	else if (known && known->takes_files)
+		return;
+	/* In "mysql -h redis-cli" the second name is only a value, and in "mysql tar" a database. */
+	if (!options || (after_option && !starts && (options->takes_files || (known && *known->letters))))
+		return;
+	if (options->takes_files && !starts && known && *known->letters && !program->doubtful)
+		return;
+	*program = (struct program){ .options = options, .doubtful = after_option };
+}
+
 static void scan_words(const struct words *words, int depth)
 {
-	const struct secret_options *options = NULL;
+	struct program program = {};
 
 	for (size_t i = 0; i < words->nr; i++) {
 		struct word *word = &words->items[i];
+		const struct secret_options *options = program.options;
 		bool blanks = strpbrk(word->text, BLANKS);
 
-		if (is_announced(words, word))
+		word->data_keys = options && options->data_keys;
+		if (is_announced(words, word) || program.in_verb)
 			mark(word, 0, word->length);
 		if (options)
 			scan_option(options, word, i + 1 < words->nr ? word + 1 : NULL);
@@ -291,9 +342,8 @@ static void scan_words(const struct words *words, int depth)
 		}
 		scan_logins(word);
 		scan_tokens(word);
-		/* In "mysql -h redis-1" the second name is only a value. */
-		if (!options || !*options->letters || !is_option(word[-1].text))
-			options = secret_options_of(program_name(word)) ?: options;
+		follow_program(&program, word,
+			       i && is_option(word[-1].text) && strcmp(word[-1].text, "--") != 0);
 	}
 }
 
@@ -322,7 +372,7 @@ static struct word take_word(const struct word *script, size_t *at)
 		if (!escaped && (quote ? text[*at] == quote : is_one_of(text[*at], "\"'"))) {
 			quote = (char)(quote ? '\0' : text[*at]);
 		} else if (!escaped || text[*at] != '\n') {
-			word.expands &= text[*at] != '$' || (!escaped && quote != '\'');
+			word.expands &= !is_one_of(text[*at], "$`") || (!escaped && quote != '\'');
 			*array_push(word.text, word.length) = text[*at];
 			*array_push(word.places, nr_places) = *at;
 		}

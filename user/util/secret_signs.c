@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -9,6 +10,7 @@
 
 #define MAX_PLAIN_DIGITS 3
 #define MIN_TOKEN_LENGTH 20
+#define MAX_MATCHED_LENGTH 256
 
 /* Names are matched in lower case, with "_" for "-" and ".", and without a final number. */
 static const char *const innocent[] = {
@@ -29,6 +31,11 @@ static const char *const likely[] = {
 	"*signature", "*session_id", "*sessionid", "*webhook", "*webhook_url", NULL
 };
 
+/* What these hold is the name of a file, or of the function that a script sorts by. */
+#define FILE_NAME "+([[:alnum:]_./-]).@(pem|key|crt|der|p12|pub|txt|log|dat|json)"
+#define SORT_FUNCTION "@(len|abs|int|float|str|sum|min|max|lambda|@(item|attr)getter|" \
+		      "@(str|operator).+([a-z]))?([ (),]*)"
+
 #define TAKES(glob, ...) { .program = glob, .letters = __VA_ARGS__ }
 
 static const struct secret_options programs[] = {
@@ -39,12 +46,16 @@ static const struct secret_options programs[] = {
 	TAKES("curl", "uUb", .flags = "fsSLkvi", .word = "--*user"),
 	TAKES("smbclient", "U", .word = "--user"), TAKES("smbtorture", "U", .word = "--user"),
 	TAKES("mongo*", "p"), TAKES("cqlsh", "p"), TAKES("tpcc_*", "p"), TAKES("mydumper", "p"),
-	TAKES("login", "p"), TAKES("redis-*", "a"), TAKES("valkey-*", "a"),
+	TAKES("login", "p"),
+	TAKES("@(redis|valkey)-@(cli|benchmark)*", "a", .verb = "auth", .data_keys = true),
 	TAKES("memtier_benchmark", "a", .word = "--authenticate"), TAKES("ab", "APC"),
 	TAKES("hey", "a"), TAKES("oha", "a"), TAKES("ldap*", "w"), TAKES("sqlcmd", "P"),
 	TAKES("mosquitto_*", "P"), TAKES("ipmitool", "P"), TAKES("zip", "P"), TAKES("unzip", "P"),
 	/* The -p of what sshpass runs is not sshpass's. */
 	TAKES("sshpass", "p"), TAKES("ssh", ""), TAKES("scp", ""), TAKES("rsync", ""),
+	TAKES("@(sort|stress-ng)", "", .data_keys = true, .takes_files = true),
+	TAKES("@(find|cp|mv|rm|ls|du|tar|cat|grep|mkdir|chown|cd|make)", "",
+	      .takes_files = true),
 };
 
 bool secret_is_name_char(char c)
@@ -57,6 +68,25 @@ static bool matches(const char *const *globs, const char *name)
 	while (*globs && fnmatch(*globs, name, 0))
 		globs++;
 	return *globs;
+}
+
+static bool is_like(const char *pattern, const char *text, size_t length)
+{
+	char *copy;
+	bool found;
+
+	if (length > MAX_MATCHED_LENGTH)
+		return false;
+	copy = alloc_checked(strndup(text, length));
+	found = !fnmatch(pattern, copy, FNM_EXTMATCH | FNM_CASEFOLD);
+	free(copy);
+	return found;
+}
+
+bool secret_is_any_key(const char *name, size_t length)
+{
+	return is_like("*key", name, length) &&
+	       !is_like("*@(api|auth|access|secret|priv|pass|token)*", name, length);
 }
 
 bool secret_is_too_plain(const char *value, size_t length)
@@ -99,11 +129,14 @@ bool secret_is_named(const char *name, size_t name_length, const char *value, si
 	if (!nr || !length || matches(innocent, plain))
 		return false;
 	if (matches(certain, plain))
-		return true;
+		return !is_like("@(yes|no|on|off|true|false)", value, length);
 	/* Benchmarks pin to CPUs. */
 	if (!strcmp(plain, "pin") || !fnmatch("*_pin", plain, 0))
 		return length > MAX_PLAIN_DIGITS && strspn(value, "0123456789") >= length;
-	return matches(likely, plain) && !secret_is_too_plain(value, length);
+	if (!strcmp(plain, "key") && is_like(SORT_FUNCTION, value, length))
+		return false;
+	return matches(likely, plain) && !secret_is_too_plain(value, length) &&
+	       !is_like(FILE_NAME, value, length);
 }
 
 size_t secret_token_length(const char *text)
@@ -128,8 +161,13 @@ size_t secret_token_length(const char *text)
 
 const struct secret_options *secret_options_of(const char *program)
 {
+	const char *extension = strrchr(program, '.') ?: "";
+
+	/* "mysql.data" is a file, but "mysql-8.0" and "mysqltuner.pl" are programs. */
+	if (!fnmatch(".[a-z]*", extension, 0) && fnmatch(".@(sh|py|pl|exe|bin)", extension, FNM_EXTMATCH))
+		return NULL;
 	for (size_t i = 0; i < ARRAY_SIZE(programs); i++)
-		if (!fnmatch(programs[i].program, program, 0))
+		if (!fnmatch(programs[i].program, program, FNM_EXTMATCH))
 			return &programs[i];
 	return NULL;
 }

@@ -13,12 +13,17 @@ struct secret_options {
 	enum { VALUE_ANYWHERE, VALUE_ATTACHED, VALUE_APART } value;
 	const char *flags;	/* letters that may come first, as in -su */
 	const char *word;	/* a glob for long options whose names do not tell */
+	const char *verb;	/* a word whose arguments are secret */
+	bool data_keys;		/* its keys are those of sorting or of a store */
+	bool takes_files;	/* its arguments are not a command to run */
 };
 
 /* None of the texts need end at their length. */
 bool secret_is_name_char(char c);
 /* Whether @value is secret as that of the variable, option, field or header @name. */
 bool secret_is_named(const char *name, size_t name_length, const char *value, size_t length);
+/* Whether @name ends in "key" with nothing to say that it is one for access. */
+bool secret_is_any_key(const char *name, size_t length);
 /* A switch such as "off", or a number of at most three digits. */
 bool secret_is_too_plain(const char *value, size_t length);
 /* The length of the well-known kind of access token that @text starts with, or 0. */
