@@ -59,12 +59,13 @@ static char *hide_param(const char *value, const char *command, const bool *mark
 	for (const char *at = command; length && (at = strstr(at, value)); at += length) {
 		const bool *here = marks + (at - command);
 
-		if (!memchr(here, true, length))
+		if (!memchr(here, true, length)) {
 			outside = true;
-		else if ((at == command || !here[-1]) && !here[length])
+			continue;
+		}
+		if ((at == command || !here[-1]) && !here[length])
 			return secret_hide_marked(value, here, NULL);
-		else
-			secret = here;
+		secret = here;
 	}
 	return secret && !outside ? secret_hide_marked(value, secret, NULL) : xstrdup(value);
 }

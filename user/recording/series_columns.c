@@ -275,7 +275,8 @@ static bool order_by(struct series_columns *c, const struct sheet *sheet, size_t
 		reverse(c->order, cells.nr);
 		strlist_addf(notes, "The newest row is first, by '%.80s', so rows count from the end.",
 			     heading(sheet, column));
-	} else if (steps.back && labels && (dates || chronology_is_alphabetical(&cells))) {
+	} else if (order && steps.back && labels &&
+		   (dates || chronology_is_alphabetical(&cells))) {
 		memcpy(c->order, order, cells.nr * sizeof(*order));
 		certain = true;
 		strlist_addf(notes, "The rows were sorted by '%.80s', and count from the oldest.",

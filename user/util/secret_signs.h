@@ -10,10 +10,10 @@
 struct secret_options {
 	const char *program;	/* a glob */
 	const char *letters;
-	enum { VALUE_ANYWHERE, VALUE_ATTACHED, VALUE_APART } value;
 	const char *flags;	/* letters that may come first, as in -su */
 	const char *word;	/* a glob for long options whose names do not tell */
 	const char *verb;	/* a word whose arguments are secret */
+	enum { VALUE_ANYWHERE, VALUE_ATTACHED, VALUE_APART } value;
 	bool data_keys;		/* its keys are those of sorting or of a store */
 	bool takes_files;	/* its arguments are not a command to run */
 };
