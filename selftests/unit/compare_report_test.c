@@ -23,6 +23,12 @@ static struct recording *record(bool new)
 	facts_set(facts, "cmdline", new ? "ro quiet slow=1" : "ro quiet");
 	facts_set(facts, "cpu.online", "0-3");
 	facts_set(facts, new ? "config.B" : "config.A", "y");
+	facts_set(facts, "cpu.cores", "4");
+	facts_set(facts, "cpu.model", "Planted 9000");
+	facts_set(facts, "kernel.release", "6.12.0");
+	facts_set(facts, "kernel.build_id", new ? "bbbb" : "aaaa");
+	for (char key[] = "module.a"; new && key[7] < 'f'; key[7]++)
+		facts_set(facts, key, "loaded");
 	facts_set(&rec->recipe.options, "cpu", new ? "0" : "1");
 	strlist_add(&rec->recipe.command, "workload");
 	strlist_add(&rec->notes, new ? "another tracer ran" : "a module was loaded");
@@ -37,8 +43,8 @@ static struct recording *record(bool new)
 
 static char *printed(void (*print)(FILE *out, const struct comparison *c))
 {
-	char *text;
-	size_t size;
+	static char *text;
+	static size_t size;
 	FILE *out = open_memstream(&text, &size);
 
 	print(out, &comparison);
@@ -46,13 +52,53 @@ static char *printed(void (*print)(FILE *out, const struct comparison *c))
 	return text;
 }
 
+static void print_short(FILE *out, const struct comparison *c)
+{
+	compare_print_text(out, c, false);
+}
+
+static void print_verbose(FILE *out, const struct comparison *c)
+{
+	compare_print_text(out, c, true);
+}
+
+static void the_answer_comes_first(void)
+{
+	char *text = printed(print_short), *all = printed(print_verbose);
+
+	CHECK(strstr(text, "Verdict: regression") == text);
+	CHECK(strstr(text, "Causes:") < strstr(text, "Recorded differences:"));
+	CHECK_CONTAINS(text, "1 in kernel, 5 in module; 'fncost compare -v'");
+	CHECK(!strstr(text, "module.a") && strstr(all, "module.a: (not set) -> loaded"));
+	CHECK_CONTAINS(text, "Workload  workload\n");
+	CHECK_CONTAINS(text, "Linux 6.12.0, build aaaa\n");
+	CHECK_CONTAINS(text, "Linux 6.12.0, build bbbb\n");
+	CHECK_CONTAINS(text, "CPU       Planted 9000, 4 cores\n");
+	free(all);
+	free(text);
+}
+
+static void a_mail_is_short(void)
+{
+	char *text = printed(compare_print_mail);
+	int lines = 0;
+
+	CHECK(strstr(text, "Verdict: regression, +") == text);
+	CHECK_CONTAINS(text, "After     Linux 6.12.0, build bbbb with slow=1\n");
+	CHECK_CONTAINS(text, "  free: 304 ns -> 690 ns a call, 100% of the change\n");
+	for (char *rest = text; rest; lines++)
+		CHECK(strlen(strsep(&rest, "\n")) <= TEXT_COLUMNS);
+	CHECK(lines <= 16);
+	free(text);
+}
+
 static void text_tells_all_and_fits(void)
 {
-	char *text = printed(compare_print_text);
+	char *text = printed(print_short);
 
 	CHECK_CONTAINS(text, "Recorded differences:\n  --cpu: 1 -> 0\n"
 		       "  cmdline: only NEW has slow=1\n  config.A: y -> (not set)\n"
-		       "  config.B: (not set) -> y\n\nVerdict: regression");
+		       "  config.B: (not set) -> y\n");
 	CHECK_CONTAINS(text, "\n  bare ");
 	CHECK_CONTAINS(text, "1. free: time");
 	CHECK_CONTAINS(text, "from release < receive < syscall");
@@ -83,6 +129,8 @@ int main(void)
 
 	compare_recordings(base, new, &options, &comparison);
 	RUN(text_tells_all_and_fits);
+	RUN(the_answer_comes_first);
+	RUN(a_mail_is_short);
 	RUN(json_has_the_causes);
 	comparison_clear(&comparison);
 	recording_destroy(base);

@@ -57,7 +57,7 @@ bool boot_counts_instructions(const struct boot *boot)
 	return same_text(facts_get(&boot->facts, FACT_CLOCK_COUNTS), "instructions");
 }
 
-static bool counts_instructions(const struct recording *rec)
+bool boots_count_instructions(const struct recording *rec)
 {
 	for (size_t boot = 0; boot < rec->nr_boots; boot++)
 		if (!boot_counts_instructions(&rec->boots[boot]))
@@ -67,7 +67,8 @@ static bool counts_instructions(const struct recording *rec)
 
 bool boots_are_alike(const struct recording *base, const struct recording *new)
 {
-	return share_boots(base, new) || (counts_instructions(base) && counts_instructions(new));
+	return share_boots(base, new) ||
+	       (boots_count_instructions(base) && boots_count_instructions(new));
 }
 
 /* The trimmed mean of each boot of one side. */

@@ -23,13 +23,15 @@ static int parse(int argc, char **argv, struct request *req)
 		{ "threshold", required_argument, NULL, OPT_THRESHOLD },
 		{ "same-inputs", no_argument, NULL, OPT_SAME_INPUTS },
 		{ "same-boot", no_argument, NULL, OPT_SAME_BOOT },
+		{ "verbose", no_argument, NULL, 'v' },
+		OUTPUT_FORMAT_OPTION("mail", OUTPUT_MAIL),
 		OUTPUT_OPTIONS,
 		{}
 	};
 	struct error err;
 	int opt, status;
 
-	while ((opt = getopt_long(argc, argv, ":o:h", options, NULL)) != -1) {
+	while ((opt = getopt_long(argc, argv, ":o:vh", options, NULL)) != -1) {
 		switch (opt) {
 		case OPT_THRESHOLD:
 			if (cli_parse_double("--threshold", optarg, 0, 1000,
@@ -85,8 +87,10 @@ int compare_report(const struct comparison *comparison, const struct output *out
 		print_html(out, comparison);
 	else if (output->format == OUTPUT_KTAP)
 		compare_print_ktap(out, comparison);
+	else if (output->format == OUTPUT_MAIL)
+		compare_print_mail(out, comparison);
 	else
-		compare_print_text(out, comparison);
+		compare_print_text(out, comparison, output->verbose);
 	if (cli_output_close(out, &err))
 		return cli_fail(&err);
 	return verdict_status(comparison->ruling.verdict);
@@ -146,6 +150,8 @@ const struct command compare_command = {
 "                       files do not show it\n"
 "      --same-boot      both sides ran in one boot, or cannot differ by\n"
 "                       a boot's luck\n"
+"  -v, --verbose        list every recorded difference\n"
+"      --mail           print about 15 lines, to paste into a mail\n"
 "      --json           print one JSON object\n"
 "      --html           print one HTML page, with charts\n"
 "  -o, --output FILE    write the report there\n"

@@ -9,11 +9,15 @@
 
 int output_take_option(struct output *output, int opt, char **argv)
 {
-	static const char *const names[] = { NULL, "json", "html", "ktap", "folded" };
+	static const char *const names[] = { NULL, "json", "html", "ktap", "folded", "mail" };
 	enum output_format format = opt - OPT_OUTPUT_FORMAT, before = output->format;
 
 	if (opt == 'o') {
 		output->path = optarg;
+		return PARSED;
+	}
+	if (opt == 'v') {
+		output->verbose = true;
 		return PARSED;
 	}
 	if (opt <= OPT_OUTPUT_FORMAT)

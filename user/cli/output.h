@@ -4,6 +4,7 @@
 #define FNCOST_CLI_OUTPUT_H
 
 #include <getopt.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "util/error.h"
@@ -11,11 +12,14 @@
 /* What a parser returns in place of an exit status, if the command is to go on. */
 #define PARSED (-1)
 
-enum output_format { OUTPUT_TEXT, OUTPUT_JSON, OUTPUT_HTML, OUTPUT_KTAP, OUTPUT_FOLDED };
+enum output_format {
+	OUTPUT_TEXT, OUTPUT_JSON, OUTPUT_HTML, OUTPUT_KTAP, OUTPUT_FOLDED, OUTPUT_MAIL,
+};
 
 struct output {
 	enum output_format format;
 	const char *path;	/* NULL for stdout */
+	bool verbose;
 };
 
 /* Above any option of a command's own. */

@@ -13,8 +13,10 @@ void compare_put_explanation(json_t *object, const struct comparison *comparison
 
 /* Such as ", confirmed"; or "". */
 const char *cause_status_words(const struct cause *cause);
-void compare_print_sides(FILE *out, const struct comparison *comparison);
-void compare_print_text(FILE *out, const struct comparison *comparison);
+/* @verbose lists every recorded difference. */
+void compare_print_text(FILE *out, const struct comparison *comparison, bool verbose);
+/* The whole story in about 15 lines. */
+void compare_print_mail(FILE *out, const struct comparison *comparison);
 void compare_print_json(FILE *out, const struct comparison *comparison);
 /* One test, the verdict, which is skipped if inconclusive. The text report is its comments. */
 void compare_print_ktap(FILE *out, const struct comparison *comparison);

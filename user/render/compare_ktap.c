@@ -12,7 +12,7 @@ static void print_comments(FILE *out, const struct comparison *c)
 	size_t size;
 	FILE *memory = alloc_checked(open_memstream(&text, &size));
 
-	compare_print_text(memory, c);
+	compare_print_text(memory, c, false);
 	fclose(memory);
 	for (rest = text; rest && *rest;) {
 		const char *line = strsep(&rest, "\n");

@@ -1,79 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "recording/cmdline.h"
+#include "render/compare_setup.h"
 #include "render/compare_verdict.h"
 #include "render/diagnosis.h"
 #include "render/layout.h"
 #include "render/sched.h"
 #include "render/text.h"
 
-#define MAX_CONFIG_LINES 20
 #define MAX_COUNTS 10
 #define MAX_CAUSES 10
 #define MAX_SCHED_CHANGES 8
 #define MAX_MOVES 10
 #define MAX_CALLERS 6
 #define NAME_WIDTH 34
-
-static void print_side(FILE *out, const char *label, const struct compared_side *side)
-{
-	text_wrap(out, label, "%s", side->rec->path ?: "the running kernel");
-	text_wrap(out, "      ", "%zu run%s of %s in %zu boot%s, %zu bare; overhead %s", side->runs,
-		  text_plural(side->runs), text_duration(1e9 * side->time_s).s, side->boots,
-		  text_plural(side->boots), side->bare_runs,
-		  isnan(side->overhead_pct) ? "unknown" : text_percent(side->overhead_pct).s);
-}
-
-/* The one word that matters is lost in two whole kernel command lines. */
-static bool print_cmdline(FILE *out, const struct difference *d)
-{
-	char *lost = cmdline_own_words(d->base, d->new);
-	char *gained = cmdline_own_words(d->new, d->base);
-	bool told = *lost || *gained;
-
-	if (*lost)
-		text_wrap(out, "  ", "%s: only BASE has %s", d->key, lost);
-	if (*gained)
-		text_wrap(out, "  ", "%s: only NEW has %s", d->key, gained);
-	free(lost);
-	free(gained);
-	return told;
-}
-
-static void print_difference(FILE *out, const struct difference *d)
-{
-	const char *base = d->base ?: "(not set)", *new = d->new ?: "(not set)";
-
-	if (d->base && d->new && !strcmp(d->key, "cmdline") && print_cmdline(out, d))
-		return;
-	if (strlen(d->key) + strlen(base) + strlen(new) + 8 <= TEXT_COLUMNS) {
-		text_wrap(out, "  ", "%s: %s -> %s", d->key, base, new);
-		return;
-	}
-	text_wrap(out, "  ", "%s:", d->key);
-	text_wrap(out, "    BASE  ", "%s", base);
-	text_wrap(out, "    NEW   ", "%s", new);
-}
-
-static void print_differences(FILE *out, const struct differences *differences)
-{
-	size_t configs = 0;
-
-	if (differences->nr)
-		fputs("\nRecorded differences:\n", out);
-	for (size_t i = 0; i < differences->nr; i++) {
-		const struct difference *d = &differences->items[i];
-
-		if (strncmp(d->key, "config.", 7) != 0 || ++configs <= MAX_CONFIG_LINES)
-			print_difference(out, d);
-	}
-	if (configs > MAX_CONFIG_LINES)
-		fprintf(out, "  and %zu more in the config, which --json lists\n",
-			configs - MAX_CONFIG_LINES);
-}
 
 static void print_more(FILE *out, size_t nr, size_t shown)
 {
@@ -168,10 +109,9 @@ static void print_blame(FILE *out, const struct blame *blame)
 	print_more(out, blame->nr_moves, MAX_MOVES);
 }
 
-static void print_reasons(FILE *out, const struct comparison *c)
+static void print_leads(FILE *out, const struct comparison *c)
 {
 	print_counts(out, &c->split);
-	print_blame(out, &c->blame);
 	if (c->diagnosed)
 		diagnosis_print_brief(out, &c->diagnosis);
 	sched_changes_print_text(out, &c->sched, MAX_SCHED_CHANGES);
@@ -179,22 +119,20 @@ static void print_reasons(FILE *out, const struct comparison *c)
 
 void compare_print_explanation(FILE *out, const struct comparison *c)
 {
-	print_differences(out, &c->differences);
-	print_reasons(out, c);
+	print_blame(out, &c->blame);
+	compare_print_differences(out, &c->differences, false);
+	print_leads(out, c);
 }
 
-void compare_print_sides(FILE *out, const struct comparison *c)
+void compare_print_text(FILE *out, const struct comparison *c, bool verbose)
 {
-	print_side(out, "BASE  ", &c->sides[BASE]);
-	print_side(out, "NEW   ", &c->sides[NEW]);
-}
-
-void compare_print_text(FILE *out, const struct comparison *c)
-{
-	compare_print_sides(out, c);
-	print_differences(out, &c->differences);
 	compare_print_verdict(out, c);
-	print_reasons(out, c);
+	print_blame(out, &c->blame);
+	compare_print_differences(out, &c->differences, verbose);
+	fputc('\n', out);
+	compare_print_sides(out, c);
+	compare_print_figures(out, c);
+	print_leads(out, c);
 	if (c->notes.nr)
 		fputs("\nNotes:\n", out);
 	for (size_t i = 0; i < c->notes.nr; i++)

@@ -10,6 +10,7 @@
 char *compare_verdict_words(const struct comparison *comparison);
 struct strlist compare_grounds(const struct comparison *comparison);
 void compare_print_verdict(FILE *out, const struct comparison *comparison);
+void compare_print_figures(FILE *out, const struct comparison *comparison);
 void compare_put_verdict(json_t *root, const struct comparison *comparison);
 /* Give @object the change_pct, interval_pct and p of @log_ratio, and return it. */
 json_t *compare_put_change(json_t *object, struct estimate log_ratio);

@@ -105,9 +105,15 @@ static void add_basis(struct strlist *grounds, const struct comparison *c)
 struct strlist compare_grounds(const struct comparison *c)
 {
 	const struct ruling *r = &c->ruling;
+	struct estimate e = estimate_percent(r->change);
+	double least = c->threshold_pct / 10;
 	char *advice = compare_advice(c);
 	struct strlist grounds = {};
 
+	/* Up to a tenth of the threshold, a change is as likely the probes' or the clock's. */
+	if (r->verdict == VERDICT_UNCHANGED && !c->checked.bad && (e.low > least || e.high < -least))
+		strlist_addf(&grounds, "NEW is certainly %s, but by less than the threshold.",
+			     e.value > 0 ? "slower" : "faster");
 	if (r->basis) {
 		add_basis(&grounds, c);
 		add_yardstick(&grounds, c);
@@ -140,12 +146,12 @@ char *compare_verdict_words(const struct comparison *c)
 			 text_change(e.high).s);
 }
 
-static void print_ruling(FILE *out, const struct comparison *c)
+void compare_print_verdict(FILE *out, const struct comparison *c)
 {
 	struct strlist grounds = compare_grounds(c);
 	char *verdict = compare_verdict_words(c);
 
-	fprintf(out, "\nVerdict: %s\n", verdict);
+	fprintf(out, "Verdict: %s\n", verdict);
 	for (size_t i = 0; i < grounds.nr; i++)
 		text_wrap(out, "  ", "%s", grounds.items[i]);
 	strlist_clear(&grounds);
@@ -233,9 +239,8 @@ static void print_scores(FILE *out, const struct comparison *c)
 		print_score(out, c, &card->items[i]);
 }
 
-void compare_print_verdict(FILE *out, const struct comparison *c)
+void compare_print_figures(FILE *out, const struct comparison *c)
 {
-	print_ruling(out, c);
 	print_split(out, &c->split);
 	print_scores(out, c);
 }

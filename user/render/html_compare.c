@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "render/compare_setup.h"
 #include "render/compare_verdict.h"
 #include "render/html_maps.h"
 #include "render/html_pages.h"
@@ -217,7 +218,7 @@ void compare_print_html(FILE *out, const struct comparison *c, const struct flam
 	print_moves(out, &c->blame);
 	print_differences(out, &c->differences);
 	html_notes(out, &c->notes);
-	compare_print_text(html_quote_begin(&quote), c);
+	compare_print_text(html_quote_begin(&quote), c, false);
 	html_quote_end(&quote, out, HTML_AS_TEXT);
 	html_end(out);
 }
