@@ -7,7 +7,7 @@ BIN ?= fncost
 include flags.mk
 
 CLI := $(patsubst %.c,$(O)/%.o,$(wildcard cli/*.c))
-LIB := $(patsubst %.c,$(O)/%.o,$(filter-out cli/%,$(wildcard */*.c)))
+LIB := $(patsubst %.c,$(O)/%.o,$(filter-out cli/%,$(wildcard */*.c */*/*.c)))
 
 $(BIN): $(CLI) $(O)/libfncost.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
@@ -20,6 +20,6 @@ $(O)/%.o: %.c flags.mk
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -MMD -MP -MT $@ -c -o $@ $<
 
-$(O)/render/html.o: render/html.css render/html.js
+$(O)/render/html/html.o: render/html/html.css render/html/html.js
 
 -include $(CLI:.o=.d) $(LIB:.o=.d)

@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 #include "collect/interrupt.h"
-#include "collect/kernel.h"
-#include "collect/scope.h"
+#include "collect/module/kernel.h"
+#include "collect/module/scope.h"
 #include "math/rng.h"
 #include "util/alloc.h"
 

@@ -9,8 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "collect/catalog.h"
 #include "collect/interrupt.h"
+#include "measure/catalog.h"
 #include "simulated_source.h"
 
 static const struct cpulist none;

@@ -9,14 +9,16 @@ CFLAGS := -O0 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-saniti
 
 include ../user/flags.mk
 
-WRITERS := $(addprefix ../user/recording/,db_write.c store.c)
+WRITERS := $(addprefix ../user/recording/db/,db_write.c store.c)
+READERS := binary import import/bench recording recording/db util
 SOURCES := $(wildcard fuzz/*.c) \
-	$(filter-out $(WRITERS),$(wildcard ../user/recording/*.c ../user/util/*.c)) \
-	$(patsubst %,../user/analysis/%.c,code icache insn_risc insn_x86) \
-	$(patsubst %,../user/collect/%.c,binary branches cpu_facts demangle event_names filter \
-		icount interrupt kernel_facts linkage machine returns sweep symbols sysfs threads \
-		tracefs) \
-	$(patsubst %,../user/daemon/%.c,address config) ../user/math/rng.c
+	$(filter-out $(WRITERS),$(wildcard $(READERS:%=../user/%/*.c))) \
+	$(patsubst %,../user/%.c,analysis/layout/icache daemon/address daemon/config math/rng \
+		measure/filter measure/sweep) \
+	$(patsubst %,../user/collect/%.c,interrupt sysfs tracefs pmu/event_names \
+		$(addprefix machine/,cpu_facts icount kernel_facts machine) \
+		$(addprefix module/,symbols threads) \
+		$(addprefix uprobe/,binary branches demangle entry linkage returns))
 OBJECTS := $(patsubst %.c,$(O)/%.o,$(SOURCES:../%=%))
 
 vpath %.c ..

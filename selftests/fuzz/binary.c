@@ -3,15 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/code.h"
-#include "collect/branches.h"
-#include "collect/entry.h"
-#include "collect/returns.h"
+#include "binary/code.h"
+#include "binary/elf_debug.h"
+#include "binary/image_file.h"
+#include "collect/uprobe/branches.h"
+#include "collect/uprobe/entry.h"
+#include "collect/uprobe/returns.h"
 #include "fuzz.h"
-#include "recording/elf_debug.h"
-#include "recording/image_file.h"
-#include "recording/load.h"
-#include "recording/schema.h"
+#include "import/load.h"
+#include "recording/db/schema.h"
 #include "util/alloc.h"
 
 static bool recording(char *data, size_t size)

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/icache.h"
-#include "collect/event_names.h"
-#include "collect/filter.h"
-#include "collect/machine.h"
-#include "collect/threads.h"
+#include "analysis/layout/icache.h"
+#include "collect/machine/machine.h"
+#include "collect/module/threads.h"
+#include "collect/pmu/event_names.h"
 #include "fuzz.h"
+#include "measure/filter.h"
 #include "recording/redact.h"
 #include "util/alloc.h"
 

@@ -5,18 +5,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "collect/sweep.h"
+#include "binary/system_map.h"
 #include "daemon/address.h"
 #include "daemon/config.h"
 #include "fuzz.h"
-#include "recording/benchmarks.h"
-#include "recording/encoding.h"
-#include "recording/parse.h"
+#include "import/bench/benchmarks.h"
+#include "import/bench/score_pattern.h"
+#include "import/encoding.h"
+#include "import/parse.h"
+#include "import/schedstat_parse.h"
+#include "measure/sweep.h"
 #include "recording/schedstat_delta.h"
-#include "recording/schedstat_parse.h"
-#include "recording/score_pattern.h"
 #include "recording/series.h"
-#include "recording/system_map.h"
 #include "util/utf8.h"
 
 static bool table(char *data, size_t size)

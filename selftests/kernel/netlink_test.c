@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "collect/pull.h"
+#include "collect/module/pull.h"
 #include "collect/sysfs.h"
 #include "ktap.h"
 #include "lib/rig.h"

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "collect/pull.h"
+#include "collect/module/pull.h"
 #include "collect/sysfs.h"
 #include "ktap.h"
 #include "lib/rig.h"

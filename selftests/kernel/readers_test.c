@@ -4,12 +4,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "collect/collector.h"
-#include "collect/meter.h"
+#include "collect/module/collector.h"
+#include "collect/module/threads.h"
 #include "collect/sysfs.h"
-#include "collect/threads.h"
 #include "ktap.h"
 #include "lib/rig.h"
+#include "measure/meter.h"
 #include "util/alloc.h"
 
 #define COUNTED	"fixture_counted"

@@ -12,10 +12,10 @@
 #include <unistd.h>
 
 #include "collect/interrupt.h"
-#include "collect/meter.h"
-#include "collect/pull.h"
+#include "collect/module/pull.h"
 #include "ktap.h"
 #include "lib/rig.h"
+#include "measure/meter.h"
 #include "uprobe_workload.h"
 
 #define WORKLOAD	"uprobe_workload"

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "collect/interrupt.h"
-#include "collect/wakeups.h"
+#include "collect/sched/wakeups.h"
 #include "ktap.h"
 #include "lib/rig.h"
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Data flows one way: kmod -> collect -> recording -> analysis -> render.
+# Data flows one way: collect, import -> recording -> analysis -> render.
 # shellcheck disable=SC2317 # the tests are called through ktap_run
 . selftests/lint/lint.sh
 
@@ -10,16 +10,24 @@ kmod:		uapi
 util:
 math:		util
 recording:	util
-collect:	util math recording uapi
-analysis:	util math recording
-render:		util recording analysis
-daemon:		util math recording analysis render collect
-cli:		util math recording analysis render collect daemon
+import:		util recording
+binary:		util recording import
+collect:	util math recording import binary uapi
+measure:	util math recording binary collect uapi
+analysis:	util math recording binary
+render:		util recording import analysis
+daemon:		util math recording analysis render collect measure
+cli:		util math recording import binary analysis render collect measure daemon
 '
+MAX_SOURCES=33
 IO='f?open|fdopen|opendir|read|write|pread|fread|fwrite|fgets|getline|f?printf|f?puts|getenv|system'
 
+sources() {
+	find "$@" -name '*.[ch]' | sort
+}
+
 includes() {
-	awk -v layers="$LAYERS" '
+	sources user kmod | xargs awk -v layers="$LAYERS" '
 	BEGIN {
 		for (n = split(layers, lines, "\n"); n; n--) {
 			for (i = split(lines[n], words, /[:\t ]+/); i; i--)
@@ -44,12 +52,23 @@ includes() {
 		print FILENAME ":" FNR ": " text
 		return 1
 	}
-	END { exit bad > 0 }' user/*/*.[ch] kmod/*.[ch]
+	END { exit bad > 0 }'
+}
+
+# tsort fails if the folders, subfolders too, include each other in a circle.
+no_circle() {
+	sources user | xargs grep -Ho '^#include ".*/' |
+		sed -E 's|^user/(.*)/[^/]*:#include "(.*)/|\1 \2|' | sort -u | tsort >/dev/null
+}
+
+folders_are_small() {
+	sources user | sed -n 's|/[^/]*\.c$||p' | sort | uniq -c |
+		awk -v most=$MAX_SOURCES '$1 > most { print $2 " has " $1 " sources"; bad = 1 } END { exit bad }'
 }
 
 no_io() {
-	grep -nE "(^|[^._>[:alnum:]])($IO|(recording|counters)_load|elf_file_open)\([^)]" \
-		user/{analysis,math}/*.c
+	grep -rnE --include='*.c' \
+		"(^|[^._>[:alnum:]])($IO|(recording|counters)_load|elf_file_open)\([^)]" user/{analysis,math}
 	[ $? -eq 1 ]
 }
 
@@ -57,12 +76,19 @@ planted() (
 	cd "$tmp" && "$@"
 )
 
-mkdir -p "$tmp"/{user/{analysis,math},kmod}
-printf '#include "render/text.h"\n\tputs("a");\n' >"$tmp/user/analysis/a.c"
-touch "$tmp/user/math/a.c" "$tmp/kmod/a.c"
+mkdir -p "$tmp"/{user/{analysis/{a,b},math},kmod}
+printf '#include "analysis/b/b.h"\n#include "render/text.h"\n\tputs("a");\n' >"$tmp/user/analysis/a/a.c"
+printf '#include "analysis/a/a.h"\n' >"$tmp/user/analysis/b/b.c"
+for i in $(seq 0 $MAX_SOURCES); do
+	touch "$tmp/user/math/$i.c"
+done
 
 ktap_run finds_a_planted_include finds 'analysis may not include render' planted includes
+ktap_run finds_a_planted_circle finds analysis/b planted no_circle
+ktap_run finds_a_large_folder finds 'user/math has' planted folders_are_small
 ktap_run finds_planted_io finds puts planted no_io
 ktap_run includes
+ktap_run no_circle
+ktap_run folders_are_small
 ktap_run analysis_does_no_io no_io
 ktap_done

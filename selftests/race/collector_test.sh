@@ -7,7 +7,7 @@ test=build/race/collector_test
 mkdir -p build/race
 read -ra cflags < <(make -s --no-print-directory -C selftests cflags CFLAGS='-O1 -g')
 (cd selftests && "${CC:-cc}" "${cflags[@]}" -fsanitize=thread -o "../$test" unit/collector_test.c \
-	../user/collect/{collector,threads,sum,sysfs}.c ../user/recording/totals.c \
+	../user/collect/{module/{collector,threads,sum},sysfs}.c ../user/recording/totals.c \
 	../user/util/{alloc,cpulist,error,file,strlist}.c -lm)
 
 # GCC 12's runtime cannot place its shadow memory where addresses are very random.

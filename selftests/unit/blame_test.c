@@ -2,8 +2,8 @@
 /* Faults planted in a made-up kernel have to be blamed on the function that has them. */
 #include <errno.h>
 
-#include "analysis/blame.h"
-#include "analysis/suspects.h"
+#include "analysis/blame/blame.h"
+#include "analysis/blame/suspects.h"
 #include "ktap.h"
 #include "simulated.h"
 

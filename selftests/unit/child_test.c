@@ -5,10 +5,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "collect/child.h"
-#include "collect/descendants.h"
 #include "collect/interrupt.h"
-#include "collect/processes.h"
+#include "collect/process/child.h"
+#include "collect/process/descendants.h"
+#include "collect/process/processes.h"
 #include "collect/sysfs.h"
 #include "ktap.h"
 #include "planted.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "collect/delta.h"
+#include "collect/module/delta.h"
 #include "ktap.h"
 
 static void keeps_only_what_grew(void)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/departure.h"
+#include "analysis/watch/departure.h"
 #include "ktap.h"
 
 #define THRESHOLD_PCT 2

@@ -2,7 +2,7 @@
 /* What only recordings have: callees, parameters, CPUs, samples and events that take turns. */
 #include <stdlib.h>
 
-#include "analysis/diagnosis.h"
+#include "analysis/diagnose/diagnosis.h"
 #include "ktap.h"
 #include "math/rng.h"
 #include "recording/counters.h"

@@ -2,10 +2,10 @@
 #include <errno.h>
 #include <sys/utsname.h>
 
-#include "collect/doctor.h"
-#include "collect/pmu.h"
+#include "collect/pmu/pmu.h"
 #include "collect/sysfs.h"
 #include "ktap.h"
+#include "measure/doctor.h"
 #include "planted.h"
 #include "util/alloc.h"
 

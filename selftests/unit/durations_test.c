@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/durations.h"
+#include "analysis/runs/durations.h"
 #include "ktap.h"
 
 static struct recording *rec;

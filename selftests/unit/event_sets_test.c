@@ -8,9 +8,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "analysis/event_meaning.h"
-#include "collect/event_sets.h"
-#include "collect/pmu.h"
+#include "analysis/diagnose/event_meaning.h"
+#include "collect/pmu/event_sets.h"
+#include "collect/pmu/pmu.h"
 #include "collect/sysfs.h"
 #include "ktap.h"
 #include "planted.h"

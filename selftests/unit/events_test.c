@@ -2,8 +2,8 @@
 #include <errno.h>
 #include <linux/perf_event.h>
 
-#include "collect/event_names.h"
-#include "collect/pmu.h"
+#include "collect/pmu/event_names.h"
+#include "collect/pmu/pmu.h"
 #include "collect/sysfs.h"
 #include "ktap.h"
 #include "planted.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/expectation.h"
+#include "analysis/watch/expectation.h"
 #include "ktap.h"
 
 /* As learnt from windows of 10 to 20 ms. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Guests give the other answer: see kernel/workload_test.sh. */
-#include "collect/icount.h"
 #include "collect/interrupt.h"
+#include "collect/machine/icount.h"
 #include "ktap.h"
 
 static void hardware_counts_no_instructions(void)

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <unistd.h>
 
+#include "import/load.h"
 #include "ktap.h"
 #include "planted.h"
 #include "recording/bounds.h"
-#include "recording/load.h"
 #include "recording/metric.h"
 #include "recording/series.h"
 #include "util/alloc.h"

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What layout makes of recordings, the cause kind "layout", and the static score. */
-#include "analysis/blame.h"
-#include "analysis/code_bounds.h"
-#include "analysis/static_score.h"
+#include "analysis/blame/blame.h"
+#include "analysis/model/static_score.h"
+#include "binary/code_bounds.h"
 #include "ktap.h"
 #include "render/compare.h"
 #include "render/layout.h"

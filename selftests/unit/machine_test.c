@@ -3,7 +3,7 @@
 #include <sched.h>
 #include <zlib.h>
 
-#include "collect/machine.h"
+#include "collect/machine/machine.h"
 #include "collect/sysfs.h"
 #include "ktap.h"
 #include "planted.h"

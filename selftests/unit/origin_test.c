@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <sys/stat.h>
 
-#include "collect/origin.h"
+#include "collect/machine/origin.h"
 #include "collect/sysfs.h"
 #include "ktap.h"
 #include "planted.h"

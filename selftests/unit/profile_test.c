@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
-#include "analysis/profile_sort.h"
-#include "analysis/stacks.h"
+#include "analysis/profile/profile_sort.h"
+#include "analysis/profile/stacks.h"
 #include "ktap.h"
 #include "render/folded.h"
 #include "util/alloc.h"

@@ -6,8 +6,8 @@
 #include "ktap.h"
 #include "planted.h"
 #include "recording/cmdline.h"
+#include "recording/db/store.h"
 #include "recording/redact.h"
-#include "recording/store.h"
 #include "util/alloc.h"
 #include "util/secret.h"
 

@@ -5,9 +5,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "collect/branches.h"
-#include "collect/entry.h"
-#include "collect/returns.h"
+#include "collect/uprobe/branches.h"
+#include "collect/uprobe/entry.h"
+#include "collect/uprobe/returns.h"
 #include "ktap.h"
 #include "util/alloc.h"
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <unistd.h>
 
+#include "import/load.h"
 #include "ktap.h"
 #include "planted.h"
-#include "recording/load.h"
 #include "util/alloc.h"
 
 static struct error err;

@@ -7,16 +7,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "analysis/sched_changes.h"
-#include "collect/sched_meter.h"
-#include "collect/sched_sysctl.h"
+#include "analysis/sched/sched_changes.h"
+#include "collect/sched/sched_meter.h"
+#include "collect/sched/sched_sysctl.h"
 #include "collect/sysfs.h"
+#include "import/schedstat_load.h"
+#include "import/schedstat_parse.h"
 #include "ktap.h"
 #include "math/rng.h"
 #include "planted.h"
-#include "recording/schedstat_load.h"
-#include "recording/schedstat_parse.h"
-#include "recording/store.h"
+#include "recording/db/store.h"
 #include "util/alloc.h"
 
 #define SYSCTL "proc/sys/kernel/sched_schedstats"

@@ -2,7 +2,7 @@
 /* The busy time between two readings. */
 #include <math.h>
 
-#include "collect/scope.h"
+#include "collect/module/scope.h"
 #include "ktap.h"
 
 static double busy_until(double busy_s, unsigned long cpus)

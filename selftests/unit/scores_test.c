@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "import/bench/benchmarks.h"
+#include "import/bench/score_pattern.h"
 #include "ktap.h"
-#include "recording/benchmarks.h"
-#include "recording/score_pattern.h"
 #include "util/alloc.h"
 #include "util/file.h"
 

@@ -3,12 +3,12 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "analysis/baseline.h"
-#include "analysis/clocks.h"
-#include "analysis/model.h"
-#include "analysis/select.h"
+#include "analysis/model/baseline.h"
+#include "analysis/model/model.h"
+#include "analysis/model/select.h"
+#include "analysis/runs/clocks.h"
+#include "import/load.h"
 #include "ktap.h"
-#include "recording/load.h"
 #include "simulated.h"
 
 #define HACKBENCH "../shared/data/kernel-hackbench/"

@@ -5,7 +5,7 @@
 
 #include <errno.h>
 
-#include "collect/collector.h"
+#include "collect/module/collector.h"
 #include "collect/sysfs.h"
 #include "planted.h"
 #include "util/alloc.h"

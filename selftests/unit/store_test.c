@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 #include "collect/sysfs.h"
+#include "import/load.h"
 #include "ktap.h"
 #include "planted.h"
-#include "recording/load.h"
-#include "recording/store.h"
+#include "recording/db/store.h"
 #include "util/alloc.h"
 
 #define NOBODY 65534

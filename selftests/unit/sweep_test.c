@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
-#include "collect/sweep.h"
 #include "ktap.h"
+#include "measure/sweep.h"
 
 static struct error err;
 

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "collect/filter.h"
 #include "ktap.h"
+#include "measure/filter.h"
 #include "util/alloc.h"
 
 static const char kallsyms[] =

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What --threads makes of planted machines. */
 #include "analysis/differences.h"
-#include "collect/threads.h"
+#include "collect/module/threads.h"
 #include "ktap.h"
 #include "simulated_source.h"
 

@@ -3,8 +3,8 @@
 #ifndef FNCOST_UNIT_TRIALS_H
 #define FNCOST_UNIT_TRIALS_H
 
-#include "analysis/clocks.h"
 #include "analysis/compare.h"
+#include "analysis/runs/clocks.h"
 #include "simulated.h"
 
 struct plant {

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/boots.h"
 #include "analysis/compare.h"
-#include "analysis/early_exit.h"
+#include "analysis/runs/boots.h"
+#include "analysis/verdict/early_exit.h"
 #include "util/alloc.h"
 
 /* With less than this part of NEW's calls, it is BASE that seems not to have done its work. */

@@ -3,12 +3,12 @@
 #ifndef FNCOST_ANALYSIS_COMPARE_H
 #define FNCOST_ANALYSIS_COMPARE_H
 
-#include "analysis/blame.h"
-#include "analysis/diagnosis.h"
+#include "analysis/blame/blame.h"
+#include "analysis/diagnose/diagnosis.h"
 #include "analysis/differences.h"
-#include "analysis/need.h"
-#include "analysis/sched_changes.h"
-#include "analysis/scorecard.h"
+#include "analysis/sched/sched_changes.h"
+#include "analysis/verdict/need.h"
+#include "analysis/verdict/scorecard.h"
 
 #define DEFAULT_THRESHOLD_PCT 2
 

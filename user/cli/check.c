@@ -4,12 +4,12 @@
 #include <string.h>
 
 #include "analysis/check.h"
-#include "analysis/clocks.h"
+#include "analysis/runs/clocks.h"
 #include "cli/commands.h"
 #include "cli/compare.h"
 #include "cli/record.h"
 #include "collect/interrupt.h"
-#include "recording/load.h"
+#include "import/load.h"
 #include "recording/spelling.h"
 
 #define KSFT_SKIP 4

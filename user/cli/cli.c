@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "cli/cli.h"
-#include "recording/measurements.h"
+#include "import/measurements.h"
 #include "render/text.h"
 #include "util/alloc.h"
 #include "util/draft.h"

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
-#include "analysis/clocks.h"
+#include "analysis/runs/clocks.h"
 #include "cli/commands.h"
 #include "cli/compare.h"
-#include "recording/load.h"
+#include "import/load.h"
 #include "recording/spelling.h"
 #include "render/compare.h"
-#include "render/html_pages.h"
+#include "render/html/html_pages.h"
 
 struct request {
 	const char *paths[NR_SIDES];

@@ -7,7 +7,7 @@
 #include "cli/compare.h"
 #include "cli/output.h"
 #include "render/diagnosis.h"
-#include "render/html_pages.h"
+#include "render/html/html_pages.h"
 #include "render/json.h"
 
 #define DEFAULT_LIMIT 10

@@ -2,7 +2,7 @@
 #include <getopt.h>
 
 #include "cli/commands.h"
-#include "collect/doctor.h"
+#include "measure/doctor.h"
 #include "render/doctor.h"
 
 static const char help[] =

@@ -8,7 +8,7 @@
 #include "cli/export.h"
 #include "cli/output.h"
 #include "cli/results.h"
-#include "recording/load.h"
+#include "import/load.h"
 #include "render/csv.h"
 #include "render/text.h"
 #include "util/alloc.h"

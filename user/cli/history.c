@@ -8,7 +8,7 @@
 #include "cli/output.h"
 #include "cli/results.h"
 #include "render/history.h"
-#include "render/html_pages.h"
+#include "render/html/html_pages.h"
 #include "util/alloc.h"
 
 struct request {

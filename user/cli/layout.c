@@ -4,12 +4,12 @@
 #include <limits.h>
 #include <string.h>
 
+#include "binary/elf_debug.h"
+#include "binary/image_file.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "recording/elf_debug.h"
-#include "recording/image_file.h"
-#include "recording/load.h"
-#include "render/html_pages.h"
+#include "import/load.h"
+#include "render/html/html_pages.h"
 #include "render/layout.h"
 #include "util/alloc.h"
 #include "util/file.h"

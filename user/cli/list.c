@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/commands.h"
-#include "collect/catalog.h"
+#include "measure/catalog.h"
 #include "render/list.h"
 
 enum { OPT_EVENTS = 256, OPT_JSON };

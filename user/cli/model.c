@@ -5,12 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/clocks.h"
-#include "analysis/static_score.h"
+#include "analysis/model/static_score.h"
+#include "analysis/runs/clocks.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "recording/load.h"
-#include "render/html_pages.h"
+#include "import/load.h"
+#include "render/html/html_pages.h"
 #include "render/model.h"
 #include "util/alloc.h"
 

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/suspects.h"
+#include "analysis/blame/suspects.h"
 #include "cli/precedent.h"
 #include "cli/settings.h"
 #include "cli/stored.h"
-#include "collect/caveats.h"
+#include "collect/module/caveats.h"
+#include "import/load.h"
 #include "recording/cmdline.h"
-#include "recording/load.h"
 #include "recording/redact.h"
 #include "util/alloc.h"
 

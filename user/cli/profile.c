@@ -2,12 +2,12 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "analysis/profile_sort.h"
+#include "analysis/profile/profile_sort.h"
 #include "cli/cli.h"
 #include "cli/profile.h"
-#include "collect/event_names.h"
+#include "collect/pmu/event_names.h"
 #include "render/folded.h"
-#include "render/html_pages.h"
+#include "render/html/html_pages.h"
 #include "render/json.h"
 #include "render/profile.h"
 

@@ -4,14 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/clocks.h"
-#include "analysis/model.h"
-#include "analysis/unprobed.h"
+#include "analysis/model/model.h"
+#include "analysis/model/unprobed.h"
+#include "analysis/runs/clocks.h"
 #include "cli/cli.h"
 #include "cli/recorder.h"
 #include "cli/scoring.h"
-#include "collect/caveats.h"
 #include "collect/interrupt.h"
+#include "collect/module/caveats.h"
 #include "recording/redact.h"
 #include "render/text.h"
 

@@ -5,9 +5,9 @@
 
 #include "cli/plan.h"
 #include "cli/settings.h"
-#include "collect/sched_sysctl.h"
-#include "collect/sweep.h"
-#include "recording/store.h"
+#include "collect/sched/sched_sysctl.h"
+#include "measure/sweep.h"
+#include "recording/db/store.h"
 
 struct recorder {
 	struct recording *rec;

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <getopt.h>
 
-#include "analysis/profile_sort.h"
+#include "analysis/profile/profile_sort.h"
 #include "cli/commands.h"
 #include "cli/profile.h"
-#include "recording/load.h"
+#include "import/load.h"
 
 static const char help[] =
 	"Usage: fncost report [OPTION]... FILE\n"

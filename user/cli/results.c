@@ -5,13 +5,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "analysis/clocks.h"
 #include "analysis/result.h"
+#include "analysis/runs/clocks.h"
 #include "cli/cli.h"
 #include "cli/results.h"
-#include "recording/chronology.h"
-#include "recording/load.h"
-#include "recording/parse.h"
+#include "import/chronology.h"
+#include "import/load.h"
+#include "import/parse.h"
 #include "recording/spelling.h"
 #include "util/alloc.h"
 

@@ -8,9 +8,9 @@
 #include "cli/sched_record.h"
 #include "cli/supervisor.h"
 #include "collect/interrupt.h"
+#include "import/schedstat_load.h"
 #include "recording/bounds.h"
-#include "recording/schedstat_load.h"
-#include "render/html_pages.h"
+#include "render/html/html_pages.h"
 #include "render/sched.h"
 #include "util/alloc.h"
 

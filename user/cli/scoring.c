@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "cli/scoring.h"
-#include "collect/caveats.h"
-#include "recording/benchmarks.h"
+#include "collect/module/caveats.h"
+#include "import/bench/benchmarks.h"
 
 /* A --metric goes first, and so replaces the benchmark's figure of that name. */
 static void add_benchmark(struct recording *rec, const char *output, struct scores *scores)

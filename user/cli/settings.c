@@ -6,7 +6,7 @@
 
 #include "cli/cli.h"
 #include "cli/settings.h"
-#include "collect/threads.h"
+#include "collect/module/threads.h"
 #include "util/alloc.h"
 
 #define MAX_RUNS 100000

@@ -9,8 +9,8 @@
 #include <getopt.h>
 
 #include "cli/supervisor.h"
-#include "collect/meter.h"
-#include "recording/score_pattern.h"
+#include "import/bench/score_pattern.h"
+#include "measure/meter.h"
 
 enum {
 	OPT_RECIPE = 256,	/* kept in the recipe under its long name */

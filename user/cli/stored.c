@@ -7,7 +7,7 @@
 #include "cli/cli.h"
 #include "cli/stored.h"
 #include "cli/trust.h"
-#include "collect/applications.h"
+#include "collect/uprobe/applications.h"
 #include "recording/redact.h"
 #include "util/alloc.h"
 #include "util/secret.h"

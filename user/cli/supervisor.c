@@ -5,9 +5,9 @@
 
 #include "cli/cli.h"
 #include "cli/supervisor.h"
-#include "collect/caveats.h"
-#include "collect/descendants.h"
 #include "collect/interrupt.h"
+#include "collect/module/caveats.h"
+#include "collect/process/descendants.h"
 
 #define NOTICE_S 10
 

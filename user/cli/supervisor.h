@@ -3,9 +3,9 @@
 #ifndef FNCOST_CLI_SUPERVISOR_H
 #define FNCOST_CLI_SUPERVISOR_H
 
-#include "analysis/durations.h"
+#include "analysis/runs/durations.h"
 #include "cli/plan.h"
-#include "collect/child.h"
+#include "collect/process/child.h"
 
 #define SUPERVISOR_HELP \
 	"      --timeout TIME     a run that takes this long has hung (default: 10 s\n" \

@@ -8,9 +8,9 @@
 #include "cli/output.h"
 #include "cli/screen.h"
 #include "cli/settings.h"
-#include "collect/caveats.h"
 #include "collect/interrupt.h"
-#include "recording/load.h"
+#include "collect/module/caveats.h"
+#include "import/load.h"
 #include "render/json.h"
 #include "render/text.h"
 

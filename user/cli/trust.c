@@ -9,7 +9,7 @@
 
 #include "cli/trust.h"
 #include "collect/interrupt.h"
-#include "collect/origin.h"
+#include "collect/machine/origin.h"
 #include "render/text.h"
 #include "util/alloc.h"
 

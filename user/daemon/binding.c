@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "collect/catalog.h"
 #include "daemon/binding.h"
 #include "daemon/log.h"
+#include "measure/catalog.h"
 #include "render/text.h"
 #include "util/alloc.h"
 

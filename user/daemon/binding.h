@@ -3,7 +3,7 @@
 #ifndef FNCOST_DAEMON_BINDING_H
 #define FNCOST_DAEMON_BINDING_H
 
-#include "analysis/expectation.h"
+#include "analysis/watch/expectation.h"
 #include "daemon/state.h"
 
 struct binding {

@@ -3,7 +3,7 @@
 #ifndef FNCOST_DAEMON_BOARD_H
 #define FNCOST_DAEMON_BOARD_H
 
-#include "analysis/status.h"
+#include "analysis/watch/status.h"
 
 /* All zeros is an empty board. */
 struct board {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
-#include "analysis/runs.h"
+#include "analysis/runs/runs.h"
 #include "daemon/feed.h"
 #include "daemon/log.h"
 #include "recording/redact.h"

@@ -2,14 +2,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/acquittal.h"
-#include "analysis/candidates.h"
-#include "analysis/clocks.h"
-#include "analysis/expectation.h"
-#include "analysis/prune.h"
-#include "collect/catalog.h"
+#include "analysis/diagnose/acquittal.h"
+#include "analysis/model/candidates.h"
+#include "analysis/runs/clocks.h"
+#include "analysis/watch/expectation.h"
+#include "analysis/watch/prune.h"
 #include "daemon/learner.h"
 #include "daemon/log.h"
+#include "measure/catalog.h"
 #include "render/text.h"
 
 /* The time that dilation adds, in survey windows. It has to outweigh a change in the load. */

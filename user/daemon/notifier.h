@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "analysis/status.h"
+#include "analysis/watch/status.h"
 #include "util/error.h"
 
 #define NOTIFIER_SLOTS 8

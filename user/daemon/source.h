@@ -3,7 +3,7 @@
 #ifndef FNCOST_DAEMON_SOURCE_H
 #define FNCOST_DAEMON_SOURCE_H
 
-#include "collect/meter.h"
+#include "measure/meter.h"
 
 struct source {
 	/* Add this boot to @rec, which is empty. Close the source even if this fails. */

@@ -3,9 +3,9 @@
 #ifndef FNCOST_DAEMON_STATE_H
 #define FNCOST_DAEMON_STATE_H
 
-#include "analysis/runs.h"
-#include "analysis/status.h"
-#include "recording/store.h"
+#include "analysis/runs/runs.h"
+#include "analysis/watch/status.h"
+#include "recording/db/store.h"
 
 struct state {
 	char *path;

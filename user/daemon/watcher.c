@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "analysis/boots.h"
-#include "analysis/inquiry.h"
+#include "analysis/runs/boots.h"
+#include "analysis/watch/inquiry.h"
 #include "daemon/log.h"
 #include "daemon/watcher.h"
 #include "render/text.h"

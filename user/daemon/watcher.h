@@ -3,8 +3,8 @@
 #ifndef FNCOST_DAEMON_WATCHER_H
 #define FNCOST_DAEMON_WATCHER_H
 
-#include "analysis/departure.h"
-#include "analysis/stray_tick.h"
+#include "analysis/watch/departure.h"
+#include "analysis/watch/stray_tick.h"
 #include "daemon/backoff.h"
 #include "daemon/binding.h"
 #include "daemon/config.h"

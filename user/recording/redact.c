@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "recording/cmdline.h"
-#include "recording/hyperfine.h"
 #include "recording/redact.h"
 #include "util/alloc.h"
 #include "util/names.h"

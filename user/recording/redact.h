@@ -8,6 +8,9 @@
 
 #include "recording/recording.h"
 
+/* How the note starts that names hyperfine's command, as it is, up to the last quote. */
+#define HYPERFINE_NOTE "From hyperfine, which ran '"
+
 /* These return whether there was anything to hide. A second call finds nothing. */
 bool redact_recording(struct recording *rec);
 bool redact_recipe(struct recipe *recipe);

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/boots.h"
+#include "analysis/runs/boots.h"
 #include "recording/cmdline.h"
 #include "render/compare_setup.h"
 #include "render/compare_verdict.h"

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "recording/runs_csv.h"
-#include "recording/schema.h"
+#include "import/runs_csv.h"
+#include "recording/db/schema.h"
 #include "render/csv.h"
 #include "util/alloc.h"
 #include "util/utf8.h"

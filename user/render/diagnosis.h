@@ -5,7 +5,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "analysis/diagnosis.h"
+#include "analysis/diagnose/diagnosis.h"
 
 /* The report of "fncost diagnose", with up to @limit functions. */
 void diagnosis_print_text(FILE *out, const struct diagnosis *d, size_t limit);

@@ -5,8 +5,8 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "analysis/displacement.h"
-#include "analysis/layout.h"
+#include "analysis/blame/displacement.h"
+#include "analysis/layout/layout.h"
 
 enum order_format {
 	ORDER_SYMBOLS,	/* lld's --symbol-ordering-file */

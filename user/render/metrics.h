@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "analysis/status.h"
+#include "analysis/watch/status.h"
 
 enum metrics_format {
 	METRICS_OPENMETRICS,

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "analysis/prediction.h"
+#include "analysis/model/prediction.h"
 #include "render/text.h"
 
 /* @prediction may be NULL. */

@@ -6,8 +6,8 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "analysis/overview.h"
-#include "analysis/profile.h"
+#include "analysis/profile/overview.h"
+#include "analysis/profile/profile.h"
 
 /* What was recorded, where, and in which runs. */
 void profile_print_overview(FILE *out, const struct recording *rec,

@@ -2,7 +2,7 @@
 #ifndef FNCOST_RENDER_SCHED_H
 #define FNCOST_RENDER_SCHED_H
 
-#include "analysis/sched_diff.h"
+#include "analysis/sched/sched_diff.h"
 #include "render/json.h"
 #include "render/text.h"
 

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "collect/pull.h"
+#include "collect/module/pull.h"
 #include "collect/sysfs.h"
 #include "collect/tracefs.h"
 #include "rig.h"

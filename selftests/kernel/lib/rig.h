@@ -3,7 +3,7 @@
 #ifndef FNCOST_SELFTESTS_RIG_H
 #define FNCOST_SELFTESTS_RIG_H
 
-#include "collect/catalog.h"
+#include "measure/catalog.h"
 
 extern struct rig {
 	struct netlink *link;

@@ -5,7 +5,7 @@
 
 #include <linux/genetlink.h>
 
-#include "collect/netlink.h"
+#include "collect/module/netlink.h"
 
 /* What wire_call() returns if the kernel says nothing. */
 #define WIRE_SILENCE 1

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The functions of two sets of sampled runs, side by side. */
+#ifndef FNCOST_ANALYSIS_BLAME_CONTRAST_H
+#define FNCOST_ANALYSIS_BLAME_CONTRAST_H
+
+#include "analysis/profile/graph.h"
+#include "analysis/runs/sides.h"
+
+/* A function that ran on either side. Changes are NEW less BASE, in ns a run. */
+struct subject {
+	int function[NR_SIDES];		/* -1 where the kernel has none */
+	bool renamed;
+	bool comparable;		/* both sides probed it, and the callees that matter */
+	double calls[NR_SIDES];		/* in a mean run, at equal parameters and work */
+	struct estimate more_calls;	/* in calls, not in ns */
+	bool steady;			/* its calls repeat from run to run */
+	double charge_ns[NR_CHARGES][NR_SIDES];	/* for one call */
+	struct estimate charge[NR_CHARGES];	/* from a change in those */
+	struct estimate volume;		/* from calls that its callers' calls do not explain */
+	double moved_ns;		/* code that went between it and its callers */
+};
+
+struct contrast {
+	struct sides sides;
+	struct graph graphs[NR_SIDES];
+	struct subject *subjects;
+	size_t nr_subjects;
+	int *subject_of[NR_SIDES];	/* by function; -1 if it never ran */
+	bool unlike;			/* one side was probed far more heavily */
+	double busy_ns;			/* of a mean BASE run, without the probes */
+	double time_ns;
+};
+
+/* Takes over both lists. It only pairs the functions up: see effects_measure(). */
+void contrast_init(struct contrast *contrast, struct runs base, struct runs new);
+void contrast_clear(struct contrast *contrast);
+
+/* A node with no calls if the subject does not exist on that side. */
+const struct node *contrast_node(const struct contrast *contrast, const struct subject *subject,
+				 enum side side);
+/* NULL if that function never ran. */
+struct subject *contrast_subject(const struct contrast *contrast, enum side side,
+				 uint32_t function);
+/* An arc with no calls if none was sampled. */
+const struct arc *contrast_arc(const struct contrast *contrast, const struct subject *caller,
+			       const struct subject *callee, enum side side);
+/* NEW's name for it, if it has one. */
+const char *contrast_name(const struct contrast *contrast, const struct subject *subject);
+
+#endif

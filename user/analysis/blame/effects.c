@@ -1,0 +1,383 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/blame/effects.h"
+#include "analysis/runs/work.h"
+#include "math/summary.h"
+
+/* Between boots, as a part of the sd between runs. */
+#define COST_DRIFT 0.25
+#define SCHEDULING_DRIFT 0.5
+/* Between boots, as a part of the figure itself; the second, between unlike probe sets. */
+#define COST_BIAS 0.02
+#define UNLIKE_BIAS 0.05
+#define WAIT_BIAS 0.05
+#define CALLS_BIAS 0.002
+/* The least error of a calibration, for each call that is timed. */
+#define MIN_PROBE_ERROR_NS 1.0
+/* It takes this many functions with this many calls to measure that error. */
+#define MIN_WITNESSES 20
+#define WITNESS_CALLS 50
+#define WINSOR 0.1
+#define STEADY_SD 0.02
+/* A run's samples are wild if they scatter by more than their mean, and this many times the usual. */
+#define WILD_SCATTER 10
+
+/* What the two calibrations differ by: for a call, for each callee, and unpredictably. */
+struct calibration {
+	double call_ns;
+	double callee_ns;
+	double error_ns;
+};
+
+static double clamp(double value, double low, double high)
+{
+	return fmin(high, fmax(low, value));
+}
+
+/* Add an error whose size is known, as Satterthwaite would. */
+static struct estimate with_error(struct estimate e, double error)
+{
+	double se = hypot(e.se, error);
+
+	return estimate_t(e.value, se, fmin(e.df * pow(se / e.se, 4), 1000));
+}
+
+static struct estimate scaled(struct estimate e, double factor)
+{
+	return estimate_t(e.value * factor, e.se * fabs(factor), e.df);
+}
+
+static struct estimate shifted(struct estimate e, double by)
+{
+	return estimate_t(e.value + by, e.se, e.df);
+}
+
+/* Pull the extreme runs in, so that one wild sample is no finding. Returns the mean. */
+static double winsorize(double *y, size_t n)
+{
+	double *sorted = vector_create(n), sum = 0;
+	size_t nr = 0, cut;
+
+	for (size_t i = 0; i < n; i++)
+		if (!isnan(y[i]))
+			sorted[nr++] = y[i];
+	summary_sort(sorted, nr);
+	cut = nr < 5 ? 0 : (size_t)fmax(1, WINSOR * (double)nr);
+	for (size_t i = 0; i < n; i++) {
+		if (isnan(y[i]))
+			continue;
+		y[i] = clamp(y[i], sorted[cut], sorted[nr - 1 - cut]);
+		sum += y[i];
+	}
+	free(sorted);
+	return sum / (double)nr;
+}
+
+static void measure_calls(const struct contrast *c, struct subject *s, double log_work)
+{
+	double *y = sides_log_calls(&c->sides, s->function);
+	struct estimate ratio = shifted(sides_shift(&c->sides, y), -log_work);
+	double base = contrast_node(c, s, BASE)->calls;
+	double new = contrast_node(c, s, NEW)->calls / exp(log_work);
+	double sd = sides_run_sd(&c->sides, ratio), more = new - base;
+
+	/* Mean calls are comparable only if both sides ran the same mix of parameters. */
+	if (c->sides.nr_groups > 1 && base >= 10 && new >= 10)
+		more = base * expm1(ratio.value);
+	ratio = with_error(ratio, hypot(SCHEDULING_DRIFT * sd, CALLS_BIAS));
+	s->steady = sd < STEADY_SD;
+	s->calls[BASE] = base;
+	s->calls[NEW] = base + more;
+	s->more_calls = more * ratio.value > 0 ? scaled(ratio, more / ratio.value) :
+						 estimate_t(0, ratio.se * base, ratio.df);
+	free(y);
+}
+
+/* The sd of a call's self time over its mean; NAN without samples. */
+static double scatter(const struct run *run, uint32_t function)
+{
+	const struct sample *s = totals_sample(&run->totals, function);
+	const struct moments *m = s ? &s->self[Q_CPU_NS] : NULL;
+
+	return m && m->sum > 0 ? sqrt(fmax(0, m->sum_sq * s->weight / (m->sum * m->sum) - 1)) : NAN;
+}
+
+/*
+ * One sample that a hypervisor or firmware interrupted can double a run's mean.
+ * Leave such runs out of @y; a tail that most runs have is the function's own.
+ */
+static void drop_wild_runs(const struct runs *runs, uint32_t function, double *y)
+{
+	double *known = vector_create(runs->nr), limit;
+	size_t nr = 0;
+
+	for (size_t i = 0; i < runs->nr; i++) {
+		known[nr] = scatter(runs->items[i], function);
+		nr += !isnan(known[nr]);
+	}
+	limit = fmax(1, WILD_SCATTER * summary_median(known, nr));
+	for (size_t i = 0; nr >= 5 && i < runs->nr; i++)
+		if (scatter(runs->items[i], function) > limit)
+			y[i] = NAN;
+	free(known);
+}
+
+/* Leaves the change for one call in s->charge[], for finish_charge() to scale. */
+static void measure_charge(const struct contrast *c, struct subject *s, enum charge charge)
+{
+	const struct sides *sides = &c->sides;
+	size_t first = sides->runs[BASE].nr;
+	double *y = vector_create(sides->nr), *mean = s->charge_ns[charge];
+	struct estimate e;
+
+	for (size_t i = 0; i < sides->nr; i++) {
+		enum side side = sides_side(sides, i);
+
+		/* A pause in a function that is new is as much a cause as any other. */
+		if (!contrast_node(c, s, side)->calls)
+			y[i] = charge == CHARGE_PAUSE ? 0 : NAN;
+		else
+			y[i] = graph_charge_ns(&c->graphs[side], sides_run(sides, i),
+					       s->function[side], charge);
+	}
+	if (charge == CHARGE_CPU) {
+		drop_wild_runs(&sides->runs[BASE], s->function[BASE], y);
+		drop_wild_runs(&sides->runs[NEW], s->function[NEW], y + first);
+	}
+	mean[BASE] = winsorize(y, first);
+	mean[NEW] = winsorize(y + first, sides->nr - first);
+	e = sides_shift(sides, y);
+	e.se /= 1 - 2 * WINSOR;
+	if (mean[BASE] || mean[NEW])
+		s->charge[charge] = with_error(e, sides_run_sd(sides, e) *
+					       (charge == CHARGE_WAIT ? SCHEDULING_DRIFT :
+									COST_DRIFT));
+	free(y);
+}
+
+static double callees(const struct contrast *c, const struct subject *s)
+{
+	return fmin(contrast_node(c, s, BASE)->callees, contrast_node(c, s, NEW)->callees);
+}
+
+static double calibration_bias(const struct calibration *cal, double nr_callees)
+{
+	return cal->call_ns + cal->callee_ns * nr_callees;
+}
+
+/* What @cal leaves of the change of each busy function with that many callees, per probe. */
+static size_t witnesses(const struct contrast *c, const struct calibration *cal, double least,
+			double most, double *left)
+{
+	size_t nr = 0;
+
+	for (size_t i = 0; i < c->nr_subjects; i++) {
+		const struct subject *s = &c->subjects[i];
+		double n = callees(c, s);
+
+		if (s->calls[BASE] >= WITNESS_CALLS && !isnan(s->charge[CHARGE_CPU].se) &&
+		    n >= least && n <= most)
+			left[nr++] = (s->charge[CHARGE_CPU].value - calibration_bias(cal, n)) /
+				     fmax(n, 1);
+	}
+	return nr >= MIN_WITNESSES ? nr : 0;
+}
+
+/* Most functions did not change, so what they have in common is the probes' doing. */
+static struct calibration calibrate(const struct contrast *c)
+{
+	double *left = vector_create(c->nr_subjects);
+	struct calibration cal = {};
+	size_t nr = witnesses(c, &cal, 0, 0.05, left);
+
+	cal.call_ns = nr ? summary_median(left, nr) : 0;
+	nr = witnesses(c, &cal, 0.9, INFINITY, left);
+	cal.callee_ns = nr ? summary_median(left, nr) : 0;
+	nr = witnesses(c, &cal, 0, INFINITY, left);
+	cal.error_ns = nr ? fmax(MIN_PROBE_ERROR_NS, summary_mad(left, nr)) :
+			    3 * MIN_PROBE_ERROR_NS;
+	free(left);
+	return cal;
+}
+
+static void finish_charge(const struct contrast *c, struct subject *s, enum charge charge,
+			  const struct calibration *cal)
+{
+	double bias = charge == CHARGE_CPU ? COST_BIAS : WAIT_BIAS, n = callees(c, s);
+	double error = (c->unlike ? UNLIKE_BIAS : bias) * s->charge_ns[charge][BASE];
+	struct estimate e = s->charge[charge];
+
+	if (charge == CHARGE_CPU)
+		e = shifted(e, -calibration_bias(cal, n));
+	e = with_error(e, hypot(error, cal->error_ns * (1 + n)));
+	/* The calls that only one side makes are volume, and are priced there. */
+	s->charge[charge] = scaled(e, fmin(s->calls[BASE], s->calls[NEW]) ?:
+				      fmax(s->calls[BASE], s->calls[NEW]));
+}
+
+static double rate(const struct contrast *c, const struct subject *caller,
+		   const struct subject *callee, enum side side)
+{
+	double calls = contrast_node(c, caller, side)->calls;
+
+	return calls ? contrast_arc(c, caller, callee, side)->calls / calls : 0;
+}
+
+/* The change in the calls of @s that only follows from its callers'. */
+static double inherited_calls(const struct contrast *c, const struct subject *s, enum side more)
+{
+	const struct node *node = contrast_node(c, s, more);
+	double sum = 0;
+
+	for (size_t k = 0; k < node->nr_in; k++) {
+		const struct subject *caller = contrast_subject(c, more, node->in[k].caller);
+		enum role role = c->graphs[more].nodes[node->in[k].caller].role;
+
+		if (!caller || caller == s)
+			continue;
+		if (role == ROLE_DELAY || role == ROLE_SPIN)
+			sum += contrast_arc(c, caller, s, NEW)->calls -
+			       contrast_arc(c, caller, s, BASE)->calls;
+		else
+			sum += rate(c, caller, s, more) * (caller->calls[NEW] - caller->calls[BASE]);
+	}
+	return sum;
+}
+
+/* What a further call of @s costs: its own code, and the callees whose calls followed. */
+static double marginal_ns(const struct contrast *c, const struct subject *s, enum side more)
+{
+	const struct node *node = contrast_node(c, s, more);
+	double sum = node->self_ns;
+
+	for (size_t k = 0; k < node->nr_out; k++) {
+		const struct arc *arc = &node->out[k];
+		const struct subject *callee = contrast_subject(c, more, arc->callee);
+		double expected = s->more_calls.value * arc->calls / node->calls;
+
+		if (callee && callee != s)
+			sum += clamp((callee->calls[NEW] - callee->calls[BASE]) / expected, 0, 1) *
+			       (1 - c->graphs[more].nodes[arc->callee].spin_share) *
+			       arc->cpu_ns / node->calls;
+	}
+	return sum;
+}
+
+/* Inlining moves code between a function and its callers: cancel the one against the other. */
+static void cancel_moved_code(const struct contrast *c, struct subject *s, enum side more)
+{
+	const struct node *node = contrast_node(c, s, more);
+	double sign = more == NEW ? 1 : -1;
+
+	for (size_t k = 0; k < node->nr_in; k++) {
+		struct subject *caller = contrast_subject(c, more, node->in[k].caller);
+		struct estimate *own = caller ? &caller->charge[CHARGE_CPU] : NULL;
+		double calls, moved;
+
+		if (!own || caller == s || isnan(own->se))
+			continue;
+		calls = (rate(c, caller, s, more) - rate(c, caller, s, !more)) * caller->calls[NEW];
+		if (calls < 0.5 * node->in[k].calls)
+			continue;
+		moved = clamp(-sign * own->value, 0, calls * fmax(node->self_ns, 0));
+		s->moved_ns += moved;
+		s->volume = with_error(shifted(s->volume, -sign * moved), moved ? own->se : 0);
+		*own = shifted(*own, sign * moved);
+	}
+}
+
+static void measure_volume(const struct contrast *c, struct subject *s)
+{
+	enum side more = s->more_calls.value > 0 ? NEW : BASE;
+	const struct node *node = contrast_node(c, s, more);
+	int old = s->function[BASE];
+	double own;
+
+	if (isnan(node->self_ns) || (node->role != ROLE_WORK && node->role != ROLE_BLOCK) ||
+	    (old >= 0 && (c->graphs[BASE].rec->functions[old].flags & FUNCTION_CLOCK)))
+		return;
+	own = 1 - inherited_calls(c, s, more) / s->more_calls.value;
+	/* Rates come from samples, so a small remainder is only their noise. */
+	own = own > 0.25 ? fmin(own, 1) : 0;
+	s->volume = scaled(s->more_calls, own * fmax(0, marginal_ns(c, s, more)));
+	if (own && s->more_calls.p < 0.001)
+		cancel_moved_code(c, s, more);
+}
+
+/* Where the amount of work is not the command's to set, calls are compared for equal work. */
+static double log_work_ratio(const struct contrast *c)
+{
+	const struct recording *base = c->graphs[BASE].rec;
+	double *work = NULL, ratio;
+
+	if (base->target == TARGET_CPU || work_bound(&c->sides) == BOUND_TIME)
+		work = work_log_amounts(&c->sides);
+	ratio = work ? sides_shift(&c->sides, work).value : 0;
+	free(work);
+	return isnan(ratio) ? 0 : ratio;
+}
+
+void effects_measure(struct contrast *c)
+{
+	double log_work = log_work_ratio(c);
+	struct calibration cal;
+
+	for (size_t i = 0; i < c->nr_subjects; i++) {
+		struct subject *s = &c->subjects[i];
+
+		measure_calls(c, s, log_work);
+		s->volume = estimate_point(NAN);
+		for (enum charge charge = 0; charge < NR_CHARGES; charge++) {
+			s->charge[charge] = estimate_point(NAN);
+			if (s->comparable)
+				measure_charge(c, s, charge);
+		}
+	}
+	cal = calibrate(c);
+	for (size_t i = 0; i < c->nr_subjects; i++)
+		for (enum charge charge = 0; charge < NR_CHARGES; charge++)
+			finish_charge(c, &c->subjects[i], charge, &cal);
+	for (size_t i = 0; i < c->nr_subjects; i++)
+		if (c->subjects[i].comparable)
+			measure_volume(c, &c->subjects[i]);
+}
+
+static int instructions_quantity(const struct recording *rec, const struct run *run)
+{
+	for (size_t k = 0; k < run->nr_events; k++)
+		if (!strcmp(rec->event_names.items[run->events[k]], "instructions"))
+			return Q_EVENT + (int)k;
+	return -1;
+}
+
+static double mean_instructions(const struct runs *runs, int function, bool inclusive)
+{
+	double sum = 0, weight = 0;
+
+	for (size_t i = 0; function >= 0 && i < runs->nr; i++) {
+		const struct sample *s = totals_sample(&runs->items[i]->totals, function);
+		int q = instructions_quantity(runs->rec, runs->items[i]);
+
+		if (!s || q < 0 || isnan(s->self[q].sum))
+			continue;
+		sum += inclusive ? s->inclusive[q].sum : s->self[q].sum;
+		weight += s->weight;
+	}
+	return sum / weight;
+}
+
+double effects_instructions(const struct contrast *c, const struct subject *s)
+{
+	const double *charged = s->charge_ns[CHARGE_CPU];
+	double self_ns = contrast_node(c, s, NEW)->self_ns - contrast_node(c, s, BASE)->self_ns;
+	/* Edges carry no events, so a change in a delay loop shows only inclusively. */
+	bool inclusive = fabs(self_ns) < fabs(charged[NEW] - charged[BASE]) / 2;
+	double own = mean_instructions(&c->sides.runs[BASE], s->function[BASE], false);
+	double more = mean_instructions(&c->sides.runs[NEW], s->function[NEW], inclusive) -
+		      mean_instructions(&c->sides.runs[BASE], s->function[BASE], inclusive);
+
+	return more / fmax(own, 1);
+}

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/profile/graph.h"
+#include "util/alloc.h"
+
+/* Deeper than any chain of locking functions. */
+#define SPIN_DEPTH 6
+
+static double known(double value)
+{
+	return isnan(value) ? 0 : value;
+}
+
+static int compare_ids(uint32_t a, uint32_t b)
+{
+	return (a > b) - (a < b);
+}
+
+static int by_caller(const void *a, const void *b)
+{
+	const struct arc *x = a, *y = b;
+
+	return compare_ids(x->caller, y->caller) ?: compare_ids(x->callee, y->callee);
+}
+
+static int by_callee(const void *a, const void *b)
+{
+	const struct arc *x = a, *y = b;
+
+	return compare_ids(x->callee, y->callee) ?: compare_ids(x->caller, y->caller);
+}
+
+/* Sum each sample, scaled up to its function's calls; @timed gets those calls. */
+static void add_run(struct graph *graph, const struct run *run, double *timed)
+{
+	const struct totals *totals = &run->totals;
+
+	for (size_t k = 0; k < totals->nr_samples; k++) {
+		const struct sample *s = &totals->samples[k];
+		struct node *node = &graph->nodes[s->function];
+		double calls = totals_calls(totals, s->function), scale = calls / s->weight;
+		size_t nr;
+		const struct edge *e = totals_edges(totals, s->function, &nr);
+
+		if (!(s->weight > 0) || isnan(s->self[Q_CPU_NS].sum))
+			continue;
+		timed[s->function] += calls;
+		node->self_ns += scale * s->self[Q_CPU_NS].sum;
+		node->inclusive_ns += scale * s->inclusive[Q_CPU_NS].sum;
+		for (size_t i = 0; i < nr; i++)
+			*array_push(graph->by_caller, graph->nr_arcs) = (struct arc){
+				e[i].caller, e[i].callee, scale * e[i].calls,
+				scale * known(e[i].cpu_ns),
+				scale * (known(e[i].sleep_ns) + known(e[i].wait_ns)),
+			};
+	}
+}
+
+static void merge_arcs(struct graph *graph, const double *timed)
+{
+	struct arc *arcs = graph->by_caller;
+	size_t nr = 0;
+
+	qsort(arcs, graph->nr_arcs, sizeof(*arcs), by_caller);
+	for (size_t i = 0; i < graph->nr_arcs; i++) {
+		struct arc arc = arcs[i];
+		double scale = graph->nodes[arc.caller].calls / fmax(timed[arc.caller], 1);
+
+		if (!nr || by_caller(&arcs[nr - 1], &arc))
+			arcs[nr++] = (struct arc){ .caller = arc.caller, .callee = arc.callee };
+		arcs[nr - 1].calls += scale * arc.calls;
+		arcs[nr - 1].cpu_ns += scale * arc.cpu_ns;
+		arcs[nr - 1].off_ns += scale * arc.off_ns;
+	}
+	graph->nr_arcs = nr;
+}
+
+static void link_arcs(struct graph *graph)
+{
+	graph->by_callee = xcalloc(graph->nr_arcs, sizeof(struct arc));
+	for (size_t i = 0; i < graph->nr_arcs; i++)
+		graph->by_callee[i] = graph->by_caller[i];
+	qsort(graph->by_callee, graph->nr_arcs, sizeof(struct arc), by_callee);
+	for (size_t i = 0; i < graph->nr_arcs; i++) {
+		struct node *caller = &graph->nodes[graph->by_caller[i].caller];
+		struct node *callee = &graph->nodes[graph->by_callee[i].callee];
+
+		if (!caller->nr_out++)
+			caller->out = &graph->by_caller[i];
+		if (!callee->nr_in++)
+			callee->in = &graph->by_callee[i];
+		caller->callees += graph->by_caller[i].calls / fmax(caller->calls, 1e-9);
+	}
+}
+
+static double spin_share(const struct graph *graph, const struct node *node)
+{
+	double spin_ns = node->role == ROLE_SPIN ? node->self_ns * node->calls : 0;
+
+	if (!(node->inclusive_ns * node->calls > 0))
+		return node->role == ROLE_SPIN;
+	for (size_t k = 0; k < node->nr_out; k++)
+		spin_ns += node->out[k].cpu_ns * graph->nodes[node->out[k].callee].spin_share;
+	return fmin(1, fmax(0, spin_ns / (node->inclusive_ns * node->calls)));
+}
+
+void graph_init(struct graph *graph, const struct runs *runs)
+{
+	size_t nr = runs->rec->nr_functions;
+	double *calls = runs_mean_calls(runs), *timed = xcalloc(nr + 1, sizeof(*timed));
+	bool *probed = runs_probed(runs);
+	enum role *roles = roles_assign(runs->rec, probed);
+
+	*graph = (struct graph){ .rec = runs->rec, .nodes = xcalloc(nr + 1, sizeof(struct node)) };
+	for (size_t i = 0; i < runs->nr; i++)
+		add_run(graph, runs->items[i], timed);
+	for (size_t f = 0; f < nr; f++) {
+		struct node *node = &graph->nodes[f];
+
+		node->probed = probed[f];
+		node->role = roles[f];
+		node->calls = calls[f];
+		node->self_ns = timed[f] ? node->self_ns / timed[f] : NAN;
+		node->inclusive_ns = timed[f] ? node->inclusive_ns / timed[f] : NAN;
+	}
+	if (graph->nr_arcs) {
+		merge_arcs(graph, timed);
+		link_arcs(graph);
+	}
+	for (int depth = 0; depth < SPIN_DEPTH; depth++)
+		for (size_t f = 0; f < nr; f++)
+			if (roles[f] == ROLE_SPIN || roles[f] == ROLE_BLOCK)
+				graph->nodes[f].spin_share = spin_share(graph, &graph->nodes[f]);
+	free(roles);
+	free(probed);
+	free(timed);
+	free(calls);
+}
+
+void graph_clear(struct graph *graph)
+{
+	free(graph->nodes);
+	free(graph->by_caller);
+	free(graph->by_callee);
+}
+
+const struct arc *graph_arc(const struct graph *graph, int caller, int callee)
+{
+	struct arc key = { .caller = caller, .callee = callee };
+
+	if (caller < 0 || callee < 0 || !graph->nodes[caller].nr_out)
+		return NULL;
+	return bsearch(&key, graph->nodes[caller].out, graph->nodes[caller].nr_out, sizeof(key),
+		       by_caller);
+}
+
+static double edge_charge_ns(const struct node *callee, const struct edge *edge,
+			     enum charge charge)
+{
+	double off_ns = known(edge->sleep_ns) + known(edge->wait_ns);
+
+	switch (callee->role) {
+	case ROLE_DELAY:
+		return charge == CHARGE_CPU ? known(edge->cpu_ns) : 0;
+	case ROLE_PAUSE:
+		return charge == CHARGE_PAUSE ? off_ns : 0;
+	case ROLE_SPIN:
+	case ROLE_BLOCK:
+		return charge == CHARGE_WAIT ? off_ns + known(edge->cpu_ns) * callee->spin_share : 0;
+	default:
+		return 0;
+	}
+}
+
+double graph_charge_ns(const struct graph *graph, const struct run *run, uint32_t function,
+		       enum charge charge)
+{
+	const struct sample *s = totals_sample(&run->totals, function);
+	enum role role = graph->nodes[function].role;
+	const struct edge *edges;
+	double sum = 0;
+	size_t nr;
+
+	if (!s || !(s->weight > 0) || role == ROLE_DELAY || role == ROLE_SPIN ||
+	    (role != ROLE_WORK && charge != CHARGE_CPU))
+		return NAN;
+	if (charge == CHARGE_CPU)
+		sum = s->self[Q_CPU_NS].sum;
+	else if (charge == CHARGE_WAIT)
+		sum = known(s->self[Q_SLEEP_NS].sum) + known(s->self[Q_WAIT_NS].sum);
+	edges = totals_edges(&run->totals, function, &nr);
+	for (size_t k = 0; k < nr; k++)
+		sum += edge_charge_ns(&graph->nodes[edges[k].callee], &edges[k], charge);
+	return sum / s->weight;
+}

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The call graph of a mean run, from sampled runs. */
+#ifndef FNCOST_ANALYSIS_PROFILE_GRAPH_H
+#define FNCOST_ANALYSIS_PROFILE_GRAPH_H
+
+#include "analysis/profile/role.h"
+#include "analysis/runs/runs.h"
+
+/* Figures are for a whole run. */
+struct arc {
+	uint32_t caller;
+	uint32_t callee;
+	double calls;
+	double cpu_ns;
+	double off_ns;		/* asleep, or waiting for a CPU */
+};
+
+struct node {
+	bool probed;
+	enum role role;
+	double calls;
+	double self_ns;		/* on the CPU, for one call; NAN if none was sampled */
+	double inclusive_ns;
+	double callees;		/* probed calls that one call makes */
+	double spin_share;	/* of its inclusive time, which is its caller's waiting */
+	const struct arc *out;
+	size_t nr_out;
+	const struct arc *in;
+	size_t nr_in;
+};
+
+struct graph {
+	const struct recording *rec;
+	struct node *nodes;	/* for each function of the recording */
+	struct arc *by_caller;
+	struct arc *by_callee;
+	size_t nr_arcs;
+};
+
+/* What one call is charged with, once symptoms are passed to their callers. */
+enum charge {
+	CHARGE_CPU,	/* its own code, and delay loops */
+	CHARGE_PAUSE,	/* sleeps of a set length */
+	CHARGE_WAIT,	/* waiting for locks, events and a CPU */
+	NR_CHARGES
+};
+
+void graph_init(struct graph *graph, const struct runs *runs);
+void graph_clear(struct graph *graph);
+/* NULL if no such call was sampled. */
+const struct arc *graph_arc(const struct graph *graph, int caller, int callee);
+/* Nanoseconds a call in that run; NAN if it has no sample, or the charge is its caller's. */
+double graph_charge_ns(const struct graph *graph, const struct run *run, uint32_t function,
+		       enum charge charge);
+
+#endif

@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/runs/clocks.h"
+#include "analysis/runs/dataset.h"
+#include "math/distribution.h"
+#include "math/summary.h"
+#include "util/alloc.h"
+
+/* Below this slowdown, dilation can judge only the functions with steady counts. */
+#define CLEAR_SLOWDOWN 1.25
+/* The part of a function's calls that must follow time for it to be a clock. */
+#define CLOCK_PART 0.25
+/* No function is taken to run more often than this in one tick. */
+#define MAX_CALLS_A_TICK 8
+#define MAX_HZ 1000
+/* A function with fewer calls a run is no loss to a model, and gets no benefit of the doubt. */
+#define RARE_CALLS 30
+#define RARE_CLOCK_PART 0.15
+/* How much a count is taken to scatter when one run cannot show it. */
+#define ASSUMED_SCATTER 0.25
+/* CPU time is accounted in ticks, so less than this says little. */
+#define MIN_CPU_S 0.2
+
+enum finding { UNDECIDED, CLOCK, WORK };
+
+/* A row for each dilation run: its figures, and the mean of its survey runs. */
+struct dilation {
+	struct matrix slowed;
+	struct matrix normal;
+	double work;		/* slowed over normal: below 1 if the duration is fixed */
+	double slowdown;	/* of a unit of work */
+	double quantile;	/* Student's, for that many rows */
+};
+
+static double sum(const double *x, size_t n)
+{
+	return n ? summary_mean(x, n) * (double)n : 0;
+}
+
+/* Most calls are work, so the median call shows how much of it was done. */
+static double work_ratio(const struct dilation *d)
+{
+	size_t cols = d->normal.cols, nr = 0;
+	double *ratio = vector_create(2 * cols), *weight = ratio + cols, median;
+
+	for (size_t j = 0; j < cols; j++) {
+		weight[nr] = sum(matrix_col(&d->normal, j), d->normal.rows);
+		if (weight[nr] > 0) {
+			ratio[nr] = sum(matrix_col(&d->slowed, j), d->slowed.rows) / weight[nr];
+			nr++;
+		}
+	}
+	median = summary_weighted_quantile(ratio, weight, nr, 0.5);
+	free(ratio);
+	return median > 0 ? fmin(median, 1) : 1;
+}
+
+static size_t count_partners(const struct runs *survey, const struct run *run)
+{
+	size_t nr = 0;
+
+	for (size_t i = 0; i < survey->nr; i++)
+		nr += run_same_params(survey->rec, survey->items[i], run);
+	return nr;
+}
+
+static void add_calls(struct matrix *to, size_t row, double weight, const struct run *run,
+		      const struct dataset *data)
+{
+	for (size_t j = 0; j < to->cols; j++)
+		matrix_col(to, j)[row] += weight * totals_calls(&run->totals, data->functions[j]);
+}
+
+static void dilation_init(struct dilation *d, const struct runs *survey,
+			  const struct dataset *data)
+{
+	struct runs slowed = runs_of_phase(survey->rec, PHASE_DILATION);
+	double time_s[2] = {}, cpu_s[2] = {}, stretch;
+	size_t rows = 0;
+
+	for (size_t i = 0; i < slowed.nr; i++)
+		if (count_partners(survey, slowed.items[i]))
+			slowed.items[rows++] = slowed.items[i];
+	d->slowed = matrix_create(rows, data->calls.cols);
+	d->normal = matrix_create(rows, data->calls.cols);
+	for (size_t row = 0; row < rows; row++) {
+		const struct run *run = slowed.items[row];
+		double weight = 1 / (double)count_partners(survey, run);
+
+		add_calls(&d->slowed, row, 1, run, data);
+		time_s[1] += run->time_s;
+		cpu_s[1] += run->cpu_s;
+		for (size_t i = 0; i < survey->nr; i++) {
+			if (!run_same_params(survey->rec, survey->items[i], run))
+				continue;
+			add_calls(&d->normal, row, weight, survey->items[i], data);
+			time_s[0] += weight * survey->items[i]->time_s;
+			cpu_s[0] += weight * survey->items[i]->cpu_s;
+		}
+	}
+	/* A workload that mostly sleeps takes no longer, but its busy ticks multiply. */
+	stretch = time_s[1] / time_s[0];
+	if (cpu_s[0] >= MIN_CPU_S)
+		stretch = fmax(stretch, cpu_s[1] / cpu_s[0]);
+	d->work = work_ratio(d);
+	d->slowdown = stretch / d->work;
+	d->quantile = rows > 1 ? t_quantile(0.975, (double)rows - 1) : 2;
+	runs_clear(&slowed);
+}
+
+/* Estimate the part of the calls that follows time: 0 for work, 1 for a clock. */
+static enum finding judge_dilation(const struct dilation *d, size_t col)
+{
+	const double *normal = matrix_col(&d->normal, col), *slowed = matrix_col(&d->slowed, col);
+	size_t rows = d->normal.rows;
+	double before = sum(normal, rows), after = sum(slowed, rows), n = (double)rows;
+	double rise = before * d->work * (d->slowdown - 1), scatter = 0, part, error;
+	bool clear = d->slowdown >= CLEAR_SLOWDOWN;
+
+	if (!(rise > 0))
+		return clear && after >= 2 * n ? CLOCK : UNDECIDED;
+	for (size_t i = 0; i < rows; i++)
+		scatter += pow(slowed[i] - normal[i] * after / before, 2);
+	scatter = rows > 1 ? scatter * n / (n - 1) : before + pow(ASSUMED_SCATTER * before, 2);
+	part = (after - before * d->work) / rise;
+	/* Even a perfect clock is off by a tick in each run. */
+	error = (clear ? 1 : 2) * d->quantile * sqrt(scatter + n / 4) / rise;
+
+	if (part >= CLOCK_PART && part > error)
+		return CLOCK;
+	if (clear && part >= RARE_CLOCK_PART && before < RARE_CALLS * n)
+		return CLOCK;
+	return part + error < 2 * CLOCK_PART ? WORK : UNDECIDED;
+}
+
+/* The ticks of each run, for free(); NULL if none of the tick's functions was counted. */
+static double *count_ticks(const struct runs *runs)
+{
+	static const char *const once_a_tick[] = {
+		"update_process_times", "account_process_tick", "sched_tick", "scheduler_tick",
+		"rcu_sched_clock_irq", "tick_nohz_handler", "tick_sched_timer",
+	};
+
+	for (size_t k = 0; k < ARRAY_SIZE(once_a_tick); k++) {
+		int function = recording_find_function(runs->rec, once_a_tick[k]);
+		double *ticks = function < 0 ? NULL : runs_calls(runs, function);
+
+		if (ticks && sum(ticks, runs->nr) > 0)
+			return ticks;
+		free(ticks);
+	}
+	return NULL;
+}
+
+/* A stand-in for the ticks: the most that each run can have had. */
+static double *bound_ticks(const struct runs *runs)
+{
+	double *ticks = vector_create(runs->nr);
+
+	for (size_t i = 0; i < runs->nr; i++)
+		ticks[i] = MAX_HZ * fmax(runs->items[i]->time_s, runs->items[i]->cpu_s);
+	return ticks;
+}
+
+/*
+ * Work that makes a run longer goes with the ticks too. But it follows them
+ * loosely, or swings further than they do.
+ */
+static bool keeps_step(const double *calls, const double *ticks, size_t n)
+{
+	double rate = sum(calls, n) / sum(ticks, n), sd = summary_sd(calls, n);
+	double r = summary_correlation(calls, ticks, n), rounding = 0.6;
+	size_t exact = 0;
+
+	if (rate > MAX_CALLS_A_TICK)
+		return false;
+	while (exact < n && calls[exact] == round(rate) * ticks[exact])
+		exact++;
+	if (exact == n)
+		return true;
+	return n >= 5 && r > 0.7 && sd * sqrt(fmax(0, 1 - r * r)) <= 0.3 * sd + rounding &&
+	       sd <= 1.5 * rate * summary_sd(ticks, n) + rounding;
+}
+
+static void note_evidence(const struct dilation *d, struct strlist *notes)
+{
+	if (!notes || d->slowdown >= CLEAR_SLOWDOWN)
+		return;
+	if (d->normal.rows)
+		strlist_addf(notes,
+			     "Slower probes stretched the work only %.2f times, so clocks were also told by keeping step with the timer tick.",
+			     d->slowdown);
+	else
+		strlist_add(notes,
+			    "There are no dilation runs, so clocks were told only by keeping step with the timer tick.");
+}
+
+int clocks_mark(struct recording *rec, struct strlist *notes)
+{
+	bool surveyed = recording_count_runs(rec, PHASE_SURVEY);
+	struct runs runs = runs_of_phase(rec, surveyed ? PHASE_SURVEY : PHASE_MODEL);
+	double *ticks = count_ticks(&runs);
+	struct dataset data;
+	struct dilation d;
+	int nr = 0;
+
+	dataset_init(&data, &runs);
+	dilation_init(&d, &runs, &data);
+	/* A table from elsewhere that lacks the tick may not be a kernel's at all. */
+	if (!ticks && surveyed)
+		ticks = bound_ticks(&runs);
+	for (size_t j = 0; j < data.calls.cols; j++) {
+		enum finding finding = judge_dilation(&d, j);
+
+		/* The tick runs none of a program's code. */
+		if (rec->functions[data.functions[j]].flags & FUNCTION_APPLICATION)
+			continue;
+		if (finding == CLOCK || (finding == UNDECIDED && ticks &&
+					 keeps_step(matrix_col(&data.calls, j), ticks, runs.nr)))
+			rec->functions[data.functions[j]].flags |= FUNCTION_CLOCK;
+	}
+	if (ticks)
+		note_evidence(&d, notes);
+	for (size_t f = 0; f < rec->nr_functions; f++)
+		nr += !!(rec->functions[f].flags & FUNCTION_CLOCK);
+
+	matrix_destroy(&d.slowed);
+	matrix_destroy(&d.normal);
+	dataset_clear(&data);
+	free(ticks);
+	runs_clear(&runs);
+	return nr;
+}
+
+void clocks_mark_undilated(struct recording *rec)
+{
+	if (!recording_count_runs(rec, PHASE_DILATION))
+		clocks_mark(rec, NULL);
+}

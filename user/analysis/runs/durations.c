@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/runs/durations.h"
+#include "util/alloc.h"
+
+/* The run that a guess rests on may have been little more than the command's start. */
+#define GUESS_FACTOR	100
+#define GUESS_MORE_S	30
+
+/* By rising overhead. The factor leads from a run of any phase above. */
+static const struct {
+	enum phase phase;
+	double factor;
+} ladder[NR_PHASES] = {
+	{ PHASE_BARE, 1 }, { PHASE_MODEL, 5 }, { PHASE_SUSPECTS, 5 }, { PHASE_SURVEY, 5 },
+	{ PHASE_DILATION, 20 },
+};
+
+static char *input_of(const struct recording *rec, const struct run *run)
+{
+	struct strlist pairs = {};
+	char *input;
+
+	for (size_t i = 0; run->params && i < rec->param_names.nr; i++)
+		strlist_addf(&pairs, "%s=%s", rec->param_names.items[i], run->params[i] ?: "");
+	input = strlist_join(&pairs, "\n");
+	strlist_clear(&pairs);
+	return input;
+}
+
+void durations_add(struct durations *durations, const struct recording *rec, const struct run *run,
+		   bool alike)
+{
+	double seconds = isnan(run->wall_s) ? run->time_s : run->wall_s;
+	char *input;
+	size_t i;
+
+	durations->any_s = fmax(durations->any_s, seconds);
+	if (!alike)
+		return;
+	input = input_of(rec, run);
+	i = names_add(&durations->inputs, input);
+	if (i == durations->nr)
+		(void)array_push(durations->longest_s, durations->nr);
+	durations->longest_s[i][run->phase] = fmax(durations->longest_s[i][run->phase], seconds);
+	free(input);
+}
+
+static struct duration guess(double from_s)
+{
+	return (struct duration){ from_s ? GUESS_FACTOR * from_s + GUESS_MORE_S : 0, true };
+}
+
+struct duration durations_predict(const struct durations *durations, const struct recording *rec,
+				  const struct run *run, bool dear)
+{
+	char *input = input_of(rec, run);
+	int known = names_find(&durations->inputs, input);
+	size_t step = 0;
+
+	free(input);
+	while (ladder[step].phase != run->phase)
+		step++;
+	for (size_t i = step; known >= 0 && i < NR_PHASES; i++) {
+		double seconds = durations->longest_s[known][ladder[i].phase];
+
+		if (seconds)
+			return (struct duration){ .seconds = seconds };
+	}
+	for (size_t i = step; known >= 0 && i--;) {
+		double seconds = durations->longest_s[known][ladder[i].phase];
+
+		if (seconds)
+			return dear ? guess(seconds) :
+				      (struct duration){ .seconds = seconds * ladder[step].factor };
+	}
+	return guess(durations->any_s);
+}
+
+void durations_clear(struct durations *durations)
+{
+	names_clear(&durations->inputs);
+	free(durations->longest_s);
+	*durations = (struct durations){};
+}

@@ -1,0 +1,416 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/runs/sides.h"
+#include "math/lsq.h"
+#include "math/shift.h"
+#include "math/summary.h"
+#include "util/alloc.h"
+
+#define MAX_LEVELS 32
+/* A value is wild beyond this many MADs, which takes a few runs a side to tell. */
+#define WILD_MADS 2.5
+#define MIN_ROBUST_RUNS 4
+#define ROBUST_ROUNDS 6
+
+/* Only parameters that both recordings have can be compared. */
+static const char *param(const struct sides *sides, size_t i, size_t k)
+{
+	const char *name = sides->runs[BASE].rec->param_names.items[k];
+
+	if (strlist_find(&sides->runs[NEW].rec->param_names, name) < 0)
+		return "";
+	return run_param(sides->runs[sides_side(sides, i)].rec, sides_run(sides, i), name) ?: "";
+}
+
+static size_t nr_params(const struct sides *sides)
+{
+	return sides->runs[BASE].rec->param_names.nr;
+}
+
+static double number(const char *text)
+{
+	char *end;
+	double value = strtod(text, &end);
+
+	return end != text && !*end && isfinite(value) ? value : NAN;
+}
+
+static bool same_value(const char *a, const char *b)
+{
+	return !strcmp(a, b) || number(a) == number(b);
+}
+
+static bool same_group(const struct sides *sides, size_t a, size_t b)
+{
+	for (size_t k = 0; k < nr_params(sides); k++)
+		if (!same_value(param(sides, a, k), param(sides, b, k)))
+			return false;
+	return true;
+}
+
+/* Returns how many pairs of a BASE run and a NEW run the groups hold. */
+static size_t form_groups(struct sides *sides)
+{
+	size_t *first = xcalloc(sides->nr + 1, sizeof(*first));
+	size_t *unpaired = xcalloc(sides->nr + 1, sizeof(*unpaired));
+	size_t pairs = 0;
+
+	for (size_t i = 0; i < sides->nr; i++) {
+		size_t g = 0;
+
+		while (g < sides->nr_groups && !same_group(sides, first[g], i))
+			g++;
+		if (g == sides->nr_groups)
+			first[sides->nr_groups++] = i;
+		sides->group[i] = g;
+		if (sides_side(sides, i) == BASE) {
+			unpaired[g]++;
+		} else if (unpaired[g]) {
+			unpaired[g]--;
+			pairs++;
+		}
+	}
+	free(unpaired);
+	free(first);
+	return pairs;
+}
+
+static double *add_covariate(struct matrix *m)
+{
+	m->data = xreallocarray(m->data, ++m->cols, m->rows * sizeof(double));
+	return matrix_col(m, m->cols - 1);
+}
+
+/* A column for each value of a parameter that is not a number. */
+static void add_levels(struct sides *sides, size_t k)
+{
+	struct strlist seen = {};
+
+	for (size_t i = 0; i < sides->nr && seen.nr < MAX_LEVELS; i++) {
+		const char *level = param(sides, i, k);
+		double *col;
+
+		if (strlist_find(&seen, level) >= 0)
+			continue;
+		strlist_add(&seen, level);
+		col = add_covariate(&sides->covariates);
+		for (size_t j = 0; j < sides->nr; j++)
+			col[j] = !strcmp(param(sides, j, k), level);
+	}
+	strlist_clear(&seen);
+}
+
+/* What a parameter does beyond the values that a side ran is anybody's guess. */
+static bool ranges_overlap(const struct sides *sides, const double *value)
+{
+	double low[] = { INFINITY, INFINITY }, high[] = { -INFINITY, -INFINITY };
+
+	for (size_t i = 0; i < sides->nr; i++) {
+		enum side side = sides_side(sides, i);
+
+		low[side] = fmin(low[side], value[i]);
+		high[side] = fmax(high[side], value[i]);
+	}
+	return low[BASE] <= high[NEW] && low[NEW] <= high[BASE];
+}
+
+static void add_param(struct sides *sides, size_t k)
+{
+	bool positive = true;
+	double *col;
+
+	for (size_t i = 0; i < sides->nr; i++) {
+		double value = number(param(sides, i, k));
+
+		if (isnan(value)) {
+			add_levels(sides, k);
+			return;
+		}
+		positive = positive && value > 0;
+	}
+	col = add_covariate(&sides->covariates);
+	for (size_t i = 0; i < sides->nr; i++) {
+		double value = number(param(sides, i, k));
+
+		col[i] = positive ? log(value) : asinh(value);
+	}
+	if (!ranges_overlap(sides, col))
+		sides->disjoint = sides->runs[BASE].rec->param_names.items[k];
+}
+
+void sides_init(struct sides *sides, struct runs base, struct runs new)
+{
+	double *constant;
+
+	*sides = (struct sides){ .runs = { base, new }, .nr = base.nr + new.nr };
+	sides->group = xcalloc(sides->nr + 1, sizeof(*sides->group));
+	if (2 * form_groups(sides) >= sides_fewest(sides))
+		return;
+	sides->covariates.rows = sides->nr;
+	constant = add_covariate(&sides->covariates);
+	for (size_t i = 0; i < sides->nr; i++)
+		constant[i] = 1;
+	for (size_t k = 0; k < nr_params(sides); k++)
+		add_param(sides, k);
+}
+
+void sides_init_phase(struct sides *sides, const struct recording *base,
+		      const struct recording *new, enum phase phase)
+{
+	sides_init(sides, runs_of_phase(base, phase), runs_of_phase(new, phase));
+}
+
+void sides_clear(struct sides *sides)
+{
+	runs_clear(&sides->runs[BASE]);
+	runs_clear(&sides->runs[NEW]);
+	free(sides->group);
+	matrix_destroy(&sides->covariates);
+}
+
+size_t sides_fewest(const struct sides *sides)
+{
+	size_t base = sides->runs[BASE].nr, new = sides->runs[NEW].nr;
+
+	return base < new ? base : new;
+}
+
+double *sides_log_times(const struct sides *sides)
+{
+	double *y = vector_create(sides->nr);
+
+	for (size_t i = 0; i < sides->nr; i++)
+		y[i] = log(sides_run(sides, i)->time_s);
+	return y;
+}
+
+double *sides_log_calls(const struct sides *sides, const int function[NR_SIDES])
+{
+	double *y = vector_create(sides->nr);
+
+	for (size_t i = 0; i < sides->nr; i++) {
+		int f = function[sides_side(sides, i)];
+
+		y[i] = log(fmax(0.5, f < 0 ? 0 : totals_calls(&sides_run(sides, i)->totals, f)));
+	}
+	return y;
+}
+
+/* Returns how many groups have a value. */
+static size_t subtract_group_means(const struct sides *sides, double *y)
+{
+	double *sum = vector_create(2 * sides->nr_groups), *count = sum + sides->nr_groups;
+	size_t used = 0;
+
+	for (size_t i = 0; i < sides->nr; i++) {
+		if (isnan(y[i]))
+			continue;
+		used += !count[sides->group[i]];
+		sum[sides->group[i]] += y[i];
+		count[sides->group[i]]++;
+	}
+	for (size_t i = 0; i < sides->nr; i++)
+		y[i] -= sum[sides->group[i]] / count[sides->group[i]];
+	free(sum);
+	return used;
+}
+
+static struct estimate paired_shift(const struct sides *sides, const double *y)
+{
+	double *r = vector_create(2 * sides->nr), *t = r + sides->nr;
+	double tt = 0, tr = 0, rr = 0, df = -1;
+
+	for (size_t i = 0; i < sides->nr; i++) {
+		r[i] = y[i];
+		t[i] = isnan(y[i]) ? NAN : (double)sides_side(sides, i);
+	}
+	subtract_group_means(sides, t);
+	df -= (double)subtract_group_means(sides, r);
+	for (size_t i = 0; i < sides->nr; i++) {
+		if (isnan(y[i]))
+			continue;
+		tt += t[i] * t[i];
+		tr += t[i] * r[i];
+		rr += r[i] * r[i];
+		df++;
+	}
+	free(r);
+	return estimate_t(tr / tt, sqrt(fmax(0, rr - tr * tr / tt) / df / tt), df);
+}
+
+/* Copy @from for the runs whose @y is known, and return their number. */
+static size_t pack(const struct sides *sides, const double *y, const double *from, double *to)
+{
+	size_t nr = 0;
+
+	for (size_t i = 0; i < sides->nr; i++)
+		if (!isnan(y[i]))
+			to[nr++] = from[i];
+	return nr;
+}
+
+static struct estimate two_sample_shift(const struct sides *sides, const double *y,
+					typeof(shift_welch) *method)
+{
+	double *known = vector_create(sides->nr);
+	size_t nr = pack(sides, y, y, known), nr_base = 0;
+	struct estimate e;
+
+	for (size_t i = 0; i < sides->runs[BASE].nr; i++)
+		nr_base += !isnan(y[i]);
+	e = method(known, nr_base, known + nr_base, nr - nr_base);
+	free(known);
+	return e;
+}
+
+/*
+ * Each side's mean at each setting of the parameters, in the place of its first run there;
+ * for free(). Repeats share the error of the regression's shape, so they are one value.
+ */
+static double *group_means(const struct sides *sides, const double *y)
+{
+	double *means = vector_create(sides->nr), *count = vector_create(sides->nr);
+	size_t *first = xcalloc(NR_SIDES * sides->nr_groups + 1, sizeof(*first));
+
+	for (size_t i = 0; i < sides->nr; i++) {
+		size_t *at = &first[NR_SIDES * sides->group[i] + sides_side(sides, i)];
+
+		*at = *at ?: i + 1;
+		means[*at - 1] += isnan(y[i]) ? 0 : y[i];
+		count[*at - 1] += !isnan(y[i]);
+	}
+	for (size_t i = 0; i < sides->nr; i++)
+		means[i] = count[i] ? means[i] / count[i] : NAN;
+	free(first);
+	free(count);
+	return means;
+}
+
+static struct estimate regressed_shift(const struct sides *sides, const double *y)
+{
+	double *means = group_means(sides, y), *known = vector_create(2 * sides->nr);
+	double *side = known + sides->nr;
+	struct matrix x = matrix_create(pack(sides, means, means, known), sides->covariates.cols);
+	struct estimate e;
+
+	for (size_t i = 0; i < sides->nr; i++)
+		side[i] = sides_side(sides, i);
+	pack(sides, means, side, side);
+	for (size_t j = 0; j < x.cols; j++)
+		pack(sides, means, matrix_col(&sides->covariates, j), matrix_col(&x, j));
+	e = lsq_coefficient(&x, side, known);
+	matrix_destroy(&x);
+	free(known);
+	free(means);
+	return e;
+}
+
+/* Between samples of one size, unequal variances hardly upset Student's test. */
+static struct estimate shift_of_means(const double *a, size_t na, const double *b, size_t nb)
+{
+	return na == nb ? shift_pooled(a, na, b, nb) : shift_welch(a, na, b, nb);
+}
+
+struct estimate sides_shift(const struct sides *sides, const double *y)
+{
+	if (sides->disjoint)
+		return estimate_point(NAN);
+	if (sides->covariates.cols)
+		return regressed_shift(sides, y);
+	if (sides->nr_groups > 1)
+		return paired_shift(sides, y);
+	return two_sample_shift(sides, y, shift_of_means);
+}
+
+struct estimate sides_shift_ranks(const struct sides *sides, double *y)
+{
+	return two_sample_shift(sides, y, shift_hodges_lehmann);
+}
+
+double sides_run_sd(const struct sides *sides, struct estimate shift)
+{
+	return shift.se / sqrt(1 / (double)sides->runs[BASE].nr + 1 / (double)sides->runs[NEW].nr);
+}
+
+/* Take the parameters' effect out of @y, whose shift is @shift. */
+static void adjust(const struct sides *sides, double *y, double shift)
+{
+	for (size_t i = sides->runs[BASE].nr; i < sides->nr; i++)
+		y[i] -= shift;
+	if (sides->covariates.cols)
+		lsq_residuals(&sides->covariates, y);
+	else
+		subtract_group_means(sides, y);
+	for (size_t i = sides->runs[BASE].nr; i < sides->nr; i++)
+		y[i] += shift;
+}
+
+struct estimate sides_shift_adjusted(const struct sides *sides, double *y)
+{
+	struct estimate e = sides_shift(sides, y);
+
+	if (!isnan(e.value))
+		adjust(sides, y, e.value);
+	return e;
+}
+
+/*
+ * Set how far each of @rest, which is free of the parameters' effect, has to move to be no
+ * longer wild. Returns the share that need not.
+ */
+static double find_excess(const struct sides *sides, const double *rest, double *excess)
+{
+	double *known = vector_create(sides->nr), centre[NR_SIDES], limit = 0, tame = 0, all = 0;
+	bool enough = true;
+
+	for (enum side side = BASE; side < NR_SIDES; side++) {
+		size_t nr = 0;
+
+		for (size_t i = 0; i < sides->nr; i++)
+			if (sides_side(sides, i) == side && !isnan(rest[i]))
+				known[nr++] = rest[i];
+		centre[side] = summary_median(known, nr);
+		limit = fmax(limit, WILD_MADS * summary_mad(known, nr));
+		enough = enough && nr >= MIN_ROBUST_RUNS;
+	}
+	/* Where most values are tied, the others are the noise. */
+	if (!enough || limit < 1e-9)
+		limit = INFINITY;
+	for (size_t i = 0; i < sides->nr; i++) {
+		double off = rest[i] - centre[sides_side(sides, i)];
+
+		excess[i] = fabs(off) > limit ? off - copysign(limit, off) : 0;
+		tame += fabs(off) <= limit;
+		all += !isnan(off);
+	}
+	free(known);
+	return tame / all;
+}
+
+struct estimate sides_shift_robust(const struct sides *sides, double *y)
+{
+	double *rest = vector_create(2 * sides->nr), *excess = rest + sides->nr, tame = 1;
+	struct estimate e;
+
+	for (int round = 0;; round++) {
+		for (size_t i = 0; i < sides->nr; i++)
+			rest[i] = y[i] - excess[i];
+		e = sides_shift(sides, rest);
+		if (isnan(e.value))
+			break;
+		adjust(sides, rest, e.value);
+		vector_add(rest, 1, excess, sides->nr);
+		if (round == ROBUST_ROUNDS)
+			break;
+		tame = find_excess(sides, rest, excess);
+		if (tame == 1 && !round)
+			break;
+	}
+	if (!isnan(e.value))
+		memcpy(y, rest, sides->nr * sizeof(*y));
+	free(rest);
+	return estimate_t(e.value, e.se / tame, e.df * tame);
+}

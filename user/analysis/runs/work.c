@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/runs/work.h"
+#include "math/summary.h"
+#include "util/alloc.h"
+
+/* Fewer calls than these, in a run and in a second, may be the machine's background. */
+#define BUSY_CALLS 100
+#define BUSY_RATE 100
+/* Times that agree within this may have been set. */
+#define SET_TIME 0.01
+/* The work has to move this many times more than they do. */
+#define WORK_OVER_TIME 4
+#define STEADY_WORK 0.03
+
+static double mean_time_s(const struct runs *runs)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < runs->nr; i++)
+		sum += runs->items[i]->time_s;
+	return sum / (double)runs->nr;
+}
+
+struct busy work_find_busy(const struct sides *sides)
+{
+	const struct recording *base = sides->runs[BASE].rec, *new = sides->runs[NEW].rec;
+	double least = fmax(BUSY_CALLS, BUSY_RATE * mean_time_s(&sides->runs[BASE]));
+	bool *probed[NR_SIDES];
+	struct busy busy = {};
+
+	if (!sides_fewest(sides))
+		return busy;
+	probed[BASE] = runs_probed(&sides->runs[BASE]);
+	probed[NEW] = runs_probed(&sides->runs[NEW]);
+	busy.calls = runs_mean_calls(&sides->runs[BASE]);
+	for (uint32_t f = 0; f < base->nr_functions; f++) {
+		int match = busy.calls[f] >= least ? recording_match_function(new, base, f) : -1;
+
+		if (match < 0 || !probed[BASE][f] || !probed[NEW][match] ||
+		    (base->functions[f].flags & FUNCTION_CLOCK))
+			continue;
+		busy.calls[busy.nr] = busy.calls[f];
+		busy.functions = xreallocarray(busy.functions, busy.nr + 1, sizeof(*busy.functions));
+		busy.functions[busy.nr][BASE] = (int)f;
+		busy.functions[busy.nr++][NEW] = match;
+	}
+	free(probed[BASE]);
+	free(probed[NEW]);
+	return busy;
+}
+
+void busy_clear(struct busy *busy)
+{
+	free(busy->functions);
+	free(busy->calls);
+}
+
+double *work_log_amounts(const struct sides *sides)
+{
+	struct busy busy = work_find_busy(sides);
+	struct matrix ratios = matrix_create(busy.nr, sides->nr);
+	double *weight = vector_create(busy.nr), *work = busy.nr ? vector_create(sides->nr) : NULL;
+
+	for (size_t k = 0; k < busy.nr; k++) {
+		double *y = sides_log_calls(sides, busy.functions[k]);
+
+		for (size_t i = 0; i < sides->nr; i++)
+			matrix_col(&ratios, i)[k] = y[i] - log(busy.calls[k]);
+		weight[k] = sqrt(busy.calls[k]);
+		free(y);
+	}
+	for (size_t i = 0; work && i < sides->nr; i++)
+		work[i] = summary_weighted_quantile(matrix_col(&ratios, i), weight, busy.nr, 0.5);
+	free(weight);
+	matrix_destroy(&ratios);
+	busy_clear(&busy);
+	return work;
+}
+
+struct response {
+	struct estimate time;
+	struct estimate work;
+};
+
+static struct response measure_response(const struct sides *sides)
+{
+	double *times = sides_log_times(sides), *work = work_log_amounts(sides);
+	struct response r = { sides_shift(sides, times),
+			      work ? sides_shift(sides, work) : estimate_point(NAN) };
+
+	free(work);
+	free(times);
+	return r;
+}
+
+/* Dilation is an experiment on just this: slowed, a run takes longer or does less. */
+static struct response dilation_response(const struct recording *rec)
+{
+	struct response r;
+	struct sides sides;
+
+	sides_init(&sides, runs_of_phase(rec, PHASE_SURVEY), runs_of_phase(rec, PHASE_DILATION));
+	r = measure_response(&sides);
+	sides_clear(&sides);
+	return r;
+}
+
+static bool looks_set(const struct sides *sides)
+{
+	struct response r = measure_response(sides);
+	double time_sd = sides_run_sd(sides, r.time), work_sd = sides_run_sd(sides, r.work);
+	/* Counts that scatter may be the scheduler's, so they need closer times to persuade. */
+	double within = work_sd < STEADY_WORK ? SET_TIME : SET_TIME / 2;
+
+	if (!(time_sd < within && fabs(r.time.value) < within))
+		return false;
+	if (work_sd > fmax(SET_TIME, WORK_OVER_TIME * time_sd))
+		return true;
+	return r.work.p < 0.01 &&
+	       fabs(r.work.value) > fmax(SET_TIME, WORK_OVER_TIME * fabs(r.time.value));
+}
+
+enum bound work_bound(const struct sides *sides)
+{
+	struct response r = dilation_response(sides->runs[BASE].rec);
+
+	if (r.work.value < log(0.8) && r.time.value < -r.work.value / WORK_OVER_TIME)
+		return BOUND_TIME;
+	if (r.time.value > log(1.1) || (r.time.low > SET_TIME && !(r.work.high < -r.time.value)))
+		return BOUND_WORK;
+	return looks_set(sides) ? BOUND_TIME : BOUND_UNKNOWN;
+}

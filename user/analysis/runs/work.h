@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* How much work the runs did, for workloads whose time does not tell. */
+#ifndef FNCOST_ANALYSIS_RUNS_WORK_H
+#define FNCOST_ANALYSIS_RUNS_WORK_H
+
+#include "analysis/runs/sides.h"
+
+/* What ends a run. */
+enum bound {
+	BOUND_UNKNOWN,
+	BOUND_WORK,	/* a set amount of work is done */
+	BOUND_TIME,	/* a set time is up, however much was done */
+};
+
+/* The busy functions that both sides counted, clocks aside. */
+struct busy {
+	int (*functions)[NR_SIDES];
+	double *calls;		/* in a mean run of BASE */
+	size_t nr;
+};
+
+struct busy work_find_busy(const struct sides *sides);
+void busy_clear(struct busy *busy);
+/*
+ * For each run, the log of its work on an arbitrary scale: the median over the
+ * busy functions. For free(); NULL if there are none.
+ */
+double *work_log_amounts(const struct sides *sides);
+enum bound work_bound(const struct sides *sides);
+
+#endif

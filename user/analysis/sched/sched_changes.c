@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/runs/boots.h"
+#include "analysis/sched/sched_changes.h"
+#include "math/fdr.h"
+#include "util/alloc.h"
+
+#define SCHED_FDR 0.01
+/* A count that is below this in the mean run of both sides is too coarse to test. */
+#define MIN_COUNT 10
+
+/* The runs of that phase which have statistics. */
+static struct runs runs_with_stats(const struct recording *rec, enum phase phase)
+{
+	struct runs runs = runs_of_phase(rec, phase);
+	size_t nr = 0;
+
+	for (size_t i = 0; i < runs.nr; i++)
+		if (runs.items[i]->sched)
+			runs.items[nr++] = runs.items[i];
+	runs.nr = nr;
+	return runs;
+}
+
+static bool choose_runs(struct sides *sides, const struct recording *base,
+			const struct recording *new)
+{
+	static const enum phase phases[] = { PHASE_MODEL, PHASE_BARE };
+
+	for (size_t i = 0; i < ARRAY_SIZE(phases); i++) {
+		struct runs a = runs_with_stats(base, phases[i]), b = runs_with_stats(new, phases[i]);
+
+		if (a.nr >= 2 && b.nr >= 2) {
+			sides_init(sides, a, b);
+			return true;
+		}
+		runs_clear(&a);
+		runs_clear(&b);
+	}
+	return false;
+}
+
+static struct sched_group *sum_each_run(const struct sides *sides)
+{
+	struct sched_group *groups = xcalloc(sides->nr, sizeof(*groups));
+
+	for (size_t i = 0; i < sides->nr; i++) {
+		const struct run *run = sides_run(sides, i);
+		struct sched_source source;
+
+		sched_source_init(&source, run->sched, run->wall_s);
+		sched_group_init(&groups[i], &source, -1, NULL);
+		sched_source_clear(&source);
+	}
+	return groups;
+}
+
+static bool is_whole(const struct sched_group *group)
+{
+	for (size_t i = 0; i < group->nr_levels; i++)
+		if (group->levels[i].partial)
+			return false;
+	return !group->partial;
+}
+
+/* The run whose levels stand for those of its side. */
+static const struct sched_group *typical(const struct sides *sides, const struct sched_group *groups,
+					 enum side side)
+{
+	const struct sched_group *first = side == BASE ? groups : groups + sides->runs[BASE].nr;
+
+	for (size_t i = 0; i < sides->runs[side].nr; i++)
+		if (is_whole(&first[i]) && first[i].nr_levels)
+			return &first[i];
+	return first;
+}
+
+/* Divide each value by the mean of the runs that have its parameters, on both sides. */
+static void normalise(const struct sides *sides, double *y)
+{
+	bool grouped = sides->nr_groups > 1 && !sides->covariates.cols;
+	double *sum = vector_create(2 * sides->nr), *count = sum + sides->nr;
+
+	for (size_t i = 0; i < sides->nr; i++) {
+		if (isnan(y[i]))
+			continue;
+		sum[grouped ? sides->group[i] : 0] += y[i];
+		count[grouped ? sides->group[i] : 0]++;
+	}
+	for (size_t i = 0; i < sides->nr; i++) {
+		size_t group = grouped ? sides->group[i] : 0;
+
+		y[i] = sum[group] > 0 ? y[i] * count[group] / sum[group] : NAN;
+	}
+	free(sum);
+}
+
+/* NEW over BASE in percent, if they lie @shift apart and their mean is 1. */
+static double as_percent(double shift, double new_share)
+{
+	double base = 1 - new_share * shift, new = base + shift;
+
+	if (base < 1e-9)
+		return INFINITY;
+	return new < 0 ? -100 : 100 * shift / base;
+}
+
+/* A figure is often zero on one side, so this cannot go by logarithms as the verdict does. */
+static void test(struct sched_item *item, const struct sides *sides,
+		 const struct sched_group *groups)
+{
+	struct sched_figure figure = sched_figure(item->section, item->index);
+	double *y = vector_create(sides->nr), sum[NR_SIDES] = {}, nr[NR_SIDES] = {}, new_share;
+	struct estimate shift;
+
+	for (size_t i = 0; i < sides->nr; i++) {
+		enum side side = sides_side(sides, i);
+
+		y[i] = is_whole(&groups[i]) ? sched_item_value(item, side, &groups[i]) : NAN;
+		sum[side] += isnan(y[i]) ? 0 : y[i];
+		nr[side] += !isnan(y[i]);
+	}
+	if (nr[BASE] >= 2 && nr[NEW] >= 2) {
+		item->value[BASE] = sum[BASE] / nr[BASE];
+		item->value[NEW] = sum[NEW] / nr[NEW];
+	}
+	if (fmax(item->value[BASE], item->value[NEW]) > (figure.unit == UNIT_COUNT ? MIN_COUNT : 0)) {
+		normalise(sides, y);
+		shift = boots_shift_work(sides, y);
+		new_share = nr[NEW] / (nr[BASE] + nr[NEW]);
+		item->change.value = as_percent(shift.value, new_share);
+		item->change.low = as_percent(shift.low, new_share);
+		item->change.high = as_percent(shift.high, new_share);
+		item->change.p = boots_count_p(sides, shift);
+	}
+	free(y);
+}
+
+static int by_weight(const void *a, const void *b)
+{
+	const struct sched_item *x = a, *y = b;
+	double first = fabs(log1p(x->change.value / 100)), second = fabs(log1p(y->change.value / 100));
+
+	return (x->section <= SECTION_MOVES) - (y->section <= SECTION_MOVES) ?:
+	       (first < second) - (first > second) ?:
+	       (x->change.p > y->change.p) - (x->change.p < y->change.p);
+}
+
+static void keep_significant(struct sched_changes *changes, double threshold_pct)
+{
+	struct sched_items *list = &changes->changed;
+	double *p = vector_create(list->nr), cutoff;
+	size_t nr = 0;
+
+	for (size_t i = 0; i < list->nr; i++) {
+		p[i] = list->items[i].change.p;
+		changes->nr_tested += !isnan(p[i]);
+	}
+	cutoff = fdr_cutoff(p, list->nr, SCHED_FDR);
+	for (size_t i = 0; i < list->nr; i++)
+		if (p[i] <= cutoff && fabs(list->items[i].change.value) >= threshold_pct)
+			list->items[nr++] = list->items[i];
+	list->nr = nr;
+	if (nr)
+		qsort(list->items, nr, sizeof(*list->items), by_weight);
+	free(p);
+}
+
+void sched_changes_find(struct sched_changes *changes, const struct recording *base,
+			const struct recording *new, double threshold_pct, struct strlist *notes)
+{
+	struct sched_items *list = &changes->changed;
+	struct sched_group *groups;
+	struct sides sides;
+
+	*changes = (struct sched_changes){};
+	if (!choose_runs(&sides, base, new))
+		return;
+	groups = sum_each_run(&sides);
+	sched_items_list(list, typical(&sides, groups, BASE), typical(&sides, groups, NEW));
+	for (size_t i = 0; i < list->nr; i++)
+		if (sched_figure(list->items[i].section, list->items[i].index).rank >= RANK_TESTED)
+			test(&list->items[i], &sides, groups);
+	keep_significant(changes, threshold_pct);
+
+	for (size_t i = 0; i < sides.nr; i++) {
+		changes->enabled[sides_side(&sides, i)] |= schedstat_enabled(sides_run(&sides, i)->sched);
+		sched_group_clear(&groups[i]);
+	}
+	if (notes && changes->enabled[BASE] != changes->enabled[NEW])
+		strlist_addf(notes,
+			     "Only %s had the scheduler's statistics on, and paid for them at each context switch. Record both sides with --sched, or neither.",
+			     changes->enabled[BASE] ? "BASE" : "NEW");
+	free(groups);
+	sides_clear(&sides);
+}
+
+void sched_changes_clear(struct sched_changes *changes)
+{
+	free(changes->changed.items);
+}

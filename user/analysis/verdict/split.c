@@ -1,0 +1,334 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/model/extrapolation.h"
+#include "analysis/runs/boots.h"
+#include "analysis/runs/work.h"
+#include "analysis/verdict/residuals.h"
+#include "analysis/verdict/split.h"
+#include "math/summary.h"
+#include "util/alloc.h"
+
+/* A model earns its place by cutting the scatter of the times to this part, from this much. */
+#define USEFUL_SCATTER 0.5
+#define USEFUL_SPREAD_PCT 1
+/* An error of the model that sends no reader astray. */
+#define HARMLESS_ERROR 0.01
+/* A cost and a volume that undo each other by this much are no two changes of the kernel. */
+#define MAX_OFFSET 0.15
+/* Beyond these, the runs with and without probes are not measuring one change. */
+#define MAX_BARE_GAP 0.03
+#define BARE_P 0.001
+
+static double mean_probe_ns(const struct runs *runs)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < runs->nr; i++)
+		sum += isnan(runs->items[i]->probe_s) ? NAN : runs->items[i]->probe_ns;
+	return sum / (double)runs->nr;
+}
+
+/*
+ * Times without the probes. One price for a probe serves both sides, or the
+ * noise of two calibrations would read as a change.
+ */
+static double *net_times(const struct yardstick *yardstick, const struct sides *sides)
+{
+	double price = mean_probe_ns(&sides->runs[BASE]) / mean_probe_ns(&sides->runs[NEW]);
+	double *time_s = vector_create(sides->nr);
+
+	for (size_t i = 0; i < sides->nr; i++) {
+		struct run run = *sides_run(sides, i);
+
+		if (!isfinite(price))
+			run.probe_s = NAN;
+		else if (sides_side(sides, i) == NEW)
+			run.probe_s *= price;
+		time_s[i] = run_net_time_s(&run) / run.time_s * yardstick_time_s(yardstick, sides, i);
+	}
+	return time_s;
+}
+
+static void list_runs(struct split *split, const struct sides *sides, const double *time_s)
+{
+	split->nr_runs = sides->nr;
+	split->runs = xcalloc(sides->nr, sizeof(*split->runs));
+	for (size_t i = 0; i < sides->nr; i++)
+		split->runs[i] = (struct judged_run){
+			sides_run(sides, i), sides_side(sides, i), time_s[i], NAN, NAN, false, false,
+		};
+}
+
+static void measure_cost(struct split *split, const struct sides *sides, double *residual,
+			 bool held_out)
+{
+	size_t first = sides->runs[BASE].nr;
+	bool *stalled = xcalloc(sides->nr, sizeof(*stalled));
+
+	split->cost = boots_shift(sides, residual, sides_shift_ranks);
+	/* The residuals of the runs that were fitted are too small to give an interval. */
+	if (held_out) {
+		split->ranks = mann_whitney_test(residual, first, residual + first, sides->nr - first);
+		split->stalls = stalls_find(sides, residual, stalled);
+	} else {
+		split->cost = estimate_point(split->cost.value);
+	}
+	for (size_t i = 0; i < sides->nr; i++) {
+		split->runs[i].residual = residual[i];
+		split->runs[i].predicted_s = split->runs[i].actual_s / exp(residual[i]);
+		split->runs[i].stalled = stalled[i];
+	}
+	free(stalled);
+}
+
+/* What the model's weights are unsure of moves time between the cost and the volume. */
+static void allow_for_reach(struct split *split, const struct overlap *overlap,
+			    const struct residuals *r)
+{
+	struct error_part reach = { .df = (double)overlap->base.calls.rows - 1 };
+	struct estimate *cost = &split->cost;
+
+	/* A forest is only fitted where BASE's runs cover NEW's. */
+	if (r->fit.kind == KIND_FOREST || isnan(cost->se))
+		return;
+	reach.se = extrapolation_error(&r->fit, &overlap->base, &overlap->other,
+				       split->residual_pct / 100);
+	split->reach = reach.se;
+	split->volume = estimate_blur(split->volume, reach);
+	/* It is an error of the runs, as more of them shrink it. */
+	*cost = estimate_of_parts(cost->value, error_sum(cost->own, reach), cost->added);
+}
+
+static void measure_model(struct split *split, const struct sides *sides,
+			  const struct overlap *overlap)
+{
+	const struct dataset *data = &overlap->base;
+	struct residuals r;
+
+	residuals_init(&r, sides, overlap);
+	split->modelled = true;
+	split->nr_functions = data->calls.cols;
+	split->kind = r.fit.kind;
+	split->nr_left_out = r.nr_left_out;
+	split->r2 = r.validation.r2;
+	split->residual_pct = r.validation.residual_pct;
+	split->spread_pct = r.validation.spread_pct;
+	split->quality = r.validation.quality;
+	split->constant_share = r.fit.constant_s / summary_mean(data->time_s, data->calls.rows);
+	split->volume = boots_shift_work(sides, r.fitted);
+	measure_cost(split, sides, r.values, r.validation.predicted_s);
+	allow_for_reach(split, overlap, &r);
+	counts_compare(&split->counts, sides, overlap, &r.fit,
+		       split->volume.p < 0.01 && fabs(split->volume.value) > 0.01);
+	residuals_clear(&r);
+}
+
+static void measure_bare(struct split *split, const struct yardstick *yardstick,
+			 const struct sides *bare)
+{
+	double *y = vector_create(bare->nr), *work = yardstick_log_work(yardstick, bare);
+
+	for (size_t i = 0; i < bare->nr; i++)
+		y[i] = log(yardstick_time_s(yardstick, bare, i)) - (work ? work[i] : 0);
+	split->bare = boots_shift(bare, y, sides_shift_robust);
+	split->overall = split->bare;
+	free(work);
+	free(y);
+}
+
+/* The bare runs are of the same boots, whose luck must count once and in full. */
+static void pool_totals(struct split *split)
+{
+	struct estimate total = estimate_own(split->total), bare = estimate_own(split->bare);
+	struct estimate gap = estimate_of_parts(bare.value - total.value, bare.own, total.own);
+
+	split->bare_differs = gap.p < BARE_P && fabs(gap.value) > MAX_BARE_GAP;
+	if (split->bare_differs)
+		split->overall = gap.value > 0 ? split->bare : split->total;
+	else if (isnan(gap.se))
+		split->overall = split->total;
+	else
+		split->overall = estimate_blur(estimate_pool(total, bare), split->total.added);
+}
+
+static void measure_totals(struct split *split, const struct sides *sides, double *time_s)
+{
+	struct estimate like_cost;
+	bool *slow;
+
+	for (size_t i = 0; i < sides->nr; i++)
+		time_s[i] = log(time_s[i]);
+	split->total = boots_shift(sides, time_s, sides_shift_robust);
+	if (isnan(split->total.value))
+		return;
+	/* What boots do to the cost they do to the total, even if its noise hides that. */
+	like_cost = estimate_blur(estimate_own(split->total), split->cost.added);
+	if (like_cost.high > split->total.high)
+		split->total = like_cost;
+	pool_totals(split);
+	if (sides->runs[BASE].nr < MIN_VALIDATION_RUNS)
+		return;
+	slow = xcalloc(sides->nr, sizeof(*slow));
+	split->slow_runs = stalls_find(sides, time_s, slow);
+	for (size_t i = 0; i < sides->nr; i++) {
+		split->runs[i].slow = slow[i];
+		if (split_stalls(split) == &split->slow_runs)
+			split->runs[i].stalled = slow[i];
+	}
+	free(slow);
+}
+
+/* Give the tables @time_s. With @work, first scale each run to the same amount of it. */
+static void set_times(struct overlap *overlap, double *time_s, const double *work)
+{
+	size_t first = overlap->base.calls.rows;
+
+	for (size_t i = 0; i < first + overlap->other.calls.rows; i++) {
+		struct dataset *data = i < first ? &overlap->base : &overlap->other;
+		size_t row = i < first ? i : i - first;
+		double scale = work ? exp(-work[i]) : 1;
+
+		time_s[i] *= scale;
+		data->time_s[row] = time_s[i];
+		for (size_t j = 0; j < data->calls.cols; j++)
+			matrix_col(&data->calls, j)[row] *= scale;
+	}
+}
+
+static void measure(struct split *split, const struct yardstick *yardstick,
+		    const struct sides *sides, double *work, struct strlist *notes)
+{
+	double *time_s = net_times(yardstick, sides);
+	struct overlap overlap;
+	struct dataset data;
+
+	dataset_init(&data, &sides->runs[BASE]);
+	overlap_init(&overlap, &sides->runs[BASE], &sides->runs[NEW], data.functions,
+		     data.calls.cols);
+	overlap_note_missing(&overlap, "NEW", notes);
+	set_times(&overlap, time_s, split->fixed_time ? work : NULL);
+	list_runs(split, sides, time_s);
+	if (overlap.base.calls.cols)
+		measure_model(split, sides, &overlap);
+	measure_totals(split, sides, time_s);
+	if (work)
+		split->work = boots_shift_work(sides, work);
+	overlap_clear(&overlap);
+	dataset_clear(&data);
+	free(time_s);
+}
+
+/* The busy functions of a tight loop are all too dear for the model runs. */
+static void measure_survey(struct split *split, const struct yardstick *yardstick,
+			   const struct sides *sides, struct strlist *notes)
+{
+	struct sides survey;
+	double *work;
+
+	yardstick_pick_runs(yardstick, &survey, sides->runs[BASE].rec, sides->runs[NEW].rec,
+			    PHASE_SURVEY);
+	survey.same_boot = sides->same_boot;
+	work = work_log_amounts(&survey);
+	if (work) {
+		strlist_add(notes,
+			    "The model runs counted no busy function, so the survey runs were judged, whose probes make them less exact.");
+		measure(split, yardstick, &survey, work, notes);
+	}
+	free(work);
+	sides_clear(&survey);
+}
+
+void split_measure(struct split *split, const struct yardstick *yardstick,
+		   const struct sides *sides, const struct sides *bare, struct strlist *notes)
+{
+	double *work = yardstick_log_work(yardstick, sides) ?: work_log_amounts(sides);
+	enum bound bound = BOUND_WORK;
+
+	if (yardstick->reports_work)
+		bound = BOUND_TIME;
+	else if (!yardstick->name)
+		bound = work_bound(sides);
+	split->fixed_time = bound == BOUND_TIME;
+	split->fixed_work = bound == BOUND_WORK;
+	/* Bare runs of a set time have no counts to tell how much they did. */
+	if (!split->fixed_time || yardstick->reports_work)
+		measure_bare(split, yardstick, bare);
+	if (work || !split->fixed_time)
+		measure(split, yardstick, sides, work, notes);
+	else
+		measure_survey(split, yardstick, sides, notes);
+	free(work);
+}
+
+bool split_is_out_of_reach(const struct split *split)
+{
+	return split->reach > fmax(HARMLESS_ERROR, split->total.own.se);
+}
+
+const char *split_model_flaw(const struct split *split)
+{
+	/* How much of the cost the volume undoes. */
+	double offset = split->cost.value * split->volume.value < 0 ?
+			fmin(fabs(split->cost.value), fabs(split->volume.value)) : 0;
+
+	if (!split->nr_functions)
+		return "the two sides counted no function in common, so there are only the times";
+	if (split->quality == QUALITY_UNKNOWN)
+		return "BASE has too few runs to test a model, so there are only the times";
+	if (split->spread_pct < USEFUL_SPREAD_PCT)
+		return "BASE's times hardly vary, so no model is needed";
+	if (split->quality == QUALITY_NOTHING)
+		return "the counts explain nothing of BASE's times, so there are only the times";
+	if (split->residual_pct > USEFUL_SCATTER * split->spread_pct)
+		return "the counts explain too little of BASE's times to improve on them";
+	if (split_is_out_of_reach(split))
+		return "NEW's mix of calls is unlike any in BASE, so the model does not hold for it";
+	if (offset > MAX_OFFSET)
+		return "the model's functions stand for other work in NEW, so it does not hold there";
+	/* A sweep's times lie far apart, and yet may repeat well at equal parameters. */
+	if (offset > HARMLESS_ERROR && split->cost.own.se > split->total.own.se)
+		return "the times at equal parameters are more exact than the model";
+	return NULL;
+}
+
+void split_drop_model(struct split *split, const char *why)
+{
+	split->no_model = why;
+	split->modelled = false;
+	split->cost = estimate_point(NAN);
+	split->volume = estimate_point(NAN);
+	split->ranks = (struct mann_whitney){ NAN, NAN };
+	split->stalls = stalls_none();
+	for (struct judged_run *run = split->runs; run < split->runs + split->nr_runs; run++) {
+		run->predicted_s = NAN;
+		run->residual = NAN;
+		run->stalled = run->slow;
+	}
+}
+
+const struct stalls *split_stalls(const struct split *split)
+{
+	bool by_time = isnan(split->stalls.p) || split->slow_runs.nr[NEW] > split->stalls.nr[NEW];
+
+	return by_time ? &split->slow_runs : &split->stalls;
+}
+
+void split_init(struct split *split)
+{
+	struct estimate none = estimate_point(NAN);
+
+	*split = (struct split){
+		.cost = none, .volume = none, .total = none, .bare = none, .overall = none,
+		.work = none, .ranks = { NAN, NAN }, .stalls = stalls_none(),
+		.slow_runs = stalls_none(), .r2 = NAN, .residual_pct = NAN,
+	};
+}
+
+void split_clear(struct split *split)
+{
+	free(split->counts.changes);
+	free(split->runs);
+	split_init(split);
+}

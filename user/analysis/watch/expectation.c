@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/model/fit.h"
+#include "analysis/watch/expectation.h"
+#include "analysis/watch/stray_tick.h"
+#include "math/nnls.h"
+#include "math/summary.h"
+#include "util/alloc.h"
+
+#define OUTLIER_SDS 4
+/* Outliers can drag a fit far enough to hide, so the first few keep only the closer rows. */
+#define STRICT_SDS 1.2
+#define STRICT_FITS 3
+#define FITS 6
+#define MIN_NOISE 0.002
+/* On a machine that is always busy, a constant fits perfectly and sees no regression. */
+#define MAX_CONSTANT_SHARE 0.25
+#define CONSTANT_GAIN 0.8
+/* How far a count may lie outside what was learnt: a factor, and then Poisson noise. */
+#define MIX_MARGIN 1.25
+#define MIX_SDS 5
+#define LIGHT_LOAD 0.5
+/* A model's error may be this many thresholds. */
+#define MAX_ERROR 1.5
+/* Noise that is measured on a baseline's few windows can come out this much too high. */
+#define NOISE_DOUBT 1.25
+
+struct attempt {
+	struct fit fit;
+	bool *kept;		/* the rows that are no outliers */
+	double noise;
+};
+
+static void solve(struct fit *fit, const struct dataset *data, const bool *kept, bool constant)
+{
+	size_t nr = fit->columns.nr;
+	struct problem problem;
+	struct dataset rows;
+
+	dataset_init_rows(&rows, data, kept);
+	problem_init(&problem, &rows, &fit->columns);
+	problem.x.cols = nr + constant;
+	nnls_fit(&problem.x, problem.ones, problem.ridge, fit->call_s);
+	fit->constant_s = fit->call_s[nr] * matrix_col(&problem.x, nr)[0] * rows.time_s[0];
+	problem_clear(&problem);
+	dataset_clear(&rows);
+}
+
+/* Centre the fit on the rows that are no outliers, and find how they scatter. */
+static void review(struct attempt *a, const struct dataset *data, double sds)
+{
+	size_t rows = data->calls.rows, nr = 0;
+	double *residual = vector_create(rows), middle, reach, scale, free_weights = 0;
+
+	for (size_t i = 0; i < rows; i++)
+		residual[i] = log(data->time_s[i] / fit_predict(&a->fit, data, i));
+	middle = summary_median(residual, rows);
+	reach = sds * fmax(summary_mad(residual, rows), MIN_NOISE);
+	for (size_t i = 0; i < rows; i++) {
+		a->kept[i] = fabs(residual[i] - middle) <= reach;
+		if (a->kept[i])
+			residual[nr++] = residual[i];
+	}
+	scale = exp(summary_mean(residual, nr));
+	a->fit.constant_s *= scale;
+	for (size_t k = 0; k < a->fit.columns.nr; k++) {
+		a->fit.call_s[k] *= scale;
+		free_weights += a->fit.call_s[k] > 0;
+	}
+	/* Akaike's final prediction error: new windows fit worse than these did. */
+	a->noise = summary_sd(residual, nr) *
+		   sqrt(((double)nr + free_weights) / fmax((double)nr - free_weights, 1));
+	free(residual);
+}
+
+static struct attempt attempt_fit(const struct dataset *data, bool constant)
+{
+	struct attempt a = {
+		.fit.columns = columns_all(data),
+		.fit.call_s = vector_create(data->calls.cols + 1),
+		.kept = xcalloc(data->calls.rows, sizeof(bool)),
+	};
+
+	for (size_t i = 0; i < data->calls.rows; i++)
+		a.kept[i] = true;
+	for (int pass = 0; pass < FITS; pass++) {
+		solve(&a.fit, data, a.kept, constant);
+		review(&a, data, pass < STRICT_FITS ? STRICT_SDS : OUTLIER_SDS);
+	}
+	return a;
+}
+
+static void span_include(struct span *span, double value)
+{
+	span->low = fmin(span->low, value);
+	span->high = fmax(span->high, value);
+}
+
+static void adopt(struct expectation *e, const struct attempt *a, const struct dataset *data)
+{
+	const struct span empty = { INFINITY, 0 };
+
+	e->constant_s = a->fit.constant_s;
+	e->noise = a->noise < MIN_NOISE ? MIN_NOISE : a->noise;
+	e->load_s = empty;
+	for (size_t k = 0; k < e->nr; k++)
+		e->terms[k] = (struct term){ data->functions[k], a->fit.call_s[k], empty, empty };
+	for (size_t i = 0; i < data->calls.rows; i++) {
+		double expected_s = fit_predict(&a->fit, data, i);
+
+		if (!a->kept[i])
+			continue;
+		span_include(&e->load_s, expected_s);
+		for (size_t k = 0; k < e->nr; k++) {
+			double calls = matrix_col(&data->calls, k)[i];
+
+			span_include(&e->terms[k].calls, calls);
+			span_include(&e->terms[k].rate, calls / expected_s);
+		}
+	}
+}
+
+/* Each tick falls in user mode or does not, which blurs the kernel time that is left. */
+static double tick_noise(double user_s, double kernel_s, double expected_s)
+{
+	return sqrt(TICK_S * user_s / (user_s + kernel_s) / expected_s);
+}
+
+void expectation_fit(struct expectation *e, const struct runs *windows, const struct probe_set *set)
+{
+	struct attempt tried[2];
+	struct dataset data;
+	bool constant;
+
+	*e = (struct expectation){ xcalloc(set->nr, sizeof(struct term)), set->nr,
+				   .windows = windows->nr };
+	for (size_t i = 0; i < windows->nr; i++)
+		e->wall_s += windows->items[i]->wall_s / (double)windows->nr;
+
+	dataset_init_functions(&data, windows, set->functions, set->nr);
+	e->usual_s = summary_median(data.time_s, windows->nr);
+	tried[false] = attempt_fit(&data, false);
+	tried[true] = attempt_fit(&data, true);
+	constant = tried[true].noise < CONSTANT_GAIN * tried[false].noise &&
+		   tried[true].fit.constant_s < MAX_CONSTANT_SHARE * e->usual_s;
+	adopt(e, &tried[constant], &data);
+
+	for (size_t i = 0; i < ARRAY_SIZE(tried); i++) {
+		fit_clear(&tried[i].fit);
+		free(tried[i].kept);
+	}
+	dataset_clear(&data);
+}
+
+/*
+ * The tick's noise averages out. The rest is work that the model does not see,
+ * and a mix of that can last, as a slower kernel does.
+ */
+double expectation_resolution_pct(const struct expectation *e, double user_s)
+{
+	/* Ticks that came in few windows were left out as outliers, and explain none of it. */
+	double ticks = user_s < TICK_S ? 0 : tick_noise(user_s, e->usual_s, e->usual_s);
+	double error_sq = pow(e->noise, 2) - pow(NOISE_DOUBT * ticks, 2);
+
+	return 100 * sqrt(error_sq < 0 ? 0 : error_sq) / MAX_ERROR;
+}
+
+void expectation_clear(struct expectation *e)
+{
+	free(e->terms);
+	*e = (struct expectation){};
+}
+
+/* How far a function's calls were seen to vary, apart from the load, without upsetting the fit. */
+static double swing(const struct expectation *e, const struct term *term, double expected_s)
+{
+	return fmin((term->calls.high - term->calls.low) * fmax(1, expected_s / e->load_s.high),
+		    (term->rate.high - term->rate.low) * expected_s);
+}
+
+/* A function may follow the load, or be background that stays as it was. */
+static bool is_familiar(const struct expectation *e, const struct term *term, double calls,
+			double expected_s)
+{
+	double low = fmin(term->calls.low, term->rate.low * expected_s) / MIX_MARGIN;
+	double high = fmax(term->calls.high, term->rate.high * expected_s);
+
+	high = fmax(high * MIX_MARGIN, high + swing(e, term, expected_s));
+	return calls >= low - MIX_SDS * sqrt(low) && calls <= high + MIX_SDS * sqrt(high + 1);
+}
+
+struct reading expectation_read(const struct expectation *e, const struct run *window,
+				double user_s)
+{
+	double scale = e->wall_s / window->wall_s, expected_s = e->constant_s;
+	struct reading r = { .bias = e->noise / sqrt((double)e->windows) };
+
+	for (const struct term *t = e->terms; t < e->terms + e->nr; t++)
+		expected_s += t->call_s * scale * totals_calls(&window->totals, t->function);
+	for (const struct term *t = e->terms; t < e->terms + e->nr; t++)
+		if (!is_familiar(e, t, scale * totals_calls(&window->totals, t->function), expected_s))
+			r.strange = t;
+	if (r.strange)
+		r.standing = STANDING_UNFAMILIAR;
+	if (expected_s < LIGHT_LOAD * e->load_s.low)
+		r.standing = scale * window->time_s < e->load_s.low ? STANDING_LIGHT :
+								      STANDING_UNFAMILIAR;
+
+	r.expected_s = expected_s / scale;
+	r.change = log(run_net_time_s(window) / r.expected_s);
+	r.noise = fmax(e->noise, tick_noise(user_s, window->time_s, r.expected_s));
+	r.doublings = fmax(0, log2(expected_s / e->load_s.high));
+	return r;
+}

@@ -1,0 +1,285 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/blame/cause.h"
+#include "analysis/blame/effects.h"
+#include "analysis/model/repriced.h"
+#include "analysis/watch/inquiry.h"
+#include "math/summary.h"
+#include "util/alloc.h"
+
+/* The part of a departure that the load must explain, and the causes must not. */
+#define EXPLAINS 0.5
+/* Few functions could account for this part of it, so those need less proof than the rest. */
+#define LARGE_PART 0.4
+#define LARGE_P 0.01
+#define MIN_WINDOWS 2
+/* The functions that show how fast the machine is. */
+#define MIN_WITNESSES 8
+#define MAX_WITNESSES 16
+/* The callees of a call may vary by this factor with the mix alone. */
+#define MORE_WORK 1.25
+
+/* The log of what the calls of a median window cost at one set of prices, over another. */
+static double log_price_ratio(const struct runs *runs, const double *over, const double *under)
+{
+	double *ratio = vector_create(runs->nr), median;
+	size_t nr = 0;
+
+	for (size_t i = 0; i < runs->nr; i++) {
+		const struct totals *totals = &runs->items[i]->totals;
+		double above = 0, below = 0;
+
+		for (size_t k = 0; k < totals->nr_counts; k++) {
+			above += totals->counts[k].calls * over[totals->counts[k].function];
+			below += totals->counts[k].calls * under[totals->counts[k].function];
+		}
+		if (above > 0 && below > 0)
+			ratio[nr++] = log(above / below);
+	}
+	median = nr ? summary_median(ratio, nr) : NAN;
+	free(ratio);
+	return median;
+}
+
+/*
+ * How much work a survey has for each unit that the model sees. Calls are priced
+ * as in the baseline, if they ran there. Code that it lacks is no load's doing.
+ * Clocks count too: what only ticked over in the baseline may be the new work.
+ * Where the kernel can time no call, all have one price.
+ */
+static double log_work(const struct graph *base, const struct graph *side,
+		       const struct runs *survey, const struct expectation *model)
+{
+	size_t nr = side->rec->nr_functions;
+	double *priced = vector_create(2 * nr), *modelled = priced + nr, result;
+	bool timed = survey->items[0]->sampled;
+
+	for (uint32_t f = 0; f < nr; f++) {
+		int old = side->nodes[f].calls ? recording_match_function(base->rec, side->rec, f) : -1;
+		double self_ns;
+
+		if (old < 0)
+			continue;
+		self_ns = base->nodes[old].self_ns;
+		priced[f] = timed ? fmax(0, isnan(self_ns) ? side->nodes[f].self_ns : self_ns) : 1;
+		for (size_t k = 0; k < model->nr; k++)
+			if (model->terms[k].function == (uint32_t)old)
+				modelled[f] = model->terms[k].call_s;
+	}
+	result = log_price_ratio(survey, priced, modelled);
+	free(priced);
+	return result;
+}
+
+/* What the calls alone would make of the model's windows now, as a log ratio. */
+static double load_change(const struct contrast *c, const struct expectation *model)
+{
+	return log_work(&c->graphs[BASE], &c->graphs[NEW], &c->sides.runs[NEW], model) -
+	       log_work(&c->graphs[BASE], &c->graphs[BASE], &c->sides.runs[BASE], model);
+}
+
+/* The two surveys saw different loads, so calls and waits prove nothing. */
+static bool is_kernels_doing(const struct cause *cause)
+{
+	if (cause->change_ns.value <= 0)
+		return false;
+	if (cause->kind == CAUSE_NEW)
+		return !cause->base_function;
+	return cause->kind == CAUSE_TIME || cause->kind == CAUSE_INSTRUCTIONS ||
+	       cause->kind == CAUSE_CYCLES;
+}
+
+static void add_cause(struct alert *alert, const struct cause *cause)
+{
+	struct alert_cause *to = &alert->causes[alert->nr_causes++];
+
+	snprintf(to->function, sizeof(to->function), "%s", cause->function);
+	snprintf(to->kind, sizeof(to->kind), "%s", cause_kind_name(cause->kind));
+	to->kernel_pct = cause->run_pct;
+	to->base_ns = cause->ns_per_call[BASE];
+	to->now_ns = cause->ns_per_call[NEW];
+}
+
+static bool is_listed(const struct causes *causes, const char *function)
+{
+	for (size_t i = 0; i < causes->nr; i++)
+		if (is_kernels_doing(&causes->items[i]) && !strcmp(causes->items[i].function, function))
+			return true;
+	return false;
+}
+
+/* That something changed is known already, and a short survey has little power to spare. */
+static void add_large_causes(struct causes *causes, const struct contrast *c, double change_pct)
+{
+	for (const struct subject *s = c->subjects; s < c->subjects + c->nr_subjects; s++) {
+		const double *ns = s->charge_ns[CHARGE_CPU];
+		struct estimate cost = s->charge[CHARGE_CPU];
+		double run_pct = 100 * cost.value / c->busy_ns;
+
+		if (cost.p < LARGE_P && run_pct >= LARGE_PART * change_pct &&
+		    !is_listed(causes, contrast_name(c, s)))
+			*array_push(causes->items, causes->nr) = (struct cause){
+				.function = contrast_name(c, s),
+				.kind = CAUSE_TIME,
+				.change_ns = cost,
+				.run_pct = run_pct,
+				.ns_per_call = { ns[BASE], ns[NEW] },
+			};
+	}
+}
+
+static double self_total_ns(const struct contrast *c, const struct subject *s)
+{
+	return contrast_node(c, s, BASE)->calls * s->charge_ns[CHARGE_CPU][BASE];
+}
+
+/* The log of the factor by which a typical one of the dearest functions got slower. */
+static double common_change(const struct contrast *c)
+{
+	double ratios[MAX_WITNESSES], below_ns = INFINITY;
+	size_t nr = 0;
+
+	for (; nr < MAX_WITNESSES; nr++) {
+		const struct subject *next = NULL;
+
+		for (const struct subject *s = c->subjects; s < c->subjects + c->nr_subjects; s++)
+			if (s->charge_ns[CHARGE_CPU][NEW] > 0 && self_total_ns(c, s) < below_ns &&
+			    self_total_ns(c, s) > (next ? self_total_ns(c, next) : 0))
+				next = s;
+		if (!next)
+			break;
+		below_ns = self_total_ns(c, next);
+		ratios[nr] = log(next->charge_ns[CHARGE_CPU][NEW] / next->charge_ns[CHARGE_CPU][BASE]);
+	}
+	return nr < MIN_WITNESSES ? 0 : fmax(0, summary_median(ratios, nr));
+}
+
+/* The log of how much more often a call of @s calls what it called in BASE; NAN if that is little. */
+static double callee_change(const struct contrast *c, const struct subject *s)
+{
+	const struct node *was = contrast_node(c, s, BASE);
+	double before = 0, after = 0;
+
+	for (const struct arc *arc = was->out; arc < was->out + was->nr_out; arc++) {
+		const struct subject *callee = contrast_subject(c, BASE, arc->callee);
+
+		if (!callee)
+			continue;
+		before += arc->calls / was->calls;
+		after += contrast_arc(c, s, callee, NEW)->calls / contrast_node(c, s, NEW)->calls;
+	}
+	return before < 1 ? NAN : log(after / before);
+}
+
+/* A larger read takes longer in one call, and goes round that call's loop more often. */
+static bool does_more_work(const struct contrast *c, const struct cause *cause)
+{
+	double needed = fmax(log(MORE_WORK),
+			     EXPLAINS * log(cause->ns_per_call[NEW] / cause->ns_per_call[BASE]));
+
+	for (const struct subject *s = c->subjects; s < c->subjects + c->nr_subjects; s++)
+		if (!strcmp(contrast_name(c, s), cause->function))
+			return callee_change(c, s) >= needed;
+	return false;
+}
+
+/* The part of a cause that is left once the @common change is taken off. */
+static double own_part(const struct cause *cause, double common)
+{
+	const double *ns = cause->ns_per_call;
+
+	return fmax(0, fmin(1, (ns[NEW] - ns[BASE] * exp(common)) / (ns[NEW] - ns[BASE])));
+}
+
+/* What a departure is made of: a part of the kernel's time, and two log ratios. */
+struct parts {
+	double own_pct;		/* functions that got slower than the rest */
+	double common;		/* all of them alike */
+	double load;
+	bool timed;
+};
+
+static struct parts name_causes(struct alert *alert, const struct contrast *c,
+				const struct inquiry *inquiry)
+{
+	double common = common_change(c);
+	struct parts parts = {
+		.common = common - inquiry->level,
+		.load = load_change(c, inquiry->model),
+		.timed = c->sides.runs[BASE].items[0]->sampled,
+	};
+	struct causes causes;
+
+	causes_find(&causes, c);
+	add_large_causes(&causes, c, alert->change_pct);
+	causes_rank(&causes, 1);
+	for (const struct cause *cause = causes.items; cause < causes.items + causes.nr; cause++) {
+		if (!is_kernels_doing(cause))
+			continue;
+		if (inquiry->known_code && does_more_work(c, cause)) {
+			parts.load += log1p(cause->run_pct / 100);
+			continue;
+		}
+		parts.own_pct += cause->run_pct * own_part(cause, common);
+		if (alert->nr_causes < STATUS_MAX_CAUSES)
+			add_cause(alert, cause);
+	}
+	causes_clear(&causes);
+	return parts;
+}
+
+static enum culprit judge(const struct parts *parts, const struct inquiry *inquiry,
+			  const struct alert *alert)
+{
+	if (parts->own_pct >= EXPLAINS * alert->change_pct)
+		return CULPRIT_KERNEL;
+	/* Further calls that have no known price may explain a departure of any size. */
+	if (parts->load >= EXPLAINS * (parts->timed ? inquiry->change : inquiry->threshold_pct / 100))
+		return CULPRIT_LOAD;
+	if (inquiry->luck && inquiry->change <= inquiry->luck)
+		return parts->own_pct >= inquiry->threshold_pct ? CULPRIT_KERNEL : CULPRIT_BOOT;
+	if (parts->common >= EXPLAINS * inquiry->change)
+		return inquiry->known_code ? CULPRIT_MACHINE : CULPRIT_KERNEL_OR_MACHINE;
+	return alert->nr_causes ? CULPRIT_KERNEL : CULPRIT_UNKNOWN;
+}
+
+static struct parts survey_parts(const struct recording *base, const struct recording *now,
+				 const struct inquiry *inquiry, struct alert *alert)
+{
+	struct recording views[NR_SIDES] = { repriced_view(base), repriced_view(now) };
+	struct contrast c;
+	struct parts parts;
+
+	contrast_init(&c, runs_of_phase(&views[BASE], PHASE_SURVEY),
+		      runs_of_phase(&views[NEW], PHASE_SURVEY));
+	effects_measure(&c);
+	parts = name_causes(alert, &c, inquiry);
+	contrast_clear(&c);
+	repriced_clear(&views[BASE]);
+	repriced_clear(&views[NEW]);
+	return parts;
+}
+
+static bool is_surveyed(const struct recording *rec)
+{
+	struct runs survey = runs_of_phase(rec, PHASE_SURVEY);
+	bool enough = survey.nr >= MIN_WINDOWS;
+
+	runs_clear(&survey);
+	return enough;
+}
+
+enum culprit inquiry_hold(const struct recording *base, const struct recording *now,
+			  const struct inquiry *inquiry, struct alert *alert)
+{
+	struct parts parts = { NAN, NAN, NAN, false };
+
+	*alert = (struct alert){ .change_pct = 100 * expm1(inquiry->change) };
+	if (is_surveyed(base) && is_surveyed(now))
+		parts = survey_parts(base, now, inquiry, alert);
+	return judge(&parts, inquiry, alert);
+}

@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <limits.h>
+#include <math.h>
+
+#include "analysis/watch/stray_tick.h"
+
+#define ROUNDING_S 1e-6
+#define MISSED_SDS 5
+
+bool tick_is_stray(struct tick_history *history, double user_s)
+{
+	bool rare = __builtin_popcount(history->without) > (int)sizeof(history->without) * CHAR_BIT / 2;
+	bool none = user_s < ROUNDING_S, again = history->little;
+
+	history->without = history->without << 1 | none;
+	history->little = !none && user_s < TICK_S + ROUNDING_S;
+	/* Twice in a row may be the start of work that lasts. */
+	return rare && history->little && !again;
+}
+
+double tick_most_missed_s(double user_s)
+{
+	return MISSED_SDS * sqrt(TICK_S * (user_s + TICK_S));
+}

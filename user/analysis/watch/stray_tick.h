@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Where most windows show no user time, what little there is has been learnt as
+ * the kernel's. A tick that happens to fall in it is then no work of its own.
+ */
+#ifndef FNCOST_ANALYSIS_WATCH_STRAY_TICK_H
+#define FNCOST_ANALYSIS_WATCH_STRAY_TICK_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* User time is sampled at the tick. This is that of HZ=250. */
+#define TICK_S 0.004
+
+/* Starts as zeros. */
+struct tick_history {
+	uint32_t without;	/* a bit for each recent window, set if it had no user time */
+	bool little;		/* the latest had some, but no more than a tick */
+};
+
+/* Call this for each window in turn. */
+bool tick_is_stray(struct tick_history *history, double user_s);
+/* The most user time that can have passed for the kernel's, where the ticks showed @user_s. */
+double tick_most_missed_s(double user_s);
+
+#endif

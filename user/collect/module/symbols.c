@@ -1,0 +1,269 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "collect/module/symbols.h"
+#include "collect/sysfs.h"
+#include "collect/tracefs.h"
+#include "util/alloc.h"
+
+enum landmark {
+	INIT_START, INIT_END, SCHED_START, SCHED_END, LOCK_START, LOCK_END, NR_LANDMARKS
+};
+
+static const char *const landmark_names[NR_LANDMARKS] = {
+	"_sinittext", "_einittext", "__sched_text_start", "__sched_text_end",
+	"__lock_text_start", "__lock_text_end",
+};
+
+/* One for each name on ftrace's list. */
+struct listing {
+	const char *module;
+	unsigned int seen;
+	struct listing *next;	/* the same name in another module */
+};
+
+struct parser {
+	struct symbol *all;	/* every text symbol */
+	size_t nr;
+	uint64_t landmarks[NR_LANDMARKS];
+	struct hsearch_data names;
+	struct listing *listings;
+};
+
+static int compare_modules(const char *a, const char *b)
+{
+	return a && b ? strcmp(a, b) : !!a - !!b;
+}
+
+/* Cut "name [module]" after the name, and return the module or NULL. */
+static char *split_module(char *name)
+{
+	char *rest = name + strcspn(name, " \t");
+
+	if (!*rest)
+		return NULL;
+	*rest = '\0';
+	rest = strchr(rest + 1, '[');
+	if (!rest)
+		return NULL;
+	*strchrnul(rest, ']') = '\0';
+	return rest + 1;
+}
+
+static void parse_traceable(struct parser *parser, char *text)
+{
+	size_t lines = 1, nr = 0;
+	char *line;
+
+	for (const char *at = strchr(text, '\n'); at; at = strchr(at + 1, '\n'))
+		lines++;
+	parser->listings = xcalloc(lines, sizeof(*parser->listings));
+	alloc_checked(hcreate_r(2 * lines, &parser->names) ? parser : NULL);
+
+	for (line = strsep(&text, "\n"); line; line = strsep(&text, "\n")) {
+		struct listing *listing = &parser->listings[nr++];
+		ENTRY *entry;
+
+		listing->module = split_module(line);
+		/* The table has room for every line. */
+		hsearch_r((ENTRY){ .key = line }, ENTER, &entry, &parser->names);
+		listing->next = entry->data;
+		entry->data = listing;
+	}
+}
+
+/* The first listing of the symbol's name, if ftrace lists it for its module. */
+static struct listing *find_listing(struct parser *parser, const struct symbol *symbol)
+{
+	ENTRY key = { .key = (char *)symbol->name }, *entry;
+
+	if (!hsearch_r(key, FIND, &entry, &parser->names))
+		return NULL;
+	for (const struct listing *listing = entry->data; listing; listing = listing->next)
+		if (!compare_modules(listing->module, symbol->module))
+			return entry->data;
+	return NULL;
+}
+
+/* Lines are "address type name [module]". */
+static void parse_kallsyms(struct parser *parser, char *text)
+{
+	char *line;
+
+	while ((line = strsep(&text, "\n"))) {
+		char *type = strchr(line, ' ');
+		struct symbol symbol = {};
+
+		if (!type || !type[1] || !strchr("tTwW", type[1]) || type[2] != ' ')
+			continue;
+		/* Padding and mapping symbols would cut their neighbours short. */
+		if (!strncmp(type + 3, "__pfx_", 6) || !strncmp(type + 3, "__cfi_", 6) ||
+		    type[3] == '$')
+			continue;
+		symbol.name = type + 3;
+		symbol.module = split_module(type + 3);
+		symbol.address = strtoull(line, NULL, 16);
+		for (int i = 0; symbol.name[0] == '_' && i < NR_LANDMARKS; i++)
+			if (!symbol.module && !strcmp(symbol.name, landmark_names[i]))
+				parser->landmarks[i] = symbol.address;
+		*array_push(parser->all, parser->nr) = symbol;
+	}
+}
+
+static int compare_places(const void *a, const void *b)
+{
+	const struct symbol *x = a, *y = b;
+
+	return compare_modules(x->module, y->module) ?:
+	       (x->address > y->address) - (x->address < y->address) ?:
+	       (x->name > y->name) - (x->name < y->name);
+}
+
+/* The kernel lists its own symbols first, and in order. */
+static void sort_modules(struct parser *parser)
+{
+	size_t sorted = 1;
+
+	while (sorted < parser->nr && !parser->all[sorted].module)
+		sorted++;
+	if (sorted < parser->nr)
+		qsort(parser->all + sorted, parser->nr - sorted, sizeof(*parser->all),
+		      compare_places);
+}
+
+static bool is_within(const struct parser *parser, const struct symbol *symbol,
+		      enum landmark start)
+{
+	return parser->landmarks[start] && symbol->address >= parser->landmarks[start] &&
+	       symbol->address < parser->landmarks[start + 1];
+}
+
+/* Add the @nr symbols of one address: one at most is traceable, and the rest are its aliases. */
+static void add_address(struct symbols *symbols, struct parser *parser, struct symbol *group,
+			size_t nr)
+{
+	size_t first_other = symbols->nr_others;
+	long traceable = -1;
+
+	if (is_within(parser, group, INIT_START) ||
+	    (group->module && !strcmp(group->module, "fncost")))
+		return;
+	for (struct symbol *symbol = group; symbol < group + nr; symbol++) {
+		struct listing *listing = traceable < 0 ? find_listing(parser, symbol) : NULL;
+
+		if (!listing) {
+			array_push(symbols->others, symbols->nr_others)->name = symbol->name;
+			continue;
+		}
+		traceable = (long)symbols->nr;
+		symbol->offset = group->offset;
+		symbol->size = group->size;
+		symbol->namesakes = listing->seen++;
+		symbol->flags = (is_within(parser, symbol, SCHED_START) ? FUNCTION_SCHED_TEXT : 0) |
+				(is_within(parser, symbol, LOCK_START) ? FUNCTION_LOCK_TEXT : 0);
+		*array_push(symbols->items, symbols->nr) = *symbol;
+	}
+	for (size_t i = first_other; i < symbols->nr_others; i++)
+		symbols->others[i].symbol = traceable;
+}
+
+static void add_addresses(struct symbols *symbols, struct parser *parser)
+{
+	struct symbol *end = parser->all + parser->nr, *next;
+	const char *module = NULL;
+	uint64_t base = 0;
+
+	for (struct symbol *group = parser->all; group < end; group = next) {
+		if (!base || compare_modules(module, group->module)) {
+			module = group->module;
+			/* Padding may come first, and offsets have to show the true alignment. */
+			base = group->address & ~0xfffULL;
+		}
+		next = group + 1;
+		while (next < end && next->address == group->address)
+			next++;
+		group->offset = (int64_t)(group->address - base);
+		group->size = next < end && !compare_modules(module, next->module) ?
+			      (int64_t)(next->address - group->address) : -1;
+		add_address(symbols, parser, group, (size_t)(next - group));
+	}
+}
+
+int symbols_parse(struct symbols *symbols, char *kallsyms, char *traceable, struct error *err)
+{
+	struct parser parser = {};
+	int ret = 0;
+
+	*symbols = (struct symbols){ .text = kallsyms };
+	parse_traceable(&parser, traceable);
+	parse_kallsyms(&parser, kallsyms);
+	if (parser.nr && !parser.all[0].address) {
+		ret = error_set(err, -EPERM,
+				"/proc/kallsyms hides its addresses: run this as root, and set 'sysctl kernel.kptr_restrict=1' if that is 2");
+	} else {
+		sort_modules(&parser);
+		add_addresses(symbols, &parser);
+		if (!symbols->nr)
+			ret = error_set(err, -ENODATA,
+					"ftrace lists no function that /proc/kallsyms has; see 'fncost doctor'");
+	}
+
+	hdestroy_r(&parser.names);
+	free(parser.listings);
+	free(parser.all);
+	free(traceable);
+	if (ret)
+		symbols_clear(symbols);
+	return ret;
+}
+
+int symbols_load(struct symbols *symbols, struct error *err)
+{
+	char *kallsyms, *traceable;
+	int ret;
+
+	ret = tracefs_read("available_filter_functions", &traceable, err);
+	if (ret)
+		return ret;
+	kallsyms = sysfs_read("/proc/kallsyms");
+	if (kallsyms)
+		return symbols_parse(symbols, kallsyms, traceable, err);
+	ret = error_set(err, -errno, "cannot read /proc/kallsyms: %m; this needs CONFIG_KALLSYMS");
+	free(traceable);
+	return ret;
+}
+
+void symbols_clear(struct symbols *symbols)
+{
+	free(symbols->items);
+	free(symbols->others);
+	free(symbols->text);
+	*symbols = (struct symbols){};
+}
+
+char *symbol_unique_name(const struct symbol *symbol)
+{
+	if (!symbol->namesakes)
+		return xstrdup(symbol->name);
+	return xasprintf("%s#%u", symbol->name, symbol->namesakes + 1);
+}
+
+uint32_t symbol_export(const struct symbol *symbol, struct recording *rec)
+{
+	char *name = symbol_unique_name(symbol);
+	size_t known = rec->nr_functions;
+	uint32_t index = recording_add_function(rec, name);
+	struct function *function = &rec->functions[index];
+
+	free(name);
+	if (index >= known) {
+		function->module = symbol->module ? xstrdup(symbol->module) : NULL;
+		function->offset = symbol->offset;
+		function->size = symbol->size;
+		function->flags = symbol->flags;
+	}
+	return index;
+}

@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <linux/cn_proc.h>
+#include <linux/connector.h>
+#include <linux/netlink.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "collect/sched/lineage.h"
+#include "util/alloc.h"
+
+#define BUFFER_BYTES (32 << 20)
+#define PAYLOAD_AT (NLMSG_HDRLEN + sizeof(struct cn_msg))
+
+void lineage_grow_buffer(int fd)
+{
+	int bytes = BUFFER_BYTES;
+
+	setsockopt(fd, SOL_SOCKET, SO_RCVBUFFORCE, &bytes, sizeof(bytes));
+}
+
+static int subscribe(int fd, enum proc_cn_mcast_op op)
+{
+	char request[PAYLOAD_AT + sizeof(op)];
+	struct nlmsghdr header = { .nlmsg_len = sizeof(request), .nlmsg_type = NLMSG_DONE };
+	struct cn_msg message = { .id = { CN_IDX_PROC, CN_VAL_PROC }, .len = sizeof(op) };
+
+	memcpy(request, &header, sizeof(header));
+	memcpy(request + NLMSG_HDRLEN, &message, sizeof(message));
+	memcpy(request + PAYLOAD_AT, &op, sizeof(op));
+	return send(fd, request, sizeof(request), 0) < 0 ? -errno : 0;
+}
+
+int lineage_open(struct lineage *lineage, struct error *err)
+{
+	struct sockaddr_nl address = { .nl_family = AF_NETLINK, .nl_groups = CN_IDX_PROC };
+	int fd = socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, NETLINK_CONNECTOR);
+
+	*lineage = (struct lineage){ .fd = -1, .lowest = MAX_TIDS };
+	if (fd < 0 || bind(fd, (struct sockaddr *)&address, sizeof(address)) ||
+	    subscribe(fd, PROC_CN_MCAST_LISTEN)) {
+		error_format(err, "cannot follow forks (%m), which needs CONFIG_PROC_EVENTS");
+		if (fd >= 0)
+			close(fd);
+		return -EOPNOTSUPP;
+	}
+	lineage_grow_buffer(fd);
+	lineage->fd = fd;
+	lineage->self = (uint32_t)getpid();
+	lineage->kin = xcalloc(MAX_TIDS, sizeof(*lineage->kin));
+	return 0;
+}
+
+/* Every new task sets its entry, so a reused ID inherits nothing. */
+static void take_fork(struct lineage *lineage, const struct fork_proc_event *fork)
+{
+	uint32_t tid = (uint32_t)fork->child_pid, pid = (uint32_t)fork->child_tgid;
+	uint32_t from = tid == pid ? (uint32_t)fork->parent_tgid : pid;
+	bool kin;
+
+	if (tid >= MAX_TIDS || from >= MAX_TIDS)
+		return;
+	kin = from == lineage->self ? tid == pid : lineage->kin[from].pid != 0;
+	lineage->kin[tid] = (struct kin){ kin ? pid : 0, kin };
+	if (kin && tid < lineage->lowest)
+		lineage->lowest = tid;
+	if (kin && tid > lineage->highest)
+		lineage->highest = tid;
+}
+
+void lineage_update(struct lineage *lineage)
+{
+	char message[PAYLOAD_AT + sizeof(struct proc_event)];
+	struct proc_event event;
+	ssize_t len;
+
+	while ((len = recv(lineage->fd, message, sizeof(message), 0)) >= 0 || errno == ENOBUFS) {
+		lineage->overrun |= len < 0;
+		if (len < (ssize_t)(PAYLOAD_AT + offsetof(struct proc_event, event_data) +
+				    sizeof(event.event_data.fork)))
+			continue;
+		/* The kernel does not align it. */
+		memcpy(&event, message + PAYLOAD_AT, (size_t)len - PAYLOAD_AT);
+		if (event.what == PROC_EVENT_FORK)
+			take_fork(lineage, &event.event_data.fork);
+	}
+}
+
+void lineage_close(struct lineage *lineage)
+{
+	if (!lineage->kin)
+		return;
+	subscribe(lineage->fd, PROC_CN_MCAST_IGNORE);
+	close(lineage->fd);
+	free(lineage->kin);
+	lineage->kin = NULL;
+}

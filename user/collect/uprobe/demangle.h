@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef FNCOST_COLLECT_UPROBE_DEMANGLE_H
+#define FNCOST_COLLECT_UPROBE_DEMANGLE_H
+
+#include <stdbool.h>
+
+/* A C++ or Rust symbol as its source spells it, for free(); or NULL if it is neither. */
+char *demangle(const char *symbol, bool parameters);
+
+#endif

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "import/bench/subtests.h"
+#include "util/alloc.h"
+
+struct subtest {
+	const char *benchmark;
+	char *name;
+	char *setup;
+	struct scores scores;
+};
+
+static bool is_namesake(const struct subtest *subtest, const char *benchmark, const char *name)
+{
+	return !strcmp(subtest->benchmark, benchmark) && !strcmp(subtest->name, name);
+}
+
+static struct subtest *find_or_add(struct subtests *all, const char *name, const char *setup)
+{
+	struct subtest *subtest;
+
+	for (size_t i = 0; i < all->nr; i++)
+		if (is_namesake(&all->items[i], all->benchmark, name) &&
+		    !strcmp(all->items[i].setup, setup))
+			return &all->items[i];
+	if (all->nr == MAX_SCORES)
+		return NULL;
+	subtest = array_push(all->items, all->nr);
+	*subtest = (struct subtest){ all->benchmark, xstrdup(name), xstrdup(setup), {} };
+	return subtest;
+}
+
+void subtests_add(struct subtests *subtests, const char *name, const char *setup,
+		  struct scores *figures)
+{
+	struct subtest *subtest;
+	char *with_unit;
+
+	if (!figures->nr)
+		return;
+	with_unit = xasprintf("%s\n%s", setup, figures->items->metric.unit);
+	subtest = find_or_add(subtests, name, with_unit);
+	for (size_t i = 0; subtest && i < figures->nr; i++)
+		scores_put_score(&subtest->scores, &figures->items[i]);
+	scores_clear(figures);
+	free(with_unit);
+}
+
+static bool is_main(const struct score *score)
+{
+	return score->metric.role == METRIC_SCORE || score->metric.role == METRIC_RATE;
+}
+
+/* A score of 0 has no logarithm, and a mean of the others would not be of the same subtests. */
+static void put_geometric_mean(const struct subtests *all, struct scores *scores)
+{
+	struct score mean = all->items->scores.items[0];
+	double log_sum = 0;
+
+	for (size_t i = 0; i < all->nr; i++) {
+		const struct score *score = scores_find(&all->items[i].scores, mean.name);
+
+		if (!score || !is_main(score) || !(score->value > 0) ||
+		    strcmp(score->metric.unit, mean.metric.unit) != 0)
+			return;
+		log_sum += log(score->value);
+	}
+	mean.value = exp(log_sum / (double)all->nr);
+	scores_put_score(scores, &mean);
+}
+
+/* Namesakes are numbered by their setups, since parallel copies end in any order. */
+static char *label(const struct subtests *all, const struct subtest *subtest)
+{
+	size_t namesakes = 0, rank = 1;
+	bool mixed = false;
+	char *name, *numbered;
+
+	for (const struct subtest *other = all->items; other < all->items + all->nr; other++) {
+		mixed |= strcmp(other->benchmark, subtest->benchmark) != 0;
+		if (!is_namesake(other, subtest->benchmark, subtest->name))
+			continue;
+		namesakes++;
+		rank += strverscmp(other->setup, subtest->setup) < 0;
+	}
+	if (mixed && *subtest->name)
+		name = xasprintf("%s.%s", subtest->benchmark, subtest->name);
+	else
+		name = xstrdup(*subtest->name ? subtest->name : subtest->benchmark);
+	for (char *at = name; (at = strpbrk(at, " []")); at++)
+		*at = '_';
+	numbered = namesakes > 1 ? xasprintf("%s-%zu", name, rank) : xstrdup(name);
+	free(name);
+	return numbered;
+}
+
+static void put_labelled(const struct subtests *all, const struct subtest *subtest,
+			 struct scores *scores)
+{
+	char *prefix = label(all, subtest);
+
+	for (size_t i = 0; i < subtest->scores.nr; i++) {
+		struct score score = subtest->scores.items[i];
+
+		/* The work of different subtests does not add up. */
+		if (score.metric.role == METRIC_WORK)
+			continue;
+		if (is_main(&score))
+			score.metric.role = METRIC_PLAIN;
+		score.name = xasprintf("%s.%s", prefix, score.name);
+		scores_put_score(scores, &score);
+		free(score.name);
+	}
+	free(prefix);
+}
+
+void subtests_finish(struct subtests *subtests, struct scores *scores)
+{
+	if (subtests->nr == 1) {
+		for (size_t i = 0; i < subtests->items->scores.nr; i++)
+			scores_put_score(scores, &subtests->items->scores.items[i]);
+	} else if (subtests->nr) {
+		put_geometric_mean(subtests, scores);
+		for (size_t i = 0; i < subtests->nr; i++)
+			put_labelled(subtests, &subtests->items[i], scores);
+	}
+	for (size_t i = 0; i < subtests->nr; i++) {
+		free(subtests->items[i].name);
+		free(subtests->items[i].setup);
+		scores_clear(&subtests->items[i].scores);
+	}
+	free(subtests->items);
+	*subtests = (struct subtests){};
+}

@@ -1,0 +1,359 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <csv.h>
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "import/numeral.h"
+#include "import/sheet.h"
+#include "recording/bounds.h"
+#include "util/alloc.h"
+
+#define MAX_TITLE_LINES 100
+
+struct splitter {
+	struct sheet *sheet;
+	struct sheet_row row;	/* the one being read */
+	char *next_string;
+};
+
+static char *trim(char *s)
+{
+	static const char no_break[] = "\u00a0";
+	size_t length;
+
+	while (*s == ' ' || *s == '\t' || *s == '\n' || !strncmp(s, no_break, 2))
+		s += *s == *no_break ? 2 : 1;
+	for (length = strlen(s); length; s[length] = '\0') {
+		if (strchr(" \t\n", s[length - 1]))
+			length--;
+		else if (length >= 2 && !strcmp(s + length - 2, no_break))
+			length -= 2;
+		else
+			break;
+	}
+	return s;
+}
+
+static void on_cell(void *cell, size_t length, void *data)
+{
+	struct splitter *splitter = data;
+	char *copy = splitter->next_string;
+
+	if (splitter->row.nr > MAX_COLUMNS)
+		return;
+	if (length)
+		memcpy(copy, cell, length);
+	splitter->next_string += length + 1;
+	*array_push(splitter->row.cells, splitter->row.nr) = trim(copy);
+}
+
+/* The number of cells, without the empty ones at the end. */
+static size_t row_width(const struct sheet_row *row)
+{
+	size_t width = row->nr;
+
+	while (width && !*row->cells[width - 1])
+		width--;
+	return width;
+}
+
+static void on_row(int terminator __attribute__((unused)), void *data)
+{
+	struct splitter *splitter = data;
+
+	if (row_width(&splitter->row))
+		*array_push(splitter->sheet->rows, splitter->sheet->nr_rows) = splitter->row;
+	else
+		free(splitter->row.cells);
+	splitter->row = (struct sheet_row){ .line = splitter->row.line };
+}
+
+/* libcsv's own idea of a space takes in the tab, even where that is the delimiter. */
+static int is_space(unsigned char c)
+{
+	return c == ' ';
+}
+
+/* A comment has no delimiter straight after its first word, as "#1," or "#N/A," has. */
+static bool is_comment(const char *line, char delimiter)
+{
+	const char ends[] = { delimiter, ' ', '\n', '\0' };
+
+	if (!strncmp(line, "```", 3))
+		return true;
+	return *line == '#' && line[strcspn(line, ends)] != delimiter;
+}
+
+/* Split the @size bytes of @text, whose first line is the header and number @line. */
+static int split(struct sheet *sheet, const char *text, size_t size, size_t line, char delimiter,
+		 struct error *err)
+{
+	struct splitter splitter = { .sheet = sheet };
+	struct csv_parser parser;
+	bool in_row = false;
+	int ret = 0;
+
+	*sheet = (struct sheet){ .strings = xcalloc(size + 2, 1) };
+	splitter.next_string = sheet->strings;
+	csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+	csv_set_delim(&parser, (unsigned char)delimiter);
+	csv_set_space_func(&parser, is_space);
+	for (size_t at = 0, length; at < size && !ret; at += length, line++) {
+		size_t quotes = 0;
+
+		length = strcspn(text + at, "\n");
+		length += at + length < size;
+		if (!in_row && at && is_comment(text + at, delimiter))
+			continue;
+		if (!in_row)
+			splitter.row.line = line;
+		for (size_t i = 0; i < length; i++)
+			quotes += text[at + i] == '"';
+		in_row ^= quotes & 1;
+		if (csv_parse(&parser, text + at, length, on_cell, on_row, &splitter) != length)
+			ret = -EINVAL;
+	}
+	if (!ret && csv_fini(&parser, on_cell, on_row, &splitter))
+		ret = -EINVAL;
+	csv_free(&parser);
+	free(splitter.row.cells);
+	if (ret)
+		return error_set(err, ret, "line %zu: a quote (\") is out of place or never closed",
+				 splitter.row.line);
+	return 0;
+}
+
+struct header {
+	const char *text;
+	size_t line;
+	size_t width;
+	char delimiter;
+};
+
+struct shape {
+	size_t cells;
+	size_t width;		/* without the empty cells at the end */
+	bool has_key;
+	bool names;		/* two cells or more, and no number */
+	bool labelled;		/* the first cell is a word, and no date or commit */
+	bool values;		/* a number after the first cell */
+};
+
+static struct shape shape_of(const char *line, char delimiter, bool (*is_key)(const char *cell))
+{
+	size_t length = strcspn(line, "\n");
+	struct shape shape = {};
+	struct error ignored;
+	struct sheet sheet;
+
+	if (delimiter != ',' && !memchr(line, delimiter, length))
+		return shape;
+	if (!split(&sheet, line, length, 1, delimiter, &ignored) && sheet.nr_rows) {
+		shape.cells = sheet.rows[0].nr;
+		shape.width = row_width(&sheet.rows[0]);
+		shape.labelled = !sheet_is_blank(sheet.rows[0].cells[0]) &&
+				 strcmp(sheet.rows[0].cells[0], "-") != 0 &&
+				 !strpbrk(sheet.rows[0].cells[0], "0123456789");
+		shape.names = shape.width > 1 && !sheet_is_blank(sheet.rows[0].cells[shape.width - 1]);
+	}
+	for (size_t i = 0; i < shape.width && !shape.has_key; i++) {
+		const char *cell = sheet.rows[0].cells[i];
+		double value;
+
+		if (is_key) {
+			shape.has_key = is_key(cell);
+		} else if (numeral_parse(cell, '.', &value) != -EINVAL || sheet_is_failed_number(cell)) {
+			shape.names = false;
+			shape.values |= i > 0;
+		}
+	}
+	sheet_clear(&sheet);
+	return shape;
+}
+
+static const char *next_line(const char *text)
+{
+	text += strcspn(text, "\n");
+	return text + (*text == '\n');
+}
+
+/* With no key to go by, a header is a row of names above a row that fits it, and is none. */
+static bool fits_below(const char *line, char delimiter, size_t width)
+{
+	struct shape below = {};
+
+	for (size_t i = 0; *line && !below.width && i < MAX_TITLE_LINES; i++) {
+		line = next_line(line);
+		if (!is_comment(line, delimiter))
+			below = shape_of(line, delimiter, NULL);
+	}
+	return !below.width || (!(below.names && below.labelled) && below.cells >= width);
+}
+
+/* The widest candidate wins, since a title can have a "Time" of its own. */
+static struct header find_header(const char *text, bool (*is_key)(const char *cell))
+{
+	struct header best = {};
+	size_t value_rows = 0;
+
+	for (size_t line = 1; *text && line <= MAX_TITLE_LINES && value_rows < 2; line++) {
+		/* numpy writes its header as a comment. */
+		const char *start = strncmp(text, "# ", 2) ? text : text + 2;
+		bool values = false;
+
+		for (const char *delimiter = "\t;|,"; *delimiter; delimiter++) {
+			struct shape shape = shape_of(start, *delimiter, is_key);
+
+			values |= shape.values && start == text;
+			if (shape.width > best.width &&
+			    (is_key ? shape.has_key :
+				      shape.names && fits_below(start, *delimiter, shape.width)))
+				best = (struct header){ start, line, shape.width, *delimiter };
+		}
+		value_rows = values ? value_rows + 1 : 0;
+		text = next_line(text);
+	}
+	return best;
+}
+
+/* A single column: the line above the first number. */
+static struct header find_lone_header(const char *text)
+{
+	struct header above = {};
+
+	for (size_t line = 1; *text && line <= MAX_TITLE_LINES; line++, text = next_line(text)) {
+		char *copy = xasprintf("%.*s", (int)strcspn(text, "\n"), text), *cell = trim(copy);
+		double value;
+		bool blank = !*cell, number = numeral_parse(cell, '.', &value) != -EINVAL;
+		bool name = !strpbrk(cell, ",;|\t") && !isdigit((unsigned char)*cell);
+
+		free(copy);
+		if (number)
+			return above;
+		if (!blank)
+			above = (struct header){ text, line, name, '\t' };
+	}
+	return (struct header){};
+}
+
+static bool rows_equal(const struct sheet_row *a, const struct sheet_row *b)
+{
+	size_t width = row_width(a);
+
+	for (size_t i = 0; i < width && i < b->nr; i++)
+		if (strcmp(a->cells[i], b->cells[i]) != 0)
+			return false;
+	return width == row_width(b);
+}
+
+static void drop_repeated_headers(struct sheet *sheet)
+{
+	size_t kept = 1;
+
+	for (size_t i = 1; i < sheet->nr_rows; i++) {
+		if (rows_equal(&sheet->rows[0], &sheet->rows[i]))
+			free(sheet->rows[i].cells);
+		else
+			sheet->rows[kept++] = sheet->rows[i];
+	}
+	sheet->nr_rows = kept;
+}
+
+static void drop_total(struct sheet *sheet)
+{
+	struct sheet_row *last = &sheet->rows[sheet->nr_rows - 1];
+
+	if (sheet->nr_rows <= 2 || !sheet_is_total(last->cells[0]))
+		return;
+	sheet->total = last->cells[0];
+	sheet->total_line = last->line;
+	free(last->cells);
+	sheet->nr_rows--;
+}
+
+static int check_widths(struct sheet *sheet, struct error *err)
+{
+	struct sheet_row *header = &sheet->rows[0];
+
+	if (header->nr > MAX_COLUMNS)
+		return error_set(err, -EFBIG, "line %zu: more than %d columns", header->line,
+				 MAX_COLUMNS);
+	header->nr = row_width(header);
+	for (size_t i = 1; i < sheet->nr_rows; i++) {
+		const struct sheet_row *row = &sheet->rows[i];
+
+		if (row->nr < header->nr)
+			return error_set(err, -EINVAL,
+					 "line %zu: has only %zu of the header's %zu cells; complete or delete it",
+					 row->line, row->nr, header->nr);
+		if (row_width(row) > header->nr)
+			return error_set(err, -EINVAL,
+					 "line %zu: has %zu cells, and the header %zu; quote any cell that holds the separator",
+					 row->line, row_width(row), header->nr);
+	}
+	return 0;
+}
+
+static char find_decimal_mark(const struct sheet *sheet, char delimiter)
+{
+	bool point = false, comma = false, any_comma = false;
+
+	for (size_t i = 1; i < sheet->nr_rows; i++) {
+		for (size_t k = 0; k < sheet->rows[0].nr; k++) {
+			const char *cell = sheet->rows[i].cells[k];
+			char mark = numeral_mark(cell);
+			double value;
+
+			point |= mark == '.';
+			comma |= mark == ',';
+			any_comma |= strchr(cell, ',') && numeral_parse(cell, 0, &value) == -EDOM;
+		}
+	}
+	if (point != comma)
+		return point ? '.' : ',';
+	/* Semicolons are the sign of a locale in which 1.234 may be a whole number. */
+	return any_comma || delimiter == ';' ? 0 : '.';
+}
+
+int sheet_parse(struct sheet *sheet, const char *text, bool (*is_key)(const char *cell),
+		struct error *err)
+{
+	struct header header = find_header(text, is_key);
+	int ret;
+
+	*sheet = (struct sheet){};
+	if (!header.width && !is_key)
+		header = find_lone_header(text);
+	if (!header.width)
+		return error_set(err, -ENOMSG, "line 1: no header");
+	ret = split(sheet, header.text, strlen(header.text), header.line, header.delimiter, err);
+	if (!ret) {
+		drop_repeated_headers(sheet);
+		drop_total(sheet);
+		ret = check_widths(sheet, err);
+	}
+	if (ret)
+		sheet_clear(sheet);
+	else
+		sheet->decimal_mark = find_decimal_mark(sheet, header.delimiter);
+	return ret;
+}
+
+void sheet_add_notes(const struct sheet *sheet, struct strlist *notes)
+{
+	if (sheet->total)
+		strlist_addf(notes, "Line %zu, '%s', is left out as a summary of the rows above it.",
+			     sheet->total_line, sheet->total);
+}
+
+void sheet_clear(struct sheet *sheet)
+{
+	for (size_t i = 0; i < sheet->nr_rows; i++)
+		free(sheet->rows[i].cells);
+	free(sheet->rows);
+	free(sheet->strings);
+	*sheet = (struct sheet){};
+}

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "import/encoding.h"
+#include "import/source.h"
+#include "import/trace_stat.h"
+#include "recording/bounds.h"
+#include "recording/db/db_files.h"
+#include "util/alloc.h"
+#include "util/file.h"
+#include "util/utf8.h"
+
+static const char *advice_for(const char *data, size_t size)
+{
+	static const struct {
+		const char *magic;
+		const char *advice;
+	} kinds[] = {
+		{ "\x1f\x8b", "it is compressed, so run gunzip on it" },
+		{ "\3757zXZ", "it is compressed, so run unxz on it" },
+		{ "\x28\xb5\x2f\xfd", "it is compressed, so run unzstd on it" },
+		{ "PK\3\4", "it is a workbook or a zip file, so save it as CSV or unpack it" },
+		{ "\xd0\xcf\x11\xe0", "it is a workbook, so save it as CSV" },
+		{ "PERFILE2", "it is for 'perf report'" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		if (size >= strlen(kinds[i].magic) &&
+		    !strncmp(data, kinds[i].magic, strlen(kinds[i].magic)))
+			return kinds[i].advice;
+	return NULL;
+}
+
+static int refuse_binary(const struct source *source, struct error *err)
+{
+	const char *advice = advice_for(source->data, source->size);
+	size_t line = 1;
+
+	if (advice)
+		return error_set(err, -EINVAL, "%s is not a recording; %s", source->name, advice);
+	for (const char *at = source->data; (at = strchr(at, '\n')); at++)
+		line++;
+	if (strlen(source->data) == source->size)
+		return error_set(err, -EINVAL, "%s is not a recording, nor text in a known encoding",
+				 source->name);
+	return error_set(err, -EINVAL, "%s is not a recording, nor text: line %zu has a NUL byte",
+			 source->name, line);
+}
+
+int source_complain(const struct source *source, int ret, struct error *err)
+{
+	char *why = utf8_escape(err->msg, true);
+
+	error_format(err, "%s: %s", source->name, why);
+	free(why);
+	return ret;
+}
+
+static int read_stream(struct source *source, int fd, struct error *err)
+{
+	size_t max_bytes = (size_t)MAX_TEXT_MIB << 20;
+	struct stat st;
+	int ret = -EFBIG;
+
+	source->owner = file_owner_of(fd);
+	if (fstat(fd, &st) || !S_ISREG(st.st_mode) || (size_t)st.st_size <= max_bytes)
+		ret = file_read_all(fd, max_bytes, &source->data, &source->size);
+	if (ret == -EFBIG)
+		return error_set(err, ret, "%s is over %d MiB, the limit for CSV files and pipes",
+				 source->name, MAX_TEXT_MIB);
+	if (ret)
+		return error_set(err, ret, "cannot read %s: %s", source->name, strerror(-ret));
+	if (!source->size)
+		return error_set(err, -EINVAL, "%s is empty, and not a recording", source->name);
+	if (source->size >= sizeof(SQLITE_MAGIC) &&
+	    !memcmp(source->data, SQLITE_MAGIC, sizeof(SQLITE_MAGIC)))
+		return 0;
+	source->text = encoding_to_text(source->data, source->size);
+	if (!source->text)
+		ret = refuse_binary(source, err);
+	free(source->data);
+	source->data = NULL;
+	return ret;
+}
+
+static int read_file(struct source *source, const char *path, struct error *err)
+{
+	bool is_stdin = !strcmp(path, "-");
+	int ret = 0, fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+
+	*source = (struct source){ .name = is_stdin ? "standard input" : path };
+	if (fd < 0)
+		return error_set(err, -errno, "cannot open %s: %m", path);
+	if (is_stdin || !recording_is_database(fd))
+		ret = read_stream(source, fd, err);
+	close(fd);
+	return ret;
+}
+
+/* Read it alone first, so that a mistake is reported with its own file and line. */
+static int check_cpu(const struct source *cpu, struct error *err)
+{
+	struct counters counters = {};
+	int ret;
+
+	if (!cpu->text || !trace_stat_recognise(cpu->text))
+		return error_set(err, -EINVAL, "%s is not one of ftrace's trace_stat files", cpu->name);
+	ret = trace_stat_read(&counters, cpu->text, err);
+	counters_clear(&counters);
+	return ret && ret != -ENODATA ? source_complain(cpu, ret, err) : 0;
+}
+
+int source_open_cpus(struct source *source, const char *name, char *const *paths, size_t nr,
+		     struct error *err)
+{
+	struct strlist texts = {};
+	size_t size = 0;
+	int ret = 0;
+
+	for (size_t i = 0; !ret && i < nr; i++) {
+		struct source cpu;
+
+		ret = read_file(&cpu, paths[i], err) ?: check_cpu(&cpu, err);
+		size += cpu.size;
+		if (!ret && size > (size_t)MAX_TEXT_MIB << 20)
+			ret = error_set(err, -EFBIG, "%s is over %d MiB", name, MAX_TEXT_MIB);
+		if (!ret)
+			strlist_add(&texts, cpu.text);
+		source_close(&cpu);
+	}
+	*source = (struct source){ .name = name, .text = ret ? NULL : strlist_join(&texts, "\n") };
+	strlist_clear(&texts);
+	return ret;
+}
+
+static int read_directory(struct source *source, const char *path, struct error *err)
+{
+	struct strlist paths = {};
+	struct dirent **entries;
+	int ret, nr = scandir(path, &entries, NULL, versionsort);
+
+	*source = (struct source){};
+	if (nr < 0)
+		return error_set(err, -errno, "cannot open %s: %m", path);
+	for (int i = 0; i < nr; i++) {
+		if (trace_stat_is_named(entries[i]->d_name))
+			strlist_addf(&paths, "%s/%s", path, entries[i]->d_name);
+		free(entries[i]);
+	}
+	free(entries);
+	if (paths.nr)
+		ret = source_open_cpus(source, path, paths.items, paths.nr, err);
+	else
+		ret = error_set(err, -EISDIR, "%s is a directory, and not ftrace's trace_stat", path);
+	strlist_clear(&paths);
+	return ret;
+}
+
+int source_open(struct source *source, const char *path, struct error *err)
+{
+	struct stat st;
+
+	if (strcmp(path, "-") != 0 && !stat(path, &st) && S_ISDIR(st.st_mode))
+		return read_directory(source, path, err);
+	return read_file(source, path, err);
+}
+
+void source_close(struct source *source)
+{
+	free(source->data);
+	free(source->text);
+	*source = (struct source){};
+}

@@ -1,0 +1,473 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "collect/interrupt.h"
+#include "collect/module/bias.h"
+#include "collect/module/caveats.h"
+#include "collect/module/delta.h"
+#include "collect/module/sum.h"
+#include "collect/sysfs.h"
+#include "measure/meter.h"
+#include "measure/run_events.h"
+#include "util/alloc.h"
+
+/* Looking for modules costs more than a small pull, so short windows share one look. */
+#define MODULE_CHECK_S 1.0
+
+/* A CPU that is offline now may run later. */
+static int list_cpus(struct meter *meter, struct error *err)
+{
+	const struct cpulist *scope = &meter->options->scope.cpus;
+	char *text = scope->nr ? cpulist_format(scope) :
+				 sysfs_read("/sys/devices/system/cpu/present");
+	int ret = text ? cpulist_parse(&meter->cpus, text, err) :
+			 error_set(err, -ENOENT, "cannot list the CPUs; mount sysfs on /sys");
+
+	free(text);
+	return ret;
+}
+
+int meter_open(struct meter *meter, const struct meter_options *options,
+	       const struct strlist *events, struct recording *rec, struct error *err)
+{
+	int ret;
+
+	*meter = (struct meter){ .options = options, .rec = rec, .attach_s = NAN, .detach_s = NAN };
+	ret = kernel_open(&meter->link, err);
+	if (!ret && events)
+		ret = event_list_resolve(&meter->events, events, err);
+	if (!ret && options->per_cpu)
+		ret = list_cpus(meter, err);
+	if (!ret)
+		ret = collector_create(&meter->collector, &pull_from_module, options->threads,
+				       &options->scope.cpus, &meter->cpus, err);
+	if (!ret && meter->events.missing)
+		caveat_add(rec, "%s", meter->events.missing);
+	return ret ?: catalog_open(&meter->catalog, err);
+}
+
+static const struct event_group *group_of(const struct meter *meter, const struct probes *probes)
+{
+	if (!probes->sampling || !meter->events.nr_groups)
+		return NULL;
+	return &meter->events.groups[probes->turn % meter->events.nr_groups];
+}
+
+void meter_detach(struct meter *meter)
+{
+	double start = clock_now();
+
+	meter->running = false;
+	if (!meter->probes.set)
+		return;
+	session_stop(&meter->session);
+	uprobes_detach(&meter->uprobes);
+	meter->detach_s = clock_now() - start;
+	caveat_add_shared(meter->rec, meter->session.sites, meter->session.nr_sites);
+
+	for (size_t i = 0; i <= meter->cpus.nr; i++)
+		totals_clear(&meter->last[i]);
+	free(meter->last);
+	free(meter->session.sites);
+	meter->session = (struct session){};
+	meter->probes = (struct probes){};
+}
+
+/* Either serves to tell what the kernel can time. */
+static const struct session *any_session(const struct meter *meter)
+{
+	return meter->session.id ? &meter->session : &meter->uprobes.session;
+}
+
+/* A wildcard that the user did not write needs no account of what it skipped. */
+static void note_skipped(struct meter *meter)
+{
+	const struct kernel_info *info = &any_session(meter)->info;
+	const struct session *session = &meter->session;
+	struct recording *rec = meter->rec;
+
+	meter->cannot_time |= info->no_sampling[0] != 0;
+	if (info->no_sampling[0])
+		caveat_add(rec, "Calls were counted but not timed: %s.", info->no_sampling);
+	if (info->no_wait_time)
+		caveat_add(rec, "Without CONFIG_SCHED_INFO, the wait for a CPU after a sleep counts as sleep.");
+	if (!rec->recipe.filters.nr)
+		return;
+	caveat_add_sites(rec, session, FNCOST_SITE_STATE_UNTRACEABLE,
+			 "Skipped, since ftrace cannot trace them");
+	caveat_add_sites(rec, session, FNCOST_SITE_STATE_RETURN_PATH,
+			 "Skipped, since timing a call runs them (--count-only counts them)");
+	caveat_add_sites(rec, session, FNCOST_SITE_STATE_UNSAMPLED,
+			 "Counted, but not safe to time");
+}
+
+static void add_counted(struct recording *rec, const struct session *session, struct probe_set *set)
+{
+	for (size_t i = 0; i < session->nr_sites; i++) {
+		const struct site *site = &session->sites[i];
+
+		if (site->function == SITE_HIDDEN || !site_counted(site))
+			continue;
+		*array_push(set->functions, set->nr) = site->function;
+		if (site->state == FNCOST_SITE_STATE_UNSAMPLED)
+			rec->functions[site->function].flags |= FUNCTION_UNSAMPLED;
+	}
+}
+
+static size_t record_probe_set(struct meter *meter)
+{
+	struct probe_set set = {};
+
+	add_counted(meter->rec, &meter->session, &set);
+	add_counted(meter->rec, &meter->uprobes.session, &set);
+	probe_set_normalize(&set);
+	if (set.nr)
+		meter->probe_set = recording_add_probe_set(meter->rec, set.functions, set.nr);
+	free(set.functions);
+	return set.nr;
+}
+
+static int attach_kernel(struct meter *meter, const struct probe_set *set,
+			 const struct session_config *config, struct error *err)
+{
+	struct site *sites;
+	size_t nr = catalog_sites(&meter->catalog, meter->rec, set, config->sampling, &sites);
+	double start;
+	int ret = 0;
+
+	/* The hidden sites are last. */
+	if (nr && sites->function != SITE_HIDDEN) {
+		caveat_add_shared(meter->rec, sites, nr);
+		start = clock_now();
+		ret = session_start(&meter->session, meter->link, &meter->options->scope, config,
+				    sites, nr, err);
+		meter->attach_s += clock_now() - start;
+	}
+	if (!meter->session.id) {
+		meter->session = (struct session){};
+		free(sites);
+	}
+	return ret;
+}
+
+static int attach(struct meter *meter, const struct probes *probes, struct error *err)
+{
+	const struct event_group *group = group_of(meter, probes);
+	struct session_config config = {
+		.sampling = probes->sampling,
+		.sample_every = meter->options->sample_every,
+		.dilate_ns = probes->dilate_ns,
+	};
+	double start = clock_now();
+	int ret;
+
+	for (size_t i = 0; group && i < group->nr; i++)
+		config.events[config.nr_events++] = &meter->events.events[group->events[i]];
+	ret = uprobes_attach(&meter->uprobes, meter->link, &meter->catalog, meter->rec, probes->set,
+			     &meter->options->scope, &config, err);
+	meter->attach_s = clock_now() - start;
+	ret = ret ?: attach_kernel(meter, probes->set, &config, err);
+	if (ret) {
+		uprobes_detach(&meter->uprobes);
+		return ret;
+	}
+	meter->probes = *probes;
+	meter->last = xcalloc(meter->cpus.nr + 1, sizeof(*meter->last));
+	note_skipped(meter);
+	if (record_probe_set(meter))
+		return 0;
+	meter_detach(meter);
+	return error_set(err, -ENOENT,
+			 "none of the selected functions can be probed: their module is gone, the kernel refuses them, they begin with a loop, or they need --count-only");
+}
+
+static int set_probes(struct meter *meter, const struct probes *probes, struct error *err)
+{
+	const struct probes *now = &meter->probes;
+
+	if (now->set == probes->set && now->sampling == probes->sampling &&
+	    now->dilate_ns == probes->dilate_ns && group_of(meter, now) == group_of(meter, probes))
+		return 0;
+	meter_detach(meter);
+	return probes->set ? attach(meter, probes, err) : 0;
+}
+
+/* Addresses in a module that has gone may be another's by now, so start afresh. */
+static int follow_modules(struct meter *meter, struct error *err)
+{
+	struct strlist added = {};
+	bool stale = meter->stale || (!meter->running && catalog_is_stale(&meter->catalog, &added));
+
+	strlist_clear(&added);
+	if (!stale)
+		return 0;
+	meter->stale = false;
+	meter_detach(meter);
+	return catalog_refresh(&meter->catalog, err);
+}
+
+static int note_module_changes(struct meter *meter, struct error *err)
+{
+	struct strlist added = {};
+	int ret;
+
+	if (meter->running && meter->began < meter->modules_checked + MODULE_CHECK_S)
+		return 0;
+	meter->modules_checked = meter->began;
+	ret = meter->session.id ? session_update_states(&meter->session, err) : 0;
+	meter->stale = catalog_is_stale(&meter->catalog, &added);
+	caveat_add_names(meter->rec, "Modules that were loaded during a run are not counted",
+			 &added);
+	strlist_clear(&added);
+	caveat_add_sites(meter->rec, &meter->session, FNCOST_SITE_STATE_UNLOADED,
+			 "Counted only until their module was unloaded");
+	return ret;
+}
+
+static int run_workload(const struct meter *meter, const struct strlist *command, double *wall_s,
+			struct error *err)
+{
+	char **argv;
+	int ret;
+
+	if (!command->nr) {
+		while (interrupt_wait(meter->deadline) == SIGCHLD)
+			;
+		return interrupt_signal() ? error_set(err, -EINTR, "interrupted") : 0;
+	}
+	argv = xcalloc(command->nr + 1, sizeof(*argv));
+	memcpy(argv, command->items, command->nr * sizeof(*argv));
+	ret = child_run(argv, &meter->options->child, wall_s, err);
+	free(argv);
+	return ret;
+}
+
+/* @now is as meter->last. */
+static int pull_sessions(struct meter *meter, struct totals *now, struct error *err)
+{
+	struct totals *more;
+	int ret = collector_pull(meter->collector, any_session(meter), now, err);
+
+	if (ret || !meter->session.id || !meter->uprobes.session.id)
+		return ret;
+	more = xcalloc(meter->cpus.nr + 1, sizeof(*more));
+	ret = collector_pull(meter->collector, &meter->uprobes.session, more, err);
+	for (size_t i = 0; i <= meter->cpus.nr; i++) {
+		struct totals sum = { .cpu = now[i].cpu };
+
+		if (!ret) {
+			sum_add(&sum, &now[i]);
+			sum_add(&sum, &more[i]);
+			totals_clear(&more[i]);
+		}
+		totals_clear(&now[i]);
+		now[i] = sum;
+	}
+	free(more);
+	return ret;
+}
+
+static int pull_deltas(struct meter *meter, struct run *run, struct error *err)
+{
+	struct totals *now = xcalloc(meter->cpus.nr + 1, sizeof(*now));
+	int ret = pull_sessions(meter, now, err);
+
+	for (size_t i = 0; !ret && i <= meter->cpus.nr; i++) {
+		struct totals *delta = i ? array_push(run->per_cpu, run->nr_per_cpu) : &run->totals;
+
+		delta_between(delta, &meter->last[i], &now[i]);
+		bias_drop_samples(delta, meter->rec);
+		totals_clear(&meter->last[i]);
+		meter->last[i] = now[i];
+	}
+	free(now);
+	return ret;
+}
+
+/* The ledger holds both kinds of call, and each call of a program that is timed is an entry. */
+static void price_probes(struct meter *meter, struct run *run)
+{
+	const struct kernel_info *info = &meter->session.info;
+	const struct totals *totals = &run->totals;
+	double calls = 0, user_calls = 0, counting_s = 0;
+	/* A call that was refused was never timed. */
+	double timed = (double)(totals->ledger.entries - totals->ledger.lost[LOSS_UNSAFE_CONTEXT] -
+				totals->ledger.lost[LOSS_THROTTLED]);
+
+	for (const struct count *c = totals->counts; c < totals->counts + totals->nr_counts; c++) {
+		const struct function *function = &meter->rec->functions[c->function];
+		bool in_user = function->flags & FUNCTION_APPLICATION;
+
+		calls += c->calls;
+		user_calls += in_user ? c->calls : 0;
+		counting_s += c->calls * (in_user ? function->probe_ns : info->count_ns) * 1e-9;
+		if (in_user && !(function->flags & FUNCTION_UNSAMPLED))
+			timed -= c->calls;
+	}
+	run->probe_ns = user_calls ? 1e9 * counting_s / calls :
+			meter->session.id ? info->count_ns : meter->uprobes.prices.counted_ns[0];
+	run->probe_s = (calls - user_calls) * info->count_ns * 1e-9 +
+		       uprobes_cost_s(&meter->uprobes, totals);
+	if (meter->session.sampling)
+		run->probe_s += fmax(timed, 0) * info->sample_ns * 1e-9;
+	if (meter->uprobes.nr && !user_calls && meter->rec->recipe.command.nr)
+		caveat_add(meter->rec,
+			   "A run called none of the selected functions of a program. Check that -f names the very file that the command runs, and add -a if another process does.");
+}
+
+static void describe_probes(struct meter *meter, struct run *run)
+{
+	const struct event_group *group = group_of(meter, &meter->probes);
+	const struct session *session = any_session(meter);
+	struct strlist *names = &meter->rec->event_names;
+
+	run->probe_set = meter->probe_set;
+	run->sampled = session->sampling;
+	for (size_t i = 0; group && i < session->nr_events; i++) {
+		const char *name = meter->events.events[group->events[i]].name;
+		int known = strlist_find(names, name);
+
+		run->events[run->nr_events++] = known >= 0 ? (size_t)known : strlist_add(names, name);
+	}
+	price_probes(meter, run);
+}
+
+static int read_probes(struct meter *meter, struct run *run, struct error *err)
+{
+	int ret = pull_deltas(meter, run, err);
+
+	describe_probes(meter, run);
+	return ret ?: note_module_changes(meter, err);
+}
+
+/* Deadlines stay on their grid. After a stall, skip those that would leave a sliver of a run. */
+static void advance_deadline(struct meter *meter)
+{
+	double period = meter->options->duration_s;
+
+	if (period > 0 && isfinite(period))
+		meter->deadline += period * ceil((meter->began - meter->deadline) / period + 0.5);
+}
+
+static int enable(struct meter *meter, bool on, struct error *err)
+{
+	int ret = 0;
+
+	if (meter->uprobes.session.id)
+		ret = session_enable(&meter->uprobes.session, on, err);
+	return ret || !meter->session.id ? ret : session_enable(&meter->session, on, err);
+}
+
+int meter_begin(struct meter *meter, const struct probes *probes, struct error *err)
+{
+	int ret = applications_check(meter->catalog.applications, err) ?:
+		  follow_modules(meter, err) ?: set_probes(meter, probes, err);
+
+	if (ret)
+		return ret;
+	if (meter->running) {
+		advance_deadline(meter);
+		return 0;
+	}
+	sched_meter_begin(meter->options->sched);
+	meter->cpu_began = scope_cpu_time(&meter->options->scope, meter->link);
+	ret = enable(meter, true, err);
+	meter->began = clock_now();
+	meter->deadline = meter->began + meter->options->duration_s;
+	meter->running = !ret;
+	return ret;
+}
+
+static double modelled_time(const struct meter *meter, double wall_s, const struct cpu_time *used)
+{
+	double kernel_s = used->busy_s - used->user_s;
+
+	if (meter->rec->target != TARGET_CPU)
+		return wall_s;
+	if (!meter->options->kernel_time)
+		return used->busy_s;
+	/* User time is counted in ticks, so it can pass the busy time. */
+	return kernel_s < 0 ? 0 : kernel_s;
+}
+
+/* A command has set the run's wall time itself. */
+static int finish(struct meter *meter, bool command, struct run *run, struct error *err)
+{
+	struct cpu_time cpu_now, used;
+	double now = clock_now();
+	int ret = 0;
+
+	meter->running = meter->options->continuous && !command;
+	if (!meter->running)
+		ret = enable(meter, false, err);
+	cpu_now = scope_cpu_time(&meter->options->scope, meter->link);
+	used = cpu_time_between(&meter->cpu_began, &cpu_now);
+	run->sched = sched_meter_end(meter->options->sched, meter->rec);
+
+	if (!command)
+		run->wall_s = now - meter->began;
+	run->cpu_s = used.busy_s;
+	run->time_s = modelled_time(meter, run->wall_s, &used);
+	run->boot = meter->boot;
+	run->probe_s = 0;
+	meter->began = now;
+	meter->cpu_began = cpu_now;
+	return ret ?: meter->probes.set ? read_probes(meter, run, err) : 0;
+}
+
+/* @outcome is the workload's error, if any, which has filled in @err. */
+static int conclude(struct meter *meter, bool command, int outcome, struct run *run,
+		    struct error *err)
+{
+	int ret = finish(meter, command, run, err) ?:
+		  applications_check(meter->catalog.applications, err);
+
+	if (ret)
+		meter_detach(meter);
+	else if (!outcome && !meter->running && !(run->time_s > 0))
+		ret = error_set(err, -ESRCH,
+				"no CPU time could be measured in %.3g s; check that the workload is still running, and that no CPU goes offline or online",
+				run->wall_s);
+
+	if (ret || (outcome && (!meter->options->keep_failed || isnan(run->wall_s))))
+		run_clear(meter->rec, run);
+	else
+		recording_add_run(meter->rec, run);
+	return ret ?: outcome;
+}
+
+int meter_end(struct meter *meter, struct run *run, struct error *err)
+{
+	return conclude(meter, false, 0, run, err);
+}
+
+int meter_run(struct meter *meter, const struct probes *probes, const struct strlist *command,
+	      struct run *run, struct error *err)
+{
+	int ret = meter_begin(meter, probes, err);
+	struct run_events counted = {};
+
+	if (ret) {
+		run_clear(meter->rec, run);
+		return ret;
+	}
+	if (meter->cannot_time)
+		run_events_start(&counted, &meter->events, meter->rec->nr_runs,
+				 &meter->options->scope, meter->rec);
+	ret = run_workload(meter, command, &run->wall_s, err);
+	run_events_stop(&counted, meter->rec, run);
+	return conclude(meter, command->nr, ret, run, err);
+}
+
+void meter_close(struct meter *meter)
+{
+	meter_detach(meter);
+	collector_destroy(meter->collector);
+	cpulist_clear(&meter->cpus);
+	event_list_clear(&meter->events);
+	catalog_close(&meter->catalog);
+	netlink_close(meter->link);
+}

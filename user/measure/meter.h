@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Measures runs of a workload, and adds them to a recording. */
+#ifndef FNCOST_MEASURE_METER_H
+#define FNCOST_MEASURE_METER_H
+
+#include "collect/module/collector.h"
+#include "collect/process/child.h"
+#include "collect/sched/sched_meter.h"
+#include "measure/catalog.h"
+#include "measure/uprobes.h"
+
+/* The same for every run. */
+struct meter_options {
+	struct scope scope;
+	unsigned int sample_every;
+	bool per_cpu;
+	bool keep_failed;	/* a run that fails or is interrupted is added all the same */
+	double duration_s;	/* of a run with no command */
+	/*
+	 * For runs with no command: the probes stay enabled, and each run starts
+	 * where the last ended, unless the probes had to be attached anew. A run
+	 * whose time_s is 0 or NAN (a CPU came or went) is then no error.
+	 */
+	bool continuous;
+	bool kernel_time;	/* TARGET_CPU leaves user time out of time_s */
+	const char *threads;	/* as for --threads, or NULL to follow the topology */
+	struct child_options child;
+	struct sched_meter *sched;	/* gives each run its scheduler statistics; or NULL */
+};
+
+/* What is attached during a run. The probes stay on until a run asks for others. */
+struct probes {
+	const struct probe_set *set;	/* NULL for none; must not change while in use */
+	bool sampling;
+	unsigned int dilate_ns;
+	size_t turn;			/* picks the group of events */
+};
+
+struct meter {
+	const struct meter_options *options;
+	struct recording *rec;
+	size_t boot;
+	struct netlink *link;
+	struct collector *collector;
+	struct catalog catalog;
+	struct event_list events;
+	double attach_s;		/* how long the last took */
+	double detach_s;
+
+	struct probes probes;
+	struct session session;		/* for the kernel; its id is 0 if there is none */
+	struct uprobes uprobes;
+	int probe_set;			/* in the recording: those that the module took */
+	struct cpulist cpus;		/* that are read one by one */
+	struct totals *last;		/* the last pull: the sum, then each of those CPUs */
+
+	bool running;			/* a run has begun */
+	double began;			/* by clock_now(), like the next two */
+	double deadline;		/* when a run with no command is due to end */
+	double modules_checked;
+	struct cpu_time cpu_began;
+	bool stale;			/* a module has come or gone */
+	bool cannot_time;		/* so each run gets totals of the events instead */
+};
+
+/* @events is NULL if no run will sample. Close the meter even if this fails. */
+int meter_open(struct meter *meter, const struct meter_options *options,
+	       const struct strlist *events, struct recording *rec, struct error *err);
+/*
+ * Run @command, or wait for the duration if that is empty, and fill in @run.
+ * It is then added to the recording or cleared. Errors are child_run()'s, too.
+ */
+int meter_run(struct meter *meter, const struct probes *probes, const struct strlist *command,
+	      struct run *run, struct error *err);
+/*
+ * The two halves of a run with no command, for a caller that does its own
+ * waiting: until meter->deadline, or for as long as it likes.
+ */
+int meter_begin(struct meter *meter, const struct probes *probes, struct error *err);
+int meter_end(struct meter *meter, struct run *run, struct error *err);
+void meter_detach(struct meter *meter);
+void meter_close(struct meter *meter);
+
+#endif
