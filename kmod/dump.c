@@ -135,7 +135,7 @@ static int put_sample(struct dump *dump, u32 site)
 			fncost_summary_add(total, part);
 		found = true;
 	}
-	return found && total->samples ? put_summary(dump->skb, site, total) : 0;
+	return found ? put_summary(dump->skb, site, total) : 0;
 }
 
 static int put_edge(struct sk_buff *skb, u32 caller, const struct fncost_callee *callee)

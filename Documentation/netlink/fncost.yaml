@@ -280,6 +280,7 @@ attribute-sets:
         doc: |
           The sum of w over the samples that were drawn but not taken, if any.
           They are not like the rest, so a mean is biased unless this is small.
+          If all were missed, samples and weight are 0.
 
 operations:
   list:

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "collect/module/bias.h"
 #include "collect/module/delta.h"
 #include "ktap.h"
 
@@ -43,8 +44,24 @@ static void keeps_only_what_grew(void)
 	totals_clear(&d);
 }
 
+static void a_run_whose_samples_were_all_missed_keeps_no_edges(void)
+{
+	struct totals before = {}, d, after = {
+		.samples = (struct sample[]){ { .function = 2, .missed = 9 } }, .nr_samples = 1,
+		.edges = (struct edge[]){ { 2, 5, 4, 40, 0, 0 } }, .nr_edges = 1,
+	};
+	struct recording *rec = recording_create();
+
+	delta_between(&d, &before, &after);
+	bias_drop_samples(&d, rec);
+	CHECK(!d.nr_samples && !d.nr_edges && rec->notes.nr == 1);
+	totals_clear(&d);
+	recording_destroy(rec);
+}
+
 int main(void)
 {
 	RUN(keeps_only_what_grew);
+	RUN(a_run_whose_samples_were_all_missed_keeps_no_edges);
 	return ktap_done();
 }

@@ -99,6 +99,9 @@ static void a_negative_cost_is_missing(void)
 	row = build();
 	CHECK(isnan(row->costs[Q_CPU_NS].self.value) && isnan(row->self_total_ns));
 	CHECK_EQ(row->costs[Q_CPU_NS].inclusive.value, 100);
+	profile_clear(&profile);
+	profile_build_baseline(&profile, rec);
+	CHECK_EQ(profile.all.rows->costs[Q_CPU_NS].self.value, -2);
 }
 
 static void one_sample_has_no_error_bar(void)

@@ -156,7 +156,7 @@ struct flame flame_compare(const struct recording *base, const struct recording 
 	struct profile before, after;
 	struct flame flame;
 
-	profile_build(&before, base, false);
+	profile_build_baseline(&before, base);
 	profile_build(&after, new, false);
 	flame = flame_build(&after, &before);
 	profile_clear(&after);

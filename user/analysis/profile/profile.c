@@ -27,6 +27,7 @@ struct tally {
 
 struct builder {
 	struct profile *profile;
+	bool keep_negative;
 	size_t nr_quantities;
 	size_t *nr_runs;		/* by function: how many probed it */
 	struct tally **tallies;		/* by function; NULL until it is seen */
@@ -70,7 +71,7 @@ static struct profile_mean pool_mean(struct builder *b, const struct pool *pool)
 	double mean, within, between;
 
 	/* A cost below zero is one that the error in the probes' prices has swallowed. */
-	if (pool->runs == 0 || pool->s < 0)
+	if (pool->runs == 0 || (pool->s < 0 && !b->keep_negative))
 		return (struct profile_mean){ NAN, NAN };
 	mean = pool->s / pool->w;
 	within = pool->sum_sq / pool->w - mean * mean;
@@ -336,10 +337,12 @@ static void blank_silent_raw_events(struct profile *profile)
 	}
 }
 
-void profile_build(struct profile *profile, const struct recording *rec, bool per_cpu)
+static void build(struct profile *profile, const struct recording *rec, bool per_cpu,
+		  bool keep_negative)
 {
 	struct builder b = {
 		.profile = profile,
+		.keep_negative = keep_negative,
 		.nr_quantities = Q_EVENT + rec->event_names.nr,
 		.nr_runs = xcalloc(rec->nr_functions, sizeof(size_t)),
 		.tallies = xcalloc(rec->nr_functions, sizeof(struct tally *)),
@@ -365,6 +368,16 @@ static void table_clear(struct profile_table *table)
 	for (size_t i = 0; i < table->nr; i++)
 		free(table->rows[i].costs);
 	free(table->rows);
+}
+
+void profile_build(struct profile *profile, const struct recording *rec, bool per_cpu)
+{
+	build(profile, rec, per_cpu, false);
+}
+
+void profile_build_baseline(struct profile *profile, const struct recording *rec)
+{
+	build(profile, rec, false, true);
 }
 
 void profile_clear(struct profile *profile)

@@ -53,6 +53,8 @@ struct profile {
 
 /* The rows come in no order. The result points into @rec. */
 void profile_build(struct profile *profile, const struct recording *rec, bool per_cpu);
+/* The same, but a cost below zero is kept: it is nothing to show, yet a rise from it counts. */
+void profile_build_baseline(struct profile *profile, const struct recording *rec);
 void profile_clear(struct profile *profile);
 
 #endif

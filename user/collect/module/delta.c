@@ -56,7 +56,7 @@ static void subtract_samples(struct totals *delta, const struct totals *before,
 		const struct sample *new = &after->samples[i];
 		const struct sample *old = totals_sample(before, new->function) ?: &none;
 
-		if (new->samples > old->samples)
+		if (new->samples > old->samples || new->missed > old->missed)
 			subtract_sample(array_push(delta->samples, delta->nr_samples), old, new);
 	}
 }
