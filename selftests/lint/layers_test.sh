@@ -27,7 +27,10 @@ sources() {
 }
 
 includes() {
-	sources user kmod | xargs awk -v layers="$LAYERS" '
+	local -a files
+
+	mapfile -t files < <(sources user kmod)
+	awk -v layers="$LAYERS" '
 	BEGIN {
 		for (n = split(layers, lines, "\n"); n; n--) {
 			for (i = split(lines[n], words, /[:\t ]+/); i; i--)
@@ -52,7 +55,7 @@ includes() {
 		print FILENAME ":" FNR ": " text
 		return 1
 	}
-	END { exit bad > 0 }'
+	END { exit bad > 0 }' "${files[@]}"
 }
 
 # tsort fails if the folders, subfolders too, include each other in a circle.
@@ -79,7 +82,7 @@ planted() (
 mkdir -p "$tmp"/{user/{analysis/{a,b},math},kmod}
 printf '#include "analysis/b/b.h"\n#include "render/text.h"\n\tputs("a");\n' >"$tmp/user/analysis/a/a.c"
 printf '#include "analysis/a/a.h"\n' >"$tmp/user/analysis/b/b.c"
-for i in $(seq 0 $MAX_SOURCES); do
+for i in $(seq 0 "$MAX_SOURCES"); do
 	touch "$tmp/user/math/$i.c"
 done
 
