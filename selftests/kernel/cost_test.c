@@ -420,6 +420,7 @@ static void second_session_is_as_exact(void)
 static void shared_function_has_no_times(void)
 {
 	struct watch other;
+	int timed = 0;
 
 	if (rig_plain_kretprobes())
 		return ktap_skip("plain kretprobes cannot tell that a function is shared");
@@ -429,7 +430,10 @@ static void shared_function_has_no_times(void)
 	watch_stop(&other);
 	watch_read(&watch, -1);
 	CHECK_EQ(watch_calls(&watch, "fixture_leaf"), 5000);
-	CHECK_EQ(watch.totals.nr_samples, 1);
+	for (size_t i = 0; i < watch.totals.nr_samples; i++)
+		timed += watch.totals.samples[i].samples > 0;
+	CHECK_EQ(timed, 1);
+	CHECK_EQ(missed("fixture_leaf"), 5000);
 	expect("fixture_jumper", watch_self, 1000, 20);
 
 	fixture("jumper 100");

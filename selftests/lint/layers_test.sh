@@ -66,7 +66,7 @@ no_circle() {
 
 folders_are_small() {
 	sources user | sed -n 's|/[^/]*\.c$||p' | sort | uniq -c |
-		awk -v most=$MAX_SOURCES '$1 > most { print $2 " has " $1 " sources"; bad = 1 } END { exit bad }'
+		awk -v most="$MAX_SOURCES" '$1 > most { print $2 " has " $1 " sources"; bad = 1 } END { exit bad }'
 }
 
 no_io() {

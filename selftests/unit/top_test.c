@@ -139,7 +139,7 @@ static void other_filters_void_self_time(void)
 /* Half of the functions are called in bursts of 100. From interval 20 on, the first is slower. */
 static void only_what_changed_is_marked(void)
 {
-	static char names[MANY][8];
+	static char names[MANY][16];
 	struct planted functions[MANY];
 	int by_chance = 0, found = 0;
 	struct rng rng;

@@ -13,9 +13,9 @@
 #define FEW_DIFFERENCES 3
 #define SHORT_BUILD_ID 12
 
-static const char *fact(const struct comparison *c, enum side side, const char *key)
+static const char *fact(const struct comparison *c, enum side which, const char *key)
 {
-	const struct recording *rec = c->sides[side].rec;
+	const struct recording *rec = c->sides[which].rec;
 
 	return rec->nr_boots ? facts_get(&rec->boots[0].facts, key) : NULL;
 }
