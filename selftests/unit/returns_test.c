@@ -37,8 +37,10 @@ static const char source[] =
 	"#ifdef SIGNALS\n#include <signal.h>\nint alt(stack_t *s) { return sigaltstack(s, 0); }\n#endif\n"
 	"KEPT int grows(int n) { for (int i = 1; i < n; i++) { char a[i]; qsort(a, 1, 1, 0); } }\n"
 	"#ifdef SWITCHES\n__asm__(\"swap: " SWITCH_STACK "; ret\");\n#endif\n"
-	"__asm__(\"runtime.morestack: ret; go: " GO_CHECK "; .Lchecked: ret; 1: " GO_GROW ";\"\n"
-	"\".size go, . - go; check_bytes: .byte .Lchecked - go, 0, 0, 0\");\n"
+	"__asm__(\"runtime.morestack: ret; .size runtime.morestack, . - runtime.morestack;\"\n"
+	"\"go: " GO_CHECK "; .Lchecked: ret; 1: " GO_GROW ";\"\n"
+	"\".size go, . - go; check_bytes: .byte .Lchecked - go, 0, 0, 0;\"\n"
+	"\".size check_bytes, 4\");\n"
 	"int main(void) { return 0; }\n";
 
 static char *path;
