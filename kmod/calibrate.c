@@ -11,7 +11,7 @@
 
 #include "calibrate.h"
 #include "count.h"
-#include "sample.h"
+#include "handler.h"
 #include "session.h"
 #include "target.h"
 
@@ -97,7 +97,7 @@ static void set_calibrating(struct calibration *cal, bool on)
 static void read_stamp(const struct calibration *cal, struct fncost_stamp *stamp)
 {
 	if (cal->cpu)
-		fncost_sample_stamp(&cal->session->sampler, stamp);
+		fncost_handler_stamp(&cal->session->sampler, stamp);
 	else
 		stamp->value[FNCOST_QUANTITY_CPU_NS] = sched_clock();
 }

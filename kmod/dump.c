@@ -7,8 +7,8 @@
 #include <linux/slab.h>
 
 #include "dump.h"
-#include "netlink.h"
 #include "registry.h"
+#include "request.h"
 
 #define LO(wide) ((u64)(wide))
 #define HI(wide) ((u64)((wide) >> 64))
@@ -181,64 +181,39 @@ static int put_edges(struct dump *dump, u32 site)
 	return 0;
 }
 
-/* Fill one message. Returns its length, or 0 when there is no more. */
-static int fill(struct dump *dump, struct netlink_callback *cb, put_site_fn *put_site)
+static int put_sites(struct dump *dump, put_site_fn *put_site)
 {
-	const struct genlmsghdr *request = nlmsg_data(cb->nlh);
-	struct sk_buff *skb = dump->skb;
-	unsigned int empty_len;
-	void *header;
-	int err = 0;
-
-	header = genlmsg_put(skb, NETLINK_CB(cb->skb).portid, cb->nlh->nlmsg_seq, &fncost_family,
-			     NLM_F_MULTI, request->cmd);
-	if (!header)
-		return -EMSGSIZE;
-	empty_len = skb->len;
-
 	for (; dump->at->site < dump->session->sites.nr_requested; dump->at->site++) {
-		err = put_site(dump, dump->at->site);
+		int err = put_site(dump, dump->at->site);
+
 		if (err)
-			break;
+			return err;
 		if (!(dump->at->site % 1024))
 			cond_resched();
 	}
-
-	if (skb->len == empty_len) {
-		genlmsg_cancel(skb, header);
-		return fncost_netlink_explain(err, cb->extack);
-	}
-	genlmsg_end(skb, header);
-	return skb->len;
+	return 0;
 }
 
-static int dump_session(struct sk_buff *skb, struct netlink_callback *cb, put_site_fn *put_site,
-			struct fncost_summary *scratch)
+static int dump_sites(struct sk_buff *skb, struct netlink_callback *cb, struct nlattr **attrs,
+		      put_site_fn *put_site, struct fncost_summary *scratch)
 {
 	struct dump dump = { .skb = skb, .at = (struct position *)cb->ctx, .scratch = scratch };
-	struct nlattr *attrs[FNCOST_A_READ_KEY + 1];
 	int err;
 
 	BUILD_BUG_ON(sizeof(struct position) > sizeof(cb->ctx));
-	err = fncost_netlink_permit(cb->skb, cb->extack) ?:
-	      nlmsg_parse(cb->nlh, GENL_HDRLEN, attrs, FNCOST_A_READ_KEY, fncost_read_policy,
-			  cb->extack);
-	if (err)
-		return err;
-
 	if (!zalloc_cpumask_var(&dump.cpus, GFP_KERNEL))
-		return fncost_netlink_explain(-ENOMEM, cb->extack);
-	err = fncost_netlink_cpus(attrs[FNCOST_A_CPUS], dump.cpus, cb->extack);
+		return -ENOMEM;
+	err = fncost_request_cpus(attrs[FNCOST_A_CPUS], dump.cpus, cb->extack);
 	if (err)
 		goto free_cpus;
 
-	dump.session = fncost_netlink_session(cb->skb, attrs, FNCOST_STAGE_ATTACHED, false,
+	dump.session = fncost_request_session(cb->skb, attrs, FNCOST_STAGE_ATTACHED, false,
 					      cb->extack);
 	err = PTR_ERR_OR_ZERO(dump.session);
 	if (err)
 		goto free_cpus;
 	cpumask_and(dump.cpus, dump.cpus, dump.session->scope.cpus);
-	err = fill(&dump, cb, put_site);
+	err = put_sites(&dump, put_site);
 	fncost_registry_unlock(dump.session, false);
 
 free_cpus:
@@ -246,19 +221,34 @@ free_cpus:
 	return err;
 }
 
-int fncost_dump_sites(struct sk_buff *skb, struct netlink_callback *cb)
+static int dump_samples(struct sk_buff *skb, struct netlink_callback *cb, struct nlattr **attrs)
 {
-	return dump_session(skb, cb, put_status, NULL);
+	struct fncost_summary *scratch = kvmalloc_array(2, sizeof(*scratch), GFP_KERNEL);
+	int err;
+
+	if (!scratch)
+		return -ENOMEM;
+	err = dump_sites(skb, cb, attrs, put_sample, scratch);
+	kvfree(scratch);
+	return err;
 }
 
-int fncost_dump_counts(struct sk_buff *skb, struct netlink_callback *cb)
+/* The histogram needs no sites, so it can be read at any stage. */
+static int dump_wakeups(struct sk_buff *skb, struct netlink_callback *cb, struct nlattr **attrs)
 {
-	return dump_session(skb, cb, put_count, NULL);
-}
+	struct fncost_session *session;
+	u32 id;
+	int err;
 
-int fncost_dump_edges(struct sk_buff *skb, struct netlink_callback *cb)
-{
-	return dump_session(skb, cb, put_edges, NULL);
+	err = fncost_request_session_id(attrs, &id, cb->extack);
+	if (err)
+		return err;
+	session = fncost_registry_lock(cb->skb, id, 0, false, cb->extack);
+	if (IS_ERR(session))
+		return PTR_ERR(session);
+	err = fncost_wakeups_put(skb, cb, session->wakeups);
+	fncost_registry_unlock(session, false);
+	return err;
 }
 
 /* The largest sample outgrows the page that netlink starts a dump with. */
@@ -268,14 +258,28 @@ int fncost_dump_samples_start(struct netlink_callback *cb)
 	return 0;
 }
 
-int fncost_dump_samples(struct sk_buff *skb, struct netlink_callback *cb)
+int fncost_dump_fill(struct sk_buff *skb, struct netlink_callback *cb, u8 cmd)
 {
-	struct fncost_summary *scratch = kvmalloc_array(2, sizeof(*scratch), GFP_KERNEL);
+	struct nlattr *attrs[FNCOST_A_READ_KEY + 1];
 	int err;
 
-	if (!scratch)
-		return fncost_netlink_explain(-ENOMEM, cb->extack);
-	err = dump_session(skb, cb, put_sample, scratch);
-	kvfree(scratch);
-	return err;
+	err = nlmsg_parse(cb->nlh, GENL_HDRLEN, attrs, FNCOST_A_READ_KEY, fncost_read_policy,
+			  cb->extack);
+	if (err)
+		return err;
+
+	switch (cmd) {
+	case FNCOST_CMD_SITES_GET:
+		return dump_sites(skb, cb, attrs, put_status, NULL);
+	case FNCOST_CMD_COUNTS_GET:
+		return dump_sites(skb, cb, attrs, put_count, NULL);
+	case FNCOST_CMD_EDGES_GET:
+		return dump_sites(skb, cb, attrs, put_edges, NULL);
+	case FNCOST_CMD_SAMPLES_GET:
+		return dump_samples(skb, cb, attrs);
+	case FNCOST_CMD_WAKEUPS_GET:
+		return dump_wakeups(skb, cb, attrs);
+	default:
+		return -EOPNOTSUPP;
+	}
 }

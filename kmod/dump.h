@@ -4,10 +4,8 @@
 
 #include <linux/netlink.h>
 
-int fncost_dump_sites(struct sk_buff *skb, struct netlink_callback *cb);
-int fncost_dump_counts(struct sk_buff *skb, struct netlink_callback *cb);
 int fncost_dump_samples_start(struct netlink_callback *cb);
-int fncost_dump_samples(struct sk_buff *skb, struct netlink_callback *cb);
-int fncost_dump_edges(struct sk_buff *skb, struct netlink_callback *cb);
+/* Adds to @skb what comes next in the dump @cmd. Returns -EMSGSIZE if there is more. */
+int fncost_dump_fill(struct sk_buff *skb, struct netlink_callback *cb, u8 cmd);
 
 #endif

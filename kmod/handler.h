@@ -5,12 +5,14 @@
 
 #include "compat.h"
 #include "frame.h"
-#include "sample.h"
 
 #define FNCOST_SEE_EVERY_CALL S64_MIN
 
 /* Our handlers call functions that may be probed, by any session. */
 DECLARE_PER_CPU(bool, fncost_in_handler);
+
+/* With interrupts off. */
+void fncost_handler_stamp(const struct fncost_sampler *sampler, struct fncost_stamp *stamp);
 
 /* Interrupts stay off from here to fncost_handler_end(), which also holds off RCU. */
 static inline void fncost_handler_begin(const struct fncost_sampler *sampler,
@@ -26,7 +28,7 @@ static inline void fncost_handler_begin(const struct fncost_sampler *sampler,
 	barrier();
 	if (!cpu->top)
 		return;
-	fncost_sample_stamp(sampler, &now);
+	fncost_handler_stamp(sampler, &now);
 	fncost_frame_charge(sampler, cpu->top, &cpu->since, &now);
 	cpu->top->probes[FNCOST_OVERHEAD_HIT] += hits;
 }
@@ -44,7 +46,7 @@ static inline void fncost_handler_end(const struct fncost_sampler *sampler,
 	s64 hits = fncost_wants_callees(sampler, cpu->top) ? FNCOST_SEE_EVERY_CALL : 0;
 
 	if (cpu->top)
-		fncost_sample_stamp(sampler, &cpu->since);
+		fncost_handler_stamp(sampler, &cpu->since);
 	barrier();
 	WRITE_ONCE(cpu->hits, hits);
 	lockdep_on();

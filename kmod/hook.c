@@ -11,7 +11,6 @@
  */
 #include "compat.h"
 #include "hook.h"
-#include "sample.h"
 
 #if defined(FNCOST_HOOK_BY_HAND) || defined(FNCOST_HOOK_PLAIN)
 
@@ -31,20 +30,15 @@ static noinline int fncost_hook_anchor(void)
 	return -ENOEXEC;
 }
 
-static int on_return(struct kretprobe_instance *ri, struct pt_regs *regs)
-{
-	fncost_sample_return((struct fncost_frame *)ri->data);
-	return 0;
-}
-
-int fncost_hook_register(struct fncost_hook *hook, size_t frame_bytes, unsigned int nr_frames)
+int fncost_hook_register(struct fncost_hook *hook, const struct fncost_hook_ops *ops,
+			 size_t frame_bytes, unsigned int nr_frames)
 {
 	struct kretprobe *rp = &hook->kretprobe;
 	int err;
 
 	rp->kp.addr = (kprobe_opcode_t *)fncost_hook_anchor;
 	rp->kp.flags = KPROBE_FLAG_DISABLED;
-	rp->handler = on_return;
+	rp->handler = ops->on_return;
 	rp->data_size = frame_bytes;
 	rp->maxactive = nr_frames;
 	err = register_kretprobe(rp);
@@ -121,7 +115,8 @@ struct fncost_frame *fncost_hook_next(struct fncost_hook *hook, struct fncost_fr
 
 #else /* no hook */
 
-int fncost_hook_register(struct fncost_hook *hook, size_t frame_bytes, unsigned int nr_frames)
+int fncost_hook_register(struct fncost_hook *hook, const struct fncost_hook_ops *ops,
+			 size_t frame_bytes, unsigned int nr_frames)
 {
 	return -EOPNOTSUPP;
 }

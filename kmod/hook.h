@@ -9,6 +9,16 @@
 #include "compat.h"
 
 struct fncost_frame;
+struct fncost_session;
+struct fncost_slot;
+
+struct fncost_hook_ops {
+	/* Used by hook_plain.c alone, where the kretprobe sees each call that could be timed. */
+	void (*on_call)(struct fncost_session *session, const struct fncost_slot *slot,
+			struct ftrace_regs *fregs, unsigned long from);
+	/* The instance's data is the frame. */
+	kretprobe_handler_t on_return;
+};
 
 #ifdef FNCOST_HOOK_PLAIN
 
@@ -19,6 +29,7 @@ struct fncost_frame;
 	__stringify(FNCOST_HOOK_MAX_SITES) " functions"
 
 struct fncost_hook {
+	const struct fncost_hook_ops *ops;
 	struct fncost_retprobe *probes;
 	struct kretprobe **registered;
 	u32 nr;
@@ -51,8 +62,8 @@ static inline void fncost_hook_drop_targets(struct fncost_hook *hook)
 #define fncost_instance_is_of(ri, rp)	((ri)->rph == (rp)->rph)
 #endif
 
-/* A hooked call that returns gets its frame passed to fncost_sample_return(). */
-int fncost_hook_register(struct fncost_hook *hook, size_t frame_bytes, unsigned int nr_frames);
+int fncost_hook_register(struct fncost_hook *hook, const struct fncost_hook_ops *ops,
+			 size_t frame_bytes, unsigned int nr_frames);
 /* Calls that are still hooked return safely, even after the module is gone. */
 void fncost_hook_unregister(struct fncost_hook *hook);
 

@@ -70,23 +70,19 @@ static int on_entry(struct kretprobe_instance *ri, struct pt_regs *regs)
 		return 1;
 
 	*raw_cpu_ptr(&offer) = (struct offer){ ri, kernel_stack_pointer(regs) };
-	fncost_sample_call(session, slot, NULL, 0);
+	session->sampler.hook.ops->on_call(session, slot, NULL, 0);
 	return !!raw_cpu_ptr(&offer)->instance;
 }
 
-static int on_return(struct kretprobe_instance *ri, struct pt_regs *regs)
-{
-	fncost_sample_return((struct fncost_frame *)ri->data);
-	return 0;
-}
-
-int fncost_hook_register(struct fncost_hook *hook, size_t frame_bytes, unsigned int nr_frames)
+int fncost_hook_register(struct fncost_hook *hook, const struct fncost_hook_ops *ops,
+			 size_t frame_bytes, unsigned int nr_frames)
 {
 	struct fncost_session *session = container_of(hook, struct fncost_session, sampler.hook);
 	struct fncost_sites *sites = &session->sites;
 
 	if (!READ_ONCE(kretprobes) || sites->nr_requested > FNCOST_HOOK_MAX_SITES)
 		return -EOPNOTSUPP;
+	hook->ops = ops;
 	hook->probes = kvcalloc(sites->nr, sizeof(*hook->probes), GFP_KERNEL);
 	hook->registered = kcalloc(sites->nr, sizeof(*hook->registered), GFP_KERNEL);
 	if (!hook->probes || !hook->registered)
@@ -102,7 +98,7 @@ int fncost_hook_register(struct fncost_hook *hook, size_t frame_bytes, unsigned 
 			.kretprobe = {
 				.kp.addr = (kprobe_opcode_t *)site->ip,
 				.entry_handler = on_entry,
-				.handler = on_return,
+				.handler = ops->on_return,
 				.data_size = frame_bytes,
 				.maxactive = nr_frames / sites->nr,
 			},

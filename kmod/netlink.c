@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The generic netlink family, and its commands other than dumps. */
+/* The generic netlink family, and its commands. dump.c fills the messages of dumps. */
 #include <linux/cpu.h>
 #include <linux/kernel_stat.h>
 #include <linux/module.h>
-#include <linux/security.h>
 
 #include "busy.h"
 #include "dump.h"
 #include "netlink.h"
 #include "registry.h"
-
-#define CPUS_POLICY { .type = NLA_NUL_STRING, .len = FNCOST_MAX_CPUS_LEN }
+#include "request.h"
 
 static struct netlink_range_validation sample_every_range = {
 	.min = 1,
@@ -19,7 +17,7 @@ static struct netlink_range_validation sample_every_range = {
 
 static const struct nla_policy event_policy[FNCOST_A_EVENT_MAX + 1] = {
 	[FNCOST_A_EVENT_SLOT]		= NLA_POLICY_MAX(NLA_U32, FNCOST_MAX_EVENTS - 1),
-	[FNCOST_A_EVENT_CPUS]		= CPUS_POLICY,
+	[FNCOST_A_EVENT_CPUS]		= FNCOST_CPUS_POLICY,
 	[FNCOST_A_EVENT_TYPE]		= { .type = NLA_U32 },
 	[FNCOST_A_EVENT_CONFIG]		= { .type = NLA_U64 },
 	[FNCOST_A_EVENT_CONFIG1]	= { .type = NLA_U64 },
@@ -27,7 +25,7 @@ static const struct nla_policy event_policy[FNCOST_A_EVENT_MAX + 1] = {
 };
 
 static const struct nla_policy new_policy[FNCOST_A_EVENT + 1] = {
-	[FNCOST_A_CPUS]		= CPUS_POLICY,
+	[FNCOST_A_CPUS]		= FNCOST_CPUS_POLICY,
 	[FNCOST_A_PID]		= NLA_POLICY_MIN(NLA_S32, 1),
 	[FNCOST_A_NEW_CHILDREN]	= { .type = NLA_FLAG },
 	[FNCOST_A_CGROUP_FD]	= NLA_POLICY_MIN(NLA_S32, 0),
@@ -58,92 +56,12 @@ static const struct nla_policy attach_policy[FNCOST_A_PRICE + 1] = {
 };
 
 static const struct nla_policy cpus_policy[FNCOST_A_CPUS + 1] = {
-	[FNCOST_A_CPUS]		= CPUS_POLICY,
+	[FNCOST_A_CPUS]		= FNCOST_CPUS_POLICY,
 };
-
-const struct nla_policy fncost_read_policy[FNCOST_A_READ_KEY + 1] = {
-	[FNCOST_A_SESSION]	= { .type = NLA_U32 },
-	[FNCOST_A_CPUS]		= CPUS_POLICY,
-	[FNCOST_A_READ_KEY]	= { .type = NLA_U64 },
-};
-
-/* Of both the sender and whoever opened the socket, in the initial user namespace. */
-int fncost_netlink_permit(const struct sk_buff *request, struct netlink_ext_ack *extack)
-{
-	if (!netlink_capable(request, CAP_PERFMON) && !netlink_capable(request, CAP_SYS_ADMIN)) {
-		NL_SET_ERR_MSG(extack, "this needs CAP_PERFMON or CAP_SYS_ADMIN: run it as root");
-		return -EPERM;
-	}
-	if (security_locked_down(LOCKDOWN_KPROBES)) {
-		NL_SET_ERR_MSG(extack, "the kernel is locked down: boot without lockdown=confidentiality");
-		return -EPERM;
-	}
-	return 0;
-}
-
-int fncost_netlink_explain(int err, struct netlink_ext_ack *extack)
-{
-	if (err >= 0 || !extack || extack->_msg)
-		return err;
-	if (err == -ENOMEM)
-		NL_SET_ERR_MSG(extack, "the kernel is out of memory: select fewer functions or CPUs");
-	else
-		NL_SET_ERR_MSG(extack, "the kernel could not carry out the request");
-	return err;
-}
-
-int fncost_netlink_cpus(const struct nlattr *attr, struct cpumask *cpus,
-			struct netlink_ext_ack *extack)
-{
-	if (!attr) {
-		cpumask_copy(cpus, cpu_possible_mask);
-		return 0;
-	}
-	if (cpulist_parse(nla_data(attr), cpus) || cpumask_empty(cpus) ||
-	    !cpumask_subset(cpus, cpu_possible_mask)) {
-		NL_SET_ERR_MSG_ATTR(extack, attr, "list CPUs that this machine has, as in 0-3,8");
-		return -EINVAL;
-	}
-	return 0;
-}
 
 static u64 u64_or_zero(const struct nlattr *attr)
 {
 	return attr ? nla_get_u64(attr) : 0;
-}
-
-static int get_session_id(struct nlattr **attrs, u32 *id, struct netlink_ext_ack *extack)
-{
-	if (!attrs[FNCOST_A_SESSION]) {
-		NL_SET_ERR_MSG(extack, "name a session");
-		return -EINVAL;
-	}
-	*id = nla_get_u32(attrs[FNCOST_A_SESSION]);
-	return 0;
-}
-
-struct fncost_session *fncost_netlink_session(const struct sk_buff *request, struct nlattr **attrs,
-					      enum fncost_stage stage, bool write,
-					      struct netlink_ext_ack *extack)
-{
-	struct fncost_session *session;
-	u32 id;
-
-	if (get_session_id(attrs, &id, extack))
-		return ERR_PTR(-EINVAL);
-	session = fncost_registry_lock(request, id, write ? 0 : u64_or_zero(attrs[FNCOST_A_READ_KEY]),
-				       write, extack);
-	if (IS_ERR(session) || session->stage == stage)
-		return session;
-
-	if (session->stage == FNCOST_STAGE_NEW)
-		NL_SET_ERR_MSG(extack, "attach the session first");
-	else if (session->stage == FNCOST_STAGE_ATTACHED)
-		NL_SET_ERR_MSG(extack, "the session is attached already");
-	else
-		NL_SET_ERR_MSG(extack, "the session failed to attach: delete it");
-	fncost_registry_unlock(session, write);
-	return ERR_PTR(-EBUSY);
 }
 
 static int put_u64(struct sk_buff *reply, int type, u64 value)
@@ -191,7 +109,7 @@ static int busy_get(struct sk_buff *request, struct genl_info *info, struct sk_b
 
 	if (!zalloc_cpumask_var(&cpus, GFP_KERNEL))
 		return -ENOMEM;
-	err = fncost_netlink_cpus(info->attrs[FNCOST_A_CPUS], cpus, info->extack);
+	err = fncost_request_cpus(info->attrs[FNCOST_A_CPUS], cpus, info->extack);
 	if (err)
 		goto free_cpus;
 
@@ -239,7 +157,7 @@ static int add_event(struct fncost_pmu *pmu, const struct nlattr *nest,
 	code->config = u64_or_zero(attrs[FNCOST_A_EVENT_CONFIG]);
 	code->config1 = u64_or_zero(attrs[FNCOST_A_EVENT_CONFIG1]);
 	code->config2 = u64_or_zero(attrs[FNCOST_A_EVENT_CONFIG2]);
-	return fncost_netlink_cpus(attrs[FNCOST_A_EVENT_CPUS], code->cpus, extack);
+	return fncost_request_cpus(attrs[FNCOST_A_EVENT_CPUS], code->cpus, extack);
 }
 
 static int configure_probes(struct fncost_session *session, struct genl_info *info)
@@ -281,7 +199,7 @@ static int configure_scope(struct fncost_scope *scope, struct genl_info *info)
 		NL_SET_ERR_MSG(info->extack, "name one process or one cgroup");
 		return -EINVAL;
 	}
-	err = fncost_netlink_cpus(info->attrs[FNCOST_A_CPUS], scope->cpus, info->extack);
+	err = fncost_request_cpus(info->attrs[FNCOST_A_CPUS], scope->cpus, info->extack);
 	if (!err && pid)
 		err = fncost_scope_set_tree(scope, nla_get_s32(pid), new_children, info->extack);
 	if (!err && cgroup)
@@ -312,7 +230,7 @@ static int session_del(struct sk_buff *request, struct genl_info *info, struct s
 {
 	u32 id;
 
-	return get_session_id(info->attrs, &id, info->extack) ?:
+	return fncost_request_session_id(info->attrs, &id, info->extack) ?:
 	       fncost_registry_delete(request, id, info->extack);
 }
 
@@ -398,7 +316,7 @@ static int ledger_get(struct fncost_session *session, struct genl_info *info, st
 
 	if (!zalloc_cpumask_var(&cpus, GFP_KERNEL))
 		return -ENOMEM;
-	err = fncost_netlink_cpus(info->attrs[FNCOST_A_CPUS], cpus, info->extack);
+	err = fncost_request_cpus(info->attrs[FNCOST_A_CPUS], cpus, info->extack);
 	if (!err && session->sampling)
 		fncost_sampler_read_ledger(&session->sampler, cpus, &ledger);
 	free_cpumask_var(cpus);
@@ -454,7 +372,7 @@ static int run_command(const struct command *command, struct sk_buff *request,
 
 	if (command->run)
 		return command->run(request, info, reply);
-	session = fncost_netlink_session(request, info->attrs, command->stage, !command->read_only,
+	session = fncost_request_session(request, info->attrs, command->stage, !command->read_only,
 					 info->extack);
 	if (IS_ERR(session))
 		return PTR_ERR(session);
@@ -470,7 +388,7 @@ static int fncost_doit(struct sk_buff *request, struct genl_info *info)
 	void *header;
 	int err;
 
-	err = fncost_netlink_permit(request, info->extack);
+	err = fncost_request_permit(request, info->extack);
 	if (err)
 		return err;
 	if (command->admin && !netlink_capable(request, CAP_SYS_ADMIN)) {
@@ -478,20 +396,46 @@ static int fncost_doit(struct sk_buff *request, struct genl_info *info)
 		return -EPERM;
 	}
 	if (!command->replies)
-		return fncost_netlink_explain(run_command(command, request, info, NULL),
+		return fncost_request_explain(run_command(command, request, info, NULL),
 					      info->extack);
 
 	reply = genlmsg_new(NLMSG_DEFAULT_SIZE, GFP_KERNEL);
 	if (!reply)
-		return fncost_netlink_explain(-ENOMEM, info->extack);
+		return fncost_request_explain(-ENOMEM, info->extack);
 	header = genlmsg_put_reply(reply, info, &fncost_family, 0, info->genlhdr->cmd);
 	err = header ? run_command(command, request, info, reply) : -EMSGSIZE;
 	if (err) {
 		nlmsg_free(reply);
-		return fncost_netlink_explain(err, info->extack);
+		return fncost_request_explain(err, info->extack);
 	}
 	genlmsg_end(reply, header);
 	return genlmsg_reply(reply, info);
+}
+
+/* Sends one message. Returns its length, or 0 when there is no more. */
+static int fncost_dumpit(struct sk_buff *skb, struct netlink_callback *cb)
+{
+	const struct genlmsghdr *request = nlmsg_data(cb->nlh);
+	unsigned int empty_len;
+	void *header;
+	int err;
+
+	err = fncost_request_permit(cb->skb, cb->extack);
+	if (err)
+		return err;
+	header = genlmsg_put(skb, NETLINK_CB(cb->skb).portid, cb->nlh->nlmsg_seq, &fncost_family,
+			     NLM_F_MULTI, request->cmd);
+	if (!header)
+		return -EMSGSIZE;
+	empty_len = skb->len;
+
+	err = fncost_dump_fill(skb, cb, request->cmd);
+	if (skb->len == empty_len) {
+		genlmsg_cancel(skb, header);
+		return fncost_request_explain(err, cb->extack);
+	}
+	genlmsg_end(skb, header);
+	return skb->len;
 }
 
 #define POLICY(attrs) .policy = (attrs), .maxattr = ARRAY_SIZE(attrs) - 1
@@ -505,14 +449,14 @@ static const struct genl_ops ops[] = {
 	{ .cmd = FNCOST_CMD_ATTACH, .doit = fncost_doit, POLICY(attach_policy) },
 	{ .cmd = FNCOST_CMD_ENABLE, .doit = fncost_doit, POLICY(session_policy) },
 	{ .cmd = FNCOST_CMD_DISABLE, .doit = fncost_doit, POLICY(session_policy) },
-	{ .cmd = FNCOST_CMD_SITES_GET, .dumpit = fncost_dump_sites, POLICY(session_policy) },
-	{ .cmd = FNCOST_CMD_COUNTS_GET, .dumpit = fncost_dump_counts, POLICY(fncost_read_policy) },
-	{ .cmd = FNCOST_CMD_SAMPLES_GET, .dumpit = fncost_dump_samples, POLICY(fncost_read_policy),
+	{ .cmd = FNCOST_CMD_SITES_GET, .dumpit = fncost_dumpit, POLICY(session_policy) },
+	{ .cmd = FNCOST_CMD_COUNTS_GET, .dumpit = fncost_dumpit, POLICY(fncost_read_policy) },
+	{ .cmd = FNCOST_CMD_SAMPLES_GET, .dumpit = fncost_dumpit, POLICY(fncost_read_policy),
 	  .start = fncost_dump_samples_start },
-	{ .cmd = FNCOST_CMD_EDGES_GET, .dumpit = fncost_dump_edges, POLICY(fncost_read_policy) },
+	{ .cmd = FNCOST_CMD_EDGES_GET, .dumpit = fncost_dumpit, POLICY(fncost_read_policy) },
 	{ .cmd = FNCOST_CMD_LEDGER_GET, .doit = fncost_doit, POLICY(fncost_read_policy) },
 	{ .cmd = FNCOST_CMD_WAKEUPS_START, .doit = fncost_doit, POLICY(session_policy) },
-	{ .cmd = FNCOST_CMD_WAKEUPS_GET, .dumpit = fncost_wakeups_dump, POLICY(session_policy) },
+	{ .cmd = FNCOST_CMD_WAKEUPS_GET, .dumpit = fncost_dumpit, POLICY(session_policy) },
 	{ .cmd = FNCOST_CMD_UPROBES_ADD, .doit = fncost_doit, POLICY(uprobes_policy) },
 };
 

@@ -8,8 +8,8 @@
 #include <linux/lockdep.h>
 #include <linux/rcupdate.h>
 
+#include "handler.h"
 #include "rcu_check.h"
-#include "sample.h"
 
 static void time_check(const struct fncost_sampler *sampler, struct fncost_stamp *from,
 		       struct fncost_stamp *to)
@@ -19,11 +19,11 @@ static void time_check(const struct fncost_sampler *sampler, struct fncost_stamp
 
 	if (were_on)
 		lockdep_hardirqs_off(_THIS_IP_);
-	fncost_sample_stamp(sampler, from);
+	fncost_handler_stamp(sampler, from);
 	lockdep_on();
 	rcu_read_lock_any_held();
 	lockdep_off();
-	fncost_sample_stamp(sampler, to);
+	fncost_handler_stamp(sampler, to);
 	if (were_on) {
 		lockdep_hardirqs_on_prepare();
 		lockdep_hardirqs_on(_THIS_IP_);

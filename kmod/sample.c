@@ -10,7 +10,6 @@
  * a recursive call inside a sample, which must not be counted twice.
  */
 #include <linux/hardirq.h>
-#include <linux/sched/clock.h>
 
 #include "arch.h"
 #include "compat.h"
@@ -23,14 +22,6 @@
 #include "ustack.h"
 
 #define NEVER U64_MAX
-
-DEFINE_PER_CPU(bool, fncost_in_handler);
-
-void fncost_sample_stamp(const struct fncost_sampler *sampler, struct fncost_stamp *stamp)
-{
-	stamp->value[FNCOST_QUANTITY_CPU_NS] = sched_clock();
-	stamp->valid = fncost_pmu_read(&sampler->pmu, &stamp->value[FNCOST_QUANTITY_EVENT]);
-}
 
 /* While a sample of a function is open, every call of it has to be seen. */
 static void arm(struct fncost_counter *counter, const struct fncost_pace *pace)
@@ -244,7 +235,7 @@ static bool should_handle(struct fncost_session *session, struct fncost_sampler_
 	if (unlikely(index < READ_ONCE(cpu->not_targets))) {
 		/* Nothing but a target and its return can be running. */
 		if (!in_nmi())
-			fncost_session_retire(session, site, FNCOST_SITE_STATE_RETURN_PATH);
+			fncost_table_retire(&session->table, site, FNCOST_SITE_STATE_RETURN_PATH);
 		return false;
 	}
 	if (!READ_ONCE(cpu->running))
@@ -321,8 +312,9 @@ static void exit_call(struct fncost_session *session, struct fncost_sampler_cpu 
 	fncost_book_exit(cpu, frame);
 }
 
-void fncost_sample_return(struct fncost_frame *frame)
+int fncost_sample_return(struct kretprobe_instance *ri, struct pt_regs *regs)
 {
+	struct fncost_frame *frame = (struct fncost_frame *)ri->data;
 	struct fncost_session *session = frame->session;
 	struct fncost_sampler *sampler = &session->sampler;
 	struct fncost_sampler_cpu *cpu;
@@ -341,6 +333,7 @@ void fncost_sample_return(struct fncost_frame *frame)
 		fncost_handler_end(sampler, cpu);
 	}
 	raw_local_irq_restore(flags);
+	return 0;
 }
 
 static struct fncost_frame *innermost(struct fncost_sampler *sampler, struct task_struct *task)

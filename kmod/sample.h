@@ -6,13 +6,11 @@
 #include "sampler.h"
 #include "table.h"
 
-/* With interrupts off. */
-void fncost_sample_stamp(const struct fncost_sampler *sampler, struct fncost_stamp *stamp);
-
 /* From the ftrace callback, in any context, after it has counted the call. It returns to @from. */
 void fncost_sample_call(struct fncost_session *session, const struct fncost_slot *slot,
 			struct ftrace_regs *fregs, unsigned long from);
-void fncost_sample_return(struct fncost_frame *frame);
+/* The kretprobe's handler. */
+int fncost_sample_return(struct kretprobe_instance *ri, struct pt_regs *regs);
 /* A probe for the sched_switch tracepoint; @data is the session. */
 void fncost_sample_switch(void *data, bool preempt, struct task_struct *prev,
 			  struct task_struct *next, unsigned int prev_state);

@@ -11,6 +11,11 @@
 #define FRAMES_PER_SITE	1024U
 #define MAX_FRAMES	16384U
 
+static const struct fncost_hook_ops hook_ops = {
+	.on_call = fncost_sample_call,
+	.on_return = fncost_sample_return,
+};
+
 static int alloc_cpus(struct fncost_session *session)
 {
 	struct fncost_sampler *sampler = &session->sampler;
@@ -52,7 +57,7 @@ int fncost_sampler_start(struct fncost_session *session, struct netlink_ext_ack 
 	int err;
 
 	sampler->nr_quantities = FNCOST_NR_TIMES + sampler->pmu.nr_events;
-	err = fncost_hook_register(&sampler->hook, fncost_frame_bytes(sampler),
+	err = fncost_hook_register(&sampler->hook, &hook_ops, fncost_frame_bytes(sampler),
 				   min(MAX_FRAMES, session->sites.nr * FRAMES_PER_SITE));
 	if (err)
 		return err == -ENOMEM ? err : -EOPNOTSUPP;

@@ -182,13 +182,6 @@ void fncost_session_enable(struct fncost_session *session, bool on)
 	}
 }
 
-void fncost_session_retire(struct fncost_session *session, struct fncost_site *site,
-			   enum fncost_site_state why)
-{
-	fncost_table_remove(&session->table, site->ip);
-	WRITE_ONCE(site->state, why);
-}
-
 /*
  * ftrace keeps the addresses of code that is gone, and would attach to whatever
  * is loaded there next. Should removing them fail, those calls miss the table.
@@ -214,7 +207,7 @@ void fncost_session_forget_module(struct fncost_session *session, const struct m
 			site->state = FNCOST_SITE_STATE_UNLOADED;
 			continue;
 		}
-		fncost_session_retire(session, site, FNCOST_SITE_STATE_UNLOADED);
+		fncost_table_retire(&session->table, site, FNCOST_SITE_STATE_UNLOADED);
 		if (!nr)
 			ips = kvcalloc(sites->nr_requested - i, sizeof(*ips), GFP_KERNEL);
 		if (ips)

@@ -66,8 +66,4 @@ void fncost_session_enable(struct fncost_session *session, bool on);
 void fncost_session_forget_module(struct fncost_session *session, const struct module *module,
 				  bool init_only);
 
-/* Stop counting a site. Safe in any context. */
-void fncost_session_retire(struct fncost_session *session, struct fncost_site *site,
-			   enum fncost_site_state why);
-
 #endif

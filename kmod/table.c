@@ -48,6 +48,14 @@ static void fill_buckets(const struct fncost_table *table, struct fncost_sites *
 	}
 }
 
+static void clear_slot(struct fncost_table *table, unsigned long ip)
+{
+	struct fncost_slot *slot = fncost_table_slot(table, ip, table->slot_mask);
+
+	if (slot->ip == ip)
+		WRITE_ONCE(slot->ip, 0);
+}
+
 static bool place_bucket(struct fncost_table *table, const struct fncost_sites *sites,
 			 const u32 *next, u32 first)
 {
@@ -67,7 +75,7 @@ static bool place_bucket(struct fncost_table *table, const struct fncost_sites *
 		return true;
 
 	for (u32 placed = first; placed != i; placed = next[placed])
-		fncost_table_remove(table, sites->site[placed].ip);
+		clear_slot(table, sites->site[placed].ip);
 	return false;
 }
 
@@ -117,12 +125,11 @@ free_buckets:
 }
 
 /* Safe in any context, and against lookups. */
-void fncost_table_remove(struct fncost_table *table, unsigned long ip)
+void fncost_table_retire(struct fncost_table *table, struct fncost_site *site,
+			 enum fncost_site_state why)
 {
-	struct fncost_slot *slot = fncost_table_slot(table, ip, table->slot_mask);
-
-	if (slot->ip == ip)
-		WRITE_ONCE(slot->ip, 0);
+	clear_slot(table, site->ip);
+	WRITE_ONCE(site->state, why);
 }
 
 void fncost_table_free(struct fncost_table *table)

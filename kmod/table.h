@@ -10,6 +10,8 @@
 #include <linux/hash.h>
 #include <linux/types.h>
 
+#include "../uapi/fncost.h"
+
 #define FNCOST_TABLE_BUCKET_BITS 18
 
 struct fncost_counter {
@@ -56,7 +58,7 @@ static __always_inline bool fncost_table_find(const struct fncost_table *table, 
 {
 	/* Races with opening and closing. */
 	*slot = fncost_table_slot(table, ip, data_race(table->gate));
-	/* Races with fncost_table_remove(). */
+	/* Races with fncost_table_retire(). */
 	return data_race((*slot)->ip) == ip;
 }
 
@@ -76,10 +78,13 @@ static inline void fncost_table_close(struct fncost_table *table)
 	WRITE_ONCE(table->gate, 0);
 }
 
+struct fncost_site;
 struct fncost_sites;
 
 int fncost_table_build(struct fncost_table *table, struct fncost_sites *sites);
-void fncost_table_remove(struct fncost_table *table, unsigned long ip);
+/* Stop counting a site. Safe in any context. */
+void fncost_table_retire(struct fncost_table *table, struct fncost_site *site,
+			 enum fncost_site_state why);
 void fncost_table_free(struct fncost_table *table);
 
 #endif

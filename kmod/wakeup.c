@@ -9,9 +9,9 @@
 #include <linux/slab.h>
 #include <linux/threads.h>
 #include <linux/timekeeping.h>
+#include <net/netlink.h>
 
-#include "netlink.h"
-#include "registry.h"
+#include "session.h"
 #include "wakeup.h"
 
 /*
@@ -212,52 +212,15 @@ static int put_buckets(struct sk_buff *skb, const struct fncost_wakeups *wakeups
 	return 0;
 }
 
-/* Fill one message. Returns its length, or 0 when there is no more. */
-static int fill(struct sk_buff *skb, struct netlink_callback *cb,
-		const struct fncost_wakeups *wakeups)
+int fncost_wakeups_put(struct sk_buff *skb, struct netlink_callback *cb,
+		       const struct fncost_wakeups *wakeups)
 {
 	struct position *at = (struct position *)cb->ctx;
-	unsigned int empty_len;
-	void *header;
-	int err;
 
 	BUILD_BUG_ON(sizeof(*at) > sizeof(cb->ctx));
 	if (!wakeups) {
 		NL_SET_ERR_MSG(cb->extack, "the session does not time wake-ups: start that first");
 		return -EINVAL;
 	}
-	header = genlmsg_put(skb, NETLINK_CB(cb->skb).portid, cb->nlh->nlmsg_seq, &fncost_family,
-			     NLM_F_MULTI, FNCOST_CMD_WAKEUPS_GET);
-	if (!header)
-		return -EMSGSIZE;
-	empty_len = skb->len;
-	err = put_lost(skb, wakeups, at) ?: put_buckets(skb, wakeups, at);
-	if (skb->len == empty_len) {
-		genlmsg_cancel(skb, header);
-		return err;
-	}
-	genlmsg_end(skb, header);
-	return skb->len;
-}
-
-/* The histogram needs no sites, so it can be read at any stage. */
-int fncost_wakeups_dump(struct sk_buff *skb, struct netlink_callback *cb)
-{
-	const struct nlattr *id = nlmsg_find_attr(cb->nlh, GENL_HDRLEN, FNCOST_A_SESSION);
-	struct fncost_session *session;
-	int err;
-
-	err = fncost_netlink_permit(cb->skb, cb->extack);
-	if (err)
-		return err;
-	if (!id || nla_len(id) != sizeof(u32)) {
-		NL_SET_ERR_MSG(cb->extack, "name a session");
-		return -EINVAL;
-	}
-	session = fncost_registry_lock(cb->skb, nla_get_u32(id), 0, false, cb->extack);
-	if (IS_ERR(session))
-		return PTR_ERR(session);
-	err = fill(skb, cb, session->wakeups);
-	fncost_registry_unlock(session, false);
-	return fncost_netlink_explain(err, cb->extack);
+	return put_lost(skb, wakeups, at) ?: put_buckets(skb, wakeups, at);
 }

@@ -13,6 +13,8 @@ int fncost_wakeups_start(struct fncost_session *session, struct netlink_ext_ack 
 /* Before the session's scope is freed. @wakeups may be NULL. */
 void fncost_wakeups_free(struct fncost_wakeups *wakeups);
 
-int fncost_wakeups_dump(struct sk_buff *skb, struct netlink_callback *cb);
+/* Adds the next buckets to a dump. Returns -EMSGSIZE if there are more. @wakeups may be NULL. */
+int fncost_wakeups_put(struct sk_buff *skb, struct netlink_callback *cb,
+		       const struct fncost_wakeups *wakeups);
 
 #endif
