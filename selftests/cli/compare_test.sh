@@ -87,6 +87,7 @@ one_run_asks_for_more() {
 			compare "$tmp/one" "$tmp/one"
 }
 
+# Pitfall: an empty report on a copied file.
 no_function_in_common_and_unknown_inputs() {
 	table a params=0 && sed '1s/read,write,idle/x,y,z/' "$tmp/a" >"$tmp/b" &&
 		expect 125 'no function in common' compare "$tmp/a" "$tmp/b" &&
@@ -115,6 +116,7 @@ with_tail() {
 	}' "$tmp/base" >"$tmp/$1"
 }
 
+# Pitfall: passing a worse tail for a better median.
 a_tail_can_decide() {
 	with_tail short 338 && with_tail long 676 &&
 		holds 'verdict == "regression" and metric == "p99" and abs(change_pct - 100) < 1 and

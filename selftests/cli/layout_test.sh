@@ -139,6 +139,7 @@ shift_is() {
 	holds ".first_shift | [.function, .kind, .bytes] == [$1, $2, $3]" 1.map 2.map --profile p.csv
 }
 
+# Pitfall: modelling sets but not alignment.
 the_first_shift_is_one_that_reaches_hot_code() {
 	profile hot,1000
 	shift_is '"n"' '"added"' 32 x:64 n:32 y:64 warm:64 z:112 w:64 hot:64 last:64 &&
@@ -157,6 +158,8 @@ modules_are_placed_on_their_own() {
 		(.functions[0] | [.a.mod_line, .b.mod_line]) == [16, 32]' 1.map 2.map --profile p.csv
 }
 
+# Pitfalls: trusting sets where a way is larger than a page; confirming with probes on, or with an
+# option that also drops a mitigation.
 advice_has_its_caveats() {
 	profile hot,1000
 	printf '%s\n' 'ffffffff81000000 T cold' 'ffffffff81000040 T hot' >1.map
@@ -239,6 +242,7 @@ looping() {
 	func padded "1: $step" '.p2align 5' "$step" "$branch 1b" $return
 }
 
+# Pitfall: modelling sets but not alignment.
 loops_that_cross_or_gain_padding() {
 	local b
 
@@ -254,6 +258,7 @@ loops_that_cross_or_gain_padding() {
 }
 
 # The compare and its jump are bytes 0 to 4 of the function, and the return is byte 11.
+# Pitfall: missing a jump on a 32-byte boundary.
 jumps_on_a_boundary() {
 	local b hit
 

@@ -82,6 +82,8 @@ def figures(diff):
     return {(f["level"], f["section"], f["name"]): f for f in diff["figures"]}
 
 
+# Pitfalls: wrong units, or a version's wrong order of fields; believing the version over
+# the shape.
 def test_derives_planted_figures():
     for version, shape in ((15, 15), (16, 16), (17, 17), (16, 17)):
         report = result("report", pair(version=version, shape=shape))
@@ -106,6 +108,7 @@ def test_sums_by_core_and_for_some_cpus():
     assert report["all"]["pcount"] == 120000 and report["packages"] is None
 
 
+# Pitfall: expecting equal domains on every CPU.
 def test_cpus_with_fewer_domains_join_the_right_level():
     def hybrid(text):
         return re.sub(r"domain0 c .*\ndomain1", "domain0", text)
@@ -114,6 +117,7 @@ def test_cpus_with_fewer_domains_join_the_right_level():
     assert [(d["width"], d["busy"]["lb_count"]) for d in levels] == [(2, 1000), (4, 2000)]
 
 
+# Pitfall: confusing a wrap with a reset.
 def test_a_wrap_is_not_a_reset():
     assert result("report", pair(start=2**32 - 60000))["cpus"] == result("report", pair())["cpus"]
     assert result("report", pair(start=2**32 - 600))["cpus"] == result("report", pair())["cpus"]
@@ -133,6 +137,7 @@ def test_cpus_come_and_go():
     assert report["cpus"][2]["pcount"] is None
 
 
+# Pitfall: reading "switched off" as "no change".
 def test_disabled_is_not_zero():
     report = result("report", pair(enabled=False))
     assert noted(report, "sched_schedstats=0") and report["all"]["wait_over_run_pct"] == 50
@@ -162,6 +167,7 @@ def test_each_fault_is_named():
     refused("CONFIG_SCHEDSTATS", "cat: /proc/schedstat: No such file or directory\n")
 
 
+# Pitfall: stumbling on a vendor's extra lines.
 def test_a_mail_reads_like_the_file():
     def quoted(text, prefix):
         return "".join(prefix + line + "  \r\n" for line in text.splitlines())
@@ -180,6 +186,7 @@ def test_a_mail_reads_like_the_file():
             assert result("report", map(mail, pair(version=version))) == clean
 
 
+# Pitfall: pairing unlike machines by position.
 def test_diff_crosses_versions():
     found = figures(result("diff", pair(version=15) + pair()))
     for idle in TYPES:
@@ -188,6 +195,7 @@ def test_diff_crosses_versions():
         assert "version" in found["MC", idle, "lb_imbalance_load"]["incomparable"]
 
 
+# Pitfall: pairing unlike machines by position.
 def test_diff_crosses_topologies():
     for version, level in ((17, "MC"), (16, "domain1")):
         base = pair(version=version)

@@ -146,7 +146,10 @@ static void held_locks_change_nothing(void)
 	}
 }
 
-/* Ten nested calls make 10,000 instructions, so calls times cost has to come to that. */
+/*
+ * Pitfall: counting recursion twice.
+ * Ten nested calls make 10,000 instructions, so calls times cost has to come to that.
+ */
 static void recursion_counts_once(void)
 {
 	const struct session_config *configs[] = { &adaptive, &every_call };
@@ -385,7 +388,10 @@ static void rate_follows_the_calls(void)
 	watch_stop(&watch);
 }
 
-/* The square of 5 s in nanoseconds is past 64 bits. */
+/*
+ * Pitfall: overflowing a sum of squares.
+ * The square of 5 s in nanoseconds is past 64 bits.
+ */
 static void long_calls_do_not_overflow(void)
 {
 	const struct sample *sample;
@@ -416,7 +422,10 @@ static void second_session_is_as_exact(void)
 	watch_stop(&first);
 }
 
-/* The other session's handler would count as the leaf's, or as its caller's. */
+/*
+ * Pitfall: timing another tracer's handler.
+ * The other session's handler would count as the leaf's, or as its caller's.
+ */
 static void shared_function_has_no_times(void)
 {
 	struct watch other;

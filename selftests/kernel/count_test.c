@@ -79,6 +79,7 @@ static void exact_while_sampling(void)
 	count_everywhere(COUNTED, &sampling);
 }
 
+/* Pitfall: attaching function by function. */
 static void exact_among_all_functions(void)
 {
 	size_t before = rig_traced_functions(), attached = 0;
@@ -280,6 +281,7 @@ static void kprobes_in_the_prologue(void)
 		ktap_skip("needs kprobe events");
 }
 
+/* Pitfall: tracing one of several namesakes. */
 static void namesakes_are_told_apart(void)
 {
 	watch_start(&watch, "fixture_twin", NULL, NULL);
@@ -291,7 +293,10 @@ static void namesakes_are_told_apart(void)
 	watch_stop(&watch);
 }
 
-/* Its totals stay, and its events come back. */
+/*
+ * Pitfall: going deaf on a CPU that comes back.
+ * Its totals stay, and its events come back.
+ */
 static void cpu_goes_offline(void)
 {
 	struct event clock = { .codes = { { .type = PERF_TYPE_SOFTWARE } }, .nr_codes = 1 };
@@ -319,7 +324,10 @@ static void cpu_goes_offline(void)
 	watch_stop(&watch);
 }
 
-/* The module tends to come back at the same address, where it must not be counted. */
+/*
+ * Pitfall: overlooking modules that come and go.
+ * The module tends to come back at the same address, where it must not be counted.
+ */
 static void traced_module_unloads(void)
 {
 	size_t before = rig_traced_functions(), ours;

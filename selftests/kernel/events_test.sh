@@ -6,6 +6,7 @@
 . "$(dirname "$0")/lib/commands.sh"
 
 # Seven are more than one run can take, whatever the PMU.
+# Pitfall: multiplexing counters.
 events_take_turns() {
 	fncost stat --json -f fixture_nap -e page-faults,minor-faults,major-faults,cpu-migrations \
 		-e alignment-faults,emulation-faults,context-switches -- \

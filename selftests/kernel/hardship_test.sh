@@ -12,6 +12,7 @@ settings() {
 		/proc/sys/kernel/perf_event_paranoid /proc/sys/kernel/sched_schedstats)
 }
 
+# Pitfall: leaving ftrace changed.
 settings_stay_as_they_were() {
 	settings >before
 	fncost record -o quiet.fnc -r 1 --warmup 0 --sched -f vfs_read -- true || return
@@ -68,6 +69,7 @@ unsigned_module() {
 		doctor_says "fail module .*not signed" "module.sig_enforce" "sign-file"
 }
 
+# Pitfall: telling root only "not permitted".
 locked_down() {
 	disposable && echo confidentiality >/sys/kernel/security/lockdown &&
 		doctor_says "fail lockdown confidentiality" "fail tracefs .*locked down"

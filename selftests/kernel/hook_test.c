@@ -44,6 +44,7 @@ static pid_t start_sleeper(void)
 	return pid;
 }
 
+/* Pitfall: losing returns without a word. */
 static void sleeper_is_in_flight(void)
 {
 	pid_t sleeper;
@@ -60,6 +61,7 @@ static void sleeper_is_in_flight(void)
 	watch_stop(&watch);
 }
 
+/* Pitfall: timing a call that outlasts the run. */
 static void sample_across_a_pause_is_dropped(void)
 {
 	pid_t sleeper;
@@ -75,6 +77,7 @@ static void sample_across_a_pause_is_dropped(void)
 	watch_stop(&watch);
 }
 
+/* Pitfall: losing returns without a word. */
 static void exiting_task_is_lost(void)
 {
 	const struct scope children = { .children = true };
@@ -225,7 +228,10 @@ static void every_call_under_hackbench(void)
 	survives(&every_call, HACKBENCH);
 }
 
-/* With the default events too, whose code is probed like the rest. */
+/*
+ * Pitfall: probing what the probe calls.
+ * With the default events too, whose code is probed like the rest.
+ */
 static void every_call_under_stress_ng(void)
 {
 	struct session_config config = every_call;

@@ -116,6 +116,7 @@ static void commands_out_of_order(void)
 	refused(session_request(&s, FNCOST_CMD_SESSION_DEL, false), ENOENT, "no session");
 }
 
+/* Pitfall: giving up at one untraceable function. */
 static void bad_addresses_are_skipped(void)
 {
 	uint64_t good = address_of("fixture_counted");

@@ -95,6 +95,7 @@ static void forms_follow_the_topology(void)
 	}
 }
 
+/* Pitfall: taking CPU numbers to be dense. */
 static void same_totals_across_hotplug(void)
 {
 	/* CPU 6 is unknown to the first readers, and the only one that some may run on. */

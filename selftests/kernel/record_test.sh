@@ -112,6 +112,7 @@ a_sum_over_dropped_output_is_missing() {
 }
 
 # killed SIGNAL STATUS
+# Pitfall: leaving ftrace changed.
 killed() {
 	before=$(traced_functions)
 	fourth_run_does "kill -$1 \$PPID; sleep 1" "$1.fnc"

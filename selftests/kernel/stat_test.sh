@@ -65,6 +65,7 @@ huge_pages_are_the_workloads() {
 	printf '%s\nTHP_enabled:\t0\n' "$ours" | cmp - thp.txt
 }
 
+# Pitfall: telling root only "not permitted".
 no_privilege() {
 	cp "$(command -v fncost)" . && chmod 755 . fncost &&
 	expect 2 "CAP_PERFMON.*root" su -s /bin/sh nobody -c "$PWD/fncost stat -- true"
@@ -77,6 +78,7 @@ no_module() {
 		'mount -t tmpfs none /lib/modules && fncost stat -- true'
 }
 
+# Pitfall: using addresses that read as zero.
 hidden_addresses() {
 	was=$(cat /proc/sys/kernel/kptr_restrict)
 	echo 2 >/proc/sys/kernel/kptr_restrict
@@ -91,6 +93,7 @@ lists_without_tracefs() {
 	printf 'fixture_twin [fncost_fixture]\nfixture_twin#2 [fncost_fixture]\n' | cmp - list.txt
 }
 
+# Pitfall: overlooking modules that come and go.
 names_another_tracer_and_a_late_module() {
 	echo "p:fncost_test vfs_statx" >>/sys/kernel/tracing/kprobe_events &&
 	echo 1 >/sys/kernel/tracing/events/kprobes/fncost_test/enable &&
@@ -104,6 +107,7 @@ names_another_tracer_and_a_late_module() {
 }
 
 # The mean of the calls that could be timed would be mostly that of the task's long ones.
+# Pitfall: averaging what is left after losses.
 throttled_function_has_no_times() {
 	! times_few_functions || ktap_skip "interrupts are only partly taken out here"
 	fncost stat --json --sample-every 1 -f fixture_leaf -o out.json -- \

@@ -158,7 +158,10 @@ static void deep_recursion_is_counted_once(void)
 	CHECK(!has_times || s.inclusive[Q_CPU_NS].sum == s.self[Q_CPU_NS].sum);
 }
 
-/* The 64th call would hold the time of all the deeper ones, and the mean would be ten times off. */
+/*
+ * Pitfall: averaging what is left after losses.
+ * The 64th call would hold the time of all the deeper ones, and the mean would be ten times off.
+ */
 static void deeper_recursion_has_no_times(void)
 {
 	const struct run *run = measure(WORKLOAD ":app_recurse", true, WORKLOAD "|recurse|640");

@@ -92,6 +92,7 @@ static void a_mail_is_short(void)
 	free(text);
 }
 
+/* Pitfall: hiding that more than the kernel differed. */
 static void text_tells_all_and_fits(void)
 {
 	char *text = printed(print_short);

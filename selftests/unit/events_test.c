@@ -119,6 +119,7 @@ static void names_give_perfs_numbers(void)
 	}
 }
 
+/* Pitfall: reading a counter that has no slot. */
 static void refusals_say_why(void)
 {
 	plant_machine((struct machine){ .counters = 4 });
@@ -151,6 +152,7 @@ static void no_pmu_leaves_software_events(void)
 	strlist_clear(&names);
 }
 
+/* Pitfall: multiplexing counters. */
 static void groups_fit_the_counters(void)
 {
 	plant_machine((struct machine){ .counters = 2 });
@@ -164,6 +166,7 @@ static void groups_fit_the_counters(void)
 	CHECK(!resolve("r1,r2,r3,r4,r5,r6,r7") && !strcmp(groups(), "012345 6."));
 }
 
+/* Pitfall: counting nothing on efficiency cores. */
 static void each_core_type_gets_a_code(void)
 {
 	const struct event_code *codes;

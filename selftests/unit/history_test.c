@@ -144,6 +144,7 @@ static void a_large_step_hides_no_small_one(void)
 	CHECK_NEAR(history.changes[2].change_pct, -3, 0.1);
 }
 
+/* Pitfall: taking a spike for a change. */
 static void spikes_are_outliers(void)
 {
 	double *values = start(40, 0.1, 0);

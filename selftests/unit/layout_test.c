@@ -118,6 +118,7 @@ static void layout_is_confirmed_only_by_a_front_end_event(void)
 	expect_cause((struct change){ 16, 1, 1, 2, "branches", 20 }, suspected);
 }
 
+/* Pitfall: blaming the cache for added instructions. */
 static void layout_takes_all_four_conditions(void)
 {
 	const char *event = "L1-icache-load-misses";
@@ -137,6 +138,7 @@ static size_t rank_of(const struct layout *l, const char *name)
 	return k;
 }
 
+/* Pitfall: assuming one cache geometry. */
 static void recordings_give_places_heat_edges_and_geometry(void)
 {
 	struct change change = { 48, 1, 1, 2, NULL, 0 };

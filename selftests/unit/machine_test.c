@@ -103,6 +103,7 @@ static void only_real_changes_within_a_boot_are_noted(void)
 	recording_destroy(rec);
 }
 
+/* Pitfall: hiding that more than the kernel differed. */
 static void the_scheduling_policy_is_read(void)
 {
 	const struct sched_param param = {};

@@ -45,6 +45,7 @@ static void suffixes_are_recognised(void)
 	CHECK_EQ(function_plain_length(""), 0);
 }
 
+/* Pitfall: missing a clone such as f.isra.0. */
 static void builds_are_matched_one_to_one(void)
 {
 	struct recording *a = with_functions("same x.isra.0 y y.part.0 z.part.0 z.isra.0 w.1 w.2");

@@ -151,6 +151,7 @@ static int64_t probe_offset(const struct binary *binary, const char *name)
 	return entry_find(binary, symbol, &entry) ? entry.file_offset - symbol->file_offset : -1;
 }
 
+/* Pitfall: counting a loop's turns as calls. */
 static void a_probe_is_hit_once_a_call(void)
 {
 	struct binary binary;

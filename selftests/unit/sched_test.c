@@ -52,6 +52,7 @@ static void next_tick(struct schedstat *step __attribute__((unused)),
 		sem_post(&ticked);
 }
 
+/* Pitfall: confusing a wrap with a reset. */
 static void long_runs_lose_no_wrap(void)
 {
 	unsigned int tick = 0;

@@ -175,6 +175,7 @@ static void what_is_written_is_read(void)
 	check_small();
 }
 
+/* Pitfall: an empty report on a copied file. */
 static void version_1_stays_readable(void)
 {
 	char *sql = sysfs_read("selftests/unit/recording-v1.sql");

@@ -85,6 +85,7 @@ static void layout_has_no_address(void)
 	recording_destroy(rec);
 }
 
+/* Pitfall: missing a clone such as f.isra.0. */
 static void patterns(void)
 {
 	expect("show", "show show#2 show#3 show#4");
@@ -98,6 +99,7 @@ static void patterns(void)
 	expect("show:mod:vmlinux", "show show#2");
 }
 
+/* Pitfall: giving up at one untraceable function. */
 static void no_match_says_why(void)
 {
 	expect("vfs_raed", "did you mean vfs_read");
