@@ -2,12 +2,10 @@
 # shellcheck shell=bash
 # The kernel tests and their table. Call these from the top of the checkout.
 
-# suite_lines quick|all: the lines for make check, or for make check-all.
-suite_lines() {
-	local tables=(selftests/kernel/suites)
-
-	[ "${1:-}" != all ] || tables=(selftests/kernel/suites*)
-	grep -hEv '^\s*(#|$)' "${tables[@]}" || true
+# suite_boots quick|all [TABLE]: NAME|KERNEL|OPTIONS|TESTS for each boot. Needs vm/kernels.sh.
+suite_boots() {
+	awk -v scope="$1" -v kernels="$(kernel_names | xargs)" -f selftests/harness/suites.awk \
+		"${2:-selftests/kernel/suites}"
 }
 
 # The names that the tests have once built.

@@ -1,27 +1,42 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The tables run every kernel test on every kernel.
+# The table runs every kernel test on every kernel, and its rows are packed into boots.
 . selftests/harness/ktap.sh
 . selftests/harness/suites.sh
 . selftests/vm/kernels.sh
 
-# pairs KERNELS TESTS
-pairs() {
-	local name test
+every_test_meets_every_kernel() {
+	local kernel test
 
-	for name in ${1/all/$(kernel_names)}; do
-		for test in $2; do
-			echo "$name $test"
-		done
-	done
+	diff <(for kernel in $(kernel_names); do kernel_tests | sed "s/^/$kernel /"; done | sort) \
+		<(suite_boots all | while IFS='|' read -r _ kernel _ tests; do
+			for test in $tests; do echo "$kernel $test"; done
+		done | sort -u)
 }
 
-every_test_meets_every_kernel() {
-	local kernels tests
+planted_table() {
+	cat <<-END
+	a_test    | 6.1 6.12 | 6.12 | --icount --with jq
+	b_test.sh | 6.12     |      | --append SIZE=3 --icount --with jq
+	c_test    | all -6.1 -6.12-rt -newest -debug -arm64-6.12 -ppc64le-6.1 | | --icount --append nosmt
+	a_test    | 6.12     |      | --cpus 2
+	END
+}
 
-	diff <(pairs all "$(kernel_tests)" | sort) <(suite_lines all |
-		while IFS='|' read -r kernels _ tests; do pairs "$kernels" "$tests"; done | sort -u)
+one_machine_is_one_boot() {
+	diff - <(suite_boots all <(planted_table)) <<-END
+	6.1-a|6.1|--icount --with jq|a_test
+	6.12-a|6.12|--icount --with jq --append SIZE=3|a_test b_test.sh
+	6.12-c|6.12|--icount --append nosmt|c_test
+	6.12-a-2|6.12|--cpus 2|a_test
+	END
+}
+
+the_quick_set_is_a_part() {
+	[ "$(suite_boots quick <(planted_table))" = '6.12-a|6.12|--icount --with jq|a_test' ]
 }
 
 ktap_run every_test_meets_every_kernel
+ktap_run one_machine_is_one_boot
+ktap_run the_quick_set_is_a_part
 ktap_done

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # A workload gets its secret, which has "Zq7" in it, and nothing that fncost writes does.
-# Boot with planted.key=Zq7 to try the kernel's command line too.
+# Boot with PLANTED_KEY=Zq7 to try the kernel's command line too.
 # shellcheck disable=SC2317,SC2016 # the tests are called through ktap_run; $1 is the workload's
 # shellcheck source=selftests/kernel/lib/commands.sh
 . "$(dirname "$0")/lib/commands.sh"

@@ -10,11 +10,10 @@ trap 'rm -rf "$tmp"' EXIT
 
 # The guest stands in for a real machine: dash, kmod's modprobe, and no fncost installed.
 runs_under_kselftest() {
-	local options tests first
+	local options first=netlink_test
 	local -a words
 
-	IFS='|' read -r _ options tests < <(suite_lines quick) || ktap_skip "no suites"
-	read -r first _ <<<"$tests"
+	IFS='|' read -r _ _ options _ < <(suite_boots quick | grep "|6.12|.*|$first")
 	read -ra words <<<"$options"
 	kernel_select 6.12
 	selftests/vm/fetch 6.12 &&
