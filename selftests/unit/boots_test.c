@@ -13,7 +13,7 @@
 struct outcome {
 	enum verdict verdict;
 	struct estimate change;		/* in percent */
-	struct need need;
+	struct sample_size need;
 };
 
 static struct outcome judge(struct recording *base, struct recording *new, bool same_boot)
@@ -23,7 +23,7 @@ static struct outcome judge(struct recording *base, struct recording *new, bool 
 	struct comparison c;
 
 	compare_judge(base, new, &options, &c);
-	outcome = (struct outcome){ c.ruling.verdict, estimate_percent(c.ruling.change), c.need };
+	outcome = (struct outcome){ c.decision.verdict, estimate_percent(c.decision.change), c.to_add };
 	comparison_clear(&c);
 	recording_destroy(base);
 	recording_destroy(new);
@@ -132,7 +132,7 @@ static void check_asks_for_three_boots_of_base(void)
 
 	CHECK_EQ(check_init(&check, base, NULL, &options, &err), 0);
 	check_judge(&check, new, &c);
-	CHECK(c.ruling.verdict == VERDICT_INCONCLUSIVE && c.need.boots[BASE] >= 2);
+	CHECK(c.decision.verdict == VERDICT_INCONCLUSIVE && c.to_add.boots[BASE] >= 2);
 	comparison_clear(&c);
 	check_clear(&check);
 	recording_destroy(new);

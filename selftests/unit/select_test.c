@@ -6,7 +6,7 @@
 #include "analysis/model/baseline.h"
 #include "analysis/model/model.h"
 #include "analysis/model/select.h"
-#include "analysis/runs/clocks.h"
+#include "analysis/runs/time_driven.h"
 #include "import/load.h"
 #include "ktap.h"
 #include "simulated.h"
@@ -17,7 +17,7 @@ static struct rng rng;
 
 static bool is_clock(const struct recording *rec, const char *name)
 {
-	return rec->functions[recording_find_function(rec, name)].flags & FUNCTION_CLOCK;
+	return rec->functions[recording_find_function(rec, name)].flags & FUNCTION_TIME_DRIVEN;
 }
 
 static struct recording *survey(const struct sim *sim, int runs)
@@ -26,7 +26,7 @@ static struct recording *survey(const struct sim *sim, int runs)
 
 	sim_record(sim, rec, PHASE_SURVEY, runs, NULL, &rng);
 	sim_record(sim, rec, PHASE_DILATION, runs < 4 ? runs : 4, NULL, &rng);
-	clocks_mark(rec, NULL);
+	time_driven_mark(rec, NULL);
 	return rec;
 }
 
@@ -101,7 +101,7 @@ static double model_residual_pct(const struct sim *sim, int runs)
 	CHECK(selection.nr >= 8 && selection.overhead_pct <= 1);
 	CHECK(isnan(selection.r2) == (runs < MIN_VALIDATION_RUNS));
 	for (size_t k = 0; k < selection.nr; k++) {
-		CHECK(!(rec->functions[selection.functions[k]].flags & FUNCTION_CLOCK));
+		CHECK(!(rec->functions[selection.functions[k]].flags & FUNCTION_TIME_DRIVEN));
 		strlist_add(&names, rec->functions[selection.functions[k]].name);
 	}
 	sim_record(sim, rec, PHASE_MODEL, 30, &names, &rng);
@@ -304,7 +304,7 @@ static void nothing_to_select_from(void)
 	struct selection selection;
 	struct error err;
 
-	CHECK_EQ(clocks_mark(rec, NULL), 0);
+	CHECK_EQ(time_driven_mark(rec, NULL), 0);
 	CHECK_EQ(select_functions(rec, 1, &selection, &err), -ENODATA);
 	CHECK_CONTAINS(err.msg, "no timed run");
 	recording_destroy(rec);
@@ -356,7 +356,7 @@ static void clocks_of_real_dilation(void)
 		strlist_add(&rec->param_names, "row");
 		add_file(rec, HACKBENCH "dilation-normal.csv", PHASE_SURVEY, 12);
 		add_file(rec, HACKBENCH "dilation-slowed.csv", PHASE_DILATION, runs);
-		CHECK(clocks_mark(rec, NULL) < (int)rec->nr_functions / 5);
+		CHECK(time_driven_mark(rec, NULL) < (int)rec->nr_functions / 5);
 		for (size_t k = 0; k < ARRAY_SIZE(clocks); k++)
 			CHECK(is_clock(rec, clocks[k]));
 		CHECK(!is_clock(rec, "ksys_write") && !is_clock(rec, "schedule"));

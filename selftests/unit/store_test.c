@@ -203,7 +203,7 @@ static void append_writes_changes(void)
 	if (!CHECK(!store_append(path, &store, &rec, &err)))
 		return;
 	CHECK_EQ(store_append(path, &second, &again, &err), -EBUSY);
-	rec->functions[2].flags = FUNCTION_CLOCK;
+	rec->functions[2].flags = FUNCTION_TIME_DRIVEN;
 	facts_set(&rec->boots[0].facts, "later", "yes");
 	strlist_add(&rec->notes, "a note");
 	recording_add_function(rec, "new");
@@ -213,7 +213,7 @@ static void append_writes_changes(void)
 	CHECK(!store_sync(store, rec, &err) && !store_sync(store, rec, &err));
 	if (CHECK(!recording_load(path, &again, &err))) {
 		CHECK(again->nr_runs == 2 && again->runs[1].boot == 1 && again->notes.nr == 1);
-		CHECK(again->functions[2].flags == FUNCTION_CLOCK);
+		CHECK(again->functions[2].flags == FUNCTION_TIME_DRIVEN);
 		CHECK(facts_get(&again->boots[0].facts, "later"));
 		CHECK(run_probed(again, &again->runs[1], 3));
 	}

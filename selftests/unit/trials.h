@@ -4,7 +4,7 @@
 #define FNCOST_UNIT_TRIALS_H
 
 #include "analysis/compare.h"
-#include "analysis/runs/clocks.h"
+#include "analysis/runs/time_driven.h"
 #include "simulated.h"
 
 struct plant {
@@ -90,7 +90,7 @@ static inline struct recording *record(const struct plant *p, bool new)
 	for (int i = 0; new && i < p->stalls; i++)
 		rec->runs[i].time_s *= 1.5;
 	if (p->dilated)
-		clocks_mark(rec, NULL);
+		time_driven_mark(rec, NULL);
 	return rec;
 }
 

@@ -8,28 +8,28 @@ static const struct compare_options options = {
 	.threshold_pct = DEFAULT_THRESHOLD_PCT, .same_boot = true,
 };
 /* Of the last judge(). */
-static struct need need;
+static struct sample_size need;
 static struct stalls stalls;
 static char deciding_metric[32];
 
-static struct ruling judge(struct recording *base, struct recording *new)
+static struct decision judge(struct recording *base, struct recording *new)
 {
 	struct comparison c;
-	struct ruling ruling;
+	struct decision decision;
 
 	compare_recordings(base, new, &options, &c);
-	ruling = c.ruling;
-	ruling.change = estimate_percent(ruling.change);
-	need = c.need;
+	decision = c.decision;
+	decision.change = estimate_percent(decision.change);
+	need = c.to_add;
 	stalls = *split_stalls(&c.split);
-	snprintf(deciding_metric, sizeof(deciding_metric), "%s", ruling.metric ?: "");
+	snprintf(deciding_metric, sizeof(deciding_metric), "%s", decision.metric ?: "");
 	comparison_clear(&c);
 	recording_destroy(base);
 	recording_destroy(new);
-	return ruling;
+	return decision;
 }
 
-static struct ruling trial(struct plant p)
+static struct decision trial(struct plant p)
 {
 	struct recording *base = record(&p, false);
 
@@ -39,7 +39,7 @@ static struct ruling trial(struct plant p)
 static void dearer_calls_are_a_regression(void)
 {
 	for (int sweep = 0; sweep < 2; sweep++) {
-		struct ruling r = trial((struct plant){ .cost = 1.06, .sweep = sweep });
+		struct decision r = trial((struct plant){ .cost = 1.06, .sweep = sweep });
 
 		CHECK(r.verdict == VERDICT_REGRESSION && r.judged == JUDGED_COST);
 		CHECK_NEAR(r.change.value, 6, 0.5);
@@ -50,7 +50,7 @@ static void dearer_calls_are_a_regression(void)
 static void more_calls_are_a_regression(void)
 {
 	for (int sweep = 0; sweep < 2; sweep++) {
-		struct ruling r = trial((struct plant){ .volume = 1.1, .sweep = sweep });
+		struct decision r = trial((struct plant){ .volume = 1.1, .sweep = sweep });
 
 		CHECK(r.verdict == VERDICT_REGRESSION && r.judged == JUDGED_TOTAL);
 		CHECK_NEAR(r.change.value, 10, 4);
@@ -66,7 +66,7 @@ static void less_work_in_a_set_time_is_a_regression(void)
 {
 	for (int dilated = 0; dilated < 2; dilated++) {
 		struct plant p = { .cost = 1.1, .duration_s = 1, .dilated = dilated };
-		struct ruling r = trial(p);
+		struct decision r = trial(p);
 
 		CHECK_EQ(r.verdict, VERDICT_REGRESSION);
 		CHECK_NEAR(r.change.value, 10, 4);
@@ -107,7 +107,7 @@ static void stalls_in_some_runs_are_noticed(void)
 
 static void what_cannot_be_judged_is_inconclusive(void)
 {
-	struct ruling r = trial((struct plant){ .cost = 2, .runs = 1 });
+	struct decision r = trial((struct plant){ .cost = 2, .runs = 1 });
 	struct plant command = {}, intervals = { .intervals = true };
 
 	CHECK(r.verdict == VERDICT_INCONCLUSIVE && isnan(r.change.low));
@@ -120,7 +120,7 @@ static void what_cannot_be_judged_is_inconclusive(void)
 
 static void stalls_are_noticed_with_no_model(void)
 {
-	struct ruling r = trial((struct plant){ .stalls = 7, .uncounted = true });
+	struct decision r = trial((struct plant){ .stalls = 7, .uncounted = true });
 
 	CHECK(r.verdict == VERDICT_REGRESSION && r.by_stalls && r.judged == JUDGED_TOTAL);
 	CHECK_NEAR(r.change.value, 100 * (pow(1.5, 7.0 / 30) - 1), 0.5);
@@ -144,7 +144,7 @@ static void stalls_in_base_do_not_bend_the_model(void)
 {
 	struct plant p = { .cost = 1.03, .sweep = true };
 	struct recording *base = record(&p, false);
-	struct ruling r;
+	struct decision r;
 
 	for (size_t i = 0; i < 3; i++)
 		base->runs[7 * i].time_s *= 2;
@@ -161,7 +161,7 @@ static double advice_works(struct plant p, bool by_boots)
 	for (int i = 0; i < 40; i++) {
 		struct plant more = p;
 
-		if (trial(p).verdict != VERDICT_INCONCLUSIVE || need.hopeless ||
+		if (trial(p).verdict != VERDICT_INCONCLUSIVE || need.infeasible ||
 		    !(by_boots ? need.boots[NEW] : need.runs[NEW]) || need.runs[NEW] > 300)
 			continue;
 		more.boots += (int)need.boots[NEW];
@@ -179,7 +179,7 @@ static void the_advice_settles_most_verdicts(void)
 	CHECK(advice_works((struct plant){ .boots = 3, .runs = 4, .drift = 0.012, .uncounted = true },
 			   true) > 0.7);
 	trial((struct plant){ .cost = 1.1 });
-	CHECK(!need.runs[NEW] && !need.boots[NEW] && !need.hopeless);
+	CHECK(!need.runs[NEW] && !need.boots[NEW] && !need.infeasible);
 }
 
 /* A benchmark that runs for a second, and reports how fast it worked. */
@@ -199,7 +199,7 @@ static struct recording *rated(double cost, bool calm)
 
 static void a_rate_is_judged_for_equal_work(void)
 {
-	struct ruling r = judge(rated(1, false), rated(1.06, false));
+	struct decision r = judge(rated(1, false), rated(1.06, false));
 
 	CHECK(r.verdict == VERDICT_REGRESSION && r.judged == JUDGED_COST);
 	CHECK_NEAR(r.change.value, 6, 0.5);
@@ -253,7 +253,7 @@ static struct recording *latencies(double cost, double p50, double p99, double p
 
 static void the_worst_metric_decides(void)
 {
-	struct ruling r = judge(latencies(1, 50, 338, 338), latencies(0.9, 40, 12688, 12688));
+	struct decision r = judge(latencies(1, 50, 338, 338), latencies(0.9, 40, 12688, 12688));
 
 	CHECK(r.verdict == VERDICT_REGRESSION && !strcmp(deciding_metric, "p99"));
 	CHECK(r.change.low < 3654 && 3654 < r.change.high);
@@ -300,7 +300,7 @@ static void a_failed_run_passes_nothing(void)
 
 			recording_add_failure(recs[side], 0, "exited with status 3");
 			compare_judge(recs[BASE], recs[NEW], &options, &c);
-			CHECK_EQ(c.ruling.verdict, p.cost > 1 ? VERDICT_REGRESSION : VERDICT_INCONCLUSIVE);
+			CHECK_EQ(c.decision.verdict, p.cost > 1 ? VERDICT_REGRESSION : VERDICT_INCONCLUSIVE);
 			CHECK_CONTAINS(c.misbehaviour, "status 3");
 			comparison_clear(&c);
 			recording_destroy(recs[BASE]);
@@ -348,7 +348,7 @@ static size_t stops_after(struct plant p, double bad_cost, enum verdict verdict)
 	while (new->nr_runs < all && !check_is_clear(&check, new, new->nr_runs, all, p.sweep ? 20 : 1))
 		new->nr_runs++;
 	check_judge(&check, new, &c);
-	CHECK_EQ(c.ruling.verdict, verdict);
+	CHECK_EQ(c.decision.verdict, verdict);
 	comparison_clear(&c);
 	check_clear(&check);
 	runs = new->nr_runs;
@@ -392,7 +392,7 @@ static struct recording *swept_and_rounded(double cost)
 
 static void a_sweep_hides_no_rounding(void)
 {
-	struct ruling r = judge(swept_and_rounded(1), swept_and_rounded(1.06));
+	struct decision r = judge(swept_and_rounded(1), swept_and_rounded(1.06));
 
 	CHECK_EQ(r.verdict, VERDICT_REGRESSION);
 	CHECK_NEAR(r.change.value, 6, 0.5);

@@ -20,7 +20,7 @@ int check_init(struct check *check, const struct recording *base, const struct r
 	       const struct compare_options *options, struct error *err)
 {
 	const struct split *split = &check->to_bad.split;
-	struct ruling *gap = &check->to_bad.ruling;
+	struct decision *gap = &check->to_bad.decision;
 	struct estimate e;
 
 	*check = (struct check){ .base = base, .options = *options };
@@ -37,7 +37,7 @@ int check_init(struct check *check, const struct recording *base, const struct r
 	/* Steps are placed far more exactly by the cost, even if that is below the threshold. */
 	if (gap->judged == JUDGED_TOTAL && !gap->by_stalls && split->cost.low > 0 &&
 	    split->cost.se < split->overall.se && !verdict_volume_changed(split, options->threshold_pct))
-		*gap = verdict_judge(JUDGED_COST, split->cost, gap->standard, NULL);
+		*gap = verdict_judge(JUDGED_COST, split->cost, gap->tolerance, NULL);
 	e = estimate_percent(gap->change);
 	if (e.low > 0)
 		return 0;
@@ -55,7 +55,7 @@ void check_clear(struct check *check)
 }
 
 /* The figure of @c that corresponds to the one that @like judged. */
-static struct estimate same_figure(const struct comparison *c, const struct ruling *like)
+static struct estimate same_figure(const struct comparison *c, const struct decision *like)
 {
 	enum judged judged = like->judged == JUDGED_COST && c->split.modelled ? JUDGED_COST :
 										JUDGED_TOTAL;
@@ -64,11 +64,11 @@ static struct estimate same_figure(const struct comparison *c, const struct ruli
 		return verdict_stalls(&c->split, judged)->mean;
 	if (like->judged != JUDGED_METRIC)
 		return judged == JUDGED_COST ? c->split.cost : c->split.overall;
-	for (size_t i = 0; i < c->scorecard.nr; i++) {
-		const struct scored *score = &c->scorecard.items[i];
+	for (size_t i = 0; i < c->metrics.nr; i++) {
+		const struct metric_change *score = &c->metrics.items[i];
 
 		if (!strcmp(score->name, like->metric))
-			return like->by_stalls ? score->stalls.mean : score->ruling.change;
+			return like->by_stalls ? score->stalls.mean : score->decision.change;
 	}
 	return estimate_point(NAN);
 }
@@ -79,7 +79,7 @@ static struct estimate borrow_boots(struct estimate e, const struct comparison *
 {
 	double base = (double)c->sides[BASE].boots, new = (double)c->sides[NEW].boots;
 	double bad = (double)to_bad->sides[NEW].boots;
-	struct error_part luck = to_bad->ruling.change.added;
+	struct error_part luck = to_bad->decision.change.added;
 
 	if (bad <= new || c->same_boot || to_bad->same_boot)
 		return e;
@@ -95,15 +95,15 @@ static enum verdict nearer_end(struct estimate e, double gap)
 	return e.high < gap ? VERDICT_UNCHANGED : VERDICT_INCONCLUSIVE;
 }
 
-/* Returns the ruling that more runs would have to settle. */
-static struct ruling judge_between_ends(const struct check *check, struct comparison *c)
+/* Returns the decision that more runs would have to settle. */
+static struct decision judge_between_ends(const struct check *check, struct comparison *c)
 {
-	const struct ruling *gap = &check->to_bad.ruling;
-	struct ruling r = {
+	const struct decision *gap = &check->to_bad.decision;
+	struct decision r = {
 		.judged = gap->judged, .metric = gap->metric, .by_stalls = gap->by_stalls,
 		.change = borrow_boots(same_figure(c, gap), c, &check->to_bad),
 		.basis = "that is what tells BAD from BASE",
-		.standard = { 0, 0.025, 0.025 },
+		.tolerance = { 0, 0.025, 0.025 },
 	};
 
 	c->checked.bad = check->to_bad.sides[NEW].rec;
@@ -112,9 +112,9 @@ static struct ruling judge_between_ends(const struct check *check, struct compar
 	if (isnan(r.change.value))
 		r = verdict_unable("NEW lacks the figure that tells BAD from BASE.");
 	else if (r.verdict == VERDICT_INCONCLUSIVE)
-		r = verdict_overrule(r, DOUBT_CHANGE, "Neither end can be ruled out.");
+		r = verdict_doubt(r, DOUBT_CHANGE, "Neither end can be ruled out.");
 	r = compare_vet(c, r);
-	c->ruling = r;
+	c->decision = r;
 	/* The interval has to clear the farther end. */
 	r.change.value = fmax(r.change.value, gap->change.value - r.change.value);
 	return r;
@@ -123,17 +123,17 @@ static struct ruling judge_between_ends(const struct check *check, struct compar
 void check_judge(const struct check *check, const struct recording *new, struct comparison *out)
 {
 	struct design design;
-	struct ruling open;
+	struct decision open;
 
 	compare_judge(check->base, new, &check->options, out);
-	open = check->to_bad.sides[NEW].rec ? judge_between_ends(check, out) : out->ruling;
+	open = check->to_bad.sides[NEW].rec ? judge_between_ends(check, out) : out->decision;
 	design = compare_design(out);
 	design.base_boots = BASE_BOOTS;
-	out->need = need_estimate(&open, &design);
+	out->to_add = sample_size_estimate(&open, &design);
 }
 
 /* Whether @r holds wherever the runs to come, a share @left of all, may take its figure. */
-static bool is_firm(const struct comparison *c, const struct ruling *r, double left)
+static bool is_firm(const struct comparison *c, const struct decision *r, double left)
 {
 	double df = (double)(r->judged == JUDGED_METRIC ? c->sides[NEW].bare_runs ?: 2 :
 							  c->sides[NEW].runs) - 1;
@@ -147,7 +147,7 @@ static bool is_firm(const struct comparison *c, const struct ruling *r, double l
 		struct estimate e = estimate_move(r->change, sign * margin);
 
 		if (r->verdict != (c->checked.bad ? nearer_end(e, c->checked.gap.value) :
-						    verdict_classify(e, r->standard)))
+						    verdict_classify(e, r->tolerance)))
 			return false;
 	}
 	return true;
@@ -158,8 +158,8 @@ static bool hides_nothing(const struct comparison *c, double left)
 {
 	const struct split *s = &c->split;
 
-	for (size_t i = 0; i < c->scorecard.nr; i++) {
-		const struct ruling *r = &c->scorecard.items[i].ruling;
+	for (size_t i = 0; i < c->metrics.nr; i++) {
+		const struct decision *r = &c->metrics.items[i].decision;
 
 		if (r->judged != JUDGED_NOTHING &&
 		    (r->verdict == VERDICT_INCONCLUSIVE || !is_firm(c, r, left)))
@@ -187,10 +187,10 @@ bool check_is_clear(const struct check *check, const struct recording *new, size
 		return false;
 	check_judge(check, new, &c);
 	left = to_come / (to_come + (double)c.sides[NEW].runs);
-	clear = c.ruling.verdict != VERDICT_INCONCLUSIVE && is_firm(&c, &c.ruling, left);
-	if (c.checked.bad && !c.ruling.by_stalls)
+	clear = c.decision.verdict != VERDICT_INCONCLUSIVE && is_firm(&c, &c.decision, left);
+	if (c.checked.bad && !c.decision.by_stalls)
 		clear = clear && runs >= round;
-	else if (c.ruling.verdict != VERDICT_REGRESSION)
+	else if (c.decision.verdict != VERDICT_REGRESSION)
 		clear = clear && runs >= MIN_GOOD_RUNS && runs >= round && hides_nothing(&c, left);
 	comparison_clear(&c);
 	return clear;

@@ -9,25 +9,25 @@
 
 /* With less than this part of NEW's calls, it is BASE that seems not to have done its work. */
 #define BASE_EXIT_SHARE 0.25
-/* Of the false alarms, for all the metrics besides the yardstick. */
+/* Of the false alarms, for all the metrics besides the response. */
 #define METRICS_SHARE (1.0 / 3)
 
 /* The first kind of run that both recordings have. */
-static void choose_runs(struct sides *sides, const struct yardstick *yardstick,
+static void choose_runs(struct run_table *sides, const struct response *response,
 			const struct recording *base, const struct recording *new,
 			struct strlist *notes)
 {
-	yardstick_pick_runs(yardstick, sides, base, new, PHASE_MODEL);
-	if (sides_fewest(sides) || !recording_count_runs(base, PHASE_SURVEY) ||
+	response_pick_runs(response, sides, base, new, PHASE_MODEL);
+	if (run_table_fewest(sides) || !recording_count_runs(base, PHASE_SURVEY) ||
 	    !recording_count_runs(new, PHASE_SURVEY))
 		return;
-	sides_clear(sides);
-	yardstick_pick_runs(yardstick, sides, base, new, PHASE_SURVEY);
+	run_table_clear(sides);
+	response_pick_runs(response, sides, base, new, PHASE_SURVEY);
 	strlist_add(notes,
 		    "A side has no model runs, so the survey runs were judged. Their probes distort the workload; finish the recording with 'fncost record --append'.");
 }
 
-static struct compared_side describe(const struct sides *sides, const struct sides *bare,
+static struct compared_side describe(const struct run_table *sides, const struct run_table *bare,
 				     enum side side)
 {
 	const struct runs *runs = &sides->runs[side];
@@ -48,7 +48,7 @@ static struct compared_side describe(const struct sides *sides, const struct sid
 	};
 }
 
-static bool inputs_match(struct comparison *c, const struct sides *sides,
+static bool inputs_match(struct comparison *c, const struct run_table *sides,
 			 const struct compare_options *options)
 {
 	const struct recording *base = c->sides[BASE].rec, *new = c->sides[NEW].rec;
@@ -85,58 +85,58 @@ static void take_notes(struct comparison *c)
 static void measure_scores(struct comparison *c)
 {
 	const struct recording *base = c->sides[BASE].rec, *new = c->sides[NEW].rec;
-	struct sides sides, bare;
+	struct run_table sides, bare;
 
-	sides_init_phase(&sides, base, new, PHASE_MODEL);
-	sides_init_phase(&bare, base, new, PHASE_BARE);
+	run_table_init_phase(&sides, base, new, PHASE_MODEL);
+	run_table_init_phase(&bare, base, new, PHASE_BARE);
 	sides.same_boot = c->same_boot;
 	bare.same_boot = c->same_boot;
-	scorecard_init(&c->scorecard, &c->yardstick, &sides, &bare, &c->notes);
-	sides_clear(&bare);
-	sides_clear(&sides);
+	metric_changes_init(&c->metrics, &c->response, &sides, &bare, &c->notes);
+	run_table_clear(&bare);
+	run_table_clear(&sides);
 }
 
 /* With unknown inputs the model is all that there is, and stays while it can tell anything. */
-static void vet_model(struct comparison *c, struct standard standard)
+static void vet_model(struct comparison *c, struct tolerance tolerance)
 {
 	const char *flaw = split_model_flaw(&c->split);
 
 	if (c->same_inputs ? !!flaw :
 			     split_is_out_of_reach(&c->split) &&
-			     verdict_classify(c->split.cost, standard) == VERDICT_INCONCLUSIVE)
+			     verdict_classify(c->split.cost, tolerance) == VERDICT_INCONCLUSIVE)
 		split_drop_model(&c->split, flaw);
 }
 
-struct standard compare_standard(const struct comparison *c)
+struct tolerance compare_tolerance(const struct comparison *c)
 {
 	size_t base = c->sides[BASE].boots, new = c->sides[NEW].boots;
 
 	if (c->same_boot)
-		return (struct standard){ c->threshold_pct, 0.015, 0.025 };
+		return (struct tolerance){ c->threshold_pct, 0.015, 0.025 };
 	/* These rest on the prior, whose long tails are a margin in themselves. */
 	if (base < 3 && new < 3)
-		return (struct standard){ c->threshold_pct, 0.025, 0.05 };
+		return (struct tolerance){ c->threshold_pct, 0.025, 0.05 };
 	/* One boot against several is a step of a bisection, which is retried until it is clear. */
-	return (struct standard){ c->threshold_pct, base == 1 || new == 1 ? 0.007 : 0.013, 0.05 };
+	return (struct tolerance){ c->threshold_pct, base == 1 || new == 1 ? 0.007 : 0.013, 0.05 };
 }
 
-static struct ruling judge(struct comparison *c, const struct sides *sides,
-			   const struct sides *bare, const struct compare_options *options)
+static struct decision judge(struct comparison *c, const struct run_table *sides,
+			   const struct run_table *bare, const struct compare_options *options)
 {
-	struct standard standard = compare_standard(c), for_metrics = standard;
+	struct tolerance tolerance = compare_tolerance(c), for_metrics = tolerance;
 
 	if (c->sides[BASE].rec->target != c->sides[NEW].rec->target)
 		return verdict_unable("One side timed a command, and the other the CPU use of intervals (--duration). Record NEW with --like BASE.");
-	if (!sides_fewest(sides))
+	if (!run_table_fewest(sides))
 		return verdict_unable("A side has no model runs; add some with 'fncost record --append'.");
-	split_measure(&c->split, &c->yardstick, sides, bare, &c->notes);
+	split_measure(&c->split, &c->response, sides, bare, &c->notes);
 	c->same_inputs = inputs_match(c, sides, options);
 	measure_scores(c);
-	for_metrics.false_alarms *= c->scorecard.nr_judged ? METRICS_SHARE : 0;
-	standard.false_alarms -= for_metrics.false_alarms;
-	scorecard_judge(&c->scorecard, for_metrics);
-	vet_model(c, standard);
-	return verdict_rule(&c->split, standard, c->same_inputs);
+	for_metrics.false_alarms *= c->metrics.nr_judged ? METRICS_SHARE : 0;
+	tolerance.false_alarms -= for_metrics.false_alarms;
+	metric_changes_judge(&c->metrics, for_metrics);
+	vet_model(c, tolerance);
+	return verdict_rule(&c->split, tolerance, c->same_inputs);
 }
 
 static char *describe_failures(const struct recording *rec, const char *side)
@@ -179,7 +179,7 @@ static char *find_misbehaviour(const struct comparison *c)
 	       (c->same_inputs ? describe_early_exits(base, new) : NULL);
 }
 
-struct ruling compare_vet(const struct comparison *c, struct ruling r)
+struct decision compare_vet(const struct comparison *c, struct decision r)
 {
 	if (r.verdict == VERDICT_REGRESSION)
 		return r;
@@ -187,16 +187,16 @@ struct ruling compare_vet(const struct comparison *c, struct ruling r)
 		return verdict_unable(c->misbehaviour);
 	/* Whatever the other side shows of the noise, this one may have been cut short. */
 	if (r.verdict != VERDICT_INCONCLUSIVE && (c->sides[BASE].runs < 2 || c->sides[NEW].runs < 2))
-		return verdict_overrule(r, DOUBT_RUNS, "One run is too few to pass a kernel on.");
+		return verdict_doubt(r, DOUBT_RUNS, "One run is too few to pass a kernel on.");
 	return r;
 }
 
 static void decide(struct comparison *c)
 {
-	c->ruling = compare_vet(c, scorecard_decide(&c->scorecard, c->by_yardstick));
-	c->by_yardstick = compare_vet(c, c->by_yardstick);
-	for (size_t i = 0; i < c->scorecard.nr; i++)
-		c->scorecard.items[i].ruling = compare_vet(c, c->scorecard.items[i].ruling);
+	c->decision = compare_vet(c, metric_changes_decide(&c->metrics, c->primary));
+	c->primary = compare_vet(c, c->primary);
+	for (size_t i = 0; i < c->metrics.nr; i++)
+		c->metrics.items[i].decision = compare_vet(c, c->metrics.items[i].decision);
 }
 
 struct design compare_design(const struct comparison *c)
@@ -211,7 +211,7 @@ struct design compare_design(const struct comparison *c)
 void compare_judge(const struct recording *base, const struct recording *new,
 		   const struct compare_options *options, struct comparison *out)
 {
-	struct sides sides, bare;
+	struct run_table sides, bare;
 	struct design design;
 
 	*out = (struct comparison){
@@ -220,28 +220,28 @@ void compare_judge(const struct recording *base, const struct recording *new,
 	};
 	split_init(&out->split);
 	differences_find(&out->differences, base, new);
-	yardstick_choose(&out->yardstick, base, new, &out->notes);
-	choose_runs(&sides, &out->yardstick, base, new, &out->notes);
-	yardstick_pick_runs(&out->yardstick, &bare, base, new, PHASE_BARE);
+	response_choose(&out->response, base, new, &out->notes);
+	choose_runs(&sides, &out->response, base, new, &out->notes);
+	response_pick_runs(&out->response, &bare, base, new, PHASE_BARE);
 	sides.same_boot = out->same_boot;
 	bare.same_boot = out->same_boot;
 	out->sides[BASE] = describe(&sides, &bare, BASE);
 	out->sides[NEW] = describe(&sides, &bare, NEW);
-	out->by_yardstick = judge(out, &sides, &bare, options);
+	out->primary = judge(out, &sides, &bare, options);
 	out->misbehaviour = find_misbehaviour(out);
 	decide(out);
 	design = compare_design(out);
-	out->need = need_estimate(&out->ruling, &design);
+	out->to_add = sample_size_estimate(&out->decision, &design);
 	take_notes(out);
-	sides_clear(&bare);
-	sides_clear(&sides);
+	run_table_clear(&bare);
+	run_table_clear(&sides);
 }
 
 void compare_explain(struct comparison *c)
 {
 	const struct recording *base = c->sides[BASE].rec, *new = c->sides[NEW].rec;
 	struct diagnose_options options = DIAGNOSE_DEFAULTS;
-	enum verdict verdict = c->ruling.verdict;
+	enum verdict verdict = c->decision.verdict;
 
 	options.same_boot = c->same_boot;
 	blame_find(&c->blame, base, new,
@@ -263,7 +263,7 @@ void comparison_clear(struct comparison *comparison)
 {
 	differences_clear(&comparison->differences);
 	split_clear(&comparison->split);
-	scorecard_clear(&comparison->scorecard);
+	metric_changes_clear(&comparison->metrics);
 	sched_changes_clear(&comparison->sched);
 	blame_clear(&comparison->blame);
 	diagnosis_clear(&comparison->diagnosis);

@@ -7,8 +7,8 @@
 #include "analysis/diagnose/diagnosis.h"
 #include "analysis/differences.h"
 #include "analysis/sched/sched_changes.h"
-#include "analysis/verdict/need.h"
-#include "analysis/verdict/scorecard.h"
+#include "analysis/verdict/metric_changes.h"
+#include "analysis/verdict/sample_size.h"
 
 #define DEFAULT_THRESHOLD_PCT 2
 
@@ -42,12 +42,12 @@ struct comparison {
 	bool same_boot;		/* a boot's luck cannot tell the sides apart */
 	char *misbehaviour;	/* what the workload did wrong, or NULL */
 	struct differences differences;
-	struct yardstick yardstick;
+	struct response response;
 	struct split split;
-	struct scorecard scorecard;
-	struct ruling by_yardstick;
-	struct ruling ruling;	/* the worst of that and the scorecard's */
-	struct need need;
+	struct metric_changes metrics;
+	struct decision primary;
+	struct decision decision;	/* the worst of that and the scorecard's */
+	struct sample_size to_add;
 	struct checked checked;
 	struct blame blame;
 	bool diagnosed;		/* both sides have events */
@@ -63,9 +63,9 @@ void compare_recordings(const struct recording *base, const struct recording *ne
 void compare_judge(const struct recording *base, const struct recording *new,
 		   const struct compare_options *options, struct comparison *out);
 void compare_explain(struct comparison *comparison);
-/* @ruling, unless it would pass a workload that failed, or did not do its work. */
-struct ruling compare_vet(const struct comparison *comparison, struct ruling ruling);
-struct standard compare_standard(const struct comparison *comparison);
+/* @decision, unless it would pass a workload that failed, or did not do its work. */
+struct decision compare_vet(const struct comparison *comparison, struct decision decision);
+struct tolerance compare_tolerance(const struct comparison *comparison);
 struct design compare_design(const struct comparison *comparison);
 void comparison_clear(struct comparison *comparison);
 

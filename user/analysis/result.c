@@ -40,21 +40,21 @@ static struct runs runs_with(const struct recording *rec, const char *name)
  * The geometric mean on the BASE side, moved by @change or else by the shift at
  * equal parameters. Without logarithms or a BASE, it is the plain mean of NEW.
  */
-static struct estimate measure(const struct sides *sides, const char *name, struct estimate change)
+static struct estimate measure(const struct run_table *sides, const char *name, struct estimate change)
 {
 	size_t nr_base = sides->runs[BASE].nr;
 	double *y = vector_create(sides->nr), mean;
 	bool logs = nr_base && sides->runs[NEW].nr;
 
 	for (size_t i = 0; i < sides->nr; i++) {
-		y[i] = value_of(sides->runs[sides_side(sides, i)].rec, sides_run(sides, i), name);
+		y[i] = value_of(sides->runs[run_table_side(sides, i)].rec, run_table_run(sides, i), name);
 		logs = logs && y[i] > 0;
 	}
 	mean = summary_mean(y + nr_base, sides->nr - nr_base);
 	for (size_t i = 0; logs && i < sides->nr; i++)
 		y[i] = log(y[i]);
 	if (logs && !isfinite(change.se))
-		change = sides_shift(sides, y);
+		change = run_table_shift(sides, y);
 	if (logs)
 		change.value = exp(summary_mean(y, nr_base) + change.value);
 	free(y);
@@ -65,15 +65,15 @@ static void put(struct series *series, size_t metric, const struct recording *fi
 		const struct recording *rec, const char *name, struct estimate change)
 {
 	size_t row = series->labels.nr - 1;
-	struct sides sides;
+	struct run_table sides;
 	struct estimate e;
 
-	sides_init(&sides, runs_with(first, name), runs_with(rec, name));
+	run_table_init(&sides, runs_with(first, name), runs_with(rec, name));
 	e = measure(&sides, name, change);
 	series->metrics[metric].values[row] = e.value;
 	/* The first recording's half of the variance is the same in every row. */
 	series->metrics[metric].errors[row] = rec == first ? NAN : e.se / sqrt(2);
-	sides_clear(&sides);
+	run_table_clear(&sides);
 }
 
 /* The change that compare would judge, which is far steadier than that of the raw times. */

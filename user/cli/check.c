@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/check.h"
-#include "analysis/runs/clocks.h"
+#include "analysis/runs/time_driven.h"
 #include "cli/commands.h"
 #include "cli/compare.h"
 #include "cli/record.h"
@@ -180,7 +180,7 @@ static int report_unable(const struct checker *checker, const struct request *re
 	*strchrnul(why->msg, '\n') = '\0';
 	compare_judge(checker->check.base, nothing, &req->options, &c);
 	c.blame.reason = "Nothing was measured.";
-	c.ruling = verdict_unable(why->msg);
+	c.decision = verdict_unable(why->msg);
 	strlist_clear(&c.notes);
 	if (req->output.format != OUTPUT_TEXT || req->output.path)
 		status = compare_report(&c, &req->output);
@@ -195,10 +195,10 @@ static int report_unable(const struct checker *checker, const struct request *re
  */
 static bool wants_survey(const struct comparison *c)
 {
-	return c->ruling.verdict == VERDICT_REGRESSION ||
+	return c->decision.verdict == VERDICT_REGRESSION ||
 	       (c->misbehaviour && !c->sides[NEW].rec->nr_failures) ||
-	       (c->ruling.verdict == VERDICT_INCONCLUSIVE &&
-		estimate_percent(c->ruling.change).value >= c->threshold_pct / 2);
+	       (c->decision.verdict == VERDICT_INCONCLUSIVE &&
+		estimate_percent(c->decision.change).value >= c->threshold_pct / 2);
 }
 
 static void survey(struct checker *checker)
@@ -263,7 +263,7 @@ static int check(struct request *req)
 	if (!ret) {
 		if (bad)
 			spelling_adopt(bad, base);
-		clocks_mark_undilated(base);
+		time_driven_mark_undilated(base);
 		ret = (bad ? metric_adopt_units(bad, base, &err) : 0) ?:
 		      check_init(&checker.check, base, bad, &req->options, &err) ?:
 		      record_prepare(&checker.recorder, &req->record, base, &err);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
-#include "analysis/runs/clocks.h"
+#include "analysis/runs/time_driven.h"
 #include "cli/commands.h"
 #include "cli/compare.h"
 #include "import/load.h"
@@ -93,7 +93,7 @@ int compare_report(const struct comparison *comparison, const struct output *out
 		compare_print_text(out, comparison, output->verbose);
 	if (cli_output_close(out, &err))
 		return cli_fail(&err);
-	return verdict_status(comparison->ruling.verdict);
+	return verdict_status(comparison->decision.verdict);
 }
 
 int compare_load(const char *const paths[NR_SIDES], struct recording **base,
@@ -127,7 +127,7 @@ static int run(int argc, char **argv)
 		return status;
 	if (compare_load(req.paths, &base, &new, &err))
 		return cli_fail(&err);
-	clocks_mark_undilated(base);
+	time_driven_mark_undilated(base);
 	compare_recordings(base, new, &req.options, &comparison);
 	status = compare_report(&comparison, &req.output);
 	comparison_clear(&comparison);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "analysis/model/static_score.h"
-#include "analysis/runs/clocks.h"
+#include "analysis/runs/time_driven.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "import/load.h"
@@ -93,7 +93,7 @@ static int parse(int argc, char **argv, struct request *req)
 			req->predict = optarg;
 			break;
 		case OPT_COMPARE:
-			req->options.rivals = true;
+			req->options.alternatives = true;
 			break;
 		case OPT_BINARY:
 			strlist_add(&req->binaries, optarg);
@@ -206,7 +206,7 @@ static int serve(const struct request *req)
 
 	if (check_output(req, &err) || recording_load(req->path, &rec, &err))
 		return cli_fail(&err);
-	clocks_mark_undilated(rec);
+	time_driven_mark_undilated(rec);
 	ret = model_and_report(req, rec, &err);
 	recording_destroy(rec);
 	return ret ? cli_fail(&err) : STATUS_OK;

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "analysis/model/model.h"
-#include "analysis/model/unprobed.h"
-#include "analysis/runs/clocks.h"
+#include "analysis/model/select.h"
+#include "analysis/runs/time_driven.h"
 #include "cli/cli.h"
 #include "cli/recorder.h"
 #include "cli/scoring.h"
@@ -266,8 +266,8 @@ static int select_model(struct recorder *recorder, struct error *err)
 	      run_stage(recorder, STAGE_UNPROBED, PHASE_BARE, (struct probes){}, err);
 	if (ret)
 		return ret;
-	clocks = clocks_mark(rec, recorder->applications ? NULL : &rec->notes);
-	ret = (recorder->applications ? unprobed_select : select_functions)
+	clocks = time_driven_mark(rec, recorder->applications ? NULL : &rec->notes);
+	ret = (recorder->applications ? select_by_bare_times : select_functions)
 		(rec, recorder->settings.budget_pct, &selection, err);
 	if (ret)
 		return ret;

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "analysis/result.h"
-#include "analysis/runs/clocks.h"
+#include "analysis/runs/time_driven.h"
 #include "cli/cli.h"
 #include "cli/results.h"
 #include "import/chronology.h"
@@ -37,7 +37,7 @@ static bool can_reopen(const char *path)
 static int prepare(const struct results *results, struct recording *rec, struct error *err)
 {
 	spelling_adopt(rec, results->files[0].rec);
-	clocks_mark_undilated(rec);
+	time_driven_mark_undilated(rec);
 	return metric_adopt_units(rec, results->files[0].rec, err);
 }
 

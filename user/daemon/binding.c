@@ -54,7 +54,7 @@ void binding_clear(struct binding *binding)
 {
 	free(binding->pairs);
 	free(binding->probes.functions);
-	expectation_clear(&binding->model);
+	window_model_clear(&binding->model);
 	*binding = (struct binding){};
 }
 
@@ -62,8 +62,8 @@ static void refit(struct binding *b, const struct state *state, int probe_set)
 {
 	struct runs windows = state_baseline(state);
 
-	expectation_clear(&b->model);
-	expectation_fit(&b->model, &windows, &state->rec->probe_sets[probe_set]);
+	window_model_clear(&b->model);
+	window_model_fit(&b->model, &windows, &state->rec->probe_sets[probe_set]);
 	b->fitted_set = probe_set;
 	log_line(LOG_INFO, "testing against %zu function%s, fitted to %zu windows with %s noise",
 		 b->model.nr, text_plural(b->model.nr), windows.nr,

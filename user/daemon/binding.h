@@ -3,7 +3,7 @@
 #ifndef FNCOST_DAEMON_BINDING_H
 #define FNCOST_DAEMON_BINDING_H
 
-#include "analysis/watch/expectation.h"
+#include "analysis/watch/window_model.h"
 #include "daemon/state.h"
 
 struct binding {
@@ -13,7 +13,7 @@ struct binding {
 	} *pairs;			/* in the baseline's order */
 	size_t nr;
 	struct probe_set probes;	/* of the running kernel */
-	struct expectation model;
+	struct window_model model;
 	int fitted_set;			/* the baseline's probe set that it is for, or -1 */
 };
 

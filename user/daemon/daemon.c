@@ -56,7 +56,7 @@ static void copy_release(char *to, const struct recording *rec)
 
 static bool model_is_poor(const struct daemon *d)
 {
-	return d->herald.status.quality == QUALITY_POOR;
+	return d->herald.status.quality == FIT_POOR;
 }
 
 static void save(struct daemon *d)
@@ -136,7 +136,7 @@ static int resume(struct daemon *d, struct error *err)
 static void relearn(struct daemon *d)
 {
 	end_alert(d, "a new baseline was asked for");
-	d->herald.status.quality = QUALITY_UNKNOWN;
+	d->herald.status.quality = FIT_UNKNOWN;
 	d->retry = (struct backoff){};
 	stand_down(d);
 }

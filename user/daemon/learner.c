@@ -2,11 +2,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/diagnose/acquittal.h"
-#include "analysis/model/candidates.h"
-#include "analysis/runs/clocks.h"
-#include "analysis/watch/expectation.h"
+#include "analysis/model/select.h"
+#include "analysis/runs/time_driven.h"
 #include "analysis/watch/prune.h"
+#include "analysis/watch/window_model.h"
 #include "daemon/learner.h"
 #include "daemon/log.h"
 #include "measure/catalog.h"
@@ -73,7 +72,7 @@ static double user_allowance(const struct learner *learner, enum phase phase)
 	return fmin(1 + learner->user_s[phase] / kernel_s, MAX_USER_ALLOWANCE);
 }
 
-static int select_candidates(struct learner *learner, struct error *err)
+static int start_model(struct learner *learner, struct error *err)
 {
 	double allowance = user_allowance(learner, PHASE_SURVEY);
 	double budget_pct = learner->config->budget_pct;
@@ -85,9 +84,9 @@ static int select_candidates(struct learner *learner, struct error *err)
 	/* Selection may exceed a budget unless the recipe names it. */
 	snprintf(text, sizeof(text), "%g", budget_pct);
 	facts_set(&rec->recipe.options, "budget", text);
-	clocks = clocks_mark(rec, &rec->notes);
-	clocks -= acquittal_unmark(rec);
-	ret = candidates_select(rec, budget_pct * allowance, &learner->model, err);
+	clocks = time_driven_mark(rec, &rec->notes);
+	clocks -= time_driven_unmark_busy(rec);
+	ret = select_candidates(rec, budget_pct * allowance, &learner->model, err);
 	if (ret)
 		return ret;
 
@@ -133,12 +132,12 @@ double learner_resolution_pct(const struct learner *learner)
 {
 	const struct recording *rec = learner->feed->rec;
 	struct runs windows = runs_of_phase(rec, PHASE_MODEL);
-	struct expectation model;
+	struct window_model model;
 	double pct;
 
-	expectation_fit(&model, &windows, &rec->probe_sets[windows.items[0]->probe_set]);
-	pct = expectation_resolution_pct(&model, learner_user_s(learner));
-	expectation_clear(&model);
+	window_model_fit(&model, &windows, &rec->probe_sets[windows.items[0]->probe_set]);
+	pct = window_model_resolution_pct(&model, learner_user_s(learner));
+	window_model_clear(&model);
 	runs_clear(&windows);
 	return pct;
 }
@@ -159,6 +158,6 @@ int learner_take(struct learner *learner, struct error *err)
 	else if (learner->phase == PHASE_SURVEY && done >= learner->config->survey_windows)
 		start_dilation(learner);
 	else if (learner->phase == PHASE_DILATION && done >= LEARNER_DILATION_WINDOWS)
-		return select_candidates(learner, err);
+		return start_model(learner, err);
 	return 0;
 }

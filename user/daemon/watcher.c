@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "analysis/runs/boots.h"
-#include "analysis/watch/inquiry.h"
+#include "analysis/watch/attribution.h"
 #include "daemon/log.h"
 #include "daemon/watcher.h"
 #include "render/text.h"
@@ -58,7 +58,7 @@ static void raise_alert(struct watcher *w)
 	w->status->alerts++;
 	w->stance = STANCE_OPEN;
 	w->holdoff = (struct backoff){};
-	departure_restart(&w->departure);
+	cusum_restart(&w->departure);
 }
 
 static int start_inquiry(struct watcher *w, struct error *err)
@@ -78,59 +78,59 @@ static void move_level(struct watcher *w, double by)
 	log_line(LOG_NOTICE, "testing this boot against %s more than the model",
 		 text_percent(100 * expm1(level)).s);
 	state_set_boot_level(w->state, level);
-	w->departure = (struct departure){};
-	w->relief = (struct departure){};
+	w->departure = (struct cusum){};
+	w->relief = (struct cusum){};
 	w->holdoff = (struct backoff){};
 	w->stance = STANCE_OPEN;
 }
 
-static int end_inquiry(struct watcher *w, const struct inquiry *inquiry, enum culprit found,
+static int end_inquiry(struct watcher *w, const struct slowdown *inquiry, enum attribution found,
 		       struct error *err)
 {
 	backoff_start(&w->holdoff, MIN_HOLDOFF, MAX_HOLDOFF);
 	w->excess_s = 0;
 	w->user_s = 0;
-	departure_restart(&w->departure);
+	cusum_restart(&w->departure);
 
 	switch (found) {
-	case CULPRIT_KERNEL_OR_MACHINE:
+	case DUE_TO_KERNEL_OR_MACHINE:
 		log_line(LOG_NOTICE, "all functions of this kernel are slower alike; a lower clock frequency would look the same");
 		raise_alert(w);
 		break;
-	case CULPRIT_KERNEL:
+	case DUE_TO_KERNEL:
 		if (inquiry->known_code)
 			log_line(LOG_NOTICE, "this kernel has kept to the model before: look for a changed setting, or for calls that handle more data");
 		raise_alert(w);
 		break;
-	case CULPRIT_LOAD:
+	case DUE_TO_LOAD:
 		log_line(LOG_NOTICE, "no alert: the load has work that the model was not learnt on%s",
 			 inquiry->known_code ? "" : ", or else this kernel makes more calls for the same work");
 		w->stance = STANCE_EXCUSING;
 		break;
-	case CULPRIT_MACHINE:
+	case DUE_TO_MACHINE:
 		log_line(LOG_NOTICE, "no alert: the machine runs the same code more slowly, all functions alike");
 		w->stance = STANCE_EXCUSING;
 		break;
-	case CULPRIT_BOOT:
+	case DUE_TO_BOOT:
 		log_line(LOG_NOTICE, "no alert: no function accounts for it, and two boots of one kernel can differ by as much");
 		move_level(w, inquiry->change);
 		break;
-	case CULPRIT_UNKNOWN:
+	case DUE_TO_UNKNOWN:
 		log_line(LOG_INFO, "the survey names no function; waiting to see whether it lasts");
 		w->stance = STANCE_DOUBTING;
 	}
 	return feed_reset(w->feed, err);
 }
 
-static struct inquiry frame_inquiry(const struct watcher *w)
+static struct slowdown frame_inquiry(const struct watcher *w)
 {
 	bool exact = boot_counts_instructions(w->state->rec->boots) &&
 		     boot_counts_instructions(w->feed->rec->boots);
 	double level = state_boot_level(w->state);
 
-	return (struct inquiry){
+	return (struct slowdown){
 		.model = &w->binding.model,
-		.change = departure_change(&w->departure),
+		.change = cusum_change(&w->departure),
 		.threshold_pct = w->config->threshold_pct,
 		.level = fmax(0, level),
 		.luck = isnan(level) && !exact ? boots_prior_margin(1, 1) : 0,
@@ -141,8 +141,8 @@ static struct inquiry frame_inquiry(const struct watcher *w)
 static int take_survey(struct watcher *w, bool idle, struct error *err)
 {
 	bool last = ++w->inquiry_windows >= MAX_INQUIRY_WINDOWS;
-	struct inquiry inquiry = frame_inquiry(w);
-	enum culprit culprit;
+	struct slowdown inquiry = frame_inquiry(w);
+	enum attribution culprit;
 
 	w->status->windows[idle ? OUTCOME_IDLE : OUTCOME_SURVEYED]++;
 	if (idle)
@@ -154,9 +154,9 @@ static int take_survey(struct watcher *w, bool idle, struct error *err)
 		return 0;
 
 	w->feed->source->detach(w->feed->source);
-	culprit = inquiry_hold(w->state->rec, w->feed->rec, &inquiry, &w->status->alert);
+	culprit = slowdown_attribute(w->state->rec, w->feed->rec, &inquiry, &w->status->alert);
 	/* The other answers rest on finding no cause, which a longer survey still may. */
-	if (last || culprit == CULPRIT_KERNEL || culprit == CULPRIT_LOAD)
+	if (last || culprit == DUE_TO_KERNEL || culprit == DUE_TO_LOAD)
 		return end_inquiry(w, &inquiry, culprit, err);
 	return 0;
 }
@@ -165,15 +165,15 @@ static int act_on_departure(struct watcher *w, struct error *err)
 {
 	struct alert *alert = &w->status->alert;
 
-	if (departure_is_over(&w->departure)) {
+	if (cusum_returned(&w->departure)) {
 		if (alert->firing)
 			alert->change_pct = w->status->change_pct;
 		alert->firing = false;
 		w->stance = STANCE_OPEN;
 		if (isnan(state_boot_level(w->state)))
 			state_set_boot_level(w->state, 0);
-	} else if (departure_lasts(&w->departure) && !alert->firing) {
-		if (w->stance == STANCE_DOUBTING && w->excess_s > tick_most_missed_s(w->user_s))
+	} else if (cusum_shifted(&w->departure) && !alert->firing) {
+		if (w->stance == STANCE_DOUBTING && w->excess_s > user_ticks_most_missed_s(w->user_s))
 			raise_alert(w);
 		else if (backoff_is_over(&w->holdoff))
 			return start_inquiry(w, err);
@@ -181,7 +181,7 @@ static int act_on_departure(struct watcher *w, struct error *err)
 	return 0;
 }
 
-static void account(struct watcher *w, const struct run *window, const struct reading *reading)
+static void account(struct watcher *w, const struct run *window, const struct window_residual *reading)
 {
 	struct status *status = w->status;
 
@@ -189,11 +189,11 @@ static void account(struct watcher *w, const struct run *window, const struct re
 		status->functions[i].calls += totals_calls(&window->totals, w->binding.pairs[i].base);
 	status->noise_pct = 100 * w->binding.model.noise;
 	status->level_pct = 100 * expm1(state_boot_level(w->state));
-	if (reading->standing == STANDING_LIGHT) {
+	if (reading->load == LOAD_LIGHT) {
 		status->windows[OUTCOME_IDLE]++;
-	} else if (status->quality == QUALITY_POOR) {
+	} else if (status->quality == FIT_POOR) {
 		status->windows[OUTCOME_UNTESTED]++;
-	} else if (reading->standing == STANDING_UNFAMILIAR || w->stance == STANCE_EXCUSING) {
+	} else if (reading->load == LOAD_UNFAMILIAR || w->stance == STANCE_EXCUSING) {
 		status->windows[OUTCOME_UNFAMILIAR]++;
 	} else {
 		status->windows[OUTCOME_TESTED]++;
@@ -206,46 +206,46 @@ static void account(struct watcher *w, const struct run *window, const struct re
 /* In each window, since the threshold can be reloaded, and modules of the model come and go. */
 static void judge_model(struct watcher *w)
 {
-	double pct = expectation_resolution_pct(&w->binding.model, state_user_s(w->state));
-	enum quality quality = pct <= w->config->threshold_pct ? QUALITY_GOOD : QUALITY_POOR;
+	double pct = window_model_resolution_pct(&w->binding.model, state_user_s(w->state));
+	enum fit_grade quality = pct <= w->config->threshold_pct ? FIT_GOOD : FIT_POOR;
 	struct status *status = w->status;
 
-	if (quality == QUALITY_GOOD && status->quality == QUALITY_POOR)
+	if (quality == FIT_GOOD && status->quality == FIT_POOR)
 		log_line(LOG_NOTICE, "the model is good enough now, and alerts are on");
-	if (quality == QUALITY_POOR && status->quality != QUALITY_POOR) {
+	if (quality == FIT_POOR && status->quality != FIT_POOR) {
 		log_line(LOG_WARNING, "the model is too poor, and alerts are off: it needs a threshold of %s, not %s",
 			 text_percent(pct).s, text_percent(w->config->threshold_pct).s);
 		status->alert.firing = false;
 		status->change_pct = NAN;
-		w->departure = (struct departure){};
+		w->departure = (struct cusum){};
 		w->stance = STANCE_OPEN;
 	}
 	status->quality = quality;
 }
 
-static void note_unfamiliar(struct watcher *w, const struct reading *reading)
+static void note_unfamiliar(struct watcher *w, const struct window_residual *reading)
 {
-	if (reading->standing == STANDING_FAMILIAR)
+	if (reading->load == LOAD_FAMILIAR)
 		w->unfamiliar = 0;
-	if (reading->standing == STANDING_UNFAMILIAR && ++w->unfamiliar == MANY_UNFAMILIAR)
+	if (reading->load == LOAD_UNFAMILIAR && ++w->unfamiliar == MANY_UNFAMILIAR)
 		log_line(LOG_NOTICE, "cannot test: the calls of %s are unlike the baseline's, which may be the load's doing or the kernel's",
-			 reading->strange ? w->state->rec->functions[reading->strange->function].name :
+			 reading->unfamiliar ? w->state->rec->functions[reading->unfamiliar->function].name :
 					    "the model's functions");
 }
 
 /* What passed for a boot's luck may have been a slow start, and must hide no regression later. */
-static void follow_level(struct watcher *w, const struct reading *reading)
+static void follow_level(struct watcher *w, const struct window_residual *reading)
 {
-	struct reading below = *reading;
+	struct window_residual below = *reading;
 
 	below.change = -reading->change;
-	departure_add(&w->relief, &below, w->config->threshold_pct / 2, w->config->persist);
-	if (departure_lasts(&w->relief))
-		move_level(w, -departure_change(&w->relief));
+	cusum_add(&w->relief, &below, w->config->threshold_pct / 2, w->config->persist);
+	if (cusum_shifted(&w->relief))
+		move_level(w, -cusum_change(&w->relief));
 }
 
 /* @user_s is what the ticks showed, and @kernel_s what they left. */
-static int test(struct watcher *w, struct reading net, double kernel_s, double user_s,
+static int test(struct watcher *w, struct window_residual net, double kernel_s, double user_s,
 		struct error *err)
 {
 	const struct daemon_config *config = w->config;
@@ -254,8 +254,8 @@ static int test(struct watcher *w, struct reading net, double kernel_s, double u
 	w->excess_s += kernel_s - net.expected_s * exp(level) * (1 + config->threshold_pct / 100);
 	w->user_s += user_s;
 	net.change -= level;
-	departure_add(&w->departure, &net, config->threshold_pct, config->persist);
-	w->status->change_pct = 100 * expm1(departure_change(&w->departure));
+	cusum_add(&w->departure, &net, config->threshold_pct, config->persist);
+	w->status->change_pct = 100 * expm1(cusum_change(&w->departure));
 	if (level > 0)
 		follow_level(w, &net);
 	return act_on_departure(w, err);
@@ -266,7 +266,7 @@ static double settle_user_time(struct watcher *w)
 {
 	struct run *window = feed_window(w->feed);
 
-	if (tick_is_stray(&w->ticks, window->cpu_s - window->time_s))
+	if (user_tick_is_isolated(&w->ticks, window->cpu_s - window->time_s))
 		window->time_s = window->cpu_s;
 	return window->cpu_s - window->time_s;
 }
@@ -278,7 +278,7 @@ int watcher_take(struct watcher *w, struct error *err)
 	double ticked_s = latest->cpu_s - latest->time_s, left_s = run_net_time_s(latest);
 	double user_s = settle_user_time(w);
 	bool idle = feed_window_is_idle(w->feed, config->min_load_pct), testable;
-	struct reading reading = { .standing = STANDING_LIGHT };
+	struct window_residual reading = { .load = LOAD_LIGHT };
 	struct run window;
 
 	if (w->stance == STANCE_INQUIRING)
@@ -289,8 +289,8 @@ int watcher_take(struct watcher *w, struct error *err)
 	feed_drop_window(w->feed);
 	judge_model(w);
 	if (!idle)
-		reading = expectation_read(&w->binding.model, &window, user_s);
-	testable = reading.standing == STANDING_FAMILIAR && w->status->quality == QUALITY_GOOD;
+		reading = window_model_residual(&w->binding.model, &window, user_s);
+	testable = reading.load == LOAD_FAMILIAR && w->status->quality == FIT_GOOD;
 	note_unfamiliar(w, &reading);
 	account(w, &window, &reading);
 	if (idle)

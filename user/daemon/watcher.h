@@ -3,8 +3,8 @@
 #ifndef FNCOST_DAEMON_WATCHER_H
 #define FNCOST_DAEMON_WATCHER_H
 
-#include "analysis/watch/departure.h"
-#include "analysis/watch/stray_tick.h"
+#include "analysis/watch/cusum.h"
+#include "analysis/watch/user_ticks.h"
 #include "daemon/backoff.h"
 #include "daemon/binding.h"
 #include "daemon/config.h"
@@ -23,9 +23,9 @@ struct watcher {
 	struct state *state;
 	struct status *status;
 	struct binding binding;
-	struct departure departure;
-	struct departure relief;	/* below this boot's level */
-	struct tick_history ticks;
+	struct cusum departure;
+	struct cusum relief;	/* below this boot's level */
+	struct user_ticks ticks;
 	enum stance stance;
 	unsigned int inquiry_windows;	/* idle ones included */
 	struct backoff holdoff;		/* before the next inquiry */

@@ -12,7 +12,7 @@
 #include "util/strlist.h"
 
 enum function_flag {
-	FUNCTION_CLOCK = 1 << 0,	/* dilation showed that its count follows time */
+	FUNCTION_TIME_DRIVEN = 1 << 0,	/* dilation showed that its count follows time */
 	FUNCTION_SCHED_TEXT = 1 << 1,	/* in .sched.text: sleeps for its caller */
 	FUNCTION_LOCK_TEXT = 1 << 2,	/* in .spinlock.text: spins for its caller */
 	FUNCTION_UNSAMPLED = 1 << 3,	/* the module counts it, but never times it */

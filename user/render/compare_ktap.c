@@ -24,7 +24,7 @@ static void print_comments(FILE *out, const struct comparison *c)
 
 void compare_print_ktap(FILE *out, const struct comparison *c)
 {
-	const struct ruling *r = &c->ruling;
+	const struct decision *r = &c->decision;
 
 	fputs("KTAP version 1\n1..1\n", out);
 	print_comments(out, c);

@@ -54,7 +54,7 @@ static void print_cause(FILE *out, const struct cause *c)
 void compare_print_mail(FILE *out, const struct comparison *c)
 {
 	const struct causes *causes = &c->blame.causes;
-	const struct ruling *r = &c->ruling;
+	const struct decision *r = &c->decision;
 	char *verdict = compare_verdict_words(c);
 
 	text_wrap(out, "Verdict: ", "%s%s%s", verdict, r->metric ? " in " : "", r->metric ?: "");

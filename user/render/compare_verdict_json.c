@@ -25,9 +25,9 @@ static json_t *traits_json(const char *name, const struct metric *traits)
 	return object;
 }
 
-static json_t *score_json(const struct comparison *c, const struct scored *score)
+static json_t *score_json(const struct comparison *c, const struct metric_change *score)
 {
-	const struct ruling *r = score->modelled ? &c->by_yardstick : &score->ruling;
+	const struct decision *r = score->modelled ? &c->primary : &score->decision;
 	json_t *object = traits_json(score->name, &score->traits);
 
 	json_put(object, "tail", json_boolean(score->traits.role == METRIC_TAIL));
@@ -48,8 +48,8 @@ static json_t *need_json(const struct comparison *c)
 	if (!advice)
 		return json_null();
 	object = json_object();
-	json_put(object, "runs", c->need.hopeless ? json_null() : sizes_json(c->need.runs));
-	json_put(object, "boots", c->need.hopeless ? json_null() : sizes_json(c->need.boots));
+	json_put(object, "runs", c->to_add.infeasible ? json_null() : sizes_json(c->to_add.runs));
+	json_put(object, "boots", c->to_add.infeasible ? json_null() : sizes_json(c->to_add.boots));
 	json_put_text(object, "advice", advice);
 	free(advice);
 	return object;
@@ -108,8 +108,8 @@ static void put_evidence(json_t *root, const struct comparison *c)
 	json_put_number(root, "cliffs_delta", s->ranks.delta);
 	json_put(root, "stalls", stalls_json(split_stalls(s)));
 	array = json_put(root, "metrics", json_array());
-	for (size_t i = 0; i < c->scorecard.nr; i++)
-		json_array_append_new(array, score_json(c, &c->scorecard.items[i]));
+	for (size_t i = 0; i < c->metrics.nr; i++)
+		json_array_append_new(array, score_json(c, &c->metrics.items[i]));
 	array = json_put(root, "residuals", json_array());
 	for (size_t i = 0; i < s->nr_runs; i++)
 		json_array_append_new(array, run_json(c, &s->runs[i]));
@@ -117,14 +117,14 @@ static void put_evidence(json_t *root, const struct comparison *c)
 
 void compare_put_verdict(json_t *root, const struct comparison *c)
 {
-	const struct yardstick *y = &c->yardstick;
+	const struct response *y = &c->response;
 
-	json_put_text(root, "verdict", verdict_name(c->ruling.verdict));
-	compare_put_change(root, c->ruling.change);
-	json_put_text(root, "judged", judged_name(c->ruling.judged));
-	json_put_text(root, "metric", c->ruling.metric);
-	json_put_text(root, "basis", c->ruling.basis);
-	json_put_text(root, "caveat", c->ruling.caveat);
+	json_put_text(root, "verdict", verdict_name(c->decision.verdict));
+	compare_put_change(root, c->decision.change);
+	json_put_text(root, "judged", judged_name(c->decision.judged));
+	json_put_text(root, "metric", c->decision.metric);
+	json_put_text(root, "basis", c->decision.basis);
+	json_put_text(root, "caveat", c->decision.caveat);
 	json_put(root, "needs", need_json(c));
 	json_put_number(root, "threshold_pct", c->threshold_pct);
 	json_put(root, "same_inputs", json_boolean(c->same_inputs));

@@ -25,7 +25,7 @@ static char *how_to_add(const struct comparison *c, enum side side)
 	strlist_split(&words, "fncost record --append -o", ' ');
 	strlist_add(&words, rec->path);
 	line = shell_line(&words);
-	how = c->need.runs[side] ? xasprintf("%s -r %zu", line, c->need.runs[side]) : xstrdup(line);
+	how = c->to_add.runs[side] ? xasprintf("%s -r %zu", line, c->to_add.runs[side]) : xstrdup(line);
 	strlist_clear(&words);
 	free(line);
 	return how;
@@ -33,14 +33,14 @@ static char *how_to_add(const struct comparison *c, enum side side)
 
 char *compare_advice(const struct comparison *c)
 {
-	const struct need *need = &c->need;
+	const struct sample_size *need = &c->to_add;
 	bool boots = need->boots[BASE] || need->boots[NEW], table = false;
 	const size_t *more = boots ? need->boots : need->runs;
 	enum side first = more[BASE] ? BASE : NEW;
 	struct strlist parts = {};
 	char *advice;
 
-	if (need->hopeless)
+	if (need->infeasible)
 		return xstrdup("No affordable number of runs or boots would settle it; choose another --threshold, or quieten the machine.");
 	if (!more[first])
 		return NULL;
@@ -72,7 +72,7 @@ static const char *better_words(enum metric_better better)
 
 static void add_yardstick(struct strlist *grounds, const struct comparison *c)
 {
-	const struct yardstick *y = &c->yardstick;
+	const struct response *y = &c->response;
 
 	if (y->name)
 		strlist_addf(grounds, "Times are from the benchmark's score, %s (%s%s%s)%s.",
@@ -85,7 +85,7 @@ static void add_yardstick(struct strlist *grounds, const struct comparison *c)
 
 static void add_basis(struct strlist *grounds, const struct comparison *c)
 {
-	const struct ruling *r = &c->ruling;
+	const struct decision *r = &c->decision;
 	bool pooled = r->judged == JUDGED_TOTAL && !r->by_stalls && !isnan(c->split.bare.se);
 	char *what = r->metric ? xstrdup(r->metric) :
 				 xasprintf("the %s%s", judged_name(r->judged),
@@ -104,7 +104,7 @@ static void add_basis(struct strlist *grounds, const struct comparison *c)
 
 struct strlist compare_grounds(const struct comparison *c)
 {
-	const struct ruling *r = &c->ruling;
+	const struct decision *r = &c->decision;
 	struct estimate e = estimate_percent(r->change);
 	double least = c->threshold_pct / 10;
 	char *advice = compare_advice(c);
@@ -135,8 +135,8 @@ struct strlist compare_grounds(const struct comparison *c)
 
 char *compare_verdict_words(const struct comparison *c)
 {
-	const char *verdict = verdict_name(c->ruling.verdict);
-	struct estimate e = estimate_percent(c->ruling.change);
+	const char *verdict = verdict_name(c->decision.verdict);
+	struct estimate e = estimate_percent(c->decision.change);
 
 	if (isnan(e.value))
 		return xstrdup(verdict);
@@ -208,9 +208,9 @@ static void print_split(FILE *out, const struct split *s)
 			  stalls->nr[BASE], stalls->nr[NEW], stalls->p);
 }
 
-static void print_score(FILE *out, const struct comparison *c, const struct scored *score)
+static void print_score(FILE *out, const struct comparison *c, const struct metric_change *score)
 {
-	const struct ruling *r = score->modelled ? &c->by_yardstick : &score->ruling;
+	const struct decision *r = score->modelled ? &c->primary : &score->decision;
 	struct estimate e = estimate_percent(score->change);
 	char *name = *score->traits.unit ? xasprintf("%s, %s", score->name, score->traits.unit) :
 					   xstrdup(score->name);
@@ -226,7 +226,7 @@ static void print_score(FILE *out, const struct comparison *c, const struct scor
 
 static void print_scores(FILE *out, const struct comparison *c)
 {
-	const struct scorecard *card = &c->scorecard;
+	const struct metric_changes *card = &c->metrics;
 	bool bare = true;
 
 	if (!card->nr)

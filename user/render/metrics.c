@@ -98,7 +98,7 @@ static void put_progress(struct writer *w, const struct status *s)
 static void put_model(struct writer *w, const struct status *s)
 {
 	gauge(w, "model_too_poor", "1 while the model is too poor to test by, and no alert can be raised.");
-	sample(w, NULL, s->quality == QUALITY_UNKNOWN ? NAN : (double)(s->quality == QUALITY_POOR));
+	sample(w, NULL, s->quality == FIT_UNKNOWN ? NAN : (double)(s->quality == FIT_POOR));
 	counter(w, "kernel_seconds", "Kernel CPU time in the tested windows, without the probes.");
 	sample(w, NULL, s->kernel_s);
 	counter(w, "expected_seconds", "What the model expected of those windows.");

@@ -105,7 +105,7 @@ static void print_rivals(FILE *out, const struct model *model)
 {
 	fprintf(out, "\n  %-*s %9s %8s %8s %8s  %s\n", CRITERIA_WIDTH, "selection", "functions",
 		"of calls", "R2", "residual", "kind");
-	for (const struct model_point *p = model->rivals; p < model->rivals + model->nr_rivals; p++) {
+	for (const struct model_point *p = model->alternatives; p < model->alternatives + model->nr_alternatives; p++) {
 		char *name = criteria_name(p->criteria);
 
 		text_print_name(out, p->chosen ? "* " : "  ", name, CRITERIA_WIDTH);
@@ -156,12 +156,12 @@ void model_print_text(FILE *out, const struct model *model, const struct predict
 		print_importances(out, model);
 	else
 		print_terms(out, model);
-	if (model->clocks.nr)
+	if (model->time_driven.nr)
 		text_wrap(out, "", "Left out: %zu clock%s, whose calls follow time.",
-			  model->clocks.nr, text_plural(model->clocks.nr));
+			  model->time_driven.nr, text_plural(model->time_driven.nr));
 	for (size_t i = 0; i < model->notes.nr; i++)
 		text_wrap(out, "Note: ", "%s", model->notes.items[i]);
-	if (model->nr_rivals)
+	if (model->nr_alternatives)
 		print_rivals(out, model);
 	if (prediction)
 		print_prediction(out, model, prediction);

@@ -114,11 +114,11 @@ void model_print_json(FILE *out, const struct model *model, const struct predict
 	json_put_number(root, "work", model->work);
 	put_terms(root, model);
 	put_kinds(root, model);
-	if (model->nr_rivals)
-		put_points(root, "comparison", model->rivals, model->nr_rivals);
+	if (model->nr_alternatives)
+		put_points(root, "comparison", model->alternatives, model->nr_alternatives);
 	put_points(root, "path", model->path, model->nr_path);
 	put_held_out(root, model);
-	json_put(root, "clocks", json_texts(&model->clocks));
+	json_put(root, "clocks", json_texts(&model->time_driven));
 	json_put(root, "notes", json_texts(&model->notes));
 	if (prediction)
 		put_prediction(root, prediction);

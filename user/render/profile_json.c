@@ -147,7 +147,7 @@ json_t *profile_json(const struct profile *profile, const struct overview *overv
 	put_metrics(root, rec, overview);
 	json_put_number(root, "overhead_pct", overview->phases[PHASE_MODEL].overhead_pct);
 	json_put(root, "selected", json_texts(&overview->selected));
-	json_put(root, "clocks", json_texts(&overview->clocks));
+	json_put(root, "clocks", json_texts(&overview->time_driven));
 	json_put(root, "lost", overview->has_ledger ? json_integer(overview->lost) : json_null());
 	json_put(root, "ledger", overview->has_ledger ? ledger_json(&overview->ledger) : json_null());
 	json_put(root, "notes", json_texts(&profile->notes));

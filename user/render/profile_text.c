@@ -115,7 +115,7 @@ void profile_print_overview(FILE *out, const struct recording *rec,
 	print_failures(out, rec);
 	if (overview->phases[PHASE_SURVEY].nr_runs)
 		print_list(out, "Selected:  ", &overview->selected, ", ", MAX_NAMES);
-	print_list(out, "Clocks:    ", &overview->clocks, ", ", MAX_NAMES / 3);
+	print_list(out, "Clocks:    ", &overview->time_driven, ", ", MAX_NAMES / 3);
 	if (!isnan(overhead_pct))
 		fprintf(out, "Overhead:  %s of a model run\n", text_percent(overhead_pct).s);
 	fputc('\n', out);

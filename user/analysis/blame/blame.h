@@ -4,6 +4,8 @@
 #define FNCOST_ANALYSIS_BLAME_BLAME_H
 
 #include "analysis/blame/cause.h"
+#include "analysis/blame/effects.h"
+#include "analysis/blame/suspects.h"
 
 /* Code that one build has in another place, which is no change in the work. */
 struct move {

@@ -153,10 +153,10 @@ static bool hides_callees(const struct contrast *c, const struct subject *subjec
 void contrast_init(struct contrast *c, struct runs base, struct runs new)
 {
 	/* Else a cause would look too small to name where the probes are dear. */
-	double unprobed = runs_unprobed_share(&base);
+	double bare_share = runs_bare_share(&base);
 
 	*c = (struct contrast){ .unlike = base.items[0]->phase != new.items[0]->phase };
-	sides_init(&c->sides, base, new);
+	run_table_init(&c->sides, base, new);
 	for (enum side side = BASE; side < NR_SIDES; side++) {
 		size_t nr = c->sides.runs[side].rec->nr_functions + 1;
 
@@ -176,8 +176,8 @@ void contrast_init(struct contrast *c, struct runs base, struct runs new)
 				!hides_callees(c, s, BASE) && !hides_callees(c, s, NEW);
 	}
 	for (size_t i = 0; i < base.nr; i++) {
-		c->busy_ns += 1e9 * unprobed * run_net_busy_s(base.items[i]) / (double)base.nr;
-		c->time_ns += 1e9 * unprobed * run_net_time_s(base.items[i]) / (double)base.nr;
+		c->busy_ns += 1e9 * bare_share * run_net_busy_s(base.items[i]) / (double)base.nr;
+		c->time_ns += 1e9 * bare_share * run_net_time_s(base.items[i]) / (double)base.nr;
 	}
 }
 
@@ -188,5 +188,5 @@ void contrast_clear(struct contrast *contrast)
 		free(contrast->subject_of[side]);
 	}
 	free(contrast->subjects);
-	sides_clear(&contrast->sides);
+	run_table_clear(&contrast->sides);
 }

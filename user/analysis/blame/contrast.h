@@ -4,7 +4,7 @@
 #define FNCOST_ANALYSIS_BLAME_CONTRAST_H
 
 #include "analysis/profile/graph.h"
-#include "analysis/runs/sides.h"
+#include "analysis/runs/run_table.h"
 
 /* A function that ran on either side. Changes are NEW less BASE, in ns a run. */
 struct subject {
@@ -21,7 +21,7 @@ struct subject {
 };
 
 struct contrast {
-	struct sides sides;
+	struct run_table sides;
 	struct graph graphs[NR_SIDES];
 	struct subject *subjects;
 	size_t nr_subjects;

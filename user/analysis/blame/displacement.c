@@ -56,9 +56,9 @@ static struct reading read_event(const struct contrast *c, const struct subject 
 	struct reading r = { .change = estimate_point(NAN) };
 
 	for (size_t i = 0; i < c->sides.nr; i++) {
-		enum side side = sides_side(&c->sides, i);
+		enum side side = run_table_side(&c->sides, i);
 
-		y[i] = per_call(c->graphs[side].rec, sides_run(&c->sides, i), s->function[side],
+		y[i] = per_call(c->graphs[side].rec, run_table_run(&c->sides, i), s->function[side],
 				event);
 		if (!isnan(y[i])) {
 			r.mean[side] += y[i];
@@ -68,7 +68,7 @@ static struct reading read_event(const struct contrast *c, const struct subject 
 	r.mean[BASE] /= runs[BASE];
 	r.mean[NEW] /= runs[NEW];
 	if (runs[BASE] && runs[NEW])
-		r.change = sides_shift(&c->sides, y);
+		r.change = run_table_shift(&c->sides, y);
 	free(y);
 	return r;
 }

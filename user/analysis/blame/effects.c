@@ -78,11 +78,11 @@ static double winsorize(double *y, size_t n)
 
 static void measure_calls(const struct contrast *c, struct subject *s, double log_work)
 {
-	double *y = sides_log_calls(&c->sides, s->function);
-	struct estimate ratio = shifted(sides_shift(&c->sides, y), -log_work);
+	double *y = run_table_log_calls(&c->sides, s->function);
+	struct estimate ratio = shifted(run_table_shift(&c->sides, y), -log_work);
 	double base = contrast_node(c, s, BASE)->calls;
 	double new = contrast_node(c, s, NEW)->calls / exp(log_work);
-	double sd = sides_run_sd(&c->sides, ratio), more = new - base;
+	double sd = run_table_run_sd(&c->sides, ratio), more = new - base;
 
 	/* Mean calls are comparable only if both sides ran the same mix of parameters. */
 	if (c->sides.nr_groups > 1 && base >= 10 && new >= 10)
@@ -128,19 +128,19 @@ static void drop_wild_runs(const struct runs *runs, uint32_t function, double *y
 /* Leaves the change for one call in s->charge[], for finish_charge() to scale. */
 static void measure_charge(const struct contrast *c, struct subject *s, enum charge charge)
 {
-	const struct sides *sides = &c->sides;
+	const struct run_table *sides = &c->sides;
 	size_t first = sides->runs[BASE].nr;
 	double *y = vector_create(sides->nr), *mean = s->charge_ns[charge];
 	struct estimate e;
 
 	for (size_t i = 0; i < sides->nr; i++) {
-		enum side side = sides_side(sides, i);
+		enum side side = run_table_side(sides, i);
 
 		/* A pause in a function that is new is as much a cause as any other. */
 		if (!contrast_node(c, s, side)->calls)
 			y[i] = charge == CHARGE_PAUSE ? 0 : NAN;
 		else
-			y[i] = graph_charge_ns(&c->graphs[side], sides_run(sides, i),
+			y[i] = graph_charge_ns(&c->graphs[side], run_table_run(sides, i),
 					       s->function[side], charge);
 	}
 	if (charge == CHARGE_CPU) {
@@ -149,10 +149,10 @@ static void measure_charge(const struct contrast *c, struct subject *s, enum cha
 	}
 	mean[BASE] = winsorize(y, first);
 	mean[NEW] = winsorize(y + first, sides->nr - first);
-	e = sides_shift(sides, y);
+	e = run_table_shift(sides, y);
 	e.se /= 1 - 2 * WINSOR;
 	if (mean[BASE] || mean[NEW])
-		s->charge[charge] = with_error(e, sides_run_sd(sides, e) *
+		s->charge[charge] = with_error(e, run_table_run_sd(sides, e) *
 					       (charge == CHARGE_WAIT ? SCHEDULING_DRIFT :
 									COST_DRIFT));
 	free(y);
@@ -297,7 +297,7 @@ static void measure_volume(const struct contrast *c, struct subject *s)
 	double own;
 
 	if (isnan(node->self_ns) || (node->role != ROLE_WORK && node->role != ROLE_BLOCK) ||
-	    (old >= 0 && (c->graphs[BASE].rec->functions[old].flags & FUNCTION_CLOCK)))
+	    (old >= 0 && (c->graphs[BASE].rec->functions[old].flags & FUNCTION_TIME_DRIVEN)))
 		return;
 	own = 1 - inherited_calls(c, s, more) / s->more_calls.value;
 	/* Rates come from samples, so a small remainder is only their noise. */
@@ -315,7 +315,7 @@ static double log_work_ratio(const struct contrast *c)
 
 	if (base->target == TARGET_CPU || work_bound(&c->sides) == BOUND_TIME)
 		work = work_log_amounts(&c->sides);
-	ratio = work ? sides_shift(&c->sides, work).value : 0;
+	ratio = work ? run_table_shift(&c->sides, work).value : 0;
 	free(work);
 	return isnan(ratio) ? 0 : ratio;
 }

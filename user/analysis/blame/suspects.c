@@ -68,14 +68,14 @@ static void pick_from(struct picker *p, const struct recording *rec, const struc
 static int direction(const struct recording *base, const struct recording *other)
 {
 	struct estimate shift;
-	struct sides sides;
+	struct run_table sides;
 	double *times;
 
-	sides_init_phase(&sides, base, other, PHASE_MODEL);
-	times = sides_log_times(&sides);
-	shift = sides_shift(&sides, times);
+	run_table_init_phase(&sides, base, other, PHASE_MODEL);
+	times = run_table_log_times(&sides);
+	shift = run_table_shift(&sides, times);
 	free(times);
-	sides_clear(&sides);
+	run_table_clear(&sides);
 	return (shift.low > 0) - (shift.high < 0);
 }
 

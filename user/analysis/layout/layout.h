@@ -4,7 +4,7 @@
 #define FNCOST_ANALYSIS_LAYOUT_LAYOUT_H
 
 #include "analysis/layout/pressure.h"
-#include "analysis/runs/sides.h"
+#include "analysis/runs/run_table.h"
 #include "binary/code.h"
 
 #define DEFAULT_HOT_PCT 0.1

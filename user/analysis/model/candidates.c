@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/model/candidates.h"
 #include "analysis/model/repriced.h"
 #include "analysis/model/select.h"
 #include "analysis/runs/dataset.h"
@@ -41,13 +40,13 @@ static struct function *hide_dear_functions(const struct recording *rec, double 
 	dataset_init(&data, &survey);
 	for (size_t j = 0; j < data.calls.cols; j++)
 		if (data.overhead_pct[j] > most_pct)
-			functions[data.functions[j]].flags |= FUNCTION_CLOCK;
+			functions[data.functions[j]].flags |= FUNCTION_TIME_DRIVEN;
 	dataset_clear(&data);
 	runs_clear(&survey);
 	return functions;
 }
 
-int candidates_select(const struct recording *rec, double budget_pct, struct probe_set *set,
+int select_candidates(const struct recording *rec, double budget_pct, struct probe_set *set,
 		      struct error *err)
 {
 	struct recording view = repriced_view(rec);

@@ -187,12 +187,12 @@ static void add_rival(struct contest *contest, const struct trial *own, unsigned
 	struct model_point *point;
 	struct trial trial = {};
 
-	for (size_t k = 0; k < model->nr_rivals; k++)
-		if (model->rivals[k].criteria == criteria)
+	for (size_t k = 0; k < model->nr_alternatives; k++)
+		if (model->alternatives[k].criteria == criteria)
 			return;
 	if (!chosen)
 		contest_union(contest, criteria, &trial);
-	point = array_push(model->rivals, model->nr_rivals);
+	point = array_push(model->alternatives, model->nr_alternatives);
 	*point = point_of(contest, chosen ? own : &trial);
 	point->criteria = criteria;
 	point->chosen = chosen;

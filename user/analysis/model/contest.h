@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_MODEL_CONTEST_H
 #define FNCOST_ANALYSIS_MODEL_CONTEST_H
 
-#include "analysis/model/model.h"
+#include "analysis/model/build.h"
 
 struct contest {
 	const struct dataset *data;

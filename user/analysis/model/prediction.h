@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_MODEL_PREDICTION_H
 #define FNCOST_ANALYSIS_MODEL_PREDICTION_H
 
-#include "analysis/model/model.h"
+#include "analysis/model/build.h"
 
 /* In seconds, without the probes. */
 struct forecast {

@@ -49,7 +49,7 @@ double *priced_times(const struct runs *runs)
 	for (uint32_t f = 0; f < rec->nr_functions; f++) {
 		double self_s;
 
-		if (!calls[f] || (rec->functions[f].flags & FUNCTION_CLOCK))
+		if (!calls[f] || (rec->functions[f].flags & FUNCTION_TIME_DRIVEN))
 			continue;
 		self_s = median_self_s(runs, f);
 		for (size_t i = 0; i < runs->nr; i++)

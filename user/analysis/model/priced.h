@@ -2,7 +2,7 @@
 #ifndef FNCOST_ANALYSIS_MODEL_PRICED_H
 #define FNCOST_ANALYSIS_MODEL_PRICED_H
 
-#include "analysis/runs/runs.h"
+#include "analysis/runs/run_list.h"
 
 /*
  * The kernel time of each run, in seconds, if every call cost its function's

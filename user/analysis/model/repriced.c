@@ -12,7 +12,7 @@ static void reprice(struct run *run, const struct graph *graph)
 	double ns = 0;
 
 	for (const struct count *c = counts; c < counts + run->totals.nr_counts; c++)
-		if (!(graph->rec->functions[c->function].flags & FUNCTION_CLOCK))
+		if (!(graph->rec->functions[c->function].flags & FUNCTION_TIME_DRIVEN))
 			ns += c->calls * fmax(0, graph->nodes[c->function].self_ns);
 	if (ns <= 0)
 		return;

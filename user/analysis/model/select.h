@@ -26,6 +26,20 @@ struct selection {
  */
 int select_functions(const struct recording *rec, double budget_pct, struct selection *out,
 		     struct error *err);
+/*
+ * As select_functions(), but each survey run is taken to have lasted as long as
+ * the bare runs with its parameters did. One that has none is left out.
+ * A default budget grows as far as a fifth of the survey's own overhead, if
+ * nothing cheaper explains the times.
+ */
+int select_by_bare_times(const struct recording *rec, double budget_pct, struct selection *out,
+		    struct error *err);
+/*
+ * From a survey with its clocks marked, the functions to count until real times
+ * can tell which are worth @budget_pct. They cost up to four times that.
+ */
+int select_candidates(const struct recording *rec, double budget_pct, struct probe_set *set,
+		      struct error *err);
 void selection_clear(struct selection *selection);
 
 #endif

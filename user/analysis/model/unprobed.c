@@ -2,9 +2,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/model/unprobed.h"
+#include "analysis/model/select.h"
 #include "analysis/model/validate.h"
-#include "analysis/runs/runs.h"
+#include "analysis/runs/run_list.h"
 #include "math/matrix.h"
 #include "math/summary.h"
 #include "util/alloc.h"
@@ -73,7 +73,7 @@ static void spend_more(const struct runs *survey, double budget_pct, double most
 	dataset_clear(&data);
 }
 
-int unprobed_select(const struct recording *rec, double budget_pct, struct selection *out,
+int select_by_bare_times(const struct recording *rec, double budget_pct, struct selection *out,
 		    struct error *err)
 {
 	struct runs bare = runs_of_phase(rec, PHASE_BARE);

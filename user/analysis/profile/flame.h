@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_PROFILE_FLAME_H
 #define FNCOST_ANALYSIS_PROFILE_FLAME_H
 
-#include "analysis/profile/profile.h"
+#include "analysis/profile/costs.h"
 
 /* Times are on the CPU, in a run. */
 struct flame_frame {

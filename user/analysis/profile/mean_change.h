@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_PROFILE_MEAN_CHANGE_H
 #define FNCOST_ANALYSIS_PROFILE_MEAN_CHANGE_H
 
-#include "analysis/profile/profile.h"
+#include "analysis/profile/costs.h"
 
 #define Z_95 1.96
 #define MEAN_CHANGE_FDR 0.01

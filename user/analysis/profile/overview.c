@@ -97,13 +97,13 @@ void overview_build(struct overview *overview, const struct recording *rec)
 	for (size_t i = 0; selected && i < selected->nr; i++)
 		strlist_add(&overview->selected, rec->functions[selected->functions[i]].name);
 	for (size_t f = 0; f < rec->nr_functions; f++)
-		if (rec->functions[f].flags & FUNCTION_CLOCK)
-			strlist_add(&overview->clocks, rec->functions[f].name);
+		if (rec->functions[f].flags & FUNCTION_TIME_DRIVEN)
+			strlist_add(&overview->time_driven, rec->functions[f].name);
 }
 
 void overview_clear(struct overview *overview)
 {
 	strlist_clear(&overview->selected);
-	strlist_clear(&overview->clocks);
+	strlist_clear(&overview->time_driven);
 	free(overview->metrics);
 }

@@ -21,7 +21,7 @@ struct metric_overview {
 struct overview {
 	struct phase_overview phases[NR_PHASES];
 	struct strlist selected;	/* what the last model run probed */
-	struct strlist clocks;
+	struct strlist time_driven;
 	struct metric_overview *metrics;	/* for each of metric_names */
 	bool has_ledger;		/* a CSV file has none */
 	struct ledger ledger;		/* of all runs */

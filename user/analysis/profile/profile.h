@@ -1,60 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What each function costs, over the runs that tell the most. NAN is "not measured". */
+/* What each function of one recording costs, and who calls it. */
 #ifndef FNCOST_ANALYSIS_PROFILE_PROFILE_H
 #define FNCOST_ANALYSIS_PROFILE_PROFILE_H
 
-#include "recording/recording.h"
-
-/* Up to this many probed functions, those that never ran get a row too. */
-#define PROFILE_MAX_IDLE_ROWS 1000
-
-/* A mean, and half the width of its 95% interval. */
-struct profile_mean {
-	double value;
-	double error;
-};
-
-struct profile_cost {
-	struct profile_mean inclusive;
-	struct profile_mean self;
-};
-
-enum { PROFILE_P50, PROFILE_P90, PROFILE_P99, NR_PROFILE_PERCENTILES };
-
-struct profile_row {
-	const struct function *function;
-	struct profile_mean calls;	/* in a run */
-	uint64_t samples;		/* in all runs */
-	/* Per call, by enum quantity; the k-th of event_names is Q_EVENT + k. */
-	struct profile_cost *costs;
-	double total_ns;		/* on the CPU, in a run */
-	double self_total_ns;
-	double latency_ns[NR_PROFILE_PERCENTILES];
-	double ipc;
-};
-
-struct profile_table {
-	int cpu;			/* -1 for all of them */
-	struct profile_row *rows;
-	size_t nr;
-};
-
-struct profile {
-	const struct recording *rec;
-	enum phase phase;		/* of the runs that the tables come from */
-	size_t nr_runs;
-	size_t nr_probed;
-	bool sampled;
-	struct profile_table all;
-	struct profile_table *cpus;	/* ascending */
-	size_t nr_cpus;
-	struct strlist notes;		/* the recording's, and then any of its own */
-};
-
-/* The rows come in no order. The result points into @rec. */
-void profile_build(struct profile *profile, const struct recording *rec, bool per_cpu);
-/* The same, but a cost below zero is kept: it is nothing to show, yet a rise from it counts. */
-void profile_build_baseline(struct profile *profile, const struct recording *rec);
-void profile_clear(struct profile *profile);
+#include "analysis/profile/costs.h"
+#include "analysis/profile/flame.h"
+#include "analysis/profile/graph.h"
+#include "analysis/profile/overview.h"
+#include "analysis/profile/profile_sort.h"
+#include "analysis/profile/rates.h"
+#include "analysis/profile/stacks.h"
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef FNCOST_ANALYSIS_PROFILE_PROFILE_SORT_H
 #define FNCOST_ANALYSIS_PROFILE_PROFILE_SORT_H
 
-#include "analysis/profile/profile.h"
+#include "analysis/profile/costs.h"
 #include "util/error.h"
 
 /* @key has to be the name of a column, or one of @events. */

@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_PROFILE_RATES_H
 #define FNCOST_ANALYSIS_PROFILE_RATES_H
 
-#include "analysis/profile/profile.h"
+#include "analysis/profile/costs.h"
 
 enum rate {
 	RATE_SELF_PCT,		/* of one CPU, like the next */

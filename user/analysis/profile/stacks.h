@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_PROFILE_STACKS_H
 #define FNCOST_ANALYSIS_PROFILE_STACKS_H
 
-#include "analysis/profile/profile.h"
+#include "analysis/profile/costs.h"
 
 #define STACKS_MAX_DEPTH 128
 #define STACKS_MAX_FRAMES 100000

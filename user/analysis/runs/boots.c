@@ -134,14 +134,14 @@ double boots_prior_margin(size_t nr_base, size_t nr_new)
 }
 
 /* Take each boot's luck out of both sides, and leave out the boots that only one has. */
-static void pair_by_boot(const struct sides *sides, double *y)
+static void pair_by_boot(const struct run_table *sides, double *y)
 {
 	const struct runs *runs = sides->runs;
 	struct boots b[] = { summarize(&runs[BASE], y), summarize(&runs[NEW], y + runs[BASE].nr) };
 
 	for (size_t i = 0; i < sides->nr; i++) {
-		enum side side = sides_side(sides, i);
-		size_t boot = sides_run(sides, i)->boot;
+		enum side side = run_table_side(sides, i);
+		size_t boot = run_table_run(sides, i)->boot;
 		int same = find_boot(runs[!side].rec, runs[side].rec, boot);
 
 		y[i] -= same < 0 ? NAN : (b[side].means[boot] + b[!side].means[same]) / 2;
@@ -159,7 +159,7 @@ struct variance {
 	double expected;	/* what the runs' scatter alone would make those */
 };
 
-static struct variance analyse(const struct sides *sides, double *y, shift_method *method)
+static struct variance analyse(const struct run_table *sides, double *y, shift_method *method)
 {
 	const struct runs *runs = sides->runs;
 	struct boots b[] = { summarize(&runs[BASE], y), summarize(&runs[NEW], y + runs[BASE].nr) };
@@ -172,9 +172,9 @@ static struct variance analyse(const struct sides *sides, double *y, shift_metho
 	};
 
 	for (size_t i = 0; i < sides->nr; i++) {
-		const struct boots *side = &b[sides_side(sides, i)];
+		const struct boots *side = &b[run_table_side(sides, i)];
 
-		y[i] -= side->means[sides_run(sides, i)->boot] - side->mean;
+		y[i] -= side->means[run_table_run(sides, i)->boot] - side->mean;
 	}
 	v.within = method(sides, y);
 	run_variance = pow(v.within.se, 2) / (1 / b[BASE].runs + 1 / b[NEW].runs) / left;
@@ -208,7 +208,7 @@ static struct estimate allow_for_boots(struct variance v, bool luck)
 		v.scale * sqrt((prior + fmax(0, v.squares - v.expected)) / df), df });
 }
 
-static struct estimate shift(const struct sides *sides, double *y, shift_method *method, bool luck)
+static struct estimate shift(const struct run_table *sides, double *y, shift_method *method, bool luck)
 {
 	struct estimate pooled = method(sides, y);
 	struct variance v;
@@ -225,21 +225,21 @@ static struct estimate shift(const struct sides *sides, double *y, shift_method 
 	return allow_for_boots(v, luck);
 }
 
-struct estimate boots_shift(const struct sides *sides, double *y, shift_method *method)
+struct estimate boots_shift(const struct run_table *sides, double *y, shift_method *method)
 {
 	return shift(sides, y, method, !sides->same_boot);
 }
 
-struct estimate boots_shift_work(const struct sides *sides, double *y)
+struct estimate boots_shift_work(const struct run_table *sides, double *y)
 {
-	return shift(sides, y, sides_shift_adjusted, false);
+	return shift(sides, y, run_table_shift_adjusted, false);
 }
 
-double boots_count_p(const struct sides *sides, struct estimate shift)
+double boots_count_p(const struct run_table *sides, struct estimate shift)
 {
 	double boots = 1 / (double)boots_count(&sides->runs[BASE]) +
 		       1 / (double)boots_count(&sides->runs[NEW]);
-	double luck = COUNT_LUCK * sides_run_sd(sides, estimate_own(shift));
+	double luck = COUNT_LUCK * run_table_run_sd(sides, estimate_own(shift));
 
 	return estimate_blur(shift, (struct error_part){ luck * sqrt(boots), shift.df }).p;
 }

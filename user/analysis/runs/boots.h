@@ -7,13 +7,13 @@
 #ifndef FNCOST_ANALYSIS_RUNS_BOOTS_H
 #define FNCOST_ANALYSIS_RUNS_BOOTS_H
 
-#include "analysis/runs/sides.h"
+#include "analysis/runs/run_table.h"
 
 /* The sd of the log of the time between boots, in the median real benchmark. */
 #define TYPICAL_BOOT_SD 0.006
 
 /* The shift between independent runs. It may take the parameters' effect out of @y. */
-typedef struct estimate shift_method(const struct sides *sides, double *y);
+typedef struct estimate shift_method(const struct run_table *sides, double *y);
 
 bool boot_counts_instructions(const struct boot *boot);
 /* Whether all of them do. */
@@ -30,13 +30,13 @@ double boots_prior_margin(size_t nr_base, size_t nr_new);
  * NEW's log times, or their like, less BASE's, with an interval that holds for other boots.
  * Its own error is that of the runs. @y is left as @method leaves it.
  */
-struct estimate boots_shift(const struct sides *sides, double *y, shift_method *method);
+struct estimate boots_shift(const struct run_table *sides, double *y, shift_method *method);
 /* The same for an amount of work, which has no luck but what the boots show. */
-struct estimate boots_shift_work(const struct sides *sides, double *y);
+struct estimate boots_shift_work(const struct run_table *sides, double *y);
 /*
  * The p-value of such a @shift in a single count. Any two recordings differ in the state of
  * the allocators and the scheduler, and the more so in a count that scatters from run to run.
  */
-double boots_count_p(const struct sides *sides, struct estimate shift);
+double boots_count_p(const struct run_table *sides, struct estimate shift);
 
 #endif

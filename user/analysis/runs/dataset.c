@@ -56,7 +56,7 @@ static void fill_rows(struct dataset *data, const struct runs *runs, size_t firs
 void dataset_init_functions(struct dataset *data, const struct runs *runs,
 			    const uint32_t *functions, size_t nr)
 {
-	double busy_s = 0, unprobed = runs_unprobed_share(runs);
+	double busy_s = 0, bare_share = runs_bare_share(runs);
 
 	allocate(data, runs->nr, nr);
 	for (size_t j = 0; j < nr; j++)
@@ -65,7 +65,7 @@ void dataset_init_functions(struct dataset *data, const struct runs *runs,
 		fill_rows(data, runs, i);
 	for (size_t i = 0; i < runs->nr; i++) {
 		data->time_s[i] = run_net_time_s(runs->items[i]);
-		busy_s += unprobed * run_net_busy_s(runs->items[i]);
+		busy_s += bare_share * run_net_busy_s(runs->items[i]);
 	}
 	for (size_t j = 0; j < nr; j++)
 		data->overhead_pct[j] *= 100 * 1e-9 / busy_s;
@@ -80,7 +80,7 @@ void dataset_init(struct dataset *data, const struct runs *runs)
 	size_t nr = 0;
 
 	for (uint32_t f = 0; f < rec->nr_functions; f++)
-		if (probed[f] && calls[f] > 0 && !(rec->functions[f].flags & FUNCTION_CLOCK))
+		if (probed[f] && calls[f] > 0 && !(rec->functions[f].flags & FUNCTION_TIME_DRIVEN))
 			functions[nr++] = f;
 	dataset_init_functions(data, runs, functions, nr);
 	free(probed);

@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_RUNS_DATASET_H
 #define FNCOST_ANALYSIS_RUNS_DATASET_H
 
-#include "analysis/runs/runs.h"
+#include "analysis/runs/run_list.h"
 #include "math/matrix.h"
 
 /* What counting one call is taken to cost where the file does not say. */

@@ -24,14 +24,14 @@ static double mean_time_s(const struct runs *runs)
 	return sum / (double)runs->nr;
 }
 
-struct busy work_find_busy(const struct sides *sides)
+struct busy work_find_busy(const struct run_table *sides)
 {
 	const struct recording *base = sides->runs[BASE].rec, *new = sides->runs[NEW].rec;
 	double least = fmax(BUSY_CALLS, BUSY_RATE * mean_time_s(&sides->runs[BASE]));
 	bool *probed[NR_SIDES];
 	struct busy busy = {};
 
-	if (!sides_fewest(sides))
+	if (!run_table_fewest(sides))
 		return busy;
 	probed[BASE] = runs_probed(&sides->runs[BASE]);
 	probed[NEW] = runs_probed(&sides->runs[NEW]);
@@ -40,7 +40,7 @@ struct busy work_find_busy(const struct sides *sides)
 		int match = busy.calls[f] >= least ? recording_match_function(new, base, f) : -1;
 
 		if (match < 0 || !probed[BASE][f] || !probed[NEW][match] ||
-		    (base->functions[f].flags & FUNCTION_CLOCK))
+		    (base->functions[f].flags & FUNCTION_TIME_DRIVEN))
 			continue;
 		busy.calls[busy.nr] = busy.calls[f];
 		busy.functions = xreallocarray(busy.functions, busy.nr + 1, sizeof(*busy.functions));
@@ -58,14 +58,14 @@ void busy_clear(struct busy *busy)
 	free(busy->calls);
 }
 
-double *work_log_amounts(const struct sides *sides)
+double *work_log_amounts(const struct run_table *sides)
 {
 	struct busy busy = work_find_busy(sides);
 	struct matrix ratios = matrix_create(busy.nr, sides->nr);
 	double *weight = vector_create(busy.nr), *work = busy.nr ? vector_create(sides->nr) : NULL;
 
 	for (size_t k = 0; k < busy.nr; k++) {
-		double *y = sides_log_calls(sides, busy.functions[k]);
+		double *y = run_table_log_calls(sides, busy.functions[k]);
 
 		for (size_t i = 0; i < sides->nr; i++)
 			matrix_col(&ratios, i)[k] = y[i] - log(busy.calls[k]);
@@ -80,16 +80,16 @@ double *work_log_amounts(const struct sides *sides)
 	return work;
 }
 
-struct response {
+struct changes {
 	struct estimate time;
 	struct estimate work;
 };
 
-static struct response measure_response(const struct sides *sides)
+static struct changes measure_changes(const struct run_table *sides)
 {
-	double *times = sides_log_times(sides), *work = work_log_amounts(sides);
-	struct response r = { sides_shift(sides, times),
-			      work ? sides_shift(sides, work) : estimate_point(NAN) };
+	double *times = run_table_log_times(sides), *work = work_log_amounts(sides);
+	struct changes r = { run_table_shift(sides, times),
+			      work ? run_table_shift(sides, work) : estimate_point(NAN) };
 
 	free(work);
 	free(times);
@@ -97,21 +97,21 @@ static struct response measure_response(const struct sides *sides)
 }
 
 /* Dilation is an experiment on just this: slowed, a run takes longer or does less. */
-static struct response dilation_response(const struct recording *rec)
+static struct changes dilation_changes(const struct recording *rec)
 {
-	struct response r;
-	struct sides sides;
+	struct changes r;
+	struct run_table sides;
 
-	sides_init(&sides, runs_of_phase(rec, PHASE_SURVEY), runs_of_phase(rec, PHASE_DILATION));
-	r = measure_response(&sides);
-	sides_clear(&sides);
+	run_table_init(&sides, runs_of_phase(rec, PHASE_SURVEY), runs_of_phase(rec, PHASE_DILATION));
+	r = measure_changes(&sides);
+	run_table_clear(&sides);
 	return r;
 }
 
-static bool looks_set(const struct sides *sides)
+static bool looks_set(const struct run_table *sides)
 {
-	struct response r = measure_response(sides);
-	double time_sd = sides_run_sd(sides, r.time), work_sd = sides_run_sd(sides, r.work);
+	struct changes r = measure_changes(sides);
+	double time_sd = run_table_run_sd(sides, r.time), work_sd = run_table_run_sd(sides, r.work);
 	/* Counts that scatter may be the scheduler's, so they need closer times to persuade. */
 	double within = work_sd < STEADY_WORK ? SET_TIME : SET_TIME / 2;
 
@@ -123,9 +123,9 @@ static bool looks_set(const struct sides *sides)
 	       fabs(r.work.value) > fmax(SET_TIME, WORK_OVER_TIME * fabs(r.time.value));
 }
 
-enum bound work_bound(const struct sides *sides)
+enum bound work_bound(const struct run_table *sides)
 {
-	struct response r = dilation_response(sides->runs[BASE].rec);
+	struct changes r = dilation_changes(sides->runs[BASE].rec);
 
 	if (r.work.value < log(0.8) && r.time.value < -r.work.value / WORK_OVER_TIME)
 		return BOUND_TIME;

@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_RUNS_WORK_H
 #define FNCOST_ANALYSIS_RUNS_WORK_H
 
-#include "analysis/runs/sides.h"
+#include "analysis/runs/run_table.h"
 
 /* What ends a run. */
 enum bound {
@@ -19,13 +19,13 @@ struct busy {
 	size_t nr;
 };
 
-struct busy work_find_busy(const struct sides *sides);
+struct busy work_find_busy(const struct run_table *sides);
 void busy_clear(struct busy *busy);
 /*
  * For each run, the log of its work on an arbitrary scale: the median over the
  * busy functions. For free(); NULL if there are none.
  */
-double *work_log_amounts(const struct sides *sides);
-enum bound work_bound(const struct sides *sides);
+double *work_log_amounts(const struct run_table *sides);
+enum bound work_bound(const struct run_table *sides);
 
 #endif

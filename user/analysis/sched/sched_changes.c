@@ -24,7 +24,7 @@ static struct runs runs_with_stats(const struct recording *rec, enum phase phase
 	return runs;
 }
 
-static bool choose_runs(struct sides *sides, const struct recording *base,
+static bool choose_runs(struct run_table *sides, const struct recording *base,
 			const struct recording *new)
 {
 	static const enum phase phases[] = { PHASE_MODEL, PHASE_BARE };
@@ -33,7 +33,7 @@ static bool choose_runs(struct sides *sides, const struct recording *base,
 		struct runs a = runs_with_stats(base, phases[i]), b = runs_with_stats(new, phases[i]);
 
 		if (a.nr >= 2 && b.nr >= 2) {
-			sides_init(sides, a, b);
+			run_table_init(sides, a, b);
 			return true;
 		}
 		runs_clear(&a);
@@ -42,12 +42,12 @@ static bool choose_runs(struct sides *sides, const struct recording *base,
 	return false;
 }
 
-static struct sched_group *sum_each_run(const struct sides *sides)
+static struct sched_group *sum_each_run(const struct run_table *sides)
 {
 	struct sched_group *groups = xcalloc(sides->nr, sizeof(*groups));
 
 	for (size_t i = 0; i < sides->nr; i++) {
-		const struct run *run = sides_run(sides, i);
+		const struct run *run = run_table_run(sides, i);
 		struct sched_source source;
 
 		sched_source_init(&source, run->sched, run->wall_s);
@@ -66,7 +66,7 @@ static bool is_whole(const struct sched_group *group)
 }
 
 /* The run whose levels stand for those of its side. */
-static const struct sched_group *typical(const struct sides *sides, const struct sched_group *groups,
+static const struct sched_group *typical(const struct run_table *sides, const struct sched_group *groups,
 					 enum side side)
 {
 	const struct sched_group *first = side == BASE ? groups : groups + sides->runs[BASE].nr;
@@ -78,7 +78,7 @@ static const struct sched_group *typical(const struct sides *sides, const struct
 }
 
 /* Divide each value by the mean of the runs that have its parameters, on both sides. */
-static void normalise(const struct sides *sides, double *y)
+static void normalise(const struct run_table *sides, double *y)
 {
 	bool grouped = sides->nr_groups > 1 && !sides->covariates.cols;
 	double *sum = vector_create(2 * sides->nr), *count = sum + sides->nr;
@@ -108,7 +108,7 @@ static double as_percent(double shift, double new_share)
 }
 
 /* A figure is often zero on one side, so this cannot go by logarithms as the verdict does. */
-static void test(struct sched_item *item, const struct sides *sides,
+static void test(struct sched_item *item, const struct run_table *sides,
 		 const struct sched_group *groups)
 {
 	struct sched_figure figure = sched_figure(item->section, item->index);
@@ -116,7 +116,7 @@ static void test(struct sched_item *item, const struct sides *sides,
 	struct estimate shift;
 
 	for (size_t i = 0; i < sides->nr; i++) {
-		enum side side = sides_side(sides, i);
+		enum side side = run_table_side(sides, i);
 
 		y[i] = is_whole(&groups[i]) ? sched_item_value(item, side, &groups[i]) : NAN;
 		sum[side] += isnan(y[i]) ? 0 : y[i];
@@ -173,7 +173,7 @@ void sched_changes_find(struct sched_changes *changes, const struct recording *b
 {
 	struct sched_items *list = &changes->changed;
 	struct sched_group *groups;
-	struct sides sides;
+	struct run_table sides;
 
 	*changes = (struct sched_changes){};
 	if (!choose_runs(&sides, base, new))
@@ -186,7 +186,7 @@ void sched_changes_find(struct sched_changes *changes, const struct recording *b
 	keep_significant(changes, threshold_pct);
 
 	for (size_t i = 0; i < sides.nr; i++) {
-		changes->enabled[sides_side(&sides, i)] |= schedstat_enabled(sides_run(&sides, i)->sched);
+		changes->enabled[run_table_side(&sides, i)] |= schedstat_enabled(run_table_run(&sides, i)->sched);
 		sched_group_clear(&groups[i]);
 	}
 	if (notes && changes->enabled[BASE] != changes->enabled[NEW])
@@ -194,7 +194,7 @@ void sched_changes_find(struct sched_changes *changes, const struct recording *b
 			     "Only %s had the scheduler's statistics on, and paid for them at each context switch. Record both sides with --sched, or neither.",
 			     changes->enabled[BASE] ? "BASE" : "NEW");
 	free(groups);
-	sides_clear(&sides);
+	run_table_clear(&sides);
 }
 
 void sched_changes_clear(struct sched_changes *changes)

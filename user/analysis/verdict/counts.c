@@ -24,7 +24,7 @@ static int by_size(const void *a, const void *b)
 	return (x < y) - (x > y);
 }
 
-static struct count_change count_change(const struct sides *sides, const struct overlap *overlap,
+static struct count_change count_change(const struct run_table *sides, const struct overlap *overlap,
 					size_t col)
 {
 	const double *base = matrix_col(&overlap->base.calls, col);
@@ -54,7 +54,7 @@ static double time_share(const struct fit *fit, const struct dataset *data, size
 	return 0;
 }
 
-void counts_compare(struct counts *counts, const struct sides *sides,
+void counts_compare(struct counts *counts, const struct run_table *sides,
 		    const struct overlap *overlap, const struct fit *fit, bool volume_moved)
 {
 	size_t cols = overlap->base.calls.cols, nr_steady = 0, nr_moved = 0;
@@ -75,7 +75,7 @@ void counts_compare(struct counts *counts, const struct sides *sides,
 			     fmin(NOTABLE_CALLS, NOTABLE_SHARE * calls))
 			all[counts->nr_changes++] = c;
 		if (c.calls[BASE] < STEADY_CALLS ||
-		    !(sides_run_sd(sides, estimate_own(c.change)) < STEADY_SD))
+		    !(run_table_run_sd(sides, estimate_own(c.change)) < STEADY_SD))
 			continue;
 		nr_steady++;
 		nr_moved += moved;

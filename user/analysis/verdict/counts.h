@@ -5,7 +5,7 @@
 
 #include "analysis/model/fit.h"
 #include "analysis/runs/overlap.h"
-#include "analysis/runs/sides.h"
+#include "analysis/runs/run_table.h"
 
 struct count_change {
 	const char *name;	/* BASE's */
@@ -24,7 +24,7 @@ struct counts {
  * @fit is of @overlap's base. Unless the volume of calls has clearly moved, so that some of
  * the counts must have, each has to be clear of a recording's luck too.
  */
-void counts_compare(struct counts *counts, const struct sides *sides,
+void counts_compare(struct counts *counts, const struct run_table *sides,
 		    const struct overlap *overlap, const struct fit *fit, bool volume_moved);
 
 #endif

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/runs/sides.h"
+#include "analysis/runs/run_table.h"
 #include "analysis/runs/work.h"
 #include "analysis/verdict/early_exit.h"
 #include "math/summary.h"
@@ -22,11 +22,11 @@
 #define SHORT_MADS 4
 
 /* Turn @y into its distance from BASE's median at equal parameters, or NAN if there is none. */
-static void centre_on_base(const struct sides *sides, double *y)
+static void centre_on_base(const struct run_table *sides, double *y)
 {
 	double *values = vector_create(sides->nr), *median = vector_create(sides->nr_groups);
 	/* Runs that cannot be paired are one group, once the regression has taken its part. */
-	bool paired = !sides->covariates.cols || isnan(sides_shift_robust(sides, y).value);
+	bool paired = !sides->covariates.cols || isnan(run_table_shift_robust(sides, y).value);
 
 	for (size_t group = 0; group < (paired ? sides->nr_groups : 1); group++) {
 		size_t nr = 0;
@@ -43,14 +43,14 @@ static void centre_on_base(const struct sides *sides, double *y)
 }
 
 /* Each run's calls over BASE's, as logs: those of the witnesses, and of all. For free(). */
-static double *calls_kept(const struct sides *sides, const struct busy *busy)
+static double *calls_kept(const struct run_table *sides, const struct busy *busy)
 {
 	double *kept = vector_create(2 * sides->nr), *all = kept + sides->nr;
 	struct matrix ratios = matrix_create(busy->nr, sides->nr);
 	double calls = 0;
 
 	for (size_t k = 0; k < busy->nr; k++) {
-		double *y = sides_log_calls(sides, busy->functions[k]);
+		double *y = run_table_log_calls(sides, busy->functions[k]);
 
 		centre_on_base(sides, y);
 		for (size_t i = 0; i < sides->nr; i++) {
@@ -71,7 +71,7 @@ static double *calls_kept(const struct sides *sides, const struct busy *busy)
 }
 
 /* A workload that has always done so now and then is no news. */
-static struct early_exits beyond_base(const struct sides *sides, const size_t nr[NR_SIDES],
+static struct early_exits beyond_base(const struct run_table *sides, const size_t nr[NR_SIDES],
 				      double calls_share)
 {
 	bool more = nr[NEW] * sides->runs[BASE].nr > 2 * nr[BASE] * sides->runs[NEW].nr;
@@ -79,9 +79,9 @@ static struct early_exits beyond_base(const struct sides *sides, const size_t nr
 	return (struct early_exits){ more ? nr[NEW] : 0, sides->runs[NEW].nr, calls_share };
 }
 
-static struct early_exits by_calls(const struct sides *sides, const struct busy *busy)
+static struct early_exits by_calls(const struct run_table *sides, const struct busy *busy)
 {
-	double *kept = calls_kept(sides, busy), *times = sides_log_times(sides), share = 0;
+	double *kept = calls_kept(sides, busy), *times = run_table_log_times(sides), share = 0;
 	size_t nr[NR_SIDES] = {};
 	double few, brief;
 
@@ -91,8 +91,8 @@ static struct early_exits by_calls(const struct sides *sides, const struct busy 
 	for (size_t i = 0; i < sides->nr; i++) {
 		if (!(kept[i] < few && times[i] < brief))
 			continue;
-		nr[sides_side(sides, i)]++;
-		share += sides_side(sides, i) == NEW ? exp(kept[sides->nr + i]) : 0;
+		nr[run_table_side(sides, i)]++;
+		share += run_table_side(sides, i) == NEW ? exp(kept[sides->nr + i]) : 0;
 	}
 	free(times);
 	free(kept);
@@ -100,7 +100,7 @@ static struct early_exits by_calls(const struct sides *sides, const struct busy 
 }
 
 /* A benchmark prints its score last. A table may simply lack the column. */
-static struct early_exits by_score(const struct sides *sides)
+static struct early_exits by_score(const struct run_table *sides)
 {
 	const struct recording *base = sides->runs[BASE].rec, *new = sides->runs[NEW].rec;
 	int metric[NR_SIDES] = { metric_main(base) };
@@ -110,8 +110,8 @@ static struct early_exits by_score(const struct sides *sides)
 		return (struct early_exits){};
 	metric[NEW] = strlist_find(&new->metric_names, base->metric_names.items[metric[BASE]]);
 	for (size_t i = 0; i < sides->nr && (metric[NEW] >= 0 || new->recipe.command.nr); i++) {
-		const double *values = sides_run(sides, i)->metrics;
-		enum side side = sides_side(sides, i);
+		const double *values = run_table_run(sides, i)->metrics;
+		enum side side = run_table_side(sides, i);
 
 		nr[side] += metric[side] < 0 || !values || isnan(values[metric[side]]);
 	}
@@ -119,14 +119,14 @@ static struct early_exits by_score(const struct sides *sides)
 }
 
 /* Where the survey shows that the work was done, what lost calls there marks no work. */
-static void drop_changed(struct busy *busy, const struct sides *survey)
+static void drop_changed(struct busy *busy, const struct run_table *survey)
 {
 	size_t nr = 0;
 
 	for (size_t k = 0; k < busy->nr; k++) {
-		double *y = sides_log_calls(survey, busy->functions[k]);
+		double *y = run_table_log_calls(survey, busy->functions[k]);
 
-		if (!(sides_shift(survey, y).value < log(FEW_CALLS) / 2)) {
+		if (!(run_table_shift(survey, y).value < log(FEW_CALLS) / 2)) {
 			busy->functions[nr][BASE] = busy->functions[k][BASE];
 			busy->functions[nr][NEW] = busy->functions[k][NEW];
 			busy->calls[nr++] = busy->calls[k];
@@ -136,12 +136,12 @@ static void drop_changed(struct busy *busy, const struct sides *survey)
 	busy->nr = nr;
 }
 
-static struct early_exits find_in(const struct sides *sides, const struct sides *survey)
+static struct early_exits find_in(const struct run_table *sides, const struct run_table *survey)
 {
 	struct busy busy = work_find_busy(sides);
 	struct early_exits found = {};
 
-	if (survey && sides_fewest(survey))
+	if (survey && run_table_fewest(survey))
 		drop_changed(&busy, survey);
 	if (busy.nr)
 		found = by_calls(sides, &busy);
@@ -152,13 +152,13 @@ static struct early_exits find_in(const struct sides *sides, const struct sides 
 struct early_exits early_exits_find(const struct recording *base, const struct recording *new)
 {
 	struct early_exits in_survey, found;
-	struct sides survey, model;
+	struct run_table survey, model;
 
-	sides_init_phase(&survey, base, new, PHASE_SURVEY);
-	sides_init_phase(&model, base, new, PHASE_MODEL);
+	run_table_init_phase(&survey, base, new, PHASE_SURVEY);
+	run_table_init_phase(&model, base, new, PHASE_MODEL);
 	in_survey = find_in(&survey, NULL);
 	found = find_in(&model, in_survey.nr ? NULL : &survey);
-	sides_clear(&model);
-	sides_clear(&survey);
+	run_table_clear(&model);
+	run_table_clear(&survey);
 	return found.nr ? found : in_survey;
 }

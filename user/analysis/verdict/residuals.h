@@ -5,7 +5,7 @@
 
 #include "analysis/model/validate.h"
 #include "analysis/runs/overlap.h"
-#include "analysis/runs/sides.h"
+#include "analysis/runs/run_table.h"
 
 /* The arrays have a value for each run, BASE's first. */
 struct residuals {
@@ -17,7 +17,7 @@ struct residuals {
 };
 
 /* @overlap needs a column. */
-void residuals_init(struct residuals *residuals, const struct sides *sides,
+void residuals_init(struct residuals *residuals, const struct run_table *sides,
 		    const struct overlap *overlap);
 void residuals_clear(struct residuals *residuals);
 

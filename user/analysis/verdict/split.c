@@ -34,40 +34,40 @@ static double mean_probe_ns(const struct runs *runs)
  * Times without the probes. One price for a probe serves both sides, or the
  * noise of two calibrations would read as a change.
  */
-static double *net_times(const struct yardstick *yardstick, const struct sides *sides)
+static double *net_times(const struct response *response, const struct run_table *sides)
 {
 	double price = mean_probe_ns(&sides->runs[BASE]) / mean_probe_ns(&sides->runs[NEW]);
 	double *time_s = vector_create(sides->nr);
 
 	for (size_t i = 0; i < sides->nr; i++) {
-		struct run run = *sides_run(sides, i);
+		struct run run = *run_table_run(sides, i);
 
 		if (!isfinite(price))
 			run.probe_s = NAN;
-		else if (sides_side(sides, i) == NEW)
+		else if (run_table_side(sides, i) == NEW)
 			run.probe_s *= price;
-		time_s[i] = run_net_time_s(&run) / run.time_s * yardstick_time_s(yardstick, sides, i);
+		time_s[i] = run_net_time_s(&run) / run.time_s * response_time_s(response, sides, i);
 	}
 	return time_s;
 }
 
-static void list_runs(struct split *split, const struct sides *sides, const double *time_s)
+static void list_runs(struct split *split, const struct run_table *sides, const double *time_s)
 {
 	split->nr_runs = sides->nr;
 	split->runs = xcalloc(sides->nr, sizeof(*split->runs));
 	for (size_t i = 0; i < sides->nr; i++)
 		split->runs[i] = (struct judged_run){
-			sides_run(sides, i), sides_side(sides, i), time_s[i], NAN, NAN, false, false,
+			run_table_run(sides, i), run_table_side(sides, i), time_s[i], NAN, NAN, false, false,
 		};
 }
 
-static void measure_cost(struct split *split, const struct sides *sides, double *residual,
+static void measure_cost(struct split *split, const struct run_table *sides, double *residual,
 			 bool held_out)
 {
 	size_t first = sides->runs[BASE].nr;
 	bool *stalled = xcalloc(sides->nr, sizeof(*stalled));
 
-	split->cost = boots_shift(sides, residual, sides_shift_ranks);
+	split->cost = boots_shift(sides, residual, run_table_shift_ranks);
 	/* The residuals of the runs that were fitted are too small to give an interval. */
 	if (held_out) {
 		split->ranks = mann_whitney_test(residual, first, residual + first, sides->nr - first);
@@ -101,7 +101,7 @@ static void allow_for_reach(struct split *split, const struct overlap *overlap,
 	*cost = estimate_of_parts(cost->value, error_sum(cost->own, reach), cost->added);
 }
 
-static void measure_model(struct split *split, const struct sides *sides,
+static void measure_model(struct split *split, const struct run_table *sides,
 			  const struct overlap *overlap)
 {
 	const struct dataset *data = &overlap->base;
@@ -125,14 +125,14 @@ static void measure_model(struct split *split, const struct sides *sides,
 	residuals_clear(&r);
 }
 
-static void measure_bare(struct split *split, const struct yardstick *yardstick,
-			 const struct sides *bare)
+static void measure_bare(struct split *split, const struct response *response,
+			 const struct run_table *bare)
 {
-	double *y = vector_create(bare->nr), *work = yardstick_log_work(yardstick, bare);
+	double *y = vector_create(bare->nr), *work = response_log_work(response, bare);
 
 	for (size_t i = 0; i < bare->nr; i++)
-		y[i] = log(yardstick_time_s(yardstick, bare, i)) - (work ? work[i] : 0);
-	split->bare = boots_shift(bare, y, sides_shift_robust);
+		y[i] = log(response_time_s(response, bare, i)) - (work ? work[i] : 0);
+	split->bare = boots_shift(bare, y, run_table_shift_robust);
 	split->overall = split->bare;
 	free(work);
 	free(y);
@@ -153,14 +153,14 @@ static void pool_totals(struct split *split)
 		split->overall = estimate_blur(estimate_pool(total, bare), split->total.added);
 }
 
-static void measure_totals(struct split *split, const struct sides *sides, double *time_s)
+static void measure_totals(struct split *split, const struct run_table *sides, double *time_s)
 {
 	struct estimate like_cost;
 	bool *slow;
 
 	for (size_t i = 0; i < sides->nr; i++)
 		time_s[i] = log(time_s[i]);
-	split->total = boots_shift(sides, time_s, sides_shift_robust);
+	split->total = boots_shift(sides, time_s, run_table_shift_robust);
 	if (isnan(split->total.value))
 		return;
 	/* What boots do to the cost they do to the total, even if its noise hides that. */
@@ -197,10 +197,10 @@ static void set_times(struct overlap *overlap, double *time_s, const double *wor
 	}
 }
 
-static void measure(struct split *split, const struct yardstick *yardstick,
-		    const struct sides *sides, double *work, struct strlist *notes)
+static void measure(struct split *split, const struct response *response,
+		    const struct run_table *sides, double *work, struct strlist *notes)
 {
-	double *time_s = net_times(yardstick, sides);
+	double *time_s = net_times(response, sides);
 	struct overlap overlap;
 	struct dataset data;
 
@@ -221,44 +221,44 @@ static void measure(struct split *split, const struct yardstick *yardstick,
 }
 
 /* The busy functions of a tight loop are all too dear for the model runs. */
-static void measure_survey(struct split *split, const struct yardstick *yardstick,
-			   const struct sides *sides, struct strlist *notes)
+static void measure_survey(struct split *split, const struct response *response,
+			   const struct run_table *sides, struct strlist *notes)
 {
-	struct sides survey;
+	struct run_table survey;
 	double *work;
 
-	yardstick_pick_runs(yardstick, &survey, sides->runs[BASE].rec, sides->runs[NEW].rec,
+	response_pick_runs(response, &survey, sides->runs[BASE].rec, sides->runs[NEW].rec,
 			    PHASE_SURVEY);
 	survey.same_boot = sides->same_boot;
 	work = work_log_amounts(&survey);
 	if (work) {
 		strlist_add(notes,
 			    "The model runs counted no busy function, so the survey runs were judged, whose probes make them less exact.");
-		measure(split, yardstick, &survey, work, notes);
+		measure(split, response, &survey, work, notes);
 	}
 	free(work);
-	sides_clear(&survey);
+	run_table_clear(&survey);
 }
 
-void split_measure(struct split *split, const struct yardstick *yardstick,
-		   const struct sides *sides, const struct sides *bare, struct strlist *notes)
+void split_measure(struct split *split, const struct response *response,
+		   const struct run_table *sides, const struct run_table *bare, struct strlist *notes)
 {
-	double *work = yardstick_log_work(yardstick, sides) ?: work_log_amounts(sides);
+	double *work = response_log_work(response, sides) ?: work_log_amounts(sides);
 	enum bound bound = BOUND_WORK;
 
-	if (yardstick->reports_work)
+	if (response->reports_work)
 		bound = BOUND_TIME;
-	else if (!yardstick->name)
+	else if (!response->name)
 		bound = work_bound(sides);
 	split->fixed_time = bound == BOUND_TIME;
 	split->fixed_work = bound == BOUND_WORK;
 	/* Bare runs of a set time have no counts to tell how much they did. */
-	if (!split->fixed_time || yardstick->reports_work)
-		measure_bare(split, yardstick, bare);
+	if (!split->fixed_time || response->reports_work)
+		measure_bare(split, response, bare);
 	if (work || !split->fixed_time)
-		measure(split, yardstick, sides, work, notes);
+		measure(split, response, sides, work, notes);
 	else
-		measure_survey(split, yardstick, sides, notes);
+		measure_survey(split, response, sides, notes);
 	free(work);
 }
 

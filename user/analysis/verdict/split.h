@@ -8,11 +8,11 @@
 
 #include "analysis/model/validate.h"
 #include "analysis/verdict/counts.h"
+#include "analysis/verdict/response.h"
 #include "analysis/verdict/stalls.h"
-#include "analysis/verdict/yardstick.h"
 #include "math/mann_whitney.h"
 
-/* A run that was judged. Its times are by the yardstick, less the probes, and for equal work. */
+/* A run that was judged. Its times are by the response, less the probes, and for equal work. */
 struct judged_run {
 	const struct run *run;
 	enum side side;
@@ -55,8 +55,8 @@ struct split {
 };
 
 /* Both sides need a run. @notes gains what had to be left out. */
-void split_measure(struct split *split, const struct yardstick *yardstick,
-		   const struct sides *sides, const struct sides *bare, struct strlist *notes);
+void split_measure(struct split *split, const struct response *response,
+		   const struct run_table *sides, const struct run_table *bare, struct strlist *notes);
 /* Whether NEW's calls lie so far from BASE's that the model cannot say what they should take. */
 bool split_is_out_of_reach(const struct split *split);
 /* Why the model adds nothing to the plain times, or NULL. */

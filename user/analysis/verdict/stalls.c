@@ -52,7 +52,7 @@ size_t stalls_mark(const struct runs *runs, const double *y, double margin, bool
 	return found;
 }
 
-struct stalls stalls_find(const struct sides *sides, const double *y, bool *stalled)
+struct stalls stalls_find(const struct run_table *sides, const double *y, bool *stalled)
 {
 	const struct runs *runs = sides->runs;
 	bool *marks = stalled ?: xcalloc(sides->nr, sizeof(*marks));
@@ -69,7 +69,7 @@ struct stalls stalls_find(const struct sides *sides, const double *y, bool *stal
 	for (size_t i = 0; i < sides->nr; i++)
 		calm[i] = marks[i] ? NAN : y[i];
 	s.mean = estimate_blur(shift_welch(known, s.runs[BASE], known + first, s.runs[NEW]),
-			       boots_shift(sides, calm, sides_shift_ranks).added);
+			       boots_shift(sides, calm, run_table_shift_ranks).added);
 	free(calm);
 	if (!stalled)
 		free(marks);

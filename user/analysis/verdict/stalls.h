@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_VERDICT_STALLS_H
 #define FNCOST_ANALYSIS_VERDICT_STALLS_H
 
-#include "analysis/runs/sides.h"
+#include "analysis/runs/run_table.h"
 
 /* Fewer may be accidents, however long. */
 #define MIN_STALLS 3
@@ -22,7 +22,7 @@ double stalls_margin(const double *y, size_t n);
 /* Set @stalled for each of @runs, and return how many are. */
 size_t stalls_mark(const struct runs *runs, const double *y, double margin, bool *stalled);
 /* @y are logs that are free of the parameters' effect. @stalled, if given, gets a flag a run. */
-struct stalls stalls_find(const struct sides *sides, const double *y, bool *stalled);
+struct stalls stalls_find(const struct run_table *sides, const double *y, bool *stalled);
 /* With nothing measured. */
 struct stalls stalls_none(void);
 

@@ -3,23 +3,23 @@
 #include <stdlib.h>
 
 #include "analysis/model/validate.h"
-#include "analysis/watch/expectation.h"
 #include "analysis/watch/prune.h"
+#include "analysis/watch/window_model.h"
 #include "util/alloc.h"
 
 #define OUTLIER_SDS 4
 
 static void drop_outliers(struct runs *runs, const struct probe_set *set)
 {
-	struct expectation all;
+	struct window_model all;
 	size_t nr = 0;
 
-	expectation_fit(&all, runs, set);
+	window_model_fit(&all, runs, set);
 	for (size_t i = 0; i < runs->nr; i++)
-		if (fabs(expectation_read(&all, runs->items[i], 0).change) <= OUTLIER_SDS * all.noise)
+		if (fabs(window_model_residual(&all, runs->items[i], 0).change) <= OUTLIER_SDS * all.noise)
 			runs->items[nr++] = runs->items[i];
 	runs->nr = nr ?: runs->nr;
-	expectation_clear(&all);
+	window_model_clear(&all);
 }
 
 static struct columns choose(const struct dataset *data, double budget_pct)

@@ -31,7 +31,7 @@ enum outcome {
 	NR_OUTCOMES
 };
 
-enum quality { QUALITY_UNKNOWN, QUALITY_GOOD, QUALITY_POOR };
+enum fit_grade { FIT_UNKNOWN, FIT_GOOD, FIT_POOR };
 
 enum operation { FAILURE_PULL, FAILURE_SAVE, FAILURE_RELOAD, FAILURE_COMMAND, NR_FAILURES };
 
@@ -58,7 +58,7 @@ struct status_function {
 /* Totals start with the process. What is not known yet is NAN. */
 struct status {
 	enum activity activity;
-	enum quality quality;		/* of the saved model, while another is learnt too */
+	enum fit_grade quality;		/* of the saved model, while another is learnt too */
 	char release[STATUS_RELEASE_LEN];
 	char baseline_release[STATUS_RELEASE_LEN];
 	uint64_t windows[NR_OUTCOMES];

@@ -19,7 +19,7 @@ static void print_lead(FILE *out, const struct comparison *c)
 	char *verdict = compare_verdict_words(c);
 	struct html_quote quote;
 
-	html_begin(out, c->checked.runs ? "check" : "compare", html_verdict_tone(c->ruling.verdict),
+	html_begin(out, c->checked.runs ? "check" : "compare", html_verdict_tone(c->decision.verdict),
 		   "%s", verdict);
 	for (size_t i = 0; i < grounds.nr; i++)
 		html_element(out, "p", "%s", grounds.items[i]);
@@ -141,9 +141,9 @@ static void print_scores(FILE *out, const struct comparison *c)
 	struct html_table t = table_begin(out, "Metrics",
 					  "Medians of what the benchmark reported.");
 
-	for (size_t i = 0; i < c->scorecard.nr; i++) {
-		const struct scored *score = &c->scorecard.items[i];
-		const struct ruling *r = score->modelled ? &c->by_yardstick : &score->ruling;
+	for (size_t i = 0; i < c->metrics.nr; i++) {
+		const struct metric_change *score = &c->metrics.items[i];
+		const struct decision *r = score->modelled ? &c->primary : &score->decision;
 
 		table_name(&t, "Metric", score->name);
 		table_words(&t, "Unit", "%s", score->traits.unit);

@@ -26,9 +26,9 @@ static void print_lead(FILE *out, const struct model *m)
 		html_element(out, "p", "%s", warning);
 	html_element(out, "p", "%s: %zu run%s. Selection: %s. Kind: %s.", m->runs.rec->path,
 		     m->runs.nr, text_plural(m->runs.nr), criteria, kind_name(m->fit.kind));
-	if (m->clocks.nr)
+	if (m->time_driven.nr)
 		html_element(out, "p", "Left out: %zu clock%s, whose calls follow time.",
-			     m->clocks.nr, text_plural(m->clocks.nr));
+			     m->time_driven.nr, text_plural(m->time_driven.nr));
 	html_figure(out, "R2, held out", text_r2(v->r2));
 	html_figure(out, "R2 with every function", text_r2(m->r2_full));
 	html_figure(out, "Spread of the times", text_percent(v->spread_pct));
@@ -117,10 +117,10 @@ static void print_path(FILE *out, const struct model *m)
 				  p[-1].residual_pct, x, p->residual_pct);
 		add_point(&plot, p->chosen ? INK_STRONG : INK_PLAIN, p, x);
 	}
-	for (size_t i = 0; i < m->nr_rivals; i++)
-		if (!m->rivals[i].chosen)
-			add_point(&plot, INK_NEW, &m->rivals[i],
-				  scale * m->rivals[i].call_share_pct);
+	for (size_t i = 0; i < m->nr_alternatives; i++)
+		if (!m->alternatives[i].chosen)
+			add_point(&plot, INK_NEW, &m->alternatives[i],
+				  scale * m->alternatives[i].call_share_pct);
 	plot_key(&plot, INK_STRONG, SHAPE_POINT, "this model");
 	plot_key(&plot, INK_PLAIN, SHAPE_POINT, "more or fewer functions");
 	plot_key(&plot, INK_NEW, SHAPE_POINT, "other selections");
@@ -203,7 +203,7 @@ void model_print_html(FILE *out, const struct model *model, const struct predict
 	print_path(out, model);
 	print_terms(out, model);
 	print_prediction(out, prediction);
-	print_points(out, "Other selections", model->rivals, model->nr_rivals);
+	print_points(out, "Other selections", model->alternatives, model->nr_alternatives);
 	print_points(out, "Pruning", model->path, model->nr_path);
 	html_notes(out, &model->notes);
 	model_print_text(html_quote_begin(&quote), model, prediction);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 
-#include "analysis/verdict/verdict.h"
+#include "analysis/verdict/decision.h"
 
 #define VOLUME_P 0.01
 /* Of the false alarms, for the total where it is only a check on the cost. */
@@ -27,28 +27,28 @@ const char *judged_name(enum judged judged)
 	return names[judged];
 }
 
-struct ruling verdict_unable(const char *why)
+struct decision verdict_unable(const char *why)
 {
-	return (struct ruling){ .change = estimate_point(NAN), .caveat = why };
+	return (struct decision){ .change = estimate_point(NAN), .caveat = why };
 }
 
-enum verdict verdict_classify(struct estimate log_ratio, struct standard standard)
+enum verdict verdict_classify(struct estimate log_ratio, struct tolerance tolerance)
 {
-	struct estimate strict = estimate_with_tail(log_ratio, standard.false_alarms);
+	struct estimate strict = estimate_with_tail(log_ratio, tolerance.false_alarms);
 	struct estimate within = estimate_percent(estimate_with_tail(log_ratio,
-								     standard.false_passes));
+								     tolerance.false_passes));
 	struct estimate e = estimate_percent(log_ratio);
 
-	if (strict.low > 0 && e.value >= standard.threshold_pct)
+	if (strict.low > 0 && e.value >= tolerance.threshold_pct)
 		return VERDICT_REGRESSION;
-	if (strict.high < 0 && e.value <= -standard.threshold_pct)
+	if (strict.high < 0 && e.value <= -tolerance.threshold_pct)
 		return VERDICT_IMPROVEMENT;
-	if (within.low > -standard.threshold_pct && within.high < standard.threshold_pct)
+	if (within.low > -tolerance.threshold_pct && within.high < tolerance.threshold_pct)
 		return VERDICT_UNCHANGED;
 	return VERDICT_INCONCLUSIVE;
 }
 
-struct ruling verdict_overrule(struct ruling r, enum doubt kind, const char *why)
+struct decision verdict_doubt(struct decision r, enum doubt kind, const char *why)
 {
 	r.verdict = VERDICT_INCONCLUSIVE;
 	r.doubt = kind;
@@ -56,23 +56,23 @@ struct ruling verdict_overrule(struct ruling r, enum doubt kind, const char *why
 	return r;
 }
 
-struct ruling verdict_judge(enum judged judged, struct estimate change, struct standard standard,
+struct decision verdict_judge(enum judged judged, struct estimate change, struct tolerance tolerance,
 			    const char *basis)
 {
-	struct ruling r = {
-		.verdict = verdict_classify(change, standard), .judged = judged, .change = change,
-		.basis = basis, .standard = standard,
+	struct decision r = {
+		.verdict = verdict_classify(change, tolerance), .judged = judged, .change = change,
+		.basis = basis, .tolerance = tolerance,
 	};
 
 	if (isnan(change.low))
-		return verdict_overrule(r, DOUBT_RUNS, "There are too few runs for an interval.");
+		return verdict_doubt(r, DOUBT_RUNS, "There are too few runs for an interval.");
 	if (r.verdict != VERDICT_INCONCLUSIVE)
 		return r;
 	if (change.low * change.high > 0 &&
-	    fabs(estimate_percent(change).value) >= standard.threshold_pct)
-		return verdict_overrule(r, DOUBT_CHANGE,
+	    fabs(estimate_percent(change).value) >= tolerance.threshold_pct)
+		return verdict_doubt(r, DOUBT_CHANGE,
 					"The interval clears 0 too narrowly to rule out a false alarm.");
-	return verdict_overrule(r, DOUBT_CHANGE,
+	return verdict_doubt(r, DOUBT_CHANGE,
 				"The interval allows both a change beyond the threshold and one within it.");
 }
 
@@ -102,12 +102,12 @@ static bool carries_over(const struct split *s, enum verdict on_cost, double thr
  * The verdict is about the total. The cost can bring a change out of the total's noise, but
  * never vouch that there is none: a patch that makes more calls leaves the cost as it was.
  */
-static struct ruling rule_same_inputs(const struct split *s, struct standard standard)
+static struct decision rule_same_inputs(const struct split *s, struct tolerance tolerance)
 {
-	struct ruling cost = verdict_judge(JUDGED_COST, s->cost, standard,
+	struct decision cost = verdict_judge(JUDGED_COST, s->cost, tolerance,
 					   "the volume of calls shows no clear change");
-	struct ruling total = verdict_judge(JUDGED_TOTAL, s->overall, standard, s->no_model);
-	bool changed = verdict_volume_changed(s, standard.threshold_pct);
+	struct decision total = verdict_judge(JUDGED_TOTAL, s->overall, tolerance, s->no_model);
+	bool changed = verdict_volume_changed(s, tolerance.threshold_pct);
 
 	if (!s->modelled)
 		return total;
@@ -121,39 +121,39 @@ static struct ruling rule_same_inputs(const struct split *s, struct standard sta
 		if (total.verdict != VERDICT_INCONCLUSIVE)
 			return total;
 	} else {
-		standard.false_alarms *= TOTAL_SHARE;
-		total = verdict_judge(JUDGED_TOTAL, s->overall, standard,
+		tolerance.false_alarms *= TOTAL_SHARE;
+		total = verdict_judge(JUDGED_TOTAL, s->overall, tolerance,
 				      "the cost alone would miss more calls");
 	}
-	if (carries_over(s, cost.verdict, standard.threshold_pct))
+	if (carries_over(s, cost.verdict, tolerance.threshold_pct))
 		return cost;
 	if (total.verdict != VERDICT_INCONCLUSIVE)
 		return total;
 	if (cost.verdict == VERDICT_UNCHANGED &&
-	    verdict_classify(s->volume, standard) != VERDICT_UNCHANGED)
+	    verdict_classify(s->volume, tolerance) != VERDICT_UNCHANGED)
 		total.caveat = "The cost is unchanged, but the work varies too much from run to run to tell whether NEW makes more calls.";
 	/* A cost that looks worse is settled far sooner than the total. */
 	if (cost.verdict == VERDICT_INCONCLUSIVE && !changed &&
-	    estimate_percent(s->cost).value >= standard.threshold_pct)
+	    estimate_percent(s->cost).value >= tolerance.threshold_pct)
 		return cost;
 	return total;
 }
 
-static struct ruling rule_unknown_inputs(const struct split *s, struct standard standard)
+static struct decision rule_unknown_inputs(const struct split *s, struct tolerance tolerance)
 {
-	struct ruling r;
+	struct decision r;
 
 	if (!s->nr_functions)
 		return verdict_unable("The two sides counted no function in common, and may not have done the same work. Record NEW with --like BASE, or compare the times with --same-inputs.");
 	if (!s->modelled)
 		return verdict_unable("NEW's mix of calls is unlike any in BASE, so the model cannot tell what they should take. If both did the same work, compare the times with --same-inputs.");
-	r = verdict_judge(JUDGED_COST, s->cost, standard,
+	r = verdict_judge(JUDGED_COST, s->cost, tolerance,
 			  s->quality == QUALITY_NOTHING ?
 			  "the inputs are not known to be the same; but the counts explain nothing of BASE's times, so it is little more than the times" :
 			  "the inputs are not known to be the same (see --same-inputs)");
 	if (s->quality != QUALITY_EXPLAINS && s->constant_share > 0.5 && s->work.p < VOLUME_P &&
-	    fabs(estimate_percent(s->work).value) >= standard.threshold_pct)
-		return verdict_overrule(r, DOUBT_NONE,
+	    fabs(estimate_percent(s->work).value) >= tolerance.threshold_pct)
+		return verdict_doubt(r, DOUBT_NONE,
 					"The amount of work changed, and BASE does not show how time follows it.");
 	return r;
 }
@@ -163,19 +163,19 @@ const struct stalls *verdict_stalls(const struct split *s, enum judged judged)
 	return judged == JUDGED_COST ? &s->stalls : &s->slow_runs;
 }
 
-struct ruling verdict_heed_stalls(struct ruling r, const struct stalls *stalls, enum judged on)
+struct decision verdict_heed_stalls(struct decision r, const struct stalls *stalls, enum judged on)
 {
-	double threshold_pct = r.standard.threshold_pct;
+	double threshold_pct = r.tolerance.threshold_pct;
 	double mean_pct = estimate_percent(stalls->mean).value;
 	bool many = stalls->nr[NEW] >= MIN_STALLS && stalls->p <= SUSPECT_STALL_P;
 	/* A tail spikes now and then by its nature, but a run's time does not. */
 	bool heavy = on != JUDGED_METRIC && stalls->nr[NEW] > stalls->nr[BASE] &&
 		     mean_pct >= estimate_percent(r.change).value + HEAVY_STALLS * threshold_pct;
-	struct ruling mean;
+	struct decision mean;
 
 	if (r.verdict == VERDICT_REGRESSION || !(mean_pct >= threshold_pct && (many || heavy)))
 		return r;
-	mean = verdict_judge(on, stalls->mean, r.standard,
+	mean = verdict_judge(on, stalls->mean, r.tolerance,
 			     "some of NEW's runs stalled; the figure is the mean over all runs");
 	mean.metric = r.metric;
 	mean.by_stalls = true;
@@ -187,22 +187,22 @@ struct ruling verdict_heed_stalls(struct ruling r, const struct stalls *stalls, 
 		return mean;
 	}
 	r.stalls = *stalls;
-	return verdict_overrule(r, DOUBT_STALLS, "Some of NEW's runs stalled, which may be chance.");
+	return verdict_doubt(r, DOUBT_STALLS, "Some of NEW's runs stalled, which may be chance.");
 }
 
-struct ruling verdict_rule(const struct split *s, struct standard limits, bool same_inputs)
+struct decision verdict_rule(const struct split *s, struct tolerance limits, bool same_inputs)
 {
-	struct ruling r;
+	struct decision r;
 
 	if (s->fixed_time && isnan(s->work.value))
 		return verdict_unable("The runs last a set time, and no function that both sides counted shows how much work they did. Record both with -f and a function that the workload calls.");
 	r = same_inputs ? rule_same_inputs(s, limits) : rule_unknown_inputs(s, limits);
 	if (same_inputs && r.verdict == VERDICT_UNCHANGED && !s->fixed_time && !s->fixed_work &&
 	    s->work.p < VOLUME_P && estimate_percent(s->work).value <= -limits.threshold_pct)
-		return verdict_overrule(r, DOUBT_NONE,
+		return verdict_doubt(r, DOUBT_NONE,
 					"The time is the same, but fewer calls were made in it. If the command runs for a set time, that is a regression; a BASE recorded without -f would tell.");
 	if (same_inputs && s->bare_differs && r.verdict != VERDICT_REGRESSION)
-		return verdict_overrule(r, DOUBT_NONE,
+		return verdict_doubt(r, DOUBT_NONE,
 					"The runs with and without probes disagree, so the workload is erratic or the probes disturb it.");
 	/* Stalls that leave the runs no slower on the whole have been paid for. */
 	if (same_inputs && estimate_percent(s->slow_runs.mean).value < limits.threshold_pct / 2)

@@ -3,8 +3,8 @@
  * Where most windows show no user time, what little there is has been learnt as
  * the kernel's. A tick that happens to fall in it is then no work of its own.
  */
-#ifndef FNCOST_ANALYSIS_WATCH_STRAY_TICK_H
-#define FNCOST_ANALYSIS_WATCH_STRAY_TICK_H
+#ifndef FNCOST_ANALYSIS_WATCH_USER_TICKS_H
+#define FNCOST_ANALYSIS_WATCH_USER_TICKS_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -13,14 +13,14 @@
 #define TICK_S 0.004
 
 /* Starts as zeros. */
-struct tick_history {
+struct user_ticks {
 	uint32_t without;	/* a bit for each recent window, set if it had no user time */
 	bool little;		/* the latest had some, but no more than a tick */
 };
 
 /* Call this for each window in turn. */
-bool tick_is_stray(struct tick_history *history, double user_s);
+bool user_tick_is_isolated(struct user_ticks *history, double user_s);
 /* The most user time that can have passed for the kernel's, where the ticks showed @user_s. */
-double tick_most_missed_s(double user_s);
+double user_ticks_most_missed_s(double user_s);
 
 #endif

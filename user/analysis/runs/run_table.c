@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/runs/sides.h"
+#include "analysis/runs/run_table.h"
 #include "math/lsq.h"
 #include "math/shift.h"
 #include "math/summary.h"
@@ -16,16 +16,16 @@
 #define ROBUST_ROUNDS 6
 
 /* Only parameters that both recordings have can be compared. */
-static const char *param(const struct sides *sides, size_t i, size_t k)
+static const char *param(const struct run_table *sides, size_t i, size_t k)
 {
 	const char *name = sides->runs[BASE].rec->param_names.items[k];
 
 	if (strlist_find(&sides->runs[NEW].rec->param_names, name) < 0)
 		return "";
-	return run_param(sides->runs[sides_side(sides, i)].rec, sides_run(sides, i), name) ?: "";
+	return run_param(sides->runs[run_table_side(sides, i)].rec, run_table_run(sides, i), name) ?: "";
 }
 
-static size_t nr_params(const struct sides *sides)
+static size_t nr_params(const struct run_table *sides)
 {
 	return sides->runs[BASE].rec->param_names.nr;
 }
@@ -43,7 +43,7 @@ static bool same_value(const char *a, const char *b)
 	return !strcmp(a, b) || number(a) == number(b);
 }
 
-static bool same_group(const struct sides *sides, size_t a, size_t b)
+static bool same_group(const struct run_table *sides, size_t a, size_t b)
 {
 	for (size_t k = 0; k < nr_params(sides); k++)
 		if (!same_value(param(sides, a, k), param(sides, b, k)))
@@ -52,7 +52,7 @@ static bool same_group(const struct sides *sides, size_t a, size_t b)
 }
 
 /* Returns how many pairs of a BASE run and a NEW run the groups hold. */
-static size_t form_groups(struct sides *sides)
+static size_t form_groups(struct run_table *sides)
 {
 	size_t *first = xcalloc(sides->nr + 1, sizeof(*first));
 	size_t *unpaired = xcalloc(sides->nr + 1, sizeof(*unpaired));
@@ -66,7 +66,7 @@ static size_t form_groups(struct sides *sides)
 		if (g == sides->nr_groups)
 			first[sides->nr_groups++] = i;
 		sides->group[i] = g;
-		if (sides_side(sides, i) == BASE) {
+		if (run_table_side(sides, i) == BASE) {
 			unpaired[g]++;
 		} else if (unpaired[g]) {
 			unpaired[g]--;
@@ -85,7 +85,7 @@ static double *add_covariate(struct matrix *m)
 }
 
 /* A column for each value of a parameter that is not a number. */
-static void add_levels(struct sides *sides, size_t k)
+static void add_levels(struct run_table *sides, size_t k)
 {
 	struct strlist seen = {};
 
@@ -104,12 +104,12 @@ static void add_levels(struct sides *sides, size_t k)
 }
 
 /* What a parameter does beyond the values that a side ran is anybody's guess. */
-static bool ranges_overlap(const struct sides *sides, const double *value)
+static bool ranges_overlap(const struct run_table *sides, const double *value)
 {
 	double low[] = { INFINITY, INFINITY }, high[] = { -INFINITY, -INFINITY };
 
 	for (size_t i = 0; i < sides->nr; i++) {
-		enum side side = sides_side(sides, i);
+		enum side side = run_table_side(sides, i);
 
 		low[side] = fmin(low[side], value[i]);
 		high[side] = fmax(high[side], value[i]);
@@ -117,7 +117,7 @@ static bool ranges_overlap(const struct sides *sides, const double *value)
 	return low[BASE] <= high[NEW] && low[NEW] <= high[BASE];
 }
 
-static void add_param(struct sides *sides, size_t k)
+static void add_param(struct run_table *sides, size_t k)
 {
 	bool positive = true;
 	double *col;
@@ -141,13 +141,13 @@ static void add_param(struct sides *sides, size_t k)
 		sides->disjoint = sides->runs[BASE].rec->param_names.items[k];
 }
 
-void sides_init(struct sides *sides, struct runs base, struct runs new)
+void run_table_init(struct run_table *sides, struct runs base, struct runs new)
 {
 	double *constant;
 
-	*sides = (struct sides){ .runs = { base, new }, .nr = base.nr + new.nr };
+	*sides = (struct run_table){ .runs = { base, new }, .nr = base.nr + new.nr };
 	sides->group = xcalloc(sides->nr + 1, sizeof(*sides->group));
-	if (2 * form_groups(sides) >= sides_fewest(sides))
+	if (2 * form_groups(sides) >= run_table_fewest(sides))
 		return;
 	sides->covariates.rows = sides->nr;
 	constant = add_covariate(&sides->covariates);
@@ -157,13 +157,13 @@ void sides_init(struct sides *sides, struct runs base, struct runs new)
 		add_param(sides, k);
 }
 
-void sides_init_phase(struct sides *sides, const struct recording *base,
+void run_table_init_phase(struct run_table *sides, const struct recording *base,
 		      const struct recording *new, enum phase phase)
 {
-	sides_init(sides, runs_of_phase(base, phase), runs_of_phase(new, phase));
+	run_table_init(sides, runs_of_phase(base, phase), runs_of_phase(new, phase));
 }
 
-void sides_clear(struct sides *sides)
+void run_table_clear(struct run_table *sides)
 {
 	runs_clear(&sides->runs[BASE]);
 	runs_clear(&sides->runs[NEW]);
@@ -171,36 +171,36 @@ void sides_clear(struct sides *sides)
 	matrix_destroy(&sides->covariates);
 }
 
-size_t sides_fewest(const struct sides *sides)
+size_t run_table_fewest(const struct run_table *sides)
 {
 	size_t base = sides->runs[BASE].nr, new = sides->runs[NEW].nr;
 
 	return base < new ? base : new;
 }
 
-double *sides_log_times(const struct sides *sides)
+double *run_table_log_times(const struct run_table *sides)
 {
 	double *y = vector_create(sides->nr);
 
 	for (size_t i = 0; i < sides->nr; i++)
-		y[i] = log(sides_run(sides, i)->time_s);
+		y[i] = log(run_table_run(sides, i)->time_s);
 	return y;
 }
 
-double *sides_log_calls(const struct sides *sides, const int function[NR_SIDES])
+double *run_table_log_calls(const struct run_table *sides, const int function[NR_SIDES])
 {
 	double *y = vector_create(sides->nr);
 
 	for (size_t i = 0; i < sides->nr; i++) {
-		int f = function[sides_side(sides, i)];
+		int f = function[run_table_side(sides, i)];
 
-		y[i] = log(fmax(0.5, f < 0 ? 0 : totals_calls(&sides_run(sides, i)->totals, f)));
+		y[i] = log(fmax(0.5, f < 0 ? 0 : totals_calls(&run_table_run(sides, i)->totals, f)));
 	}
 	return y;
 }
 
 /* Returns how many groups have a value. */
-static size_t subtract_group_means(const struct sides *sides, double *y)
+static size_t subtract_group_means(const struct run_table *sides, double *y)
 {
 	double *sum = vector_create(2 * sides->nr_groups), *count = sum + sides->nr_groups;
 	size_t used = 0;
@@ -218,14 +218,14 @@ static size_t subtract_group_means(const struct sides *sides, double *y)
 	return used;
 }
 
-static struct estimate paired_shift(const struct sides *sides, const double *y)
+static struct estimate paired_shift(const struct run_table *sides, const double *y)
 {
 	double *r = vector_create(2 * sides->nr), *t = r + sides->nr;
 	double tt = 0, tr = 0, rr = 0, df = -1;
 
 	for (size_t i = 0; i < sides->nr; i++) {
 		r[i] = y[i];
-		t[i] = isnan(y[i]) ? NAN : (double)sides_side(sides, i);
+		t[i] = isnan(y[i]) ? NAN : (double)run_table_side(sides, i);
 	}
 	subtract_group_means(sides, t);
 	df -= (double)subtract_group_means(sides, r);
@@ -242,7 +242,7 @@ static struct estimate paired_shift(const struct sides *sides, const double *y)
 }
 
 /* Copy @from for the runs whose @y is known, and return their number. */
-static size_t pack(const struct sides *sides, const double *y, const double *from, double *to)
+static size_t pack(const struct run_table *sides, const double *y, const double *from, double *to)
 {
 	size_t nr = 0;
 
@@ -252,7 +252,7 @@ static size_t pack(const struct sides *sides, const double *y, const double *fro
 	return nr;
 }
 
-static struct estimate two_sample_shift(const struct sides *sides, const double *y,
+static struct estimate two_sample_shift(const struct run_table *sides, const double *y,
 					typeof(shift_welch) *method)
 {
 	double *known = vector_create(sides->nr);
@@ -270,13 +270,13 @@ static struct estimate two_sample_shift(const struct sides *sides, const double 
  * Each side's mean at each setting of the parameters, in the place of its first run there;
  * for free(). Repeats share the error of the regression's shape, so they are one value.
  */
-static double *group_means(const struct sides *sides, const double *y)
+static double *group_means(const struct run_table *sides, const double *y)
 {
 	double *means = vector_create(sides->nr), *count = vector_create(sides->nr);
 	size_t *first = xcalloc(NR_SIDES * sides->nr_groups + 1, sizeof(*first));
 
 	for (size_t i = 0; i < sides->nr; i++) {
-		size_t *at = &first[NR_SIDES * sides->group[i] + sides_side(sides, i)];
+		size_t *at = &first[NR_SIDES * sides->group[i] + run_table_side(sides, i)];
 
 		*at = *at ?: i + 1;
 		means[*at - 1] += isnan(y[i]) ? 0 : y[i];
@@ -289,7 +289,7 @@ static double *group_means(const struct sides *sides, const double *y)
 	return means;
 }
 
-static struct estimate regressed_shift(const struct sides *sides, const double *y)
+static struct estimate regressed_shift(const struct run_table *sides, const double *y)
 {
 	double *means = group_means(sides, y), *known = vector_create(2 * sides->nr);
 	double *side = known + sides->nr;
@@ -297,7 +297,7 @@ static struct estimate regressed_shift(const struct sides *sides, const double *
 	struct estimate e;
 
 	for (size_t i = 0; i < sides->nr; i++)
-		side[i] = sides_side(sides, i);
+		side[i] = run_table_side(sides, i);
 	pack(sides, means, side, side);
 	for (size_t j = 0; j < x.cols; j++)
 		pack(sides, means, matrix_col(&sides->covariates, j), matrix_col(&x, j));
@@ -314,7 +314,7 @@ static struct estimate shift_of_means(const double *a, size_t na, const double *
 	return na == nb ? shift_pooled(a, na, b, nb) : shift_welch(a, na, b, nb);
 }
 
-struct estimate sides_shift(const struct sides *sides, const double *y)
+struct estimate run_table_shift(const struct run_table *sides, const double *y)
 {
 	if (sides->disjoint)
 		return estimate_point(NAN);
@@ -325,18 +325,18 @@ struct estimate sides_shift(const struct sides *sides, const double *y)
 	return two_sample_shift(sides, y, shift_of_means);
 }
 
-struct estimate sides_shift_ranks(const struct sides *sides, double *y)
+struct estimate run_table_shift_ranks(const struct run_table *sides, double *y)
 {
 	return two_sample_shift(sides, y, shift_hodges_lehmann);
 }
 
-double sides_run_sd(const struct sides *sides, struct estimate shift)
+double run_table_run_sd(const struct run_table *sides, struct estimate shift)
 {
 	return shift.se / sqrt(1 / (double)sides->runs[BASE].nr + 1 / (double)sides->runs[NEW].nr);
 }
 
 /* Take the parameters' effect out of @y, whose shift is @shift. */
-static void adjust(const struct sides *sides, double *y, double shift)
+static void adjust(const struct run_table *sides, double *y, double shift)
 {
 	for (size_t i = sides->runs[BASE].nr; i < sides->nr; i++)
 		y[i] -= shift;
@@ -348,9 +348,9 @@ static void adjust(const struct sides *sides, double *y, double shift)
 		y[i] += shift;
 }
 
-struct estimate sides_shift_adjusted(const struct sides *sides, double *y)
+struct estimate run_table_shift_adjusted(const struct run_table *sides, double *y)
 {
-	struct estimate e = sides_shift(sides, y);
+	struct estimate e = run_table_shift(sides, y);
 
 	if (!isnan(e.value))
 		adjust(sides, y, e.value);
@@ -361,7 +361,7 @@ struct estimate sides_shift_adjusted(const struct sides *sides, double *y)
  * Set how far each of @rest, which is free of the parameters' effect, has to move to be no
  * longer wild. Returns the share that need not.
  */
-static double find_excess(const struct sides *sides, const double *rest, double *excess)
+static double find_excess(const struct run_table *sides, const double *rest, double *excess)
 {
 	double *known = vector_create(sides->nr), centre[NR_SIDES], limit = 0, tame = 0, all = 0;
 	bool enough = true;
@@ -370,7 +370,7 @@ static double find_excess(const struct sides *sides, const double *rest, double 
 		size_t nr = 0;
 
 		for (size_t i = 0; i < sides->nr; i++)
-			if (sides_side(sides, i) == side && !isnan(rest[i]))
+			if (run_table_side(sides, i) == side && !isnan(rest[i]))
 				known[nr++] = rest[i];
 		centre[side] = summary_median(known, nr);
 		limit = fmax(limit, WILD_MADS * summary_mad(known, nr));
@@ -380,7 +380,7 @@ static double find_excess(const struct sides *sides, const double *rest, double 
 	if (!enough || limit < 1e-9)
 		limit = INFINITY;
 	for (size_t i = 0; i < sides->nr; i++) {
-		double off = rest[i] - centre[sides_side(sides, i)];
+		double off = rest[i] - centre[run_table_side(sides, i)];
 
 		excess[i] = fabs(off) > limit ? off - copysign(limit, off) : 0;
 		tame += fabs(off) <= limit;
@@ -390,7 +390,7 @@ static double find_excess(const struct sides *sides, const double *rest, double 
 	return tame / all;
 }
 
-struct estimate sides_shift_robust(const struct sides *sides, double *y)
+struct estimate run_table_shift_robust(const struct run_table *sides, double *y)
 {
 	double *rest = vector_create(2 * sides->nr), *excess = rest + sides->nr, tame = 1;
 	struct estimate e;
@@ -398,7 +398,7 @@ struct estimate sides_shift_robust(const struct sides *sides, double *y)
 	for (int round = 0;; round++) {
 		for (size_t i = 0; i < sides->nr; i++)
 			rest[i] = y[i] - excess[i];
-		e = sides_shift(sides, rest);
+		e = run_table_shift(sides, rest);
 		if (isnan(e.value))
 			break;
 		adjust(sides, rest, e.value);

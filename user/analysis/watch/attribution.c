@@ -7,11 +7,11 @@
 #include "analysis/blame/cause.h"
 #include "analysis/blame/effects.h"
 #include "analysis/model/repriced.h"
-#include "analysis/watch/inquiry.h"
+#include "analysis/watch/attribution.h"
 #include "math/summary.h"
 #include "util/alloc.h"
 
-/* The part of a departure that the load must explain, and the causes must not. */
+/* The part of a slowdown that the load must explain, and the causes must not. */
 #define EXPLAINS 0.5
 /* Few functions could account for this part of it, so those need less proof than the rest. */
 #define LARGE_PART 0.4
@@ -52,7 +52,7 @@ static double log_price_ratio(const struct runs *runs, const double *over, const
  * Where the kernel can time no call, all have one price.
  */
 static double log_work(const struct graph *base, const struct graph *side,
-		       const struct runs *survey, const struct expectation *model)
+		       const struct runs *survey, const struct window_model *model)
 {
 	size_t nr = side->rec->nr_functions;
 	double *priced = vector_create(2 * nr), *modelled = priced + nr, result;
@@ -76,7 +76,7 @@ static double log_work(const struct graph *base, const struct graph *side,
 }
 
 /* What the calls alone would make of the model's windows now, as a log ratio. */
-static double load_change(const struct contrast *c, const struct expectation *model)
+static double load_change(const struct contrast *c, const struct window_model *model)
 {
 	return log_work(&c->graphs[BASE], &c->graphs[NEW], &c->sides.runs[NEW], model) -
 	       log_work(&c->graphs[BASE], &c->graphs[BASE], &c->sides.runs[BASE], model);
@@ -195,7 +195,7 @@ static double own_part(const struct cause *cause, double common)
 	return fmax(0, fmin(1, (ns[NEW] - ns[BASE] * exp(common)) / (ns[NEW] - ns[BASE])));
 }
 
-/* What a departure is made of: a part of the kernel's time, and two log ratios. */
+/* What a slowdown is made of: a part of the kernel's time, and two log ratios. */
 struct parts {
 	double own_pct;		/* functions that got slower than the rest */
 	double common;		/* all of them alike */
@@ -204,12 +204,12 @@ struct parts {
 };
 
 static struct parts name_causes(struct alert *alert, const struct contrast *c,
-				const struct inquiry *inquiry)
+				const struct slowdown *slowdown)
 {
 	double common = common_change(c);
 	struct parts parts = {
-		.common = common - inquiry->level,
-		.load = load_change(c, inquiry->model),
+		.common = common - slowdown->level,
+		.load = load_change(c, slowdown->model),
 		.timed = c->sides.runs[BASE].items[0]->sampled,
 	};
 	struct causes causes;
@@ -220,7 +220,7 @@ static struct parts name_causes(struct alert *alert, const struct contrast *c,
 	for (const struct cause *cause = causes.items; cause < causes.items + causes.nr; cause++) {
 		if (!is_kernels_doing(cause))
 			continue;
-		if (inquiry->known_code && does_more_work(c, cause)) {
+		if (slowdown->known_code && does_more_work(c, cause)) {
 			parts.load += log1p(cause->run_pct / 100);
 			continue;
 		}
@@ -232,23 +232,23 @@ static struct parts name_causes(struct alert *alert, const struct contrast *c,
 	return parts;
 }
 
-static enum culprit judge(const struct parts *parts, const struct inquiry *inquiry,
+static enum attribution judge(const struct parts *parts, const struct slowdown *slowdown,
 			  const struct alert *alert)
 {
 	if (parts->own_pct >= EXPLAINS * alert->change_pct)
-		return CULPRIT_KERNEL;
-	/* Further calls that have no known price may explain a departure of any size. */
-	if (parts->load >= EXPLAINS * (parts->timed ? inquiry->change : inquiry->threshold_pct / 100))
-		return CULPRIT_LOAD;
-	if (inquiry->luck && inquiry->change <= inquiry->luck)
-		return parts->own_pct >= inquiry->threshold_pct ? CULPRIT_KERNEL : CULPRIT_BOOT;
-	if (parts->common >= EXPLAINS * inquiry->change)
-		return inquiry->known_code ? CULPRIT_MACHINE : CULPRIT_KERNEL_OR_MACHINE;
-	return alert->nr_causes ? CULPRIT_KERNEL : CULPRIT_UNKNOWN;
+		return DUE_TO_KERNEL;
+	/* Further calls that have no known price may explain a slowdown of any size. */
+	if (parts->load >= EXPLAINS * (parts->timed ? slowdown->change : slowdown->threshold_pct / 100))
+		return DUE_TO_LOAD;
+	if (slowdown->luck && slowdown->change <= slowdown->luck)
+		return parts->own_pct >= slowdown->threshold_pct ? DUE_TO_KERNEL : DUE_TO_BOOT;
+	if (parts->common >= EXPLAINS * slowdown->change)
+		return slowdown->known_code ? DUE_TO_MACHINE : DUE_TO_KERNEL_OR_MACHINE;
+	return alert->nr_causes ? DUE_TO_KERNEL : DUE_TO_UNKNOWN;
 }
 
 static struct parts survey_parts(const struct recording *base, const struct recording *now,
-				 const struct inquiry *inquiry, struct alert *alert)
+				 const struct slowdown *slowdown, struct alert *alert)
 {
 	struct recording views[NR_SIDES] = { repriced_view(base), repriced_view(now) };
 	struct contrast c;
@@ -257,7 +257,7 @@ static struct parts survey_parts(const struct recording *base, const struct reco
 	contrast_init(&c, runs_of_phase(&views[BASE], PHASE_SURVEY),
 		      runs_of_phase(&views[NEW], PHASE_SURVEY));
 	effects_measure(&c);
-	parts = name_causes(alert, &c, inquiry);
+	parts = name_causes(alert, &c, slowdown);
 	contrast_clear(&c);
 	repriced_clear(&views[BASE]);
 	repriced_clear(&views[NEW]);
@@ -273,13 +273,13 @@ static bool is_surveyed(const struct recording *rec)
 	return enough;
 }
 
-enum culprit inquiry_hold(const struct recording *base, const struct recording *now,
-			  const struct inquiry *inquiry, struct alert *alert)
+enum attribution slowdown_attribute(const struct recording *base, const struct recording *now,
+			  const struct slowdown *slowdown, struct alert *alert)
 {
 	struct parts parts = { NAN, NAN, NAN, false };
 
-	*alert = (struct alert){ .change_pct = 100 * expm1(inquiry->change) };
+	*alert = (struct alert){ .change_pct = 100 * expm1(slowdown->change) };
 	if (is_surveyed(base) && is_surveyed(now))
-		parts = survey_parts(base, now, inquiry, alert);
-	return judge(&parts, inquiry, alert);
+		parts = survey_parts(base, now, slowdown, alert);
+	return judge(&parts, slowdown, alert);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/watch/expectation.h"
+#include "analysis/watch/window_model.h"
 #include "ktap.h"
 
 /* As learnt from windows of 10 to 20 ms. */
@@ -13,7 +13,7 @@ static bool is_familiar(const struct term *term, double calls)
 {
 	struct term terms[] = { work, *term };
 	struct count counts[] = { { 0, 6e4 }, { 1, calls } };
-	const struct expectation e = {
+	const struct window_model e = {
 		.terms = terms, .nr = 2, .wall_s = 1, .load_s = { 0.01, 0.02 },
 		.noise = 0.002, .windows = 50,
 	};
@@ -23,7 +23,7 @@ static bool is_familiar(const struct term *term, double calls)
 	window.time_s = 0.06;
 	window.totals.counts = counts;
 	window.totals.nr_counts = 2;
-	return expectation_read(&e, &window, 0).standing == STANDING_FAMILIAR;
+	return window_model_residual(&e, &window, 0).load == LOAD_FAMILIAR;
 }
 
 static void a_steady_function_may_stray_by_a_quarter(void)

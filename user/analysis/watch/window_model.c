@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "analysis/model/fit.h"
-#include "analysis/watch/expectation.h"
-#include "analysis/watch/stray_tick.h"
+#include "analysis/watch/user_ticks.h"
+#include "analysis/watch/window_model.h"
 #include "math/nnls.h"
 #include "math/summary.h"
 #include "util/alloc.h"
@@ -92,15 +92,15 @@ static struct attempt attempt_fit(const struct dataset *data, bool constant)
 	return a;
 }
 
-static void span_include(struct span *span, double value)
+static void range_include(struct range *range, double value)
 {
-	span->low = fmin(span->low, value);
-	span->high = fmax(span->high, value);
+	range->low = fmin(range->low, value);
+	range->high = fmax(range->high, value);
 }
 
-static void adopt(struct expectation *e, const struct attempt *a, const struct dataset *data)
+static void adopt(struct window_model *e, const struct attempt *a, const struct dataset *data)
 {
-	const struct span empty = { INFINITY, 0 };
+	const struct range empty = { INFINITY, 0 };
 
 	e->constant_s = a->fit.constant_s;
 	e->noise = a->noise < MIN_NOISE ? MIN_NOISE : a->noise;
@@ -112,12 +112,12 @@ static void adopt(struct expectation *e, const struct attempt *a, const struct d
 
 		if (!a->kept[i])
 			continue;
-		span_include(&e->load_s, expected_s);
+		range_include(&e->load_s, expected_s);
 		for (size_t k = 0; k < e->nr; k++) {
 			double calls = matrix_col(&data->calls, k)[i];
 
-			span_include(&e->terms[k].calls, calls);
-			span_include(&e->terms[k].rate, calls / expected_s);
+			range_include(&e->terms[k].calls, calls);
+			range_include(&e->terms[k].rate, calls / expected_s);
 		}
 	}
 }
@@ -128,13 +128,13 @@ static double tick_noise(double user_s, double kernel_s, double expected_s)
 	return sqrt(TICK_S * user_s / (user_s + kernel_s) / expected_s);
 }
 
-void expectation_fit(struct expectation *e, const struct runs *windows, const struct probe_set *set)
+void window_model_fit(struct window_model *e, const struct runs *windows, const struct probe_set *set)
 {
 	struct attempt tried[2];
 	struct dataset data;
 	bool constant;
 
-	*e = (struct expectation){ xcalloc(set->nr, sizeof(struct term)), set->nr,
+	*e = (struct window_model){ xcalloc(set->nr, sizeof(struct term)), set->nr,
 				   .windows = windows->nr };
 	for (size_t i = 0; i < windows->nr; i++)
 		e->wall_s += windows->items[i]->wall_s / (double)windows->nr;
@@ -158,7 +158,7 @@ void expectation_fit(struct expectation *e, const struct runs *windows, const st
  * The tick's noise averages out. The rest is work that the model does not see,
  * and a mix of that can last, as a slower kernel does.
  */
-double expectation_resolution_pct(const struct expectation *e, double user_s)
+double window_model_resolution_pct(const struct window_model *e, double user_s)
 {
 	/* Ticks that came in few windows were left out as outliers, and explain none of it. */
 	double ticks = user_s < TICK_S ? 0 : tick_noise(user_s, e->usual_s, e->usual_s);
@@ -167,21 +167,21 @@ double expectation_resolution_pct(const struct expectation *e, double user_s)
 	return 100 * sqrt(error_sq < 0 ? 0 : error_sq) / MAX_ERROR;
 }
 
-void expectation_clear(struct expectation *e)
+void window_model_clear(struct window_model *e)
 {
 	free(e->terms);
-	*e = (struct expectation){};
+	*e = (struct window_model){};
 }
 
 /* How far a function's calls were seen to vary, apart from the load, without upsetting the fit. */
-static double swing(const struct expectation *e, const struct term *term, double expected_s)
+static double swing(const struct window_model *e, const struct term *term, double expected_s)
 {
 	return fmin((term->calls.high - term->calls.low) * fmax(1, expected_s / e->load_s.high),
 		    (term->rate.high - term->rate.low) * expected_s);
 }
 
 /* A function may follow the load, or be background that stays as it was. */
-static bool is_familiar(const struct expectation *e, const struct term *term, double calls,
+static bool is_familiar(const struct window_model *e, const struct term *term, double calls,
 			double expected_s)
 {
 	double low = fmin(term->calls.low, term->rate.low * expected_s) / MIX_MARGIN;
@@ -191,22 +191,22 @@ static bool is_familiar(const struct expectation *e, const struct term *term, do
 	return calls >= low - MIX_SDS * sqrt(low) && calls <= high + MIX_SDS * sqrt(high + 1);
 }
 
-struct reading expectation_read(const struct expectation *e, const struct run *window,
+struct window_residual window_model_residual(const struct window_model *e, const struct run *window,
 				double user_s)
 {
 	double scale = e->wall_s / window->wall_s, expected_s = e->constant_s;
-	struct reading r = { .bias = e->noise / sqrt((double)e->windows) };
+	struct window_residual r = { .bias = e->noise / sqrt((double)e->windows) };
 
 	for (const struct term *t = e->terms; t < e->terms + e->nr; t++)
 		expected_s += t->call_s * scale * totals_calls(&window->totals, t->function);
 	for (const struct term *t = e->terms; t < e->terms + e->nr; t++)
 		if (!is_familiar(e, t, scale * totals_calls(&window->totals, t->function), expected_s))
-			r.strange = t;
-	if (r.strange)
-		r.standing = STANDING_UNFAMILIAR;
+			r.unfamiliar = t;
+	if (r.unfamiliar)
+		r.load = LOAD_UNFAMILIAR;
 	if (expected_s < LIGHT_LOAD * e->load_s.low)
-		r.standing = scale * window->time_s < e->load_s.low ? STANDING_LIGHT :
-								      STANDING_UNFAMILIAR;
+		r.load = scale * window->time_s < e->load_s.low ? LOAD_LIGHT :
+								      LOAD_UNFAMILIAR;
 
 	r.expected_s = expected_s / scale;
 	r.change = log(run_net_time_s(window) / r.expected_s);

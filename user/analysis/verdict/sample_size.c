@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "analysis/runs/boots.h"
-#include "analysis/verdict/need.h"
+#include "analysis/verdict/sample_size.h"
 #include "math/distribution.h"
 
 #define MAX_RUNS 10000
@@ -39,19 +39,19 @@ static bool meets(const struct goal *goal, struct error_part runs, struct error_
 	return hypot(margin(goal, runs), margin(goal, boots)) + Z_POWER * se <= goal->distance;
 }
 
-static struct goal set_goal(const struct ruling *r)
+static struct goal set_goal(const struct decision *r)
 {
-	double threshold = log1p(r->standard.threshold_pct / 100), change = fabs(r->change.value);
+	double threshold = log1p(r->tolerance.threshold_pct / 100), change = fabs(r->change.value);
 	struct goal goal = {
 		.runs = r->change.own, .boots = r->change.added,
-		.distance = change, .tail = r->standard.false_alarms,
+		.distance = change, .tail = r->tolerance.false_alarms,
 	};
 
 	if (change >= threshold)
 		return goal;
 	/* A vague estimate is near the threshold by chance, and will move. */
 	goal.distance = fmax(threshold / 2, threshold - change);
-	goal.tail = r->standard.false_passes;
+	goal.tail = r->tolerance.false_passes;
 	if (meets(&goal, goal.runs, goal.boots))
 		goal.distance = threshold - change;
 	return goal;
@@ -141,24 +141,24 @@ static size_t runs_for_stalls(const struct stalls *s)
 	return 0;
 }
 
-static struct need need_runs(const size_t runs[NR_SIDES], size_t n)
+static struct sample_size need_runs(const size_t runs[NR_SIDES], size_t n)
 {
-	struct need need = { .hopeless = !n };
+	struct sample_size need = { .infeasible = !n };
 
 	top_up(runs, n, need.runs);
 	return need;
 }
 
-struct need need_estimate(const struct ruling *r, const struct design *d)
+struct sample_size sample_size_estimate(const struct decision *r, const struct design *d)
 {
 	size_t all_boots = d->boots[BASE] + d->boots[NEW], more[NR_SIDES], nr_runs, nr_boots = 0;
 	const size_t *runs = d->runs;
-	struct need by_boots = {};
+	struct sample_size by_boots = {};
 	struct goal goal;
 	double price;
 
 	if (r->verdict != VERDICT_INCONCLUSIVE || r->doubt == DOUBT_NONE)
-		return (struct need){};
+		return (struct sample_size){};
 	if (r->doubt == DOUBT_STALLS)
 		return need_runs(runs, runs_for_stalls(&r->stalls));
 	if (r->doubt == DOUBT_RUNS || isnan(r->change.se))

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/runs/clocks.h"
 #include "analysis/runs/dataset.h"
+#include "analysis/runs/time_driven.h"
 #include "math/distribution.h"
 #include "math/summary.h"
 #include "util/alloc.h"
@@ -22,6 +22,8 @@
 #define ASSUMED_SCATTER 0.25
 /* CPU time is accounted in ticks, so less than this says little. */
 #define MIN_CPU_S 0.2
+/* With fewer calls in a run, some run has a large part of them by chance. */
+#define BUSY_CALLS 100
 
 enum finding { UNDECIDED, CLOCK, WORK };
 
@@ -197,7 +199,7 @@ static void note_evidence(const struct dilation *d, struct strlist *notes)
 			    "There are no dilation runs, so clocks were told only by keeping step with the timer tick.");
 }
 
-int clocks_mark(struct recording *rec, struct strlist *notes)
+int time_driven_mark(struct recording *rec, struct strlist *notes)
 {
 	bool surveyed = recording_count_runs(rec, PHASE_SURVEY);
 	struct runs runs = runs_of_phase(rec, surveyed ? PHASE_SURVEY : PHASE_MODEL);
@@ -219,12 +221,12 @@ int clocks_mark(struct recording *rec, struct strlist *notes)
 			continue;
 		if (finding == CLOCK || (finding == UNDECIDED && ticks &&
 					 keeps_step(matrix_col(&data.calls, j), ticks, runs.nr)))
-			rec->functions[data.functions[j]].flags |= FUNCTION_CLOCK;
+			rec->functions[data.functions[j]].flags |= FUNCTION_TIME_DRIVEN;
 	}
 	if (ticks)
 		note_evidence(&d, notes);
 	for (size_t f = 0; f < rec->nr_functions; f++)
-		nr += !!(rec->functions[f].flags & FUNCTION_CLOCK);
+		nr += !!(rec->functions[f].flags & FUNCTION_TIME_DRIVEN);
 
 	matrix_destroy(&d.slowed);
 	matrix_destroy(&d.normal);
@@ -234,8 +236,49 @@ int clocks_mark(struct recording *rec, struct strlist *notes)
 	return nr;
 }
 
-void clocks_mark_undilated(struct recording *rec)
+void time_driven_mark_undilated(struct recording *rec)
 {
 	if (!recording_count_runs(rec, PHASE_DILATION))
-		clocks_mark(rec, NULL);
+		time_driven_mark(rec, NULL);
+}
+
+static double all_calls(const struct totals *totals)
+{
+	double sum = 0;
+
+	for (size_t k = 0; k < totals->nr_counts; k++)
+		sum += totals->counts[k].calls;
+	return sum;
+}
+
+int time_driven_unmark_busy(struct recording *rec)
+{
+	struct runs survey = runs_of_phase(rec, PHASE_SURVEY);
+	struct runs dilation = runs_of_phase(rec, PHASE_DILATION);
+	double *calls = runs_mean_calls(&survey), *slowed = runs_mean_calls(&dilation);
+	double *most = vector_create(rec->nr_functions), all_slowed = 0;
+	int nr = 0;
+
+	for (size_t i = 0; i < survey.nr; i++) {
+		const struct totals *totals = &survey.items[i]->totals;
+		double all = all_calls(totals);
+
+		for (const struct count *c = totals->counts; c < totals->counts + totals->nr_counts; c++)
+			most[c->function] = fmax(most[c->function], c->calls / all);
+	}
+	for (size_t f = 0; f < rec->nr_functions; f++)
+		all_slowed += slowed[f];
+	for (size_t f = 0; f < rec->nr_functions; f++) {
+		if ((rec->functions[f].flags & FUNCTION_TIME_DRIVEN) && calls[f] >= BUSY_CALLS &&
+		    slowed[f] < most[f] * all_slowed) {
+			rec->functions[f].flags &= ~FUNCTION_TIME_DRIVEN;
+			nr++;
+		}
+	}
+	free(most);
+	free(slowed);
+	free(calls);
+	runs_clear(&dilation);
+	runs_clear(&survey);
+	return nr;
 }

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/model/build.h"
 #include "analysis/model/contest.h"
-#include "analysis/model/model.h"
 #include "math/summary.h"
 #include "recording/metric.h"
 #include "util/alloc.h"
@@ -28,7 +28,7 @@ struct runs model_runs(const struct recording *rec)
 /* Only the survey has all the functions for a criterion to choose from. */
 static struct runs choose_runs(const struct recording *rec, const struct model_options *options)
 {
-	if ((options->rivals || options->criteria & ~(AUTO | ALL)) &&
+	if ((options->alternatives || options->criteria & ~(AUTO | ALL)) &&
 	    recording_count_runs(rec, PHASE_SURVEY))
 		return runs_of_phase(rec, PHASE_SURVEY);
 	return model_runs(rec);
@@ -124,8 +124,8 @@ static void take_notes(struct model *model)
 
 	strlist_extend(&model->notes, &rec->notes);
 	for (size_t f = 0; f < rec->nr_functions; f++)
-		if (rec->functions[f].flags & FUNCTION_CLOCK)
-			strlist_add(&model->clocks, rec->functions[f].name);
+		if (rec->functions[f].flags & FUNCTION_TIME_DRIVEN)
+			strlist_add(&model->time_driven, rec->functions[f].name);
 	if (model->runs.items[0]->phase == PHASE_SURVEY)
 		strlist_addf(&model->notes,
 			     "%s, so this is a model of the survey runs, which were heavily probed.",
@@ -159,7 +159,7 @@ static void hold_contest(struct model *model, const struct model_options *option
 	memcpy(model->kind_error_pct, own.kind_error_pct, sizeof(own.kind_error_pct));
 	if (options->path)
 		contest_trace_path(&contest, &own, model);
-	if (options->rivals)
+	if (options->alternatives)
 		contest_list_rivals(&contest, &own, model);
 	contest_clear(&contest);
 
@@ -177,7 +177,7 @@ static int check(const struct model *model, const struct model_options *options,
 		return error_set(err, -ENODATA,
 				 "%s has no timed run with counts; add some with 'fncost record --append'",
 				 path);
-	if ((options->rivals || options->criteria & CRITERION_BIT(CRITERION_CORRELATION)) &&
+	if ((options->alternatives || options->criteria & CRITERION_BIT(CRITERION_CORRELATION)) &&
 	    model->data.calls.cols > MAX_CORRELATED)
 		return error_set(err, -E2BIG,
 				 "%s has %zu functions that ran, and correlation takes at most %d",
@@ -201,7 +201,7 @@ int model_build(const struct recording *rec, const struct model_options *options
 		model_clear(model);
 		return ret;
 	}
-	if (options->rivals || options->criteria & timed)
+	if (options->alternatives || options->criteria & timed)
 		dataset_add_self_times(&model->data, &model->runs);
 	model->work = set_time_work(&model->runs, &model->data);
 	if (isfinite(model->work))
@@ -224,7 +224,7 @@ void model_clear(struct model *model)
 	validation_clear(&model->validation);
 	free(model->terms);
 	free(model->path);
-	free(model->rivals);
-	strlist_clear(&model->clocks);
+	free(model->alternatives);
+	strlist_clear(&model->time_driven);
 	strlist_clear(&model->notes);
 }

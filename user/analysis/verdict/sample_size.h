@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* How much more has to be recorded to settle an inconclusive verdict. */
-#ifndef FNCOST_ANALYSIS_VERDICT_NEED_H
-#define FNCOST_ANALYSIS_VERDICT_NEED_H
+#ifndef FNCOST_ANALYSIS_VERDICT_SAMPLE_SIZE_H
+#define FNCOST_ANALYSIS_VERDICT_SAMPLE_SIZE_H
 
-#include "analysis/verdict/verdict.h"
+#include "analysis/verdict/decision.h"
 
 /* What has been recorded. */
 struct design {
@@ -14,13 +14,13 @@ struct design {
 };
 
 /* To add to each side: runs, or else boots as long as those so far. */
-struct need {
+struct sample_size {
 	size_t runs[NR_SIDES];
 	size_t boots[NR_SIDES];
-	bool hopeless;		/* no affordable number would do */
+	bool infeasible;		/* no affordable number would do */
 };
 
-/* All zero if @ruling is clear, or cannot be helped by more of the same. */
-struct need need_estimate(const struct ruling *ruling, const struct design *design);
+/* All zero if @decision is clear, or cannot be helped by more of the same. */
+struct sample_size sample_size_estimate(const struct decision *decision, const struct design *design);
 
 #endif

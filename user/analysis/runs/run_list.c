@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/runs/runs.h"
+#include "analysis/runs/run_list.h"
 #include "math/matrix.h"
 #include "util/alloc.h"
 
@@ -130,7 +130,7 @@ static double bare_share(const struct runs *runs)
 	return bare_s < net_s ? bare_s / net_s : 1;
 }
 
-double runs_unprobed_share(const struct runs *runs)
+double runs_bare_share(const struct runs *runs)
 {
 	bool heavy = runs->nr && (runs->items[0]->phase == PHASE_SURVEY || runs->items[0]->sampled);
 

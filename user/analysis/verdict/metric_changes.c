@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/runs/boots.h"
-#include "analysis/verdict/scorecard.h"
+#include "analysis/verdict/metric_changes.h"
 #include "math/summary.h"
 #include "util/alloc.h"
 
@@ -13,7 +13,7 @@
 /* How often, in all, noisy metrics may cast doubt on an unchanged system. */
 #define FALSE_DOUBTS 0.05
 
-static bool is_judged(const struct scored *score)
+static bool is_judged(const struct metric_change *score)
 {
 	return !score->modelled && score->traits.better != BETTER_UNKNOWN &&
 	       score->traits.role != METRIC_WORK && score->traits.role != METRIC_INFO &&
@@ -21,7 +21,7 @@ static bool is_judged(const struct scored *score)
 }
 
 /* Returns a value for each run, for free(). */
-static double *gather(struct scored *score, const struct sides *sides, const int metric[NR_SIDES])
+static double *gather(struct metric_change *score, const struct run_table *sides, const int metric[NR_SIDES])
 {
 	double *all = vector_create(sides->nr), *at = all;
 
@@ -59,11 +59,11 @@ static void take_logs(double *y, size_t n)
 		y[i] = negative ? NAN : log(y[i] == 0 ? fmin(least, 1) / 2 : y[i]);
 }
 
-static void measure(struct scored *score, const struct sides *sides, const struct sides *bare,
+static void measure(struct metric_change *score, const struct run_table *sides, const struct run_table *bare,
 		    const int metric[NR_SIDES])
 {
 	double *y = gather(score, bare, metric);
-	const struct sides *from;
+	const struct run_table *from;
 
 	score->bare = score->runs[BASE] >= MIN_BARE_RUNS && score->runs[NEW] >= MIN_BARE_RUNS;
 	from = score->bare ? bare : sides;
@@ -72,25 +72,25 @@ static void measure(struct scored *score, const struct sides *sides, const struc
 		y = gather(score, sides, metric);
 	}
 	take_logs(y, from->nr);
-	score->change = boots_shift(from, y, sides_shift_robust);
+	score->change = boots_shift(from, y, run_table_shift_robust);
 	vector_scale(y, score->traits.better == BETTER_HIGHER ? -1 : 1, from->nr);
 	score->stalls = isnan(score->change.value) ? stalls_none() : stalls_find(from, y, NULL);
 	free(y);
 }
 
-void scorecard_init(struct scorecard *card, const struct yardstick *yardstick,
-		    const struct sides *sides, const struct sides *bare, struct strlist *notes)
+void metric_changes_init(struct metric_changes *card, const struct response *response,
+		    const struct run_table *sides, const struct run_table *bare, struct strlist *notes)
 {
 	const struct recording *base = sides->runs[BASE].rec, *new = sides->runs[NEW].rec;
 
-	*card = (struct scorecard){};
+	*card = (struct metric_changes){};
 	for (size_t k = 0; k < base->metric_names.nr; k++) {
-		struct scored score = {
+		struct metric_change score = {
 			.name = base->metric_names.items[k],
 			.traits = metric_traits(base, k),
-			.modelled = (int)k == yardstick->metric[BASE],
-			.coarse = yardstick->coarse_score && (int)k == metric_main(base),
-			.ruling = verdict_unable(NULL),
+			.modelled = (int)k == response->metric[BASE],
+			.coarse = response->coarse_score && (int)k == metric_main(base),
+			.decision = verdict_unable(NULL),
 		};
 		int metric[] = { (int)k, strlist_find(&new->metric_names, score.name) };
 
@@ -111,41 +111,41 @@ void scorecard_init(struct scorecard *card, const struct yardstick *yardstick,
 	}
 }
 
-static struct ruling judge(const struct scored *score, struct standard standard, size_t nr_judged)
+static struct decision judge(const struct metric_change *score, struct tolerance tolerance, size_t nr_judged)
 {
 	struct estimate worse = score->change;
 	struct stalls stalls = score->stalls;
-	struct ruling r;
+	struct decision r;
 
 	if (score->traits.better == BETTER_HIGHER) {
 		worse.value = -score->change.value;
 		worse.low = -score->change.high;
 		worse.high = -score->change.low;
 	}
-	r = verdict_judge(JUDGED_METRIC, worse, standard, "the worst of the metrics decides");
+	r = verdict_judge(JUDGED_METRIC, worse, tolerance, "the worst of the metrics decides");
 	r.metric = score->name;
 	if (r.verdict != VERDICT_UNCHANGED && score->step < MAX_STEP &&
 	    fabs(worse.value) < -1.01 * log1p(-score->step))
-		return verdict_overrule(r, DOUBT_NONE,
+		return verdict_doubt(r, DOUBT_NONE,
 					"The change is one step in the last digit that the benchmark prints.");
 	stalls.p *= (double)nr_judged;
 	return verdict_heed_stalls(r, &stalls, JUDGED_METRIC);
 }
 
-void scorecard_judge(struct scorecard *card, struct standard standard)
+void metric_changes_judge(struct metric_changes *card, struct tolerance tolerance)
 {
-	standard.false_alarms /= (double)card->nr_judged;
-	for (struct scored *score = card->items; score < card->items + card->nr; score++)
+	tolerance.false_alarms /= (double)card->nr_judged;
+	for (struct metric_change *score = card->items; score < card->items + card->nr; score++)
 		if (is_judged(score))
-			score->ruling = judge(score, standard, card->nr_judged);
+			score->decision = judge(score, tolerance, card->nr_judged);
 }
 
 /* Of a benchmark with no score, the figure that stands for one; or NULL. */
-static const struct scored *find_lead(const struct scorecard *card, bool tails_too)
+static const struct metric_change *find_lead(const struct metric_changes *card, bool tails_too)
 {
-	const struct scored *lead = NULL;
+	const struct metric_change *lead = NULL;
 
-	for (const struct scored *score = card->items; score < card->items + card->nr; score++) {
+	for (const struct metric_change *score = card->items; score < card->items + card->nr; score++) {
 		if (score->modelled || score->coarse)
 			return NULL;
 		if (!lead && is_judged(score) && (tails_too || score->traits.role != METRIC_TAIL))
@@ -155,14 +155,14 @@ static const struct scored *find_lead(const struct scorecard *card, bool tails_t
 }
 
 /* Tails scatter too much ever to be shown unchanged, so only one that looks worse is a doubt. */
-static bool is_suspect(const struct scorecard *card, const struct ruling *r)
+static bool is_suspect(const struct metric_changes *card, const struct decision *r)
 {
 	return r->doubt == DOUBT_STALLS ||
 	       (r->change.p / 2 < FALSE_DOUBTS / (double)card->nr_judged &&
-		estimate_percent(r->change).value >= r->standard.threshold_pct);
+		estimate_percent(r->change).value >= r->tolerance.threshold_pct);
 }
 
-static int severity(const struct ruling *r)
+static int severity(const struct decision *r)
 {
 	static const int ranks[] = {
 		[VERDICT_UNCHANGED] = 1, [VERDICT_IMPROVEMENT] = 2,
@@ -172,13 +172,13 @@ static int severity(const struct ruling *r)
 	return r->judged == JUDGED_NOTHING ? 0 : ranks[r->verdict];
 }
 
-struct ruling scorecard_decide(const struct scorecard *card, struct ruling on_time)
+struct decision metric_changes_decide(const struct metric_changes *card, struct decision on_time)
 {
-	const struct scored *lead = find_lead(card, on_time.judged == JUDGED_NOTHING);
-	struct ruling worst = on_time;
+	const struct metric_change *lead = find_lead(card, on_time.judged == JUDGED_NOTHING);
+	struct decision worst = on_time;
 
-	for (const struct scored *score = card->items; score < card->items + card->nr; score++) {
-		const struct ruling *r = &score->ruling;
+	for (const struct metric_change *score = card->items; score < card->items + card->nr; score++) {
+		const struct decision *r = &score->decision;
 
 		if (r->judged == JUDGED_NOTHING ||
 		    (score != lead && r->verdict != VERDICT_REGRESSION && !is_suspect(card, r)))
@@ -191,8 +191,8 @@ struct ruling scorecard_decide(const struct scorecard *card, struct ruling on_ti
 	return worst;
 }
 
-void scorecard_clear(struct scorecard *card)
+void metric_changes_clear(struct metric_changes *card)
 {
 	free(card->items);
-	*card = (struct scorecard){};
+	*card = (struct metric_changes){};
 }

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What a comparison takes for a run's time: the clock's, or the benchmark's own score. */
-#ifndef FNCOST_ANALYSIS_VERDICT_YARDSTICK_H
-#define FNCOST_ANALYSIS_VERDICT_YARDSTICK_H
+#ifndef FNCOST_ANALYSIS_VERDICT_RESPONSE_H
+#define FNCOST_ANALYSIS_VERDICT_RESPONSE_H
 
-#include "analysis/runs/sides.h"
+#include "analysis/runs/run_table.h"
 #include "recording/metric.h"
 
-struct yardstick {
+struct response {
 	const char *name;	/* of the score, in BASE; NULL for the clock */
 	struct metric traits;
 	int metric[NR_SIDES];	/* its index */
@@ -18,16 +18,16 @@ struct yardstick {
 };
 
 /* The score if most runs of both sides have it. Otherwise @notes may gain the reason. */
-void yardstick_choose(struct yardstick *yardstick, const struct recording *base,
+void response_choose(struct response *response, const struct recording *base,
 		      const struct recording *new, struct strlist *notes);
-/* sides_init_phase() for the runs that can be measured with it. */
-void yardstick_pick_runs(const struct yardstick *yardstick, struct sides *sides,
+/* run_table_init_phase() for the runs that can be measured with it. */
+void response_pick_runs(const struct response *response, struct run_table *sides,
 			 const struct recording *base, const struct recording *new,
 			 enum phase phase);
 /* The seconds that run @i took for its work, probes included. */
-double yardstick_time_s(const struct yardstick *yardstick, const struct sides *sides, size_t i);
+double response_time_s(const struct response *response, const struct run_table *sides, size_t i);
 /* The log of the work that each run reported, for free(); or NULL. */
-double *yardstick_log_work(const struct yardstick *yardstick, const struct sides *sides);
+double *response_log_work(const struct response *response, const struct run_table *sides);
 
 /* The metric of that index in each of @runs, or NAN; for free(). */
 double *runs_metric(const struct runs *runs, int metric);

@@ -2,12 +2,12 @@
 #include <limits.h>
 #include <math.h>
 
-#include "analysis/watch/stray_tick.h"
+#include "analysis/watch/user_ticks.h"
 
 #define ROUNDING_S 1e-6
 #define MISSED_SDS 5
 
-bool tick_is_stray(struct tick_history *history, double user_s)
+bool user_tick_is_isolated(struct user_ticks *history, double user_s)
 {
 	bool rare = __builtin_popcount(history->without) > (int)sizeof(history->without) * CHAR_BIT / 2;
 	bool none = user_s < ROUNDING_S, again = history->little;
@@ -18,7 +18,7 @@ bool tick_is_stray(struct tick_history *history, double user_s)
 	return rare && history->little && !again;
 }
 
-double tick_most_missed_s(double user_s)
+double user_ticks_most_missed_s(double user_s)
 {
 	return MISSED_SDS * sqrt(TICK_S * (user_s + TICK_S));
 }

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/verdict/yardstick.h"
+#include "analysis/verdict/response.h"
 #include "math/summary.h"
 
 /* A score that moves in larger steps could show a change that is only its rounding. */
@@ -43,13 +43,13 @@ double rounding_step(const double *values, size_t n, bool dithers)
 	return share;
 }
 
-static double work_of(const struct yardstick *y, const struct recording *rec, const struct run *run)
+static double work_of(const struct response *y, const struct recording *rec, const struct run *run)
 {
 	return y->reports_work ? run_work(rec, run) / y->unit_work : 1;
 }
 
 /* Not a positive number if the run cannot be measured. */
-static double time_of(const struct yardstick *y, const struct recording *rec, enum side side,
+static double time_of(const struct response *y, const struct recording *rec, enum side side,
 		      const struct run *run)
 {
 	double work = work_of(y, rec, run), score;
@@ -64,7 +64,7 @@ static double time_of(const struct yardstick *y, const struct recording *rec, en
 	return y->scale * (y->traits.better == BETTER_HIGHER ? work / score : score);
 }
 
-static struct runs pick(const struct yardstick *y, const struct recording *rec, enum side side,
+static struct runs pick(const struct response *y, const struct recording *rec, enum side side,
 			enum phase phase)
 {
 	struct runs runs = runs_of_phase(rec, phase);
@@ -77,11 +77,11 @@ static struct runs pick(const struct yardstick *y, const struct recording *rec, 
 	return runs;
 }
 
-void yardstick_pick_runs(const struct yardstick *yardstick, struct sides *sides,
+void response_pick_runs(const struct response *response, struct run_table *sides,
 			 const struct recording *base, const struct recording *new,
 			 enum phase phase)
 {
-	sides_init(sides, pick(yardstick, base, BASE, phase), pick(yardstick, new, NEW, phase));
+	run_table_init(sides, pick(response, base, BASE, phase), pick(response, new, NEW, phase));
 }
 
 static enum phase main_phase(const struct recording *rec)
@@ -89,7 +89,7 @@ static enum phase main_phase(const struct recording *rec)
 	return recording_count_runs(rec, PHASE_MODEL) ? PHASE_MODEL : PHASE_SURVEY;
 }
 
-static size_t count_unmeasured(const struct yardstick *y, const struct recording *rec,
+static size_t count_unmeasured(const struct response *y, const struct recording *rec,
 			       enum side side)
 {
 	struct runs runs = pick(y, rec, side, main_phase(rec));
@@ -99,13 +99,13 @@ static size_t count_unmeasured(const struct yardstick *y, const struct recording
 	return nr;
 }
 
-static bool serves(const struct yardstick *y, const struct recording *rec, enum side side)
+static bool serves(const struct response *y, const struct recording *rec, enum side side)
 {
 	return (!y->name || y->metric[side] >= 0) &&
 	       2 * count_unmeasured(y, rec, side) < recording_count_runs(rec, main_phase(rec));
 }
 
-static void calibrate(struct yardstick *y, const struct recording *base)
+static void calibrate(struct response *y, const struct recording *base)
 {
 	struct runs runs = pick(y, base, BASE, main_phase(base));
 	double *v = vector_create(runs.nr);
@@ -121,7 +121,7 @@ static void calibrate(struct yardstick *y, const struct recording *base)
 }
 
 /* Even rounding that averages out is noise, which the clock does not have. */
-static bool too_coarse(const struct yardstick *y, const struct recording *base)
+static bool too_coarse(const struct response *y, const struct recording *base)
 {
 	struct runs runs = pick(y, base, BASE, main_phase(base));
 	double *values = runs_metric(&runs, y->metric[BASE]);
@@ -132,7 +132,7 @@ static bool too_coarse(const struct yardstick *y, const struct recording *base)
 	return coarse;
 }
 
-static bool try_score(struct yardstick *y, const struct recording *base,
+static bool try_score(struct response *y, const struct recording *base,
 		      const struct recording *new, struct strlist *notes)
 {
 	y->name = base->metric_names.items[y->metric[BASE]];
@@ -156,10 +156,10 @@ static bool try_score(struct yardstick *y, const struct recording *base,
 	return true;
 }
 
-void yardstick_choose(struct yardstick *y, const struct recording *base,
+void response_choose(struct response *y, const struct recording *base,
 		      const struct recording *new, struct strlist *notes)
 {
-	struct yardstick clock = { .metric = { -1, -1 }, .unit_work = 1, .scale = 1 };
+	struct response clock = { .metric = { -1, -1 }, .unit_work = 1, .scale = 1 };
 	size_t left_out;
 
 	*y = clock;
@@ -180,19 +180,19 @@ void yardstick_choose(struct yardstick *y, const struct recording *base,
 			     y->name ?: "amount of work", left_out);
 }
 
-double yardstick_time_s(const struct yardstick *yardstick, const struct sides *sides, size_t i)
+double response_time_s(const struct response *response, const struct run_table *sides, size_t i)
 {
-	enum side side = sides_side(sides, i);
+	enum side side = run_table_side(sides, i);
 
-	return time_of(yardstick, sides->runs[side].rec, side, sides_run(sides, i));
+	return time_of(response, sides->runs[side].rec, side, run_table_run(sides, i));
 }
 
-double *yardstick_log_work(const struct yardstick *yardstick, const struct sides *sides)
+double *response_log_work(const struct response *response, const struct run_table *sides)
 {
-	double *work = yardstick->reports_work ? vector_create(sides->nr) : NULL;
+	double *work = response->reports_work ? vector_create(sides->nr) : NULL;
 
 	for (size_t i = 0; work && i < sides->nr; i++)
-		work[i] = log(work_of(yardstick, sides->runs[sides_side(sides, i)].rec,
-				      sides_run(sides, i)));
+		work[i] = log(work_of(response, sides->runs[run_table_side(sides, i)].rec,
+				      run_table_run(sides, i)));
 	return work;
 }

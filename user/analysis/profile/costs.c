@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/profile/profile.h"
+#include "analysis/profile/costs.h"
 #include "math/distribution.h"
 #include "util/alloc.h"
 

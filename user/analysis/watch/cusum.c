@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 
-#include "analysis/watch/departure.h"
+#include "analysis/watch/cusum.h"
 #include "math/summary.h"
 
 /* Independent noise gets this far less than once in exp(EVIDENCE), a million, windows. */
@@ -16,13 +16,13 @@
 #define MEDIAN_STEP 0.954
 
 /* @age 0 is the latest. */
-static double recent(const struct departure *d, size_t age)
+static double recent(const struct cusum *d, size_t age)
 {
 	return d->recent[(d->nr - 1 - age) % DEPARTURE_MEMORY];
 }
 
 /* The noise of the latest windows, from the steps between them, so that a shift is none. */
-static double recent_noise(const struct departure *d)
+static double recent_noise(const struct cusum *d)
 {
 	double steps[MAX_STEPS];
 	size_t nr = 0;
@@ -40,7 +40,7 @@ static double accumulate(double sum, double step, unsigned int persist)
 	return fmin(EVIDENCE, fmax(0, sum + fmin(most, fmax(-most, step))));
 }
 
-void departure_add(struct departure *d, const struct reading *reading, double threshold_pct,
+void cusum_add(struct cusum *d, const struct window_residual *reading, double threshold_pct,
 		   unsigned int persist)
 {
 	/* Costs are not quite linear in the load, so extrapolation gets a wider margin. */
@@ -53,23 +53,23 @@ void departure_add(struct departure *d, const struct reading *reading, double th
 	d->recent[d->nr++ % DEPARTURE_MEMORY] = reading->change;
 }
 
-bool departure_lasts(const struct departure *d)
+bool cusum_shifted(const struct cusum *d)
 {
 	return d->away > EVIDENCE - ROUNDING;
 }
 
-bool departure_is_over(const struct departure *d)
+bool cusum_returned(const struct cusum *d)
 {
 	return d->back > EVIDENCE - ROUNDING;
 }
 
-void departure_restart(struct departure *d)
+void cusum_restart(struct cusum *d)
 {
 	d->away = 0;
 	d->back = 0;
 }
 
-double departure_change(const struct departure *d)
+double cusum_change(const struct cusum *d)
 {
 	size_t wanted = d->streak > MIN_RECENT ? d->streak : MIN_RECENT, nr = 0;
 	double latest[DEPARTURE_MEMORY];
