@@ -80,7 +80,7 @@ planted() (
 )
 
 mkdir -p "$tmp"/{user/{analysis/{a,b},math},kmod}
-printf '#include "analysis/b/b.h"\n#include "render/text.h"\n\tputs("a");\n' >"$tmp/user/analysis/a/a.c"
+printf '#include "analysis/b/b.h"\n#include "render/doc/text.h"\n\tputs("a");\n' >"$tmp/user/analysis/a/a.c"
 printf '#include "analysis/a/a.h"\n' >"$tmp/user/analysis/b/b.c"
 for i in $(seq 0 "$MAX_SOURCES"); do
 	touch "$tmp/user/math/$i.c"

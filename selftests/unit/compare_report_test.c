@@ -2,7 +2,7 @@
 /* What compare prints for two whole recordings. */
 #include "ktap.h"
 #include "render/compare.h"
-#include "render/text.h"
+#include "render/doc/text.h"
 #include "simulated.h"
 
 static struct comparison comparison;

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "ktap.h"
+#include "render/doc/text.h"
 #include "render/json.h"
-#include "render/text.h"
 #include "util/alloc.h"
 #include "util/cpulist.h"
 

@@ -7,7 +7,7 @@
 
 #include "cli/cli.h"
 #include "import/measurements.h"
-#include "render/text.h"
+#include "render/doc/text.h"
 #include "util/alloc.h"
 #include "util/draft.h"
 #include "util/suggest.h"

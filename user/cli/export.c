@@ -10,7 +10,7 @@
 #include "cli/results.h"
 #include "import/load.h"
 #include "render/csv.h"
-#include "render/text.h"
+#include "render/doc/text.h"
 #include "util/alloc.h"
 
 #define PARSED (-1)

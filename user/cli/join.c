@@ -16,8 +16,8 @@
 #include "import/trace_stat.h"
 #include "recording/db/store.h"
 #include "recording/spelling.h"
+#include "render/doc/text.h"
 #include "render/json.h"
-#include "render/text.h"
 #include "util/alloc.h"
 #include "util/file.h"
 

@@ -12,7 +12,7 @@
 #include "collect/module/caveats.h"
 #include "import/load.h"
 #include "recording/redact.h"
-#include "render/text.h"
+#include "render/doc/text.h"
 
 /* Seldom, since the calls that read /proc/schedstat are counted like any others. */
 #define SCHED_INTERVAL_S 10

@@ -13,7 +13,7 @@
 #include "collect/interrupt.h"
 #include "collect/module/caveats.h"
 #include "recording/redact.h"
-#include "render/text.h"
+#include "render/doc/text.h"
 
 #define MODEL_RUNS	30
 #define MAX_SWEEP_RUNS	100

@@ -11,8 +11,8 @@
 #include "collect/interrupt.h"
 #include "collect/module/caveats.h"
 #include "import/load.h"
+#include "render/doc/text.h"
 #include "render/json.h"
-#include "render/text.h"
 
 #define DEFAULT_DELAY_S	2
 #define DEFAULT_LIMIT	20

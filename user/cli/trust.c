@@ -10,7 +10,7 @@
 #include "cli/trust.h"
 #include "collect/interrupt.h"
 #include "collect/machine/origin.h"
-#include "render/text.h"
+#include "render/doc/text.h"
 #include "util/alloc.h"
 
 #define POLL_MS 100

@@ -6,7 +6,7 @@
 #include "daemon/binding.h"
 #include "daemon/log.h"
 #include "measure/catalog.h"
-#include "render/text.h"
+#include "render/doc/text.h"
 #include "util/alloc.h"
 
 /* A function of a module that is not loaded gets a place, so that it is counted once it is. */

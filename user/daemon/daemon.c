@@ -12,7 +12,7 @@
 #include "daemon/log.h"
 #include "daemon/signals.h"
 #include "daemon/watcher.h"
-#include "render/text.h"
+#include "render/doc/text.h"
 #include "util/alloc.h"
 
 /* The most history that a crash can lose. */

@@ -4,7 +4,7 @@
 
 #include "daemon/herald.h"
 #include "daemon/log.h"
-#include "render/text.h"
+#include "render/doc/text.h"
 
 void herald_init(struct herald *herald)
 {

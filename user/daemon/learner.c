@@ -9,7 +9,7 @@
 #include "daemon/learner.h"
 #include "daemon/log.h"
 #include "measure/catalog.h"
-#include "render/text.h"
+#include "render/doc/text.h"
 
 /* The time that dilation adds, in survey windows. It has to outweigh a change in the load. */
 #define DILATION 3

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "daemon/log.h"
-#include "render/text.h"
+#include "render/doc/text.h"
 #include "util/alloc.h"
 
 /* As systemd.exec(5) has it. */

@@ -6,7 +6,7 @@
 #include "analysis/watch/attribution.h"
 #include "daemon/log.h"
 #include "daemon/watcher.h"
-#include "render/text.h"
+#include "render/doc/text.h"
 
 /* An inquiry is held after this many windows, after one more, and at the last. */
 #define INQUIRY_WINDOWS 4

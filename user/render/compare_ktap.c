@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "render/compare.h"
-#include "render/text.h"
+#include "render/doc/text.h"
 #include "util/alloc.h"
 
 static void print_comments(FILE *out, const struct comparison *c)

@@ -6,7 +6,7 @@
 #include "recording/cmdline.h"
 #include "render/compare_setup.h"
 #include "render/compare_verdict.h"
-#include "render/text.h"
+#include "render/doc/text.h"
 #include "util/alloc.h"
 
 #define MAX_CAUSES 3

@@ -5,7 +5,7 @@
 
 #include "recording/cmdline.h"
 #include "render/compare_setup.h"
-#include "render/text.h"
+#include "render/doc/text.h"
 #include "util/alloc.h"
 #include "util/shell.h"
 

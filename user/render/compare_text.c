@@ -5,9 +5,9 @@
 #include "render/compare_setup.h"
 #include "render/compare_verdict.h"
 #include "render/diagnosis.h"
+#include "render/doc/text.h"
 #include "render/layout.h"
 #include "render/sched.h"
-#include "render/text.h"
 
 #define MAX_COUNTS 10
 #define MAX_CAUSES 10

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "render/compare_verdict.h"
-#include "render/text.h"
+#include "render/doc/text.h"
 #include "util/alloc.h"
 #include "util/shell.h"
 

@@ -4,7 +4,7 @@
 
 #include "render/advice.h"
 #include "render/diagnosis.h"
-#include "render/text.h"
+#include "render/doc/text.h"
 #include "util/alloc.h"
 
 #define BRIEF_FUNCTIONS 3

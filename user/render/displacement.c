@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
 
+#include "render/doc/text.h"
 #include "render/json.h"
 #include "render/layout.h"
-#include "render/text.h"
 
 void displacement_print_text(FILE *out, const char *indent, const struct displacement *d)
 {

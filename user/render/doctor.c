@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "render/doc/text.h"
 #include "render/doctor.h"
 #include "render/json.h"
-#include "render/text.h"
 
 static const char *const severity_names[] = {
 	[FINDING_OK] = "ok",

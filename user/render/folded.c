@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "render/doc/text.h"
 #include "render/folded.h"
-#include "render/text.h"
 
 static void print_name(FILE *out, const struct function *function)
 {

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "render/compare.h"
+#include "render/doc/text.h"
 #include "render/history.h"
-#include "render/text.h"
 
 #define MAX_OUTLIERS 10
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render/doc/text.h"
 #include "render/layout.h"
-#include "render/text.h"
 #include "util/alloc.h"
 
 const char *order_format_name(enum order_format format)

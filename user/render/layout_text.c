@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render/doc/text.h"
 #include "render/layout.h"
-#include "render/text.h"
 #include "util/alloc.h"
 #include "util/cpulist.h"
 

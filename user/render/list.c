@@ -2,9 +2,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "render/doc/text.h"
 #include "render/json.h"
 #include "render/list.h"
-#include "render/text.h"
 
 static void print_item(FILE *out, const char *name, const char *module)
 {

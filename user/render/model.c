@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "render/doc/text.h"
 #include "render/model.h"
-#include "render/text.h"
 #include "util/alloc.h"
 
 #define NAME_WIDTH 34

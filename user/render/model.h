@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "analysis/model/prediction.h"
-#include "render/text.h"
+#include "render/doc/text.h"
 
 /* @prediction may be NULL. */
 void model_print_text(FILE *out, const struct model *model, const struct prediction *prediction);

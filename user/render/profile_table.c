@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render/doc/text.h"
 #include "render/profile.h"
-#include "render/text.h"
 #include "util/alloc.h"
 
 #define EVENTS_PER_TABLE 3

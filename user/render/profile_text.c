@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "recording/metric.h"
+#include "render/doc/text.h"
 #include "render/profile.h"
-#include "render/text.h"
 #include "util/alloc.h"
 
 #define MAX_NAMES 24

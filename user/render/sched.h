@@ -3,8 +3,8 @@
 #define FNCOST_RENDER_SCHED_H
 
 #include "analysis/sched/sched_diff.h"
+#include "render/doc/text.h"
 #include "render/json.h"
-#include "render/text.h"
 
 void sched_report_print_text(FILE *out, const struct sched_report *report, bool verbose);
 void sched_report_print_json(FILE *out, const struct sched_report *report);

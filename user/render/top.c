@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render/doc/text.h"
 #include "render/json.h"
-#include "render/text.h"
 #include "render/top.h"
 #include "util/alloc.h"
 

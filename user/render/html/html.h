@@ -10,7 +10,7 @@
 #include <stdio.h>
 
 #include "analysis/verdict/verdict.h"
-#include "render/text.h"
+#include "render/doc/text.h"
 #include "util/strlist.h"
 
 /* html.css and html.js. */

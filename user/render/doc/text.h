@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Plain text that is safe on a terminal and narrow enough to mail. */
-#ifndef FNCOST_RENDER_TEXT_H
-#define FNCOST_RENDER_TEXT_H
+#ifndef FNCOST_RENDER_DOC_TEXT_H
+#define FNCOST_RENDER_DOC_TEXT_H
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render/text.h"
+#include "render/doc/text.h"
 #include "util/alloc.h"
 #include "util/utf8.h"
 
