@@ -20,7 +20,7 @@ elf() {
 make_seeds() {
 	cp -r selftests/fuzz/seeds/* "$dir" && mkdir "$dir"/{encoding,recording,histogram,elf,instructions} &&
 	printf 'time,\xc2\xb5\r\n1,\xf0\x9f\x90\xa7\r' >"$dir/encoding/utf-8" &&
-	iconv -f UTF-8 -t UTF-16 "$dir/encoding/utf-8" >"$dir/encoding/utf-16" &&
+	printf '\xef\xbb\xbftime\n\xef\xbb\xbf1\n\x1a' >"$dir/encoding/marks" &&
 	cat selftests/{unit/recording-v1,fuzz/recording}.sql |
 		sqlite3 -bail -cmd 'PRAGMA page_size = 512' "$dir/recording/v1" &&
 	printf '\x42\x82\x01\0\0\0\0\0\0\x90\x61\x40\x01\x82\x02\x66' >"$dir/histogram/two" &&

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistr.h>
 
 #include "binary/system_map.h"
 #include "daemon/address.h"
@@ -11,7 +12,6 @@
 #include "fuzz.h"
 #include "import/bench/benchmarks.h"
 #include "import/bench/score_pattern.h"
-#include "import/encoding.h"
 #include "import/parse.h"
 #include "import/schedstat_parse.h"
 #include "measure/sweep.h"
@@ -19,10 +19,24 @@
 #include "recording/series.h"
 #include "util/utf8.h"
 
+/* NULL if it is not text. */
+static char *text_of(const char *data, size_t size)
+{
+	char *text;
+
+	fuzz_accepted(utf8_read_text(data, size, &text, &fuzz_error));
+	return text;
+}
+
+static bool is_utf8(const char *text)
+{
+	return !u8_check((const uint8_t *)text, strlen(text));
+}
+
 static bool table(char *data, size_t size)
 {
 	struct recording *rec = recording_create();
-	char *text = encoding_to_text(data, size);
+	char *text = text_of(data, size);
 	struct counters counters = {};
 	bool ok = text && fuzz_accepted(parse_text(rec, &counters, text, &fuzz_error));
 
@@ -41,7 +55,7 @@ static bool table(char *data, size_t size)
 
 static bool series(char *data, size_t size)
 {
-	char *text = encoding_to_text(data, size);
+	char *text = text_of(data, size);
 	struct series read = {};
 	bool ok = text && fuzz_accepted(series_csv_read(&read, text, &fuzz_error));
 
@@ -52,11 +66,11 @@ static bool series(char *data, size_t size)
 
 static bool encoding(char *data, size_t size)
 {
-	char *text = encoding_to_text(data, size), *safe = utf8_escape(data, true);
+	char *text = text_of(data, size), *safe = utf8_escape(data, true);
 	bool ok = text;
 
-	assert(!text || (utf8_valid(text) && !strchr(text, '\r')));
-	assert(utf8_valid(safe) && !strpbrk(safe, "\033\r\n\b\177"));
+	assert(!text || (is_utf8(text) && !strchr(text, '\r')));
+	assert(is_utf8(safe) && !strpbrk(safe, "\033\r\n\b\177"));
 	free(safe);
 	free(text);
 	return ok;

@@ -40,7 +40,7 @@ static void spellings_agree(void)
 		"time,param:n,kfree,g\r0.25,1,16044,0\r1.125,2000.0,7,NA\r",
 		"sep=;\ntime;param:n;kfree;g\n0,25;1;16.044;0\n1,125;2.000;7;\n",
 		"time\tparam:n\tkfree\tg\n0,25\t1\t16\u00a0044\t0\n1,125\t2000\t7\t\n",
-		"Caf\xe9 \"runs\nTime,12:00\n\nTIME, Param: n ,kfree,g,\n,,,\n.25,1,16044,0,\n# a, b\n1.125,2000,7,,\n",
+		"Caf\u00e9 \"runs\nTime,12:00\n\nTIME, Param: n ,kfree,g,\n,,,\n.25,1,16044,0,\n# a, b\n1.125,2000,7,,\n",
 		"\"Time (ms)\",\"param:n\",\"kfree\",\"g\"\n250,1,\"16,044\",0\n\"1,125.0\",2000,7,\"\"\n",
 		",time_us,param:n,kfree,g\n0,2.5e5,1,1.6044E+04,0\n1,1125000,2000,7,\n",
 		"# time_ns,param:n,kfree,g\n25e7,1,16044,0\ntime_ns,param:n,kfree,g\n1125e6,2000,7,\n",
@@ -50,8 +50,19 @@ static void spellings_agree(void)
 		check_two_runs(plant("runs", spellings[i]));
 }
 
-static void utf16_is_read(void)
+static void check_not_utf8(const char *path, const char *where)
 {
+	struct recording *rec;
+
+	CHECK(recording_load(path, &rec, &err) && !rec);
+	CHECK_CONTAINS(err.msg, where);
+	CHECK_CONTAINS(err.msg, "save the file as UTF-8");
+}
+
+static void other_encodings_are_refused(void)
+{
+	check_not_utf8(plant("runs", "time,f\r\n1,2\r\n# caf\xe9\r\n"), "line 3 has the byte 0xe9");
+	check_not_utf8(plant("runs", "time,f\n1,2\n\xef\xbb"), "line 3 has the byte 0xef");
 	for (size_t big_endian = 0; big_endian < 2; big_endian++) {
 		unsigned char wide[2 * sizeof(plain)] = {};
 
@@ -59,8 +70,8 @@ static void utf16_is_read(void)
 		wide[!big_endian] = 0xfe;
 		for (size_t i = 0; plain[i]; i++)
 			wide[2 + 2 * i + big_endian] = plain[i];
-		check_two_runs(plant_bytes("runs", wide, sizeof(wide)));
-		check_two_runs(plant_bytes("runs", wide + 2, sizeof(wide) - 2));
+		check_not_utf8(plant_bytes("runs", wide, sizeof(wide)), "line 1 has the byte 0xf");
+		check_not_utf8(plant_bytes("runs", wide + 2, sizeof(wide) - 2), "the byte 0x00");
 	}
 }
 
@@ -131,7 +142,7 @@ int main(void)
 {
 	planted_reset();
 	RUN(spellings_agree);
-	RUN(utf16_is_read);
+	RUN(other_encodings_are_refused);
 	RUN(a_pipe_is_read);
 	RUN(boots_and_metrics);
 	RUN(mistakes_are_located);

@@ -17,14 +17,8 @@ char *elf_debug_build_id(Elf *elf)
 {
 	const void *id;
 	ssize_t size = dwelf_elf_gnu_build_id(elf, &id);
-	char *hex;
 
-	if (size <= 0)
-		return NULL;
-	hex = xcalloc((size_t)size + 1, 2);
-	for (ssize_t i = 0; i < size; i++)
-		snprintf(hex + 2 * i, 3, "%02x", ((const uint8_t *)id)[i]);
-	return hex;
+	return size > 0 ? xhex(id, (size_t)size) : NULL;
 }
 
 static bool belongs(const struct elf_file *file, Elf *debug, GElf_Word crc)

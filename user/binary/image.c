@@ -67,7 +67,7 @@ static int add_name(struct image *image, const char *symbol, int64_t offset, con
 {
 	struct recording *rec = image->rec;
 	const char *version = strstr(symbol, "@@") ?: strchr(symbol, '\0');
-	char *name = xasprintf("%.*s", (int)(version - symbol), symbol);
+	char *name = xstrndup(symbol, (size_t)(version - symbol));
 	int first = recording_find_function(rec, name);
 	size_t known = rec->nr_functions;
 

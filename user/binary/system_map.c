@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "binary/system_map.h"
-#include "import/encoding.h"
 #include "util/alloc.h"
+#include "util/utf8.h"
 
 #define BLANKS " \t"
 #define HEX_DIGITS "0123456789abcdefABCDEF"
@@ -140,14 +140,15 @@ int system_map_parse(const char *path, const char *data, size_t size, struct ima
 		     struct error *err)
 {
 	struct table table = {};
-	char *copy, *text;
+	char *text;
 	int ret;
 
 	if (!size)
 		return error_set(err, -ENODATA, "%s is empty", path);
-	copy = memcpy(xcalloc(size + 1, 1), data, size);
-	text = encoding_to_text(copy, size);
-	free(copy);
+	if (utf8_read_text(data, size, &text, err))
+		return error_set(err, -ENOEXEC,
+				 "%s is not a recording, an ELF file or a System.map: %s", path,
+				 err->msg);
 	ret = parse_lines(path, text, &table, err) ?: check_table(path, &table, err) ?:
 	      image_from_symbols(image, path, table.symbols, table.nr, err);
 	if (!ret)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
 #include <stdarg.h>
@@ -27,14 +26,9 @@ static void PRINTF_LIKE(2, 0) format_path(char path[PATH_MAX], const char *fmt, 
 
 static char *read_path(const char *path, size_t *size)
 {
-	int ret, fd = open(path, O_RDONLY | O_CLOEXEC);
 	char *data;
 
-	if (fd < 0)
-		return NULL;
-	ret = file_read_all(fd, MAX_FILE_BYTES, &data, size);
-	close(fd);
-	errno = -ret;
+	errno = -file_read(path, MAX_FILE_BYTES, &data, size);
 	return data;
 }
 

@@ -58,7 +58,7 @@ bool lines_next(struct lines *lines)
 	for (const char *at = lines->line; *at && lines->words.nr < MAX_WORDS;) {
 		size_t length = strcspn(at, SPACES);
 
-		*array_push(lines->words.items, lines->words.nr) = alloc_checked(strndup(at, length));
+		*array_push(lines->words.items, lines->words.nr) = xstrndup(at, length);
 		at += length + strspn(at + length, SPACES);
 	}
 	return true;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,15 +41,10 @@ static int write_file(const char *path, const char *data, size_t size)
 
 static int copy_file(const char *from, const char *to)
 {
-	int ret, fd = open(from, O_RDONLY | O_CLOEXEC);
 	size_t size;
 	char *data;
+	int ret = file_read(from, SIZE_MAX, &data, &size) ?: write_file(to, data, size);
 
-	if (fd < 0)
-		return -errno;
-	ret = file_read_all(fd, SIZE_MAX, &data, &size);
-	close(fd);
-	ret = ret ?: write_file(to, data, size);
 	free(data);
 	return ret;
 }

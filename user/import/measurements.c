@@ -75,7 +75,11 @@ bool measurements_in(const char *path)
 	/* Here "-" is a file. */
 	name = xasprintf("%s%s", *path == '/' ? "" : "./", path);
 	ret = source_open(&source, name, &ignored);
-	found = ret ? ret == -EFBIG : !source.text || is_readable(&source) || is_flawed(source.text);
+	/* No report is that large, or in another encoding. */
+	if (ret)
+		found = ret == -EFBIG || ret == -EILSEQ;
+	else
+		found = !source.text || is_readable(&source) || is_flawed(source.text);
 	source_close(&source);
 	free(name);
 	return found;

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "import/encoding.h"
 #include "import/schedstat_parse.h"
 #include "util/alloc.h"
+#include "util/utf8.h"
 
 #define FIRST_VERSION	15
 #define LAST_VERSION	17
@@ -308,29 +308,18 @@ static int parse_line(struct parser *p)
 	return 0;
 }
 
-static char *plain_text(const char *data, size_t size)
-{
-	char *copy = xcalloc(size + 1, 1), *text;
-
-	if (size)
-		memcpy(copy, data, size);
-	text = encoding_to_text(copy, size);
-	free(copy);
-	/* Web mail pads with no-break spaces. */
-	for (char *at = text; at && (at = strstr(at, "\xc2\xa0"));)
-		memset(at, ' ', 2);
-	return text;
-}
-
 int schedstat_parse(struct sched_readings *readings, const char *data, size_t size,
 		    struct error *err)
 {
 	struct parser p = { .readings = readings, .err = err };
-	char *text = plain_text(data, size);
-	int ret = 0;
+	char *text;
+	int ret = utf8_read_text(data, size, &text, err);
 
-	if (!text)
-		return error_set(err, -ENOMSG, "it is not text, and so no copy of /proc/schedstat");
+	if (ret)
+		return error_set(err, ret, "it is no copy of /proc/schedstat: %s", err->msg);
+	/* Web mail pads with no-break spaces. */
+	for (char *at = text; (at = strstr(at, "\u00a0"));)
+		memset(at, ' ', 2);
 	p.rest = text;
 	for (look_ahead(&p); !ret && p.next.nr;) {
 		p.line = p.next;

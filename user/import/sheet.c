@@ -225,7 +225,7 @@ static struct header find_lone_header(const char *text)
 	struct header above = {};
 
 	for (size_t line = 1; *text && line <= MAX_TITLE_LINES; line++, text = next_line(text)) {
-		char *copy = xasprintf("%.*s", (int)strcspn(text, "\n"), text), *cell = trim(copy);
+		char *copy = xstrndup(text, strcspn(text, "\n")), *cell = trim(copy);
 		double value;
 		bool blank = !*cell, number = numeral_parse(cell, '.', &value) != -EINVAL;
 		bool name = !strpbrk(cell, ",;|\t") && !isdigit((unsigned char)*cell);

@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "import/encoding.h"
 #include "import/source.h"
 #include "import/trace_stat.h"
 #include "recording/bounds.h"
@@ -37,20 +36,14 @@ static const char *advice_for(const char *data, size_t size)
 	return NULL;
 }
 
+/* @err says why it is not text. */
 static int refuse_binary(const struct source *source, struct error *err)
 {
 	const char *advice = advice_for(source->data, source->size);
-	size_t line = 1;
 
 	if (advice)
 		return error_set(err, -EINVAL, "%s is not a recording; %s", source->name, advice);
-	for (const char *at = source->data; (at = strchr(at, '\n')); at++)
-		line++;
-	if (strlen(source->data) == source->size)
-		return error_set(err, -EINVAL, "%s is not a recording, nor text in a known encoding",
-				 source->name);
-	return error_set(err, -EINVAL, "%s is not a recording, nor text: line %zu has a NUL byte",
-			 source->name, line);
+	return error_set(err, -EILSEQ, "%s is not a recording, and %s", source->name, err->msg);
 }
 
 int source_complain(const struct source *source, int ret, struct error *err)
@@ -81,8 +74,7 @@ static int read_stream(struct source *source, int fd, struct error *err)
 	if (source->size >= sizeof(SQLITE_MAGIC) &&
 	    !memcmp(source->data, SQLITE_MAGIC, sizeof(SQLITE_MAGIC)))
 		return 0;
-	source->text = encoding_to_text(source->data, source->size);
-	if (!source->text)
+	if (utf8_read_text(source->data, source->size, &source->text, err))
 		ret = refuse_binary(source, err);
 	free(source->data);
 	source->data = NULL;

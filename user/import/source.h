@@ -11,7 +11,7 @@
 
 struct source {
 	const char *name;	/* for messages */
-	char *text;		/* as encoding_to_text() gives it; NULL for a database */
+	char *text;		/* as utf8_read_text() gives it; NULL for a database */
 	char *data;		/* a database that came through a pipe */
 	size_t size;
 	struct file_owner owner;	/* of what was read into @data */

@@ -96,7 +96,7 @@ static const char *const forms[] = {
 
 bool cmdline_is_known(const char *word)
 {
-	char *name = alloc_checked(strndup(word, strcspn(word, "=")));
+	char *name = xstrndup(word, strcspn(word, "="));
 	bool known = false;
 
 	for (char *dash = name; (dash = strchr(dash, '-'));)

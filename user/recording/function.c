@@ -6,16 +6,6 @@
 #include "recording/recording.h"
 #include "util/alloc.h"
 
-/*
- * A chained hash of the names without their suffixes, so that one chain holds
- * all the variants of a function. The first @size links are the chains' heads,
- * and then each function has one. A link is a function's index, or -1.
- */
-struct name_index {
-	size_t size;
-	int links[];
-};
-
 static bool starts_suffix(const char *s)
 {
 	static const char *const words[] = {
@@ -41,69 +31,39 @@ size_t function_plain_length(const char *name)
 	return at;
 }
 
-/* FNV-1a */
-static size_t chain_of(const struct name_index *index, const char *name)
+/* Of the functions whose names differ from @name at most in their suffixes; or -1. */
+static int first_variant(const struct recording *rec, const char *name)
 {
-	size_t length = function_plain_length(name);
-	uint32_t hash = 2166136261U;
+	int plain = names_find_n(&rec->plain_names, name, function_plain_length(name));
 
-	for (size_t i = 0; i < length; i++)
-		hash = (hash ^ (unsigned char)name[i]) * 16777619U;
-	return hash & (index->size - 1);
-}
-
-static int chain_first(const struct recording *rec, const char *name)
-{
-	return rec->index ? rec->index->links[chain_of(rec->index, name)] : -1;
-}
-
-static int chain_next(const struct recording *rec, int function)
-{
-	return rec->index->links[rec->index->size + (size_t)function];
-}
-
-static void index_link(struct recording *rec, size_t function)
-{
-	struct name_index *index = rec->index;
-	int *head = &index->links[chain_of(index, rec->functions[function].name)];
-
-	index->links[index->size + function] = *head;
-	*head = (int)function;
-}
-
-static void index_grow(struct recording *rec)
-{
-	size_t size = rec->index ? 4 * rec->index->size : 64;
-
-	free(rec->index);
-	rec->index = xcalloc(1, sizeof(struct name_index) + 2 * size * sizeof(int));
-	rec->index->size = size;
-	memset(rec->index->links, 0xff, size * sizeof(int));
-	for (size_t i = 0; i < rec->nr_functions; i++)
-		index_link(rec, i);
+	return plain < 0 ? -1 : rec->first_variant[plain];
 }
 
 int recording_find_function(const struct recording *rec, const char *name)
 {
-	int i = chain_first(rec, name);
+	int i = first_variant(rec, name);
 
 	while (i >= 0 && strcmp(rec->functions[i].name, name) != 0)
-		i = chain_next(rec, i);
+		i = rec->next_variant[i];
 	return i;
 }
 
 uint32_t recording_add_function(struct recording *rec, const char *name)
 {
+	size_t nr_plain = rec->plain_names.list.nr, index = rec->nr_functions, plain;
 	int found = recording_find_function(rec, name);
 
 	if (found >= 0)
 		return (uint32_t)found;
-	if (!rec->index || rec->nr_functions == rec->index->size)
-		index_grow(rec);
+	plain = names_add_n(&rec->plain_names, name, function_plain_length(name));
+	if (plain == nr_plain)
+		*array_push(rec->first_variant, nr_plain) = -1;
+	rec->next_variant = array_grow(rec->next_variant, index, sizeof(*rec->next_variant));
+	rec->next_variant[index] = rec->first_variant[plain];
+	rec->first_variant[plain] = (int)index;
 	*array_push(rec->functions, rec->nr_functions) =
 		(struct function){ .name = xstrdup(name), .offset = -1, .size = -1 };
-	index_link(rec, rec->nr_functions - 1);
-	return (uint32_t)rec->nr_functions - 1;
+	return (uint32_t)index;
 }
 
 static bool is_fragment(const char *name)
@@ -111,15 +71,11 @@ static bool is_fragment(const char *name)
 	return strstr(name, ".part.") || strstr(name, ".cold");
 }
 
-/* How well @a stands for @b; 0 if it cannot. */
+/* How well @a stands for its variant @b, from 1 up. */
 static int likeness(const struct function *a, const struct function *b)
 {
-	size_t length = function_plain_length(a->name);
-
-	if (length != function_plain_length(b->name) || strncmp(a->name, b->name, length) != 0)
-		return 0;
 	return 1 + 4 * (is_fragment(a->name) == is_fragment(b->name)) +
-	       2 * !strcmp(a->module ?: "", b->module ?: "") +
+	       2 * same_text(a->module, b->module) +
 	       !strcmp(strchrnul(a->name, '#'), strchrnul(b->name, '#'));
 }
 
@@ -129,7 +85,7 @@ static int best_variant(const struct recording *rec, const struct recording *oth
 {
 	int best = -1, best_score = 0;
 
-	for (int i = chain_first(rec, wanted->name); i >= 0; i = chain_next(rec, i)) {
+	for (int i = first_variant(rec, wanted->name); i >= 0; i = rec->next_variant[i]) {
 		int score = likeness(&rec->functions[i], wanted);
 
 		if (score < best_score || recording_find_function(other, rec->functions[i].name) >= 0)

@@ -5,9 +5,9 @@
 
 #include "recording/recording.h"
 #include "util/alloc.h"
+#include "util/order.h"
 
 #define REASONS_SHOWN 4
-#include "util/order.h"
 
 const char *phase_name(enum phase phase)
 {
@@ -130,7 +130,9 @@ void recording_destroy(struct recording *rec)
 	free(rec->probe_sets);
 	free(rec->boots);
 	free(rec->functions);
-	free(rec->index);
+	names_clear(&rec->plain_names);
+	free(rec->first_variant);
+	free(rec->next_variant);
 	free(rec->path);
 	free(rec);
 }

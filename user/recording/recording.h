@@ -9,7 +9,7 @@
 #include "recording/schedstat.h"
 #include "recording/totals.h"
 #include "util/file.h"
-#include "util/strlist.h"
+#include "util/names.h"
 
 enum function_flag {
 	FUNCTION_TIME_DRIVEN = 1 << 0,	/* dilation showed that its count follows time */
@@ -137,7 +137,10 @@ struct recording {
 	size_t nr_runs;
 	struct failure *failures;
 	size_t nr_failures;
-	struct name_index *index;	/* private to function.c */
+	/* Private to function.c: the variants of each name, as a chain that ends in -1. */
+	struct names plain_names;
+	int *first_variant;		/* for each plain name */
+	int *next_variant;		/* for each function */
 };
 
 const char *phase_name(enum phase phase);

@@ -129,7 +129,7 @@ static void hide_param(struct redactor *r, char **param, struct names *slots)
 
 	if (!(*param)[length])
 		return;
-	name = alloc_checked(strndup(*param, length));
+	name = xstrndup(*param, length);
 	strlist_split(&values, *param + length + 1, ',');
 	for (size_t i = 0; i < values.nr; i++)
 		replace(r, &values.items[i], hide_value(r, name, values.items[i]));
@@ -148,11 +148,9 @@ static void spare_slots(const char *word, bool *marks, const struct names *slots
 {
 	for (const char *at = word; (at = strchr(at, '{')); at++) {
 		size_t length = 1 + strcspn(at + 1, "{}") + 1;
-		char *slot = alloc_checked(strndup(at, length));
 
-		if (names_find(slots, slot) >= 0)
+		if (at[length - 1] && names_find_n(slots, at, length) >= 0)
 			memset(marks + (at - word), false, length);
-		free(slot);
 	}
 }
 
@@ -205,7 +203,7 @@ static char *hide_config(const char *name, const char *value)
 	for (size_t i = 0; i < ARRAY_SIZE(harmless); i++)
 		if (!fnmatch(harmless[i], name, 0))
 			return xstrdup(value - 1);
-	text = alloc_checked(strndup(value, length - (length && value[length - 1] == '"')));
+	text = xstrndup(value, length - (length && value[length - 1] == '"'));
 	hidden = strstr(name, "CMDLINE") ? cmdline_hide(text) : secret_hide(text);
 	quoted = xasprintf("\"%s\"", hidden);
 	free(hidden);
@@ -252,7 +250,7 @@ static char *hide_text(const char *text)
 
 	if (first == last || strncmp(text, HYPERFINE_NOTE, strlen(HYPERFINE_NOTE)) != 0)
 		return secret_hide_text(text);
-	command = alloc_checked(strndup(first + 1, (size_t)(last - first - 1)));
+	command = xstrndup(first + 1, (size_t)(last - first - 1));
 	hidden = secret_hide_text(command);
 	whole = xasprintf("%.*s%s%s", (int)(first + 1 - text), text, hidden, last);
 	free(hidden);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <nettle/base16.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,6 +31,19 @@ void *xreallocarray(void *ptr, size_t n, size_t size)
 char *xstrdup(const char *s)
 {
 	return alloc_checked(strdup(s));
+}
+
+char *xstrndup(const char *s, size_t length)
+{
+	return alloc_checked(strndup(s, length));
+}
+
+char *xhex(const void *bytes, size_t size)
+{
+	char *hex = xcalloc(BASE16_ENCODE_LENGTH(size) + 1, 1);
+
+	base16_encode_update(hex, size, bytes);
+	return hex;
 }
 
 char *xvasprintf(const char *fmt, va_list args)

@@ -17,6 +17,9 @@ void *alloc_checked(void *ptr) __attribute__((returns_nonnull));
 void *xcalloc(size_t n, size_t size) __attribute__((returns_nonnull));
 void *xreallocarray(void *ptr, size_t n, size_t size) __attribute__((returns_nonnull));
 char *xstrdup(const char *s) __attribute__((returns_nonnull));
+char *xstrndup(const char *s, size_t length) __attribute__((returns_nonnull));
+/* Two lower-case digits for each byte. */
+char *xhex(const void *bytes, size_t size) __attribute__((returns_nonnull));
 char *xasprintf(const char *fmt, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 char *xvasprintf(const char *fmt, va_list args) PRINTF_LIKE(1, 0) __attribute__((returns_nonnull));
 void *array_grow(void *array, size_t len, size_t size) __attribute__((returns_nonnull));

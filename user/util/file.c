@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -43,6 +44,18 @@ int file_read_all(int fd, size_t max_bytes, char **data, size_t *size)
 		}
 	}
 	free(buffer);
+	return ret;
+}
+
+int file_read(const char *path, size_t max_bytes, char **data, size_t *size)
+{
+	int ret, fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	*data = NULL;
+	if (fd < 0)
+		return -errno;
+	ret = file_read_all(fd, max_bytes, data, size);
+	close(fd);
 	return ret;
 }
 

@@ -20,6 +20,8 @@ struct file_owner file_owner_of(int fd);
  * a NUL after it, and is NULL on error. More than @max_bytes is -EFBIG.
  */
 int file_read_all(int fd, size_t max_bytes, char **data, size_t *size);
+/* The same for the file at @path. */
+int file_read(const char *path, size_t max_bytes, char **data, size_t *size);
 /* Whether both paths lead to one regular file. */
 bool file_is_same(const char *a, const char *b);
 

@@ -73,7 +73,7 @@ char *secret_hide_marked(const char *text, const bool *marks, struct strlist *fo
 		}
 		while (text[end] && marks[end] && !secret_stand_in_length(text + end))
 			end++;
-		secret = alloc_checked(strndup(text + at, end - at));
+		secret = xstrndup(text + at, end - at);
 		hidden = secret_hide(secret);
 		fputs(hidden, out);
 		if (found)

@@ -257,7 +257,7 @@ static size_t option_length(const struct secret_options *options, const char *te
 		length = 1 + strspn(text + 1, options->flags ?: "");
 		return is_one_of(text[length], options->letters) ? length + 1 : 0;
 	}
-	name = alloc_checked(strndup(text, length));
+	name = xstrndup(text, length);
 	if (!options->word || fnmatch(options->word, name, 0))
 		length = 0;
 	free(name);

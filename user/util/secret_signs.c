@@ -77,7 +77,7 @@ static bool is_like(const char *pattern, const char *text, size_t length)
 
 	if (length > MAX_MATCHED_LENGTH)
 		return false;
-	copy = alloc_checked(strndup(text, length));
+	copy = xstrndup(text, length);
 	found = !fnmatch(pattern, copy, FNM_EXTMATCH | FNM_CASEFOLD);
 	free(copy);
 	return found;

@@ -1,45 +1,47 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistr.h>
 
 #include "util/alloc.h"
 #include "util/utf8.h"
 
-size_t utf8_decode(const char *s, uint32_t *code)
-{
-	static const uint32_t smallest[] = { [2] = 0x80, [3] = 0x800, [4] = 0x10000 };
-	const unsigned char *bytes = (const unsigned char *)s;
-	size_t length;
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define DOS_END_OF_FILE '\x1a'
 
-	*code = bytes[0];
-	if (*code < 0x80)
-		return 1;
-	if (*code < 0xc0 || *code > 0xf4)
-		return 0;
-	length = 2 + (*code >= 0xe0) + (*code >= 0xf0);
-	*code &= 0x7fU >> length;
-	for (size_t i = 1; i < length; i++) {
-		if ((bytes[i] & 0xc0) != 0x80)
-			return 0;
-		*code = *code << 6 | (bytes[i] & 0x3f);
+int utf8_read_text(const char *data, size_t size, char **text, struct error *err)
+{
+	size_t length = strnlen(data, size), mark = strlen(BYTE_ORDER_MARK), line = 1;
+	const char *end = (const char *)u8_check((const uint8_t *)data, length) ?: data + length;
+	char *to;
+
+	*text = xcalloc(length + 1, 1);
+	to = *text;
+	for (const char *at = data; at < end; at++) {
+		/* Files that were joined have marks in the middle. */
+		if (*at == *BYTE_ORDER_MARK && !strncmp(at, BYTE_ORDER_MARK, mark)) {
+			at += mark - 1;
+		} else if (*at == '\r' || *at == '\n') {
+			at += *at == '\r' && at + 1 < end && at[1] == '\n';
+			*to++ = '\n';
+			line++;
+		} else if (*at != DOS_END_OF_FILE) {
+			*to++ = *at;
+		}
 	}
-	if (*code < smallest[length] || *code > 0x10ffff || (*code >= 0xd800 && *code <= 0xdfff))
+	if (end == data + size)
 		return 0;
-	return length;
-}
-
-bool utf8_valid(const char *s)
-{
-	size_t length = 1;
-	uint32_t code;
-
-	for (; *s && length; s += length)
-		length = utf8_decode(s, &code);
-	return length;
+	free(*text);
+	*text = NULL;
+	return error_set(err, -EILSEQ,
+			 "line %zu has the byte 0x%02x, which is not UTF-8 text; save the file as UTF-8, or convert it with 'iconv -t UTF-8 -f UTF-16' or '-f WINDOWS-1252'",
+			 line, (unsigned char)*end);
 }
 
 /* C0 and C1 controls, line separators, and what overrides the direction of text. */
-static bool is_control(uint32_t code)
+static bool is_control(ucs4_t code)
 {
 	return code < 0x20 || (code >= 0x7f && code < 0xa0) ||
 	       (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
@@ -50,11 +52,11 @@ char *utf8_escape(const char *s, bool controls)
 	char *escaped = xcalloc(strlen(s) + 1, strlen("\\xNN")), *end = escaped;
 
 	while (*s) {
-		uint32_t code;
-		size_t length = utf8_decode(s, &code);
+		ucs4_t code;
+		int length = u8_strmbtouc(&code, (const uint8_t *)s);
 
-		if (length && !(controls && is_control(code))) {
-			end = mempcpy(end, s, length);
+		if (length > 0 && !(controls && is_control(code))) {
+			end = mempcpy(end, s, (size_t)length);
 			s += length;
 		} else {
 			end += snprintf(end, sizeof("\\xNN"), "\\x%02x", (unsigned char)*s++);

@@ -1,14 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Text is UTF-8, whatever the locale. */
 #ifndef FNCOST_UTIL_UTF8_H
 #define FNCOST_UTIL_UTF8_H
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
 
-/* The length in bytes of the character that starts @s, or 0 if it is not UTF-8. */
-size_t utf8_decode(const char *s, uint32_t *code);
-bool utf8_valid(const char *s);
+#include "util/error.h"
+
+/*
+ * Copy a file's @size bytes to @text, for free(), with no byte order mark and "\n" for every
+ * line end. If they are not UTF-8 text, it is NULL, and the error is -EILSEQ: "line N has ...".
+ */
+int utf8_read_text(const char *data, size_t size, char **text, struct error *err);
 /*
  * A copy, for the caller to free, with "\xNN" for each byte that is not UTF-8
  * and, if @controls, for those of characters that could steer a terminal.

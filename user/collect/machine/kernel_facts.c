@@ -16,16 +16,6 @@ static size_t padded(uint32_t size)
 	return ((size_t)size + 3) & ~(size_t)3;
 }
 
-static void set_hex(struct facts *facts, const char *key, const char *bytes, size_t size)
-{
-	char *hex = xcalloc(2 * size + 1, 1);
-
-	for (size_t i = 0; i < size; i++)
-		snprintf(hex + 2 * i, 3, "%02x", (unsigned char)bytes[i]);
-	facts_set(facts, key, hex);
-	free(hex);
-}
-
 static void read_build_id(struct facts *facts)
 {
 	size_t size = 0, at = 0;
@@ -39,8 +29,12 @@ static void read_build_id(struct facts *facts)
 		content = name + padded(note.n_namesz);
 		at = content + padded(note.n_descsz);
 		if (at <= size && note.n_type == NT_GNU_BUILD_ID &&
-		    note.n_namesz == sizeof(ELF_NOTE_GNU) && !strcmp(notes + name, ELF_NOTE_GNU))
-			set_hex(facts, "kernel.build_id", notes + content, note.n_descsz);
+		    note.n_namesz == sizeof(ELF_NOTE_GNU) && !strcmp(notes + name, ELF_NOTE_GNU)) {
+			char *id = xhex(notes + content, note.n_descsz);
+
+			facts_set(facts, "kernel.build_id", id);
+			free(id);
+		}
 	}
 	free(notes);
 }

@@ -84,8 +84,7 @@ static char *make_mark(const struct recipe *recipe, enum origin origin)
 		add_list(&hmac, &recipe->params);
 		add_list(&hmac, &recipe->filters);
 		hmac_sha256_digest(&hmac, sizeof(digest), digest);
-		mark = xcalloc(KEY_DIGITS + 1, 1);
-		base16_encode_update(mark, sizeof(digest), digest);
+		mark = xhex(digest, sizeof(digest));
 		free(key);
 	}
 	free(own);

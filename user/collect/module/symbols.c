@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +7,7 @@
 #include "collect/sysfs.h"
 #include "collect/tracefs.h"
 #include "util/alloc.h"
+#include "util/names.h"
 
 enum landmark {
 	INIT_START, INIT_END, SCHED_START, SCHED_END, LOCK_START, LOCK_END, NR_LANDMARKS
@@ -20,16 +20,15 @@ static const char *const landmark_names[NR_LANDMARKS] = {
 
 /* One for each name on ftrace's list. */
 struct listing {
-	const char *module;
+	struct strlist modules;	/* that it is listed for; "" is vmlinux */
 	unsigned int seen;
-	struct listing *next;	/* the same name in another module */
 };
 
 struct parser {
 	struct symbol *all;	/* every text symbol */
 	size_t nr;
 	uint64_t landmarks[NR_LANDMARKS];
-	struct hsearch_data names;
+	struct names names;
 	struct listing *listings;
 };
 
@@ -55,37 +54,24 @@ static char *split_module(char *name)
 
 static void parse_traceable(struct parser *parser, char *text)
 {
-	size_t lines = 1, nr = 0;
-	char *line;
+	for (char *line; (line = strsep(&text, "\n"));) {
+		const char *module = split_module(line);
+		size_t nr = parser->names.list.nr, index = names_add(&parser->names, line);
 
-	for (const char *at = strchr(text, '\n'); at; at = strchr(at + 1, '\n'))
-		lines++;
-	parser->listings = xcalloc(lines, sizeof(*parser->listings));
-	alloc_checked(hcreate_r(2 * lines, &parser->names) ? parser : NULL);
-
-	for (line = strsep(&text, "\n"); line; line = strsep(&text, "\n")) {
-		struct listing *listing = &parser->listings[nr++];
-		ENTRY *entry;
-
-		listing->module = split_module(line);
-		/* The table has room for every line. */
-		hsearch_r((ENTRY){ .key = line }, ENTER, &entry, &parser->names);
-		listing->next = entry->data;
-		entry->data = listing;
+		if (index == nr)
+			(void)array_push(parser->listings, nr);
+		strlist_add(&parser->listings[index].modules, module ?: "");
 	}
 }
 
-/* The first listing of the symbol's name, if ftrace lists it for its module. */
+/* The listing of the symbol's name, if ftrace lists it for its module. */
 static struct listing *find_listing(struct parser *parser, const struct symbol *symbol)
 {
-	ENTRY key = { .key = (char *)symbol->name }, *entry;
+	int index = names_find(&parser->names, symbol->name);
 
-	if (!hsearch_r(key, FIND, &entry, &parser->names))
+	if (index < 0 || strlist_find(&parser->listings[index].modules, symbol->module ?: "") < 0)
 		return NULL;
-	for (const struct listing *listing = entry->data; listing; listing = listing->next)
-		if (!compare_modules(listing->module, symbol->module))
-			return entry->data;
-	return NULL;
+	return &parser->listings[index];
 }
 
 /* Lines are "address type name [module]". */
@@ -211,7 +197,9 @@ int symbols_parse(struct symbols *symbols, char *kallsyms, char *traceable, stru
 					"ftrace lists no function that /proc/kallsyms has; see 'fncost doctor'");
 	}
 
-	hdestroy_r(&parser.names);
+	for (size_t i = 0; i < parser.names.list.nr; i++)
+		strlist_clear(&parser.listings[i].modules);
+	names_clear(&parser.names);
 	free(parser.listings);
 	free(parser.all);
 	free(traceable);

@@ -21,7 +21,7 @@ static void set_names(struct strlist *names)
 
 static int unknown_event(const char *name, struct error *err)
 {
-	char *stem = xasprintf("%.*s", (int)strcspn(name, ":"), name), *near;
+	char *stem = xstrndup(name, strcspn(name, ":")), *near;
 	struct strlist known = {};
 	struct event_code code;
 

@@ -37,7 +37,7 @@ void applications_sort_patterns(const struct strlist *patterns, struct strlist *
 		const char *rest = patterns->items[i];
 
 		do {
-			char *pattern = xasprintf("%.*s", (int)pattern_length(rest), rest);
+			char *pattern = xstrndup(rest, pattern_length(rest));
 
 			strlist_add(file_end(pattern) ? files : kernel, pattern);
 			rest += strlen(pattern);
@@ -167,7 +167,7 @@ int applications_select(struct applications *apps, const struct strlist *pattern
 
 	for (size_t i = 0; i < patterns->nr && !ret; i++) {
 		const char *pattern = patterns->items[i], *colon = file_end(pattern);
-		char *name = xasprintf("%.*s", (int)(colon - pattern), pattern);
+		char *name = xstrndup(pattern, (size_t)(colon - pattern));
 		struct binary *binary;
 
 		if (!colon[1] || colon[1] == ':')

@@ -151,9 +151,9 @@ int binary_check(const struct binary *binary, struct error *err)
 /* Symbols are NAME[.SUFFIX][@VERSION], and only NAME is mangled. */
 static char *spell(const char *symbol, bool parameters)
 {
-	char *whole = xasprintf("%.*s", (int)strcspn(symbol, "@"), symbol);
+	char *whole = xstrndup(symbol, strcspn(symbol, "@"));
 	size_t length = function_plain_length(whole);
-	char *plain = xasprintf("%.*s", (int)length, whole);
+	char *plain = xstrndup(whole, length);
 	char *source = demangle(plain, parameters);
 	char *name = xasprintf("%s%s", source ?: plain, whole + length);
 
@@ -181,7 +181,7 @@ static bool name_matches(const char *glob, char *name)
 
 static bool symbol_matches(const char *glob, const char *symbol)
 {
-	return name_matches(glob, xasprintf("%.*s", (int)strcspn(symbol, "@"), symbol)) ||
+	return name_matches(glob, xstrndup(symbol, strcspn(symbol, "@"))) ||
 	       (*symbol == '_' && (name_matches(glob, spell(symbol, false)) ||
 				   name_matches(glob, spell(symbol, true))));
 }

@@ -52,7 +52,7 @@ static int add_pattern(struct score_patterns *patterns, const char *spec, struct
 		regerror(ret, &pattern.regex, why, sizeof(why));
 		return error_set(err, -EINVAL, "--metric '%s': %s", spec, why);
 	}
-	pattern.spelling = xasprintf("%.*s", (int)(equals - spec), spec);
+	pattern.spelling = xstrndup(spec, (size_t)(equals - spec));
 	pattern.name = metric_parse(pattern.spelling, &metric);
 	*array_push(patterns->items, patterns->nr) = pattern;
 	for (size_t i = 0; i + 1 < patterns->nr; i++)

@@ -41,7 +41,7 @@ static void note_database(const char *path, struct file_owner owner)
 /* SQLite copies a journal into its database unasked, so it may have no further writers. */
 static bool may_play(const char *path, const char *suffix, struct file_owner journal)
 {
-	char *name = alloc_checked(strndup(path, (size_t)(suffix - path)));
+	char *name = xstrndup(path, (size_t)(suffix - path));
 	struct file_owner database = {};
 	int index;
 

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistr.h>
 
 #include "render/html/html_plot.h"
 #include "util/alloc.h"
-#include "util/utf8.h"
 
 #define SWATCH_PITCH 118
 
@@ -32,11 +32,10 @@ void chart_end(FILE *out)
 void chart_text(FILE *out, double x, double y, const char *class, size_t columns, const char *text)
 {
 	char *shown = text_escape(text), *end = shown, *last = shown;
-	uint32_t code;
 
 	for (; *end && columns; columns--) {
 		last = end;
-		end += utf8_decode(end, &code);
+		end += u8_strmblen((const uint8_t *)end);
 	}
 	fprintf(out, "<text x=\"%.1f\" y=\"%.1f\" class=\"%s\">", x, y, class);
 	if (*end) {
