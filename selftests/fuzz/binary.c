@@ -6,7 +6,6 @@
 #include "binary/code.h"
 #include "binary/elf_debug.h"
 #include "binary/image_file.h"
-#include "collect/uprobe/branches.h"
 #include "collect/uprobe/entry.h"
 #include "collect/uprobe/returns.h"
 #include "fuzz.h"
@@ -85,7 +84,7 @@ static bool program(char *data, size_t size)
 		free(binary_function_name(&binary.functions[i]));
 		if (binary.functions[i].symbol->code &&
 		    entry_find(&binary, binary.functions[i].symbol, &entry))
-			branches_opener(binary.elf->arch, &entry, &opener);
+			entry_opener(binary.elf->arch, &entry, &opener);
 	}
 	free(returns_find_safe(&binary, size & 1));
 	binary_close(&binary);
@@ -98,7 +97,6 @@ static bool instructions(char *data, size_t size)
 	static const char *const arches[] = { "x86_64", "aarch64", "ppc64le" };
 	const char *arch = arches[(unsigned char)*data % ARRAY_SIZE(arches)];
 	struct image_symbol symbol = { "f", NULL, 0x1000, (int64_t)size - 1, NULL, true };
-	struct branch *branches = NULL;
 	struct image image;
 	uint8_t *code;
 
@@ -110,9 +108,9 @@ static bool instructions(char *data, size_t size)
 		abort();
 	image.arch = xstrdup(arch);
 	follow_code(&image);
-	branches_find(arch, code, size - 1, symbol.address, &branches);
+	free(insns_branches(arch, code, size - 1, symbol.address).items);
+	insns_switch_stacks(arch, code, size - 1);
 	image_clear(&image);
-	free(branches);
 	free(code);
 	return true;
 }

@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "collect/uprobe/branches.h"
+#include "binary/insn.h"
 #include "collect/uprobe/entry.h"
 #include "collect/uprobe/returns.h"
 #include "ktap.h"
@@ -182,22 +182,36 @@ static void arm64_branches(void)
 		0x94000002, 0x34ffffe0, 0xd63f0020, 0xd65f03c0,
 		0x90000110, 0xf9400e11, 0x91006210, 0xd61f0220,
 	};
-	struct branch *b;
+	struct insns found = insns_branches("aarch64", (const uint8_t *)code, sizeof(code), 0x1000);
+	struct insn *b = found.items;
 
-	if (CHECK_EQ(branches_find("aarch64", (const uint8_t *)code, sizeof(code), 0x1000, &b), 4)) {
-		CHECK(b[0].kind == BRANCH_DIRECT && b[0].is_call && b[0].target == 0x1008);
-		CHECK(b[1].kind == BRANCH_DIRECT && !b[1].is_call && b[1].target == 0x1000);
-		CHECK(b[2].kind == BRANCH_UNKNOWN && b[2].is_call);
-		CHECK(b[3].kind == BRANCH_THROUGH && b[3].target == 0x21018);
+	if (CHECK_EQ(found.nr, 4)) {
+		CHECK(b[0].kind == INSN_CALL && b[0].target == 0x1008);
+		CHECK(b[1].kind == INSN_BRANCH && b[1].target == 0x1000);
+		CHECK(b[2].kind == INSN_CALL && b[2].target == NO_TARGET && !b[2].slot);
+		CHECK(b[3].kind == INSN_INDIRECT_JUMP && b[3].slot == 0x21018);
+	}
+	free(b);
+}
+
+static void x86_branches(void)
+{
+	/* call *0x10(%rip); a tail call to the next function; no instruction; and jmp -2. */
+	static const char code[] = "\xff\x15\x10\0\0\0\xe9\0\0\0\0\x06\xeb\xfe";
+	struct insns found = insns_branches("x86_64", (const uint8_t *)code, sizeof(code) - 1, 0x1000);
+	struct insn *b = found.items;
+
+	if (CHECK_EQ(found.nr, 3)) {
+		CHECK(b[0].kind == INSN_CALL && b[0].target == NO_TARGET && b[0].slot == 0x1016);
+		CHECK(b[1].kind == INSN_JUMP && b[1].target == 0x100b);
+		CHECK(b[2].kind == INSN_UNKNOWN && b[2].target == NO_TARGET);
 	}
 	free(b);
 }
 
 static bool switches(const char *arch, const char *code, size_t size)
 {
-	return branches_switch_stacks(arch, &(struct elf_function){
-		.code = (const uint8_t *)code, .size = size
-	});
+	return insns_switch_stacks(arch, (const uint8_t *)code, size);
 }
 
 /* With a frame pointer, a move to the stack pointer frees a variable-length array. */
@@ -215,7 +229,7 @@ static int opener(const char *arch, const char *code)
 	struct elf_function function = { .code = (const uint8_t *)code, .size = strlen(code) };
 	enum fncost_opener found;
 
-	return branches_opener(arch, &function, &found) ? (int)found : -1;
+	return entry_opener(arch, &function, &found) ? (int)found : -1;
 }
 
 static void first_instructions(void)
@@ -259,6 +273,7 @@ int main(void)
 	RUN(a_probe_is_hit_once_a_call);
 	RUN(a_library_depends_on_its_host);
 	RUN(arm64_branches);
+	RUN(x86_branches);
 	RUN(stack_switches);
 	RUN(first_instructions);
 	RUN(a_changed_file_is_noticed);

@@ -12,15 +12,6 @@
 #define OTHER_ALIGN 16
 #define MAX_PADDING 128
 
-static const struct decoder {
-	const char *arch;
-	struct insns (*decode)(const uint8_t *bytes, size_t size, uint64_t address);
-} decoders[] = {
-	{ "x86_64", insns_decode_x86 },
-	{ "aarch64", insns_decode_arm64 },
-	{ "ppc64le", insns_decode_ppc64le },
-};
-
 struct flow_edge {
 	size_t from;
 	size_t to;
@@ -44,19 +35,6 @@ struct flow {
 	struct flow_edge *edges;
 	size_t nr_edges;
 };
-
-static const struct decoder *find_decoder(const char *arch)
-{
-	for (size_t i = 0; arch && i < ARRAY_SIZE(decoders); i++)
-		if (!strcmp(arch, decoders[i].arch))
-			return &decoders[i];
-	return NULL;
-}
-
-bool code_can_decode(const char *arch)
-{
-	return find_decoder(arch);
-}
 
 static int compare_address(const void *key, const void *item)
 {
@@ -239,19 +217,21 @@ static void mark_padding(struct code *code, const struct flow *flow)
 void code_read(struct code *code, const struct image *image, uint32_t function)
 {
 	const struct function *f = image_function(image, function);
-	const struct decoder *decoder = find_decoder(image->arch);
 	const uint8_t *bytes = image->places[function].code;
 	struct flow flow = {};
 	struct insns insns;
 
 	*code = (struct code){};
-	if (!decoder || !bytes)
+	if (!bytes)
 		return;
-	insns = decoder->decode(bytes, (size_t)f->size, image->origin + (uint64_t)f->offset);
+	insns = insns_decode(image->arch, bytes, (size_t)f->size, image->origin + (uint64_t)f->offset);
 	code->insns = insns.items;
 	code->nr = insns.nr;
 	if (!code->nr)
 		return;
+	for (size_t i = 0; i < code->nr; i++)
+		if (code->insns[i].unlinked)
+			code->insns[i].target = NO_TARGET;
 	link_flow(&flow, code);
 	search(&flow);
 	find_loops(code, &flow);

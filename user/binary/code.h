@@ -21,7 +21,6 @@ struct code {
 	size_t nr_loops;
 };
 
-bool code_can_decode(const char *arch);
 void code_read(struct code *code, const struct image *image, uint32_t function);
 void code_clear(struct code *code);
 

@@ -22,6 +22,9 @@ struct bases {
 	uint32_t registers;
 	uint64_t slots;		/* of the stack, modulo 64, where one is ever spilt */
 	bool relative_prefix;
+	/* An arm64 PLT entry is "adrp x16, page", "ldr x17, [x16, slot - page]" and "br x17". */
+	uint64_t plt_page;
+	uint64_t plt_slot;
 };
 
 typedef uint32_t decode_fn(struct insn *insn, uint32_t word, struct bases *bases);
@@ -29,6 +32,11 @@ typedef uint32_t decode_fn(struct insn *insn, uint32_t word, struct bases *bases
 static uint32_t field(uint32_t word, unsigned int low, unsigned int bits)
 {
 	return word >> low & (BIT(bits) - 1);
+}
+
+static int64_t signed_field(uint32_t word, unsigned int low, unsigned int bits)
+{
+	return (int64_t)(field(word, low, bits) ^ BIT(bits - 1)) - BIT(bits - 1);
 }
 
 static bool is_base(const struct bases *bases, uint32_t reg)
@@ -45,11 +53,9 @@ static void set_base(struct bases *bases, uint32_t reg, bool base)
 static uint32_t branch(struct insn *insn, enum insn_kind kind, uint32_t word, unsigned int low,
 		       unsigned int bits)
 {
-	int64_t distance = (int64_t)(field(word, low, bits) ^ BIT(bits - 1)) - BIT(bits - 1);
-
 	insn->kind = kind;
-	if (distance)
-		insn->target = insn->address + (uint64_t)(4 * distance);
+	insn->target = insn->address + (uint64_t)(4 * signed_field(word, low, bits));
+	insn->unlinked = insn->target == insn->address;
 	return word & ~((BIT(bits) - 1) << low);
 }
 
@@ -99,8 +105,33 @@ static uint32_t decode_arm64_data(uint32_t word, struct bases *bases)
 	return shape;
 }
 
+static void follow_plt(struct insn *insn, uint32_t word, struct bases *bases)
+{
+	if ((word & 0x9f00001f) == 0x90000010)
+		bases->plt_page = (insn->address & ~0xfffULL) +
+				  ((uint64_t)signed_field(word, 5, 19) << 14 | field(word, 29, 2) << 12);
+	else if ((word & 0xffc003ff) == 0xf9400211)
+		bases->plt_slot = bases->plt_page + field(word, 10, 12) * sizeof(uint64_t);
+	else if (word == 0xd61f0220)
+		insn->slot = bases->plt_slot;
+}
+
+/* A move to or from the stack pointer is an add of a constant. */
+static uint8_t stack_use_arm64(uint32_t word)
+{
+	uint32_t to = field(word, 0, 5), from = field(word, 5, 5);
+
+	if ((word & 0xff800000) != 0x91000000)
+		return 0;
+	if (from == ARM64_SP)
+		return to == ARM64_FP ? STACK_SETS_FRAME : 0;
+	return to == ARM64_SP && from != ARM64_FP ? STACK_SETS_POINTER : 0;
+}
+
 static uint32_t decode_arm64(struct insn *insn, uint32_t word, struct bases *bases)
 {
+	follow_plt(insn, word, bases);
+	insn->stack = stack_use_arm64(word);
 	if ((word & 0x7c000000) == 0x14000000)			/* b, bl */
 		return branch(insn, word >> 31 ? INSN_CALL : INSN_JUMP, word, 0, 26);
 	if ((word & 0xff000000) == 0x54000000 || (word & 0x7e000000) == 0x34000000)
@@ -182,7 +213,8 @@ static void decode_pass(struct insns *insns, const uint8_t *bytes, uint64_t addr
 		insn->shape = decode(insn, word, &bases);
 		if (insn->kind == INSN_INDIRECT_JUMP)
 			entering[insns->nr] |= bases.registers;
-		else if (insn->kind != INSN_CALL && (insn->target - address) / 4 < insns->nr)
+		else if (insn->kind != INSN_CALL && !insn->unlinked &&
+			 (insn->target - address) / 4 < insns->nr)
 			entering[(insn->target - address) / 4] |= bases.registers;
 		if (!insn_falls_through(insn))
 			bases.registers = entering[insns->nr];

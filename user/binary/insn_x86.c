@@ -71,12 +71,34 @@ static bool operands_fuse(const cs_insn *in)
 	return true;
 }
 
+static bool is_register(const cs_x86_op *op, x86_reg reg)
+{
+	return op->type == X86_OP_REG && op->reg == reg;
+}
+
+static uint8_t stack_use(const cs_insn *in)
+{
+	const cs_x86_op *to = &in->detail->x86.operands[0], *from = to + 1;
+	bool to_stack = is_register(to, X86_REG_RSP), from_stack = is_register(from, X86_REG_RSP);
+
+	if (in->id == X86_INS_XCHG && (to_stack || from_stack))
+		return STACK_LOADS_OTHER;
+	if (in->id != X86_INS_MOV || is_register(from, X86_REG_RBP))
+		return 0;
+	if (!to_stack)
+		return from_stack && is_register(to, X86_REG_RBP) ? STACK_SETS_FRAME : 0;
+	if (from->type == X86_OP_MEM && from->mem.base != X86_REG_RBP &&
+	    from->mem.base != X86_REG_RSP)
+		return STACK_LOADS_OTHER;
+	return STACK_SETS_POINTER;
+}
+
 static void read_operand(struct insn *insn, const cs_insn *in, const cs_x86_op *op)
 {
 	if (op->type == X86_OP_IMM && insn->kind >= INSN_BRANCH && insn->kind != INSN_RETURN) {
-		/* A 32-bit distance of 0 is waiting for its relocation. */
-		if (in->size < 5 || (uint64_t)op->imm != in->address + in->size)
-			insn->target = (uint64_t)op->imm;
+		insn->target = (uint64_t)op->imm;
+		/* A 32-bit distance of 0. */
+		insn->unlinked = in->size >= 5 && insn->target == in->address + in->size;
 		return;
 	}
 	insn->shape = insn_mix(insn->shape, (uint64_t)op->type << 8 | op->size);
@@ -88,6 +110,8 @@ static void read_operand(struct insn *insn, const cs_insn *in, const cs_x86_op *
 		insn->shape = insn_mix(insn->shape, (uint64_t)op->mem.base << 48 |
 				       (uint64_t)op->mem.index << 32 |
 				       (uint64_t)op->mem.segment << 16 | (uint64_t)op->mem.scale);
+		if (op->mem.base == X86_REG_RIP && insn->kind >= INSN_BRANCH)
+			insn->slot = in->address + in->size + (uint64_t)op->mem.disp;
 		/* Thread-local and per-CPU variables are placed by the linker too. */
 		if (op->mem.base != X86_REG_RIP &&
 		    (op->mem.base || (op->mem.segment != X86_REG_FS && op->mem.segment != X86_REG_GS)))
@@ -120,6 +144,7 @@ struct insns insns_decode_x86(const uint8_t *bytes, size_t size, uint64_t addres
 		}
 		insn->size = (uint8_t)in->size;
 		insn->kind = kind_of(handle, in);
+		insn->stack = stack_use(in);
 		insn->shape = insn_mix(in->id, in->detail->x86.prefix[0]);
 		for (int i = 0; i < in->detail->x86.op_count; i++)
 			read_operand(insn, in, &in->detail->x86.operands[i]);

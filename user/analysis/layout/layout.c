@@ -247,7 +247,7 @@ static void add_notes(struct layout *l)
 	if (!strcmp(icache->source, "default"))
 		strlist_add(&l->notes,
 			    "The cache geometry is a guess: give --cpu or --icache for the machine that got slower.");
-	if (!l->has_code && a->elf && b->elf && !code_can_decode(l->arch))
+	if (!l->has_code && a->elf && b->elf && !insns_can_decode(l->arch))
 		strlist_addf(&l->notes, "Code for %s cannot be disassembled.", l->arch);
 	if (!l->has_code)
 		strlist_addf(&l->notes,
@@ -268,7 +268,7 @@ int layout_compare(struct layout *l, const struct image *a, const struct image *
 
 	*l = (struct layout){ .images = { a, b }, .options = *options };
 	/* With one side's code alone, the sides' lines would be counted differently. */
-	l->has_code = code_can_decode(b->arch) && a->places[a->order[0]].code &&
+	l->has_code = insns_can_decode(b->arch) && a->places[a->order[0]].code &&
 		      b->places[b->order[0]].code;
 	ret = check_arch(l, err) ?: pair_functions(l, err) ?: layout_find_hot(l, err);
 	if (ret)

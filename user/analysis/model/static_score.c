@@ -64,7 +64,7 @@ int static_scores(const struct elf_file *elf, const struct recording *rec, const
 	int ret;
 
 	*scores = NULL;
-	if (!code_can_decode(elf->arch))
+	if (!insns_can_decode(elf->arch))
 		return error_set(err, -ENOTSUP,
 				 "%s is for %s: only x86_64, aarch64 and ppc64le code can be scored",
 				 elf->path, elf->arch);

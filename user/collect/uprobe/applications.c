@@ -5,7 +5,6 @@
 
 #include "collect/module/caveats.h"
 #include "collect/uprobe/applications.h"
-#include "collect/uprobe/branches.h"
 #include "collect/uprobe/entry.h"
 #include "collect/uprobe/returns.h"
 #include "util/alloc.h"
@@ -197,7 +196,7 @@ static void add_sites(const struct binary *binary, const struct recording *rec, 
 			strlist_add(&out->looping, rec->functions[function->function].name);
 			continue;
 		}
-		if (!branches_opener(binary->elf->arch, &entry, &opener)) {
+		if (!entry_opener(binary->elf->arch, &entry, &opener)) {
 			strlist_add(&out->refused, rec->functions[function->function].name);
 			continue;
 		}

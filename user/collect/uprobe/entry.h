@@ -8,5 +8,8 @@
 /* @entry becomes the part of @symbol from there on. Returns false if no such place is known. */
 bool entry_find(const struct binary *binary, const struct elf_function *symbol,
 		struct elf_function *entry);
+/* How a uprobe runs the first instruction. Returns false if it must not be asked to. */
+bool entry_opener(const char *arch, const struct elf_function *function,
+		  enum fncost_opener *opener);
 
 #endif

@@ -14,7 +14,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "collect/uprobe/branches.h"
+#include "binary/insn.h"
 #include "collect/uprobe/linkage.h"
 #include "collect/uprobe/returns.h"
 #include "util/alloc.h"
@@ -121,7 +121,7 @@ static bool switches_stacks(const struct binary *binary)
 	for (size_t i = 0; i < binary->nr; i++) {
 		const struct elf_function *symbol = binary->functions[i].symbol;
 
-		if (symbol->code && branches_switch_stacks(binary->elf->arch, symbol))
+		if (symbol->code && insns_switch_stacks(binary->elf->arch, symbol->code, symbol->size))
 			return true;
 	}
 	return false;
@@ -168,35 +168,34 @@ static void enqueue(struct graph *graph, size_t index)
 }
 
 /* The import that a branch leads to, directly or by way of the PLT; or NULL. */
-static const char *import_of(const struct graph *graph, const struct branch *branch)
+static const char *import_of(const struct graph *graph, const struct insn *branch)
 {
 	const struct elf_file *elf = graph->binary->elf;
 	size_t size = PLT_ENTRY_BYTES;
-	struct branch *stub = NULL;
 	const char *name = NULL;
+	struct insns stub = {};
 	const uint8_t *code;
 
-	if (branch->kind == BRANCH_THROUGH)
-		return linkage_slot_name(&graph->linkage, branch->target);
-	if (branch->kind != BRANCH_DIRECT)
-		return NULL;
+	if (branch->target == NO_TARGET)
+		return branch->slot ? linkage_slot_name(&graph->linkage, branch->slot) : NULL;
 	code = linkage_code(elf->image.elf, branch->target, &size);
-	if (code && branches_find(elf->arch, code, size, branch->target, &stub) &&
-	    stub->kind == BRANCH_THROUGH)
-		name = linkage_slot_name(&graph->linkage, stub->target);
-	free(stub);
+	if (code)
+		stub = insns_branches(elf->arch, code, size, branch->target);
+	if (stub.nr && stub.items->slot)
+		name = linkage_slot_name(&graph->linkage, stub.items->slot);
+	free(stub.items);
 	return name;
 }
 
-static void follow(struct graph *graph, size_t index, const struct branch *branch)
+static void follow(struct graph *graph, size_t index, const struct insn *branch)
 {
 	const struct binary *binary = graph->binary;
 	const struct elf_function *symbol = binary->functions[index].symbol;
 	const struct binary_function *callee = NULL;
 	struct node *node = &graph->nodes[index];
 
-	if (branch->kind == BRANCH_DIRECT) {
-		node->loops |= branch->target == symbol->address && !branch->is_call;
+	if (branch->target != NO_TARGET) {
+		node->loops |= branch->target == symbol->address && branch->kind != INSN_CALL;
 		if (branch->target - symbol->address < symbol->size)
 			return;
 		callee = binary_function_at(binary, branch->target);
@@ -215,19 +214,18 @@ static void visit(struct graph *graph, size_t index)
 {
 	const struct binary_function *function = &graph->binary->functions[index];
 	const struct elf_function *symbol = function->symbol;
-	struct branch *branches;
-	size_t nr;
+	struct insns branches;
 
 	if (graph->is_libc && names_any(symbol, function->nr_aliases, harmless))
 		return;
 	graph->nodes[index].open = !symbol->code || names_any(symbol, function->nr_aliases, never);
 	if (graph->nodes[index].open)
 		return;
-	nr = branches_find(graph->binary->elf->arch, symbol->code, symbol->size, symbol->address,
-			   &branches);
-	for (size_t i = 0; i < nr; i++)
-		follow(graph, index, &branches[i]);
-	free(branches);
+	branches = insns_branches(graph->binary->elf->arch, symbol->code, symbol->size,
+				  symbol->address);
+	for (size_t i = 0; i < branches.nr; i++)
+		follow(graph, index, &branches.items[i]);
+	free(branches.items);
 }
 
 static void open_the_callers(struct graph *graph)
