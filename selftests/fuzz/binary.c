@@ -10,7 +10,7 @@
 #include "collect/uprobe/returns.h"
 #include "fuzz.h"
 #include "import/load.h"
-#include "recording/db/schema.h"
+#include "recording/db/db_histogram.h"
 #include "util/alloc.h"
 
 static bool recording(char *data, size_t size)
@@ -25,12 +25,12 @@ static bool recording(char *data, size_t size)
 static bool histogram(char *data, size_t size)
 {
 	struct sample read = {}, again = {};
-	bool ok = schema_unpack_buckets(&read, (unsigned char *)data, size);
+	bool ok = db_histogram_unpack(&read, (unsigned char *)data, size);
 
 	if (ok) {
-		unsigned char *blob = schema_pack_buckets(&read, &size);
+		unsigned char *blob = db_histogram_pack(&read, &size);
 
-		if (!schema_unpack_buckets(&again, blob, size) || again.nr_buckets != read.nr_buckets)
+		if (!db_histogram_unpack(&again, blob, size) || again.nr_buckets != read.nr_buckets)
 			abort();
 		for (size_t i = 0; i < read.nr_buckets; i++)
 			assert(read.buckets[i].low_ns == again.buckets[i].low_ns &&

@@ -7,7 +7,6 @@
 #include "import/numeral.h"
 #include "import/runs_csv.h"
 #include "recording/bounds.h"
-#include "recording/db/schema.h"
 #include "recording/metric.h"
 #include "util/alloc.h"
 
@@ -288,9 +287,9 @@ static const char *take_same_inputs(struct recording *rec, const char *cell)
 
 static const char *take_target(struct recording *rec, const char *cell)
 {
-	if (rec->nr_runs == 1 && !strcasecmp(cell, schema_target_name(TARGET_CPU)))
+	if (rec->nr_runs == 1 && !strcasecmp(cell, target_name(TARGET_CPU)))
 		rec->target = TARGET_CPU;
-	if (strcasecmp(cell, schema_target_name(rec->target)) != 0)
+	if (strcasecmp(cell, target_name(rec->target)) != 0)
 		return "has to be wall in every row, or cpu in every row";
 	return NULL;
 }

@@ -22,6 +22,11 @@ const char *phase_name(enum phase phase)
 	return names[phase];
 }
 
+const char *target_name(enum target target)
+{
+	return target == TARGET_CPU ? "cpu" : "wall";
+}
+
 /* Where @key is, or where it would go. */
 static size_t facts_position(const struct facts *facts, const char *key)
 {

@@ -144,6 +144,7 @@ struct recording {
 };
 
 const char *phase_name(enum phase phase);
+const char *target_name(enum target target);
 
 /* Both copy their strings; facts_get() returns NULL for a missing key. */
 void facts_set(struct facts *facts, const char *key, const char *value);

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "import/runs_csv.h"
-#include "recording/db/schema.h"
 #include "render/csv.h"
 #include "util/alloc.h"
 #include "util/utf8.h"
@@ -150,7 +149,7 @@ static void put_run(struct writer *w, const struct recording *rec, const struct 
 	if (layout->same_inputs)
 		put_plain(w, rec->same_inputs ? "yes" : "no");
 	if (rec->target != TARGET_WALL)
-		put_plain(w, schema_target_name(rec->target));
+		put_plain(w, target_name(rec->target));
 	for (size_t i = 0; i < rec->param_names.nr; i++)
 		put_text(w, run->params && run->params[i] ? run->params[i] : "");
 	for (size_t i = 0; i < rec->metric_names.nr; i++)

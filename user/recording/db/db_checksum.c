@@ -4,7 +4,7 @@
 #include <zlib.h>
 
 #include "recording/db/db_checksum.h"
-#include "recording/db/db_rows.h"
+#include "recording/db/schema.h"
 #include "util/alloc.h"
 
 /* Its row in the table "meta". */
@@ -78,7 +78,7 @@ bool db_checksum_matches(sqlite3 *db, uint32_t crc)
 
 static int add_table(uint32_t *crc, sqlite3 *db, const struct db_table *table)
 {
-	char *sql = db_table_query(table);
+	char *sql = schema_select(table);
 	sqlite3_stmt *stmt;
 	int ret = sqlite3_prepare_v2(db, sql, -1, &stmt, NULL);
 
@@ -91,14 +91,12 @@ static int add_table(uint32_t *crc, sqlite3 *db, const struct db_table *table)
 int db_checksum_write(sqlite3 *db)
 {
 	int ret = sqlite3_exec(db, "BEGIN IMMEDIATE", NULL, NULL, NULL);
-	struct db_table *tables;
-	size_t nr_tables = db_list_tables(db, &tables);
 	uint32_t crc = 0;
 	char *sql;
 
-	for (size_t i = 0; !ret && i < nr_tables; i++)
-		ret = add_table(&crc, db, &tables[i]);
-	free(tables);
+	for (size_t i = 0; !ret && i < NR_TABLES; i++)
+		if (schema_expects(db, &db_tables[i]))
+			ret = add_table(&crc, db, &db_tables[i]);
 	/* The commit adds one to the counter. */
 	sql = xasprintf("REPLACE INTO meta (key, value) VALUES ('" KEY "', '%u %08x'); COMMIT",
 			change_counter(db) + 1, crc);

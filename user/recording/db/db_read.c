@@ -5,7 +5,6 @@
 #include "recording/db/db_checksum.h"
 #include "recording/db/db_guard.h"
 #include "recording/db/db_read.h"
-#include "recording/db/db_rows.h"
 #include "recording/db/schema.h"
 #include "util/alloc.h"
 
@@ -82,14 +81,14 @@ static int check_format(sqlite3 *db, const char *path, int64_t *size, struct err
 	return version < 1 ? damaged(path, "no format version", err) : 0;
 }
 
-static int bad_row(const struct db_row *row, const char *table, size_t number, struct error *err)
+static int bad_row(const struct db_cursor *c, const char *table, size_t number, struct error *err)
 {
-	error_format(err, "%s %s in row %zu of table %s", row->unknown_word ? "an unknown" : "bad",
-		     row->bad_column, number, table);
-	if (row->unknown_word)
+	error_format(err, "%s %s in row %zu of table %s", c->unknown_word ? "an unknown" : "bad",
+		     c->bad_column, number, table);
+	if (c->unknown_word)
 		return error_set(err, -ENOTSUP, "%s has %s; it is damaged, or needs a newer fncost",
-				 row->rec->path, err->msg);
-	return damaged(row->rec->path, err->msg, err);
+				 c->rec->path, err->msg);
+	return damaged(c->rec->path, err->msg, err);
 }
 
 static int bad_table(const char *path, const char *table, const char *how, struct error *err)
@@ -101,37 +100,35 @@ static int bad_table(const char *path, const char *table, const char *how, struc
 static int read_table(sqlite3 *db, const struct db_table *table, struct recording *rec,
 		      struct db_room *room, uint32_t *crc, struct error *err)
 {
-	char *sql = db_table_query(table);
+	char *sql = schema_select(table);
 	const char *flaw = db_guard_table(db, table->name, sql);
-	struct db_row row = { .rec = rec, .room = room };
-	int ret = flaw ? 0 : sqlite3_prepare_v2(db, sql, -1, &row.stmt, NULL);
+	struct db_cursor c = { .mode = DB_READ, .rec = rec, .room = room };
+	int ret = flaw ? 0 : sqlite3_prepare_v2(db, sql, -1, &c.stmt, NULL);
 
 	free(sql);
 	if (flaw)
 		return bad_table(rec->path, table->name, flaw, err);
 	if (ret)
 		return sqlite_failed(db, rec->path, err);
-	for (size_t number = 1; !ret && sqlite3_step(row.stmt) == SQLITE_ROW; number++) {
-		row.column = 0;
-		db_checksum_add_row(crc, row.stmt);
-		room->stored -= db_guard_row_bytes(row.stmt);
-		table->read(&row);
-		if (row.bad_column)
-			ret = bad_row(&row, table->name, number, err);
+	for (size_t number = 1; !ret && sqlite3_step(c.stmt) == SQLITE_ROW; number++) {
+		c.column = 0;
+		db_checksum_add_row(crc, c.stmt);
+		room->stored -= db_guard_row_bytes(c.stmt);
+		table->columns(&c, &(struct db_row){});
+		if (c.bad_column)
+			ret = bad_row(&c, table->name, number, err);
 		else if (room->stored < 0 || room->implied < 0 || room->cells < 0)
 			ret = bad_table(rec->path, table->name,
 					"stands for far more than the file's size allows", err);
 	}
-	if (sqlite3_finalize(row.stmt) && !ret)
+	if (sqlite3_finalize(c.stmt) && !ret)
 		ret = sqlite_failed(db, rec->path, err);
 	return ret;
 }
 
 int db_read(sqlite3 *db, struct recording *rec, struct error *err)
 {
-	struct db_table *tables = NULL;
 	struct db_room room;
-	size_t nr_tables;
 	uint32_t crc = 0;
 	int64_t size = 0;
 	int ret;
@@ -147,10 +144,9 @@ int db_read(sqlite3 *db, struct recording *rec, struct error *err)
 		.implied = FREE_IMPLIED_BYTES + IMPLIED_PER_BYTE * size,
 		.cells = FREE_CELLS + CELLS_PER_BYTE * size,
 	};
-	nr_tables = ret ? 0 : db_list_tables(db, &tables);
-	for (size_t i = 0; !ret && i < nr_tables; i++)
-		ret = read_table(db, &tables[i], rec, &room, &crc, err);
-	free(tables);
+	for (size_t i = 0; !ret && i < NR_TABLES; i++)
+		if (schema_expects(db, &db_tables[i]))
+			ret = read_table(db, &db_tables[i], rec, &room, &crc, err);
 	if (!ret && !db_checksum_matches(db, crc) && strlist_find(&rec->notes, MISMATCH) < 0)
 		strlist_add(&rec->notes, MISMATCH);
 	sqlite3_exec(db, "ROLLBACK", NULL, NULL, NULL);

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "recording/db/db_sched.h"
 #include "recording/db/db_write.h"
 #include "recording/db/schema.h"
 #include "util/alloc.h"
@@ -10,11 +9,9 @@
 struct db_writer {
 	sqlite3 *db;
 	const struct recording *rec;
+	struct recording empty;		/* for the cursor */
+	sqlite3_stmt *inserts[NR_TABLES];
 	int status;
-	/* Rows come table by table, so one prepared statement at a time is enough. */
-	const char *sql;
-	sqlite3_stmt *stmt;
-	int bound;
 };
 
 struct db_writer *db_write_start(sqlite3 *db, const struct recording *rec)
@@ -30,323 +27,171 @@ int db_write_stop(struct db_writer *w)
 {
 	int status = w->status;
 
-	sqlite3_finalize(w->stmt);
+	for (size_t i = 0; i < NR_TABLES; i++)
+		sqlite3_finalize(w->inserts[i]);
 	free(w);
 	return status;
 }
 
-/* A row is row_start(), a put for each "?" in @sql, and row_end(). */
-static void row_start(struct db_writer *w, const char *sql)
+static int prepare(struct db_writer *w, enum db_table_id id)
 {
-	w->bound = 0;
-	if (w->status || w->sql == sql)
-		return;
-	sqlite3_finalize(w->stmt);
-	w->sql = sql;
-	w->status = sqlite3_prepare_v2(w->db, sql, -1, &w->stmt, NULL);
+	char *sql = schema_insert(&db_tables[id]);
+	int ret = schema_expects(w->db, &db_tables[id]) ? SQLITE_OK :
+							  schema_add_group(w->db, db_tables[id].group);
+
+	ret = ret ?: sqlite3_prepare_v2(w->db, sql, -1, &w->inserts[id], NULL);
+	free(sql);
+	return ret;
 }
 
-static void row_end(struct db_writer *w)
+static void put_row(struct db_writer *w, enum db_table_id id, struct db_row *row)
 {
+	struct db_cursor c = { .mode = DB_WRITE, .rec = &w->empty };
+
+	if (!w->status && !w->inserts[id])
+		w->status = prepare(w, id);
 	if (w->status)
 		return;
-	sqlite3_step(w->stmt);
-	w->status = sqlite3_reset(w->stmt);
+	c.stmt = w->inserts[id];
+	db_tables[id].columns(&c, row);
+	if (!c.status)
+		sqlite3_step(c.stmt);
+	w->status = c.status ?: sqlite3_reset(c.stmt);
 }
 
-static void put_int(struct db_writer *w, int64_t value)
+/* The rest of the arguments are the fields of a struct db_row. */
+#define PUT(w, table, ...) put_row(w, table, &(struct db_row){ __VA_ARGS__ })
+
+static void PRINTF_LIKE(2, 3) execute(struct db_writer *w, const char *fmt, ...)
 {
-	w->status = w->status ?: sqlite3_bind_int64(w->stmt, ++w->bound, value);
+	va_list args;
+	char *sql;
+
+	va_start(args, fmt);
+	sql = xvasprintf(fmt, args);
+	va_end(args);
+	w->status = w->status ?: sqlite3_exec(w->db, sql, NULL, NULL, NULL);
+	free(sql);
 }
 
-static void put_size(struct db_writer *w, size_t value)
+static void write_pairs(struct db_writer *w, enum db_table_id table, size_t id,
+			const struct facts *facts)
 {
-	put_int(w, (int64_t)value);
-}
-
-/* SQLite turns NAN into NULL. */
-static void put_real(struct db_writer *w, double value)
-{
-	w->status = w->status ?: sqlite3_bind_double(w->stmt, ++w->bound, value);
-}
-
-static void put_text(struct db_writer *w, const char *s)
-{
-	w->status = w->status ?: sqlite3_bind_text(w->stmt, ++w->bound, s, -1, SQLITE_STATIC);
-}
-
-static void put_unless_negative(struct db_writer *w, int64_t value)
-{
-	if (value < 0)
-		put_text(w, NULL);
-	else
-		put_int(w, value);
-}
-
-static void write_pair(struct db_writer *w, const char *sql, const char *key, const char *value)
-{
-	row_start(w, sql);
-	put_text(w, key);
-	put_text(w, value);
-	row_end(w);
-}
-
-static void write_list(struct db_writer *w, const char *name, const struct strlist *list)
-{
-	row_start(w, "DELETE FROM lists WHERE list = ?");
-	put_text(w, name);
-	row_end(w);
-	for (size_t i = 0; i < list->nr; i++) {
-		row_start(w, "INSERT INTO lists (list, position, value) VALUES (?, ?, ?)");
-		put_text(w, name);
-		put_size(w, i);
-		put_text(w, list->items[i]);
-		row_end(w);
-	}
+	for (size_t i = 0; i < facts->nr; i++)
+		PUT(w, table, .id = id, .name = facts->items[i].key, .text = facts->items[i].value);
 }
 
 void db_write_header(struct db_writer *w)
 {
-	static const char meta[] = "REPLACE INTO meta (key, value) VALUES (?, ?)";
 	const struct recording *rec = w->rec;
-	const struct facts *options = &rec->recipe.options;
 
-	write_pair(w, meta, "target", schema_target_name(rec->target));
-	write_pair(w, meta, "same_inputs", rec->same_inputs ? "yes" : "no");
-	write_pair(w, meta, "all_functions", rec->all_functions ? "yes" : "no");
-	row_start(w, "DELETE FROM options");
-	row_end(w);
-	for (size_t i = 0; i < options->nr; i++)
-		write_pair(w, "INSERT INTO options (key, value) VALUES (?, ?)",
-			   options->items[i].key, options->items[i].value);
-	for (size_t i = 0; i < SCHEMA_NR_LISTS; i++)
-		write_list(w, schema_lists[i].name,
-			   (const void *)((const char *)rec + schema_lists[i].offset));
+	PUT(w, T_META, .name = "target", .text = target_name(rec->target));
+	PUT(w, T_META, .name = "same_inputs", .text = rec->same_inputs ? "yes" : "no");
+	PUT(w, T_META, .name = "all_functions", .text = rec->all_functions ? "yes" : "no");
+	execute(w, "DELETE FROM options");
+	write_pairs(w, T_OPTIONS, 0, &rec->recipe.options);
+	for (const struct db_list *known = db_lists; known->name; known++) {
+		const struct strlist *list = (const void *)((const char *)rec + known->offset);
+
+		execute(w, "DELETE FROM lists WHERE list = '%s'", known->name);
+		for (size_t i = 0; i < list->nr; i++)
+			PUT(w, T_LISTS, .name = known->name, .position = i, .text = list->items[i]);
+	}
 }
 
 void db_write_function(struct db_writer *w, size_t id)
 {
-	const struct function *function = &w->rec->functions[id];
+	const struct function *f = &w->rec->functions[id];
 
-	row_start(w, "INSERT INTO functions (id, name, module, offset, size, flags) VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (id) DO UPDATE SET module = ?3, offset = ?4, size = ?5, flags = ?6");
-	put_size(w, id);
-	put_text(w, function->name);
-	put_text(w, function->module);
-	put_unless_negative(w, function->offset);
-	put_unless_negative(w, function->size);
-	put_int(w, function->flags);
-	row_end(w);
+	PUT(w, T_FUNCTIONS, .id = id, .name = f->name, .text = f->module, .function = *f);
 }
 
 void db_write_boot(struct db_writer *w, size_t id)
 {
-	const struct boot *boot = &w->rec->boots[id];
-
-	row_start(w, "INSERT OR IGNORE INTO boots (id, name) VALUES (?, ?)");
-	put_size(w, id);
-	put_text(w, boot->id);
-	row_end(w);
-	row_start(w, "DELETE FROM facts WHERE boot = ?");
-	put_size(w, id);
-	row_end(w);
-	for (size_t i = 0; i < boot->facts.nr; i++) {
-		row_start(w, "INSERT INTO facts (boot, key, value) VALUES (?, ?, ?)");
-		put_size(w, id);
-		put_text(w, boot->facts.items[i].key);
-		put_text(w, boot->facts.items[i].value);
-		row_end(w);
-	}
+	PUT(w, T_BOOTS, .id = id, .name = w->rec->boots[id].id);
+	execute(w, "DELETE FROM facts WHERE boot = %zu", id);
+	write_pairs(w, T_FACTS, id, &w->rec->boots[id].facts);
 }
 
 void db_write_probe_set(struct db_writer *w, size_t id)
 {
 	const struct probe_set *set = &w->rec->probe_sets[id];
 
-	row_start(w, "INSERT INTO probe_sets (id) VALUES (?)");
-	put_size(w, id);
-	row_end(w);
+	PUT(w, T_PROBE_SETS, .id = id);
 	for (size_t i = 0; i < set->nr; i++) {
-		row_start(w, "INSERT INTO probe_ranges (probe_set, first, last) VALUES (?, ?, ?)");
-		put_size(w, id);
-		put_int(w, set->functions[i]);
+		uint32_t first = set->functions[i];
+
 		while (i + 1 < set->nr && set->functions[i + 1] == set->functions[i] + 1)
 			i++;
-		put_int(w, set->functions[i]);
-		row_end(w);
+		PUT(w, T_PROBE_RANGES, .id = id, .range = { first, set->functions[i] });
 	}
 }
 
-/* Which totals a row belongs to. */
-struct place {
-	size_t run;
-	int cpu;
-};
-
-static void row_start_at(struct db_writer *w, struct place place, const char *sql)
+static void write_totals(struct db_writer *w, size_t id, int cpu, const struct totals *totals)
 {
-	row_start(w, sql);
-	put_size(w, place.run);
-	put_int(w, place.cpu);
-}
-
-static void write_ledger(struct db_writer *w, struct place place, const struct ledger *ledger)
-{
-	row_start_at(w, place, "INSERT INTO ledgers (run, cpu, entries, exits, in_flight) VALUES (?, ?, ?, ?, ?)");
-	put_int(w, ledger->entries);
-	put_int(w, ledger->exits);
-	put_int(w, ledger->in_flight);
-	row_end(w);
-	for (enum loss loss = 0; loss < NR_LOSSES; loss++) {
-		if (!ledger->lost[loss])
-			continue;
-		row_start_at(w, place, "INSERT INTO losses (run, cpu, reason, lost) VALUES (?, ?, ?, ?)");
-		put_text(w, loss_name(loss));
-		put_int(w, ledger->lost[loss]);
-		row_end(w);
-	}
-}
-
-/* The moments of three quantities. */
-#define TWELVE_VALUES ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
-
-static void write_sample(struct db_writer *w, struct place place, const struct sample *sample)
-{
-	size_t size;
-	unsigned char *blob = schema_pack_buckets(sample, &size);
-
-	row_start_at(w, place,
-		     "INSERT INTO samples (run, cpu, function, samples, weight, weight_sq, histogram, "
-		     SCHEMA_MOMENTS ") VALUES (?, ?, ?, ?, ?, ?, ?"
-		     TWELVE_VALUES TWELVE_VALUES TWELVE_VALUES ")");
-	put_int(w, sample->function);
-	put_int(w, (int64_t)sample->samples);
-	put_real(w, sample->weight);
-	put_real(w, sample->weight_sq);
-	if (!w->status)
-		w->status = sqlite3_bind_blob64(w->stmt, ++w->bound, blob, size, SQLITE_STATIC);
-	for (size_t q = 0; q < NR_QUANTITIES; q++) {
-		put_real(w, sample->inclusive[q].sum);
-		put_real(w, sample->inclusive[q].sum_sq);
-		put_real(w, sample->self[q].sum);
-		put_real(w, sample->self[q].sum_sq);
-	}
-	row_end(w);
-	free(blob);
-}
-
-static void write_edge(struct db_writer *w, struct place place, const struct edge *edge)
-{
-	row_start_at(w, place, "INSERT INTO edges (run, cpu, caller, callee, calls, cpu_ns, sleep_ns, wait_ns) VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
-	put_int(w, edge->caller);
-	put_int(w, edge->callee);
-	put_real(w, edge->calls);
-	put_real(w, edge->cpu_ns);
-	put_real(w, edge->sleep_ns);
-	put_real(w, edge->wait_ns);
-	row_end(w);
-}
-
-static void write_totals(struct db_writer *w, struct place place, const struct totals *totals)
-{
-	write_ledger(w, place, &totals->ledger);
-	for (size_t i = 0; i < totals->nr_counts; i++) {
-		row_start_at(w, place, "INSERT INTO counts (run, cpu, function, calls) VALUES (?, ?, ?, ?)");
-		put_int(w, totals->counts[i].function);
-		put_real(w, totals->counts[i].calls);
-		row_end(w);
-	}
+	PUT(w, T_LEDGERS, .id = id, .cpu = cpu, .ledger = totals->ledger);
+	for (enum loss loss = 0; loss < NR_LOSSES; loss++)
+		if (totals->ledger.lost[loss])
+			PUT(w, T_LOSSES, .id = id, .cpu = cpu, .name = loss_name(loss),
+			    .lost = totals->ledger.lost[loss]);
+	for (size_t i = 0; i < totals->nr_counts; i++)
+		PUT(w, T_COUNTS, .id = id, .cpu = cpu, .count = totals->counts[i]);
 	for (size_t i = 0; i < totals->nr_samples; i++)
-		write_sample(w, place, &totals->samples[i]);
+		PUT(w, T_SAMPLES, .id = id, .cpu = cpu, .sample = totals->samples[i]);
 	for (size_t i = 0; i < totals->nr_edges; i++)
-		write_edge(w, place, &totals->edges[i]);
+		PUT(w, T_EDGES, .id = id, .cpu = cpu, .edge = totals->edges[i]);
 }
 
-static void write_run_details(struct db_writer *w, size_t id, const struct run *run)
+static void write_sched(struct db_writer *w, size_t id, const struct schedstat *stat)
 {
-	const struct recording *rec = w->rec;
+	PUT(w, T_SCHED_RUNS, .id = id, .stat = *stat);
+	for (size_t i = 0; i < stat->nr_cpus; i++) {
+		const struct sched_cpu *cpu = &stat->cpus[i];
 
-	for (size_t i = 0; run->params && i < rec->param_names.nr; i++) {
-		row_start(w, "INSERT INTO run_params (run, name, value) VALUES (?, ?, ?)");
-		put_size(w, id);
-		put_text(w, rec->param_names.items[i]);
-		put_text(w, run->params[i] ?: "");
-		row_end(w);
+		PUT(w, T_SCHED_CPUS, .id = id, .sched_cpu = *cpu);
+		for (size_t k = 0; k < cpu->nr_domains; k++)
+			PUT(w, T_SCHED_DOMAINS, .id = id, .cpu = (int)cpu->cpu,
+			    .domain = cpu->domains[k]);
 	}
-	for (size_t i = 0; run->metrics && i < rec->metric_names.nr; i++) {
-		row_start(w, "INSERT INTO run_metrics (run, name, value) VALUES (?, ?, ?)");
-		put_size(w, id);
-		put_text(w, rec->metric_names.items[i]);
-		put_real(w, run->metrics[i]);
-		row_end(w);
-	}
-	for (size_t i = 0; i < run->nr_events; i++) {
-		row_start(w, "INSERT INTO run_events (run, slot, name) VALUES (?, ?, ?)");
-		put_size(w, id);
-		put_size(w, i);
-		put_text(w, rec->event_names.items[run->events[i]]);
-		row_end(w);
-	}
+	for (size_t i = 0; i < stat->nr_tasks; i++)
+		PUT(w, T_SCHED_TASKS, .id = id, .task = stat->tasks[i]);
+	for (size_t i = 0; i < stat->nr_wakeups; i++)
+		PUT(w, T_SCHED_WAKEUPS, .id = id, .wakeup = stat->wakeups[i]);
 }
 
 void db_write_run(struct db_writer *w, size_t id)
 {
-	const struct run *run = &w->rec->runs[id];
+	const struct recording *rec = w->rec;
+	const struct run *run = &rec->runs[id];
 
-	row_start(w, "INSERT INTO runs (id, phase, boot, probe_set, time_s, wall_s, cpu_s, probe_s, probe_ns, sampled) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
-	put_size(w, id);
-	put_text(w, phase_name(run->phase));
-	put_size(w, run->boot);
-	put_unless_negative(w, run->probe_set);
-	put_real(w, run->time_s);
-	put_real(w, run->wall_s);
-	put_real(w, run->cpu_s);
-	put_real(w, run->probe_s);
-	put_real(w, run->probe_ns);
-	put_int(w, run->sampled);
-	row_end(w);
-	write_run_details(w, id, run);
-	write_totals(w, (struct place){ id, -1 }, &run->totals);
+	PUT(w, T_RUNS, .id = id, .name = phase_name(run->phase), .run = *run);
+	for (size_t i = 0; run->params && i < rec->param_names.nr; i++)
+		PUT(w, T_RUN_PARAMS, .id = id, .name = rec->param_names.items[i],
+		    .text = run->params[i] ?: "");
+	for (size_t i = 0; run->metrics && i < rec->metric_names.nr; i++)
+		PUT(w, T_RUN_METRICS, .id = id, .name = rec->metric_names.items[i],
+		    .real = run->metrics[i]);
+	for (size_t i = 0; i < run->nr_events; i++)
+		PUT(w, T_RUN_EVENTS, .id = id, .position = i,
+		    .name = rec->event_names.items[run->events[i]]);
+	write_totals(w, id, -1, &run->totals);
 	for (size_t i = 0; i < run->nr_per_cpu; i++)
-		write_totals(w, (struct place){ id, run->per_cpu[i].cpu }, &run->per_cpu[i]);
-	if (run->sched && !w->status)
-		w->status = db_sched_write(w->db, id, run->sched);
+		write_totals(w, id, run->per_cpu[i].cpu, &run->per_cpu[i]);
+	if (run->sched)
+		write_sched(w, id, run->sched);
 }
 
 void db_write_failure(struct db_writer *w, size_t id)
 {
-	row_start(w, SCHEMA_FAILURES);
-	row_end(w);
-	row_start(w, "INSERT INTO failures (id, boot, reason) VALUES (?, ?, ?)");
-	put_size(w, id);
-	put_size(w, w->rec->failures[id].boot);
-	put_text(w, w->rec->failures[id].reason);
-	row_end(w);
-}
-
-static void delete_from(struct db_writer *w, const char *sql, size_t first)
-{
-	row_start(w, sql);
-	put_size(w, first);
-	row_end(w);
+	PUT(w, T_FAILURES, .id = id, .failure = w->rec->failures[id]);
 }
 
 void db_write_truncate(struct db_writer *w, size_t nr_runs, size_t nr_boots)
 {
-	static const char *const of_runs[] = {
-		"DELETE FROM runs WHERE id >= ?",
-		"DELETE FROM run_params WHERE run >= ?",
-		"DELETE FROM run_metrics WHERE run >= ?",
-		"DELETE FROM run_events WHERE run >= ?",
-		"DELETE FROM ledgers WHERE run >= ?",
-		"DELETE FROM losses WHERE run >= ?",
-		"DELETE FROM counts WHERE run >= ?",
-		"DELETE FROM samples WHERE run >= ?",
-		"DELETE FROM edges WHERE run >= ?",
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(of_runs); i++)
-		delete_from(w, of_runs[i], nr_runs);
-	w->status = w->status ?: db_sched_truncate(w->db, nr_runs);
-	delete_from(w, "DELETE FROM boots WHERE id >= ?", nr_boots);
-	delete_from(w, "DELETE FROM facts WHERE boot >= ?", nr_boots);
+	execute(w, "DELETE FROM runs WHERE id >= %zu", nr_runs);
+	for (enum db_table_id id = T_RUNS + 1; id < NR_TABLES; id++)
+		if (id != T_FAILURES && schema_expects(w->db, &db_tables[id]))
+			execute(w, "DELETE FROM %s WHERE run >= %zu", db_tables[id].name, nr_runs);
+	execute(w, "DELETE FROM boots WHERE id >= %zu", nr_boots);
+	execute(w, "DELETE FROM facts WHERE boot >= %zu", nr_boots);
 }
