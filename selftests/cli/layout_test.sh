@@ -344,7 +344,7 @@ bad_options_are_explained() {
 		refused 'takes SIZE,WAYS,LINE' a b --icache -32K,8,64 &&
 		refused "knows skylake.*'z80'" a b --cpu z80 &&
 		refused 'give --profile' a b --suggest &&
-		refused 'b would be overwritten' a b -o ./b &&
+		refused 'b is an input' a b -o ./b &&
 		holds '.icache | [.size, .ways, .line] == [49152, 6, 128]' a b --cpu POWER10
 }
 

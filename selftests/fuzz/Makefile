@@ -13,7 +13,7 @@ WRITERS := $(addprefix ../user/recording/db/,db_write.c store.c)
 READERS := binary import import/bench recording recording/db util
 SOURCES := $(wildcard fuzz/*.c) \
 	$(filter-out $(WRITERS),$(wildcard $(READERS:%=../user/%/*.c))) \
-	$(patsubst %,../user/%.c,analysis/layout/icache daemon/address daemon/config math/rng \
+	$(patsubst %,../user/%.c,analysis/layout/icache daemon/address daemon/config_file math/rng \
 		measure/filter measure/sweep) \
 	$(patsubst %,../user/collect/%.c,interrupt sysfs tracefs pmu/event_names \
 		$(addprefix machine/,cpu_facts icount kernel_facts machine) \

@@ -8,7 +8,7 @@
 
 #include "binary/system_map.h"
 #include "daemon/address.h"
-#include "daemon/config.h"
+#include "daemon/config_file.h"
 #include "fuzz.h"
 #include "import/bench/benchmarks.h"
 #include "import/bench/score_pattern.h"
@@ -175,7 +175,7 @@ static bool sweep(char *data, size_t size)
 static bool daemon_config(char *data, size_t size)
 {
 	struct facts options = {};
-	int ret = config_read(fuzz_plant("daemon.conf", data, size), &options, &fuzz_error);
+	int ret = config_file_read(fuzz_plant("daemon.conf", data, size), &options, &fuzz_error);
 
 	facts_clear(&options);
 	return fuzz_accepted(ret);

@@ -4,7 +4,7 @@
 # shellcheck disable=SC2317 # the tests are called through ktap_run
 . selftests/lint/lint.sh
 
-# A directory, and the others whose headers it may include. Only cli and daemon join the stages.
+# A directory, and the others whose headers it may include. Only measure, daemon and cli join the stages.
 LAYERS='
 kmod:		uapi
 util:
@@ -13,7 +13,7 @@ recording:	util
 import:		util recording
 binary:		util recording import
 collect:	util math recording import binary uapi
-measure:	util math recording binary collect uapi
+measure:	util math recording import binary analysis collect uapi
 analysis:	util math recording binary
 render:		util recording import analysis
 daemon:		util math recording analysis render collect measure

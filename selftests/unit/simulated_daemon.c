@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <signal.h>
 
+#include "daemon/config_file.h"
 #include "daemon/daemon.h"
 #include "simulated.h"
 
@@ -166,7 +167,7 @@ static int configure(struct daemon_config *config, void *script, struct error *e
 	int ret;
 
 	*config = config_defaults();
-	ret = config_read(s->config, &config->recipe.options, err);
+	ret = config_file_read(s->config, &config->recipe.options, err);
 	config->state = facts_get(options, "state");
 	config->listen = facts_get(options, "listen");
 	config->on_alert = facts_get(options, "on-alert");
@@ -192,7 +193,7 @@ int main(int argc, char **argv)
 		return 2;
 	s.sim = sim_create(12);
 	sim_add(s.sim, NULL, "foreign", 0, UNIT_NS);
-	ret = config_read(s.config, &s.settings, &err);
+	ret = config_file_read(s.config, &s.settings, &err);
 	if (facts_get(&s.settings, "chunks"))
 		sim_add(s.sim, NULL, "chunk", 0, 2);
 	s.usual = *s.sim;

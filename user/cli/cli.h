@@ -1,12 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What all commands share: exit statuses, complaints, options and output. */
+/* What a command is, and what all of them share: exit statuses, complaints and options. */
 #ifndef FNCOST_CLI_CLI_H
 #define FNCOST_CLI_CLI_H
 
-#include <stdio.h>
-
-#include "util/error.h"
-#include "util/strlist.h"
+#include "cli/output.h"
+#include "measure/settings.h"
 
 enum {
 	STATUS_OK = 0,
@@ -17,46 +15,56 @@ enum {
 	STATUS_ABORT = 128,
 };
 
+enum operands {
+	OPERANDS_FILES,		/* that are read, so that no report may replace one */
+	OPERANDS_WORDS,
+	OPERANDS_COMMAND,	/* its first word ends the options */
+	OPERANDS_BOTH,		/* files, which go to cli_output.inputs, and a command after -- */
+};
+
 struct command {
 	const char *name;
 	const char *summary;
-	const char *help;	/* usage, options and an example */
-	int error_status;
-	int (*run)(int argc, char **argv);	/* argv[0] is the command's name */
+	/* Each line of these three ends with a newline. */
+	const char *usage;
+	const char *about;
+	const char *examples;
+	const struct opt *options;
+	enum operands operands;
+	bool gives_verdict;
+	/*
+	 * Called once the options are parsed, and -o is known to be safe. Returns the
+	 * exit status, or a negative errno and @err. The report is closed afterwards.
+	 */
+	int (*run)(const struct strlist *operands, struct error *err);
+	/* In place of the last four: the commands that can follow this one, up to NULL. */
+	const struct command *const *actions;
+	const char *filler;	/* a word that may come before the action, or NULL */
 };
 
-/* The command that is running. */
+extern const struct command check_command, compare_command, daemon_command, diagnose_command;
+extern const struct command doctor_command, export_command, history_command, import_command;
+extern const struct command layout_command, list_command, merge_command, model_command;
+extern const struct command record_command, report_command, sched_command, stat_command;
+extern const struct command top_command;
+
+/* The command that is running, and all of argv. */
 extern const struct command *cli_command;
-/* All of argv, which it does not own. */
 extern struct strlist cli_arguments;
 
+/* Rows of settings_options, which are kept in cli_recipe. */
+#define SETTINGS(names) OPT_FROM(settings_options, names), .parse = recipe_keep, .to = &cli_recipe
+/* Those that say how to probe a command, and whose calls to count. */
+#define PROBE_SETTINGS \
+	SETTINGS("timeout event count-only sample-every per-cpu all-cpus cpu tree pid cgroup threads")
+extern struct recipe cli_recipe;
+
+int cli_error_status(void);
 /* "fncost: ..." on stderr. The last two return the command's error status. */
 void cli_warn(const char *fmt, ...) PRINTF_LIKE(1, 2);
 int cli_fail(const struct error *err);
 int cli_usage(const char *fmt, ...) PRINTF_LIKE(1, 2);
-
-/*
- * The default case of a getopt_long() loop whose option string starts with ":"
- * (or "+:") and has "h": print the help or the complaint, and return the status.
- */
-int cli_other_option(int opt, char **argv);
-
-/* These name @option in the message, and refuse a value outside min..max. */
-int cli_parse_double(const char *option, const char *text, double min, double max,
-		     double *value, struct error *err);
-int cli_parse_uint(const char *option, const char *text, unsigned int min, unsigned int max,
-		   unsigned int *value, struct error *err);
-/* Seconds, or a number followed by ms, s, m or h. */
-int cli_parse_seconds(const char *option, const char *text, double *seconds, struct error *err);
-
-/* Whether cli_output_open() is likely to work, without touching the file. */
-int cli_output_check(const char *path, struct error *err);
-/*
- * Where a report goes: stdout if @path is NULL. A file is written when the report
- * is closed, whole or not at all, and never over measurements. One at a time.
- */
-int cli_output_open(const char *path, FILE **out, struct error *err);
-int cli_output_close(FILE *out, struct error *err);
-void cli_output_discard(FILE *out);
+/* Close the report, and turn what a command returns into the exit status. */
+int cli_finish(int ret, const struct error *err);
 
 #endif

@@ -4,14 +4,17 @@
 #define FNCOST_CLI_COMPARE_H
 
 #include "analysis/compare.h"
-#include "cli/output.h"
+#include "util/option.h"
 
-/* Both recordings or neither. NEW's names are spelt as BASE's. */
-int compare_load(const char *const paths[NR_SIDES], struct recording **base,
-		 struct recording **new, struct error *err);
+/* For a struct compare_options. */
+extern const struct opt verdict_options[];
+
+/* Both of the two @paths or neither. NEW's names are spelt as BASE's. */
+int compare_load(char *const *paths, struct recording **base, struct recording **new,
+		 struct error *err);
 /* The exit status that "git bisect run" expects. */
 int verdict_status(enum verdict verdict);
-/* Write the report, and return the exit status. */
-int compare_report(const struct comparison *comparison, const struct output *output);
+/* Print the report, and return the exit status. */
+int compare_report(const struct comparison *comparison);
 
 #endif

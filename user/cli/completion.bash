@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# Commands and options come from --help, so that they cannot fall behind.
+# The tool lists its own commands and options, from the tables that it parses by.
 
 _fncost() {
-	local word=${COMP_WORDS[COMP_CWORD]} command=${COMP_WORDS[1]} words='' i
+	local word=${COMP_WORDS[COMP_CWORD]} typed=("${COMP_WORDS[@]:1:COMP_CWORD-1}") words i
 
 	for ((i = 2; i < COMP_CWORD; i++)); do
 		[ "${COMP_WORDS[i]}" = -- ] || continue
@@ -15,16 +15,11 @@ _fncost() {
 		return
 	done
 
-	if [ "$COMP_CWORD" -eq 1 ] || [ "$command" = help ]; then
-		words="--help --version $("$1" --help | awk '/^  [a-z]/ { print $1 }')"
-	elif [[ $word == -* ]]; then
-		words="--help $("$1" "$command" --help 2>/dev/null |
-			sed -nE 's/^ +(-., )?(--[a-z][a-z0-9-]*).*/\2/p')"
-	elif [ "$COMP_CWORD" -eq 2 ]; then
-		words=$("$1" "$command" --help 2>/dev/null |
-			sed -nE 's/^(Usage:|      ) fncost [a-z]+ ([a-z]+).*/\2/p')
-	fi
-	mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word" | sort -u)
+	[ "${typed[0]:-}" != help ] || typed=()
+	words=$("$1" help --words "${typed[@]}")
+	# Offer options only after a dash, so that file names are completed otherwise.
+	[[ $word == -* ]] || words=$(grep -v '^-' <<<"$words")
+	mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word" | sort)
 }
 
 complete -o default -F _fncost fncost

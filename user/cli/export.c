@@ -1,27 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <getopt.h>
 #include <string.h>
 #include <strings.h>
 
-#include "cli/commands.h"
+#include "cli/cli.h"
 #include "cli/export.h"
-#include "cli/output.h"
 #include "cli/results.h"
 #include "import/load.h"
 #include "render/csv.h"
 #include "render/doc/text.h"
 #include "util/alloc.h"
 
-#define PARSED (-1)
 #define ALL_PHASES ((1U << NR_PHASES) - 1)
 
-struct request {
-	char **paths;
-	size_t nr_paths;
-	const char *output;
-	struct export_choice choice;
-};
+static struct export_choice request;
 
 static enum export_format natural_format(const struct recording *rec)
 {
@@ -43,7 +35,8 @@ static bool has_calls(const struct recording *rec, enum phase phase)
 	return false;
 }
 
-int export_choose(struct export_choice *choice, const struct recording *rec, struct error *err)
+/* Fill in what is zero with what suits @rec, and check that there is something to write. */
+static int choose(struct export_choice *choice, const struct recording *rec, struct error *err)
 {
 	if (rec->nr_failures)
 		return error_set(err, -EINVAL,
@@ -80,7 +73,7 @@ static void tell_omissions(const struct recording *rec, unsigned int phases)
 		cli_warn("runs with no time left out: %zu", untimed);
 }
 
-void export_print(FILE *out, const struct recording *rec, const struct export_choice *choice)
+static void print(FILE *out, const struct recording *rec, const struct export_choice *choice)
 {
 	struct counters counters;
 
@@ -97,146 +90,107 @@ void export_print(FILE *out, const struct recording *rec, const struct export_ch
 	counters_clear(&counters);
 }
 
-static enum export_format parse_format(const char *text)
+int export_write(const char *path, const struct recording *rec, struct export_choice choice,
+		 struct error *err)
+{
+	int ret = choose(&choice, rec, err);
+
+	if (ret)
+		return ret;
+	print(output_open_file(path), rec, &choice);
+	return output_close(err);
+}
+
+static int parse_format(const struct opt *opt, const char *text, struct error *err)
 {
 	static const char *const names[] = { "csv", "runs", "counters", "profile", "series" };
-	size_t i = 0;
+	enum export_format *format = opt->to;
 
-	while (i < ARRAY_SIZE(names) && strcasecmp(text, names[i]) != 0)
-		i++;
-	return (enum export_format)i;
+	for (*format = 0; *format < ARRAY_SIZE(names); ++*format)
+		if (!strcasecmp(text, names[*format]))
+			return 0;
+	return error_set(err, -EINVAL, "--format takes runs, counters, profile or series");
 }
 
-/* Returns 0 if a word is no phase. */
-static unsigned int parse_phases(const char *text)
+static int parse_phases(const struct opt *opt, const char *text, struct error *err)
 {
+	unsigned int *phases = opt->to;
 	struct strlist words = {};
-	unsigned int phases = 0;
-	size_t known = 0;
+	size_t unknown;
 
-	if (!strcmp(text, "all"))
-		return ALL_PHASES;
+	*phases = strcmp(text, "all") ? 0 : ALL_PHASES;
+	if (*phases)
+		return 0;
 	strlist_split(&words, text, ',');
+	unknown = words.nr;
 	for (enum phase phase = 0; phase < NR_PHASES; phase++) {
 		if (strlist_find(&words, phase_name(phase)) >= 0) {
-			phases |= 1U << phase;
-			known++;
+			*phases |= 1U << phase;
+			unknown--;
 		}
 	}
-	if (known != words.nr)
-		phases = 0;
 	strlist_clear(&words);
-	return phases;
+	if (unknown || !*phases)
+		return error_set(err, -EINVAL,
+				 "--phase takes all, or some of survey, dilation, model, bare and suspects");
+	return 0;
 }
 
-/* Returns PARSED, or the exit status. */
-static int parse(int argc, char **argv, struct request *req)
-{
-	enum { OPT_FORMAT = 256, OPT_PHASE };
-	static const struct option options[] = {
-		{ "format", required_argument, NULL, OPT_FORMAT },
-		{ "phase", required_argument, NULL, OPT_PHASE },
-		{ "output", required_argument, NULL, 'o' },
-		{ "help", no_argument, NULL, 'h' },
-		{}
-	};
-	int opt;
+static const struct opt options[] = {
+	{ "format", 0, "KIND",
+	  "runs      a row for each run: what compare judges\n"
+	  "counters  a row for each function of each run\n"
+	  "profile   each function's calls in a mean run\n"
+	  "series    a row for each FILE, for 'fncost history'\n"
+	  "The default is runs, unless FILE came from a table of functions",
+	  parse_format, .to = &request.format },
+	{ "phase", 0, "LIST",
+	  "which runs: survey, dilation, model, bare, suspects or all\n"
+	  "The default is model for runs, and otherwise survey",
+	  parse_phases, .to = &request.phases },
+	{ OUTPUT("output") },
+	{}
+};
 
-	while ((opt = getopt_long(argc, argv, ":o:h", options, NULL)) != -1) {
-		switch (opt) {
-		case OPT_FORMAT:
-			req->choice.format = parse_format(optarg);
-			if (req->choice.format > EXPORT_SERIES)
-				return cli_usage("--format takes runs, counters, profile or series");
-			break;
-		case OPT_PHASE:
-			req->choice.phases = parse_phases(optarg);
-			if (!req->choice.phases)
-				return cli_usage("--phase takes all, or some of survey, dilation, model, bare and suspects");
-			break;
-		case 'o':
-			req->output = strcmp(optarg, "-") ? optarg : NULL;
-			break;
-		default:
-			return cli_other_option(opt, argv);
-		}
-	}
-	req->paths = argv + optind;
-	req->nr_paths = (size_t)(argc - optind);
-	if (req->choice.format == EXPORT_SERIES && req->choice.phases)
-		return cli_usage("--phase does not go with --format series");
-	if (!req->nr_paths || (req->nr_paths > 1 && req->choice.format != EXPORT_SERIES))
-		return cli_usage("export takes one recording, or several with --format series");
-	return PARSED;
-}
-
-static int export_series(const struct request *req, struct error *err)
+static int export_series(const struct strlist *files, struct error *err)
 {
-	struct results results = { .paths = req->paths, .nr_paths = req->nr_paths };
-	FILE *out;
-	int ret = results_read(&results, err) ?: cli_output_open(req->output, &out, err);
+	struct results results = { .paths = files->items, .nr_paths = files->nr };
+	int ret = results_read(&results, err);
 
 	if (!ret) {
-		csv_print_series(out, &results.series);
+		csv_print_series(output_open(), &results.series);
 		for (size_t i = 0; i < results.series.notes.nr; i++)
 			text_wrap(stderr, "fncost: ", "%s", results.series.notes.items[i]);
-		ret = cli_output_close(out, err);
 	}
 	results_clear(&results);
 	return ret;
 }
 
-static int export_recording(struct request *req, struct error *err)
+static int run(const struct strlist *files, struct error *err)
 {
+	bool series = request.format == EXPORT_SERIES;
 	struct recording *rec;
-	FILE *out;
-	int ret = recording_load(req->paths[0], &rec, err) ?: export_choose(&req->choice, rec, err) ?:
-		  cli_output_open(req->output, &out, err);
+	int ret;
 
-	if (!ret) {
-		export_print(out, rec, &req->choice);
-		ret = cli_output_close(out, err);
-	}
+	if (series && request.phases)
+		return cli_usage("--phase does not go with --format series");
+	if (!files->nr || (files->nr > 1 && !series))
+		return cli_usage("export takes one recording, or several with --format series");
+	if (series)
+		return export_series(files, err);
+	ret = recording_load(files->items[0], &rec, err) ?:
+	      export_write(cli_output.path, rec, request, err);
 	recording_destroy(rec);
 	return ret;
-}
-
-static int run(int argc, char **argv)
-{
-	struct request req = { .paths = argv };
-	int ret = parse(argc, argv, &req);
-	struct error err;
-
-	if (ret != PARSED)
-		return ret;
-	ret = output_check(req.output, req.paths, req.nr_paths, &err);
-	if (!ret)
-		ret = req.choice.format == EXPORT_SERIES ? export_series(&req, &err) :
-							   export_recording(&req, &err);
-	return ret ? cli_fail(&err) : STATUS_OK;
 }
 
 const struct command export_command = {
 	.name = "export",
 	.summary = "write a recording as a CSV file",
-	.help =
-"Usage: fncost export FILE [OPTION]...\n"
-"   or: fncost export --format series FILE... [-o FILE]\n"
-"\n"
-"Write a recording, or anything that 'fncost import' reads, as CSV.\n"
-"\n"
-"      --format KIND   runs      a row for each run: what compare judges\n"
-"                      counters  a row for each function of each run\n"
-"                      profile   each function's calls in a mean run\n"
-"                      series    a row for each FILE, for 'fncost history'\n"
-"                      The default is runs, unless FILE came from a table of\n"
-"                      functions\n"
-"      --phase LIST    which runs: survey, dilation, model, bare, suspects or\n"
-"                      all. The default is model for runs, and otherwise survey\n"
-"  -o, --output FILE   write there, and not to standard output\n"
-"\n"
-"Example:\n"
-"  fncost export base.fnc -o base.csv\n",
-	.error_status = STATUS_ERROR,
+	.usage = "fncost export FILE [OPTION]...\n"
+		 "fncost export --format series FILE... [-o FILE]\n",
+	.about = "Write a recording, or anything that 'fncost import' reads, as CSV.\n",
+	.examples = "fncost export base.fnc -o base.csv\n",
+	.options = options,
 	.run = run,
 };

@@ -2,8 +2,6 @@
 #ifndef FNCOST_CLI_EXPORT_H
 #define FNCOST_CLI_EXPORT_H
 
-#include <stdio.h>
-
 #include "recording/recording.h"
 
 enum export_format { EXPORT_ANY, EXPORT_RUNS, EXPORT_COUNTERS, EXPORT_PROFILE, EXPORT_SERIES };
@@ -13,9 +11,8 @@ struct export_choice {
 	unsigned int phases;	/* a bit for each */
 };
 
-/* Fill in what is zero with what suits @rec, and check that there is something to write. */
-int export_choose(struct export_choice *choice, const struct recording *rec, struct error *err);
-/* Tells on stderr of the runs that it leaves out. */
-void export_print(FILE *out, const struct recording *rec, const struct export_choice *choice);
+/* What is zero in @choice follows from @rec. Tells on stderr of the runs that it leaves out. */
+int export_write(const char *path, const struct recording *rec, struct export_choice choice,
+		 struct error *err);
 
 #endif

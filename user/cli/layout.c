@@ -1,33 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <getopt.h>
-#include <limits.h>
 #include <string.h>
 
 #include "binary/elf_debug.h"
 #include "binary/image_file.h"
-#include "cli/commands.h"
-#include "cli/output.h"
+#include "cli/cli.h"
 #include "import/load.h"
 #include "render/html/html_pages.h"
 #include "render/layout.h"
 #include "util/alloc.h"
-#include "util/file.h"
 
 #define DEFAULT_LIMIT 10
 
-struct request {
-	const char *paths[NR_SIDES];
-	const char *profile;
-	const char *icache;
-	const char *cpu;
-	struct output output;
-	struct layout_view view;
-	struct layout_options options;
-};
+static struct layout_options request = { .hot_pct = DEFAULT_HOT_PCT };
+static struct layout_view view;
+static const char *profile_path, *icache_text, *cpu_name;
 
-static int parse_format(const char *text, enum order_format *format, struct error *err)
+/* These two are only tried out here, and take effect in choose_icache(). */
+static int parse_icache(const struct opt *opt, const char *text, struct error *err)
 {
+	return icache_parse(&request.icache, text, err) ?: opt_text(opt, text, err);
+}
+
+static int parse_cpu(const struct opt *opt, const char *text, struct error *err)
+{
+	return icache_of_cpu(&request.icache, text, err) ?: opt_text(opt, text, err);
+}
+
+static int parse_order(const struct opt *opt, const char *text, struct error *err)
+{
+	request.suggest = true;
+	return text ? opt_text(opt, text, err) : 0;
+}
+
+static int parse_format(const struct opt *opt, const char *text, struct error *err)
+{
+	enum order_format *format = opt->to;
+
 	for (*format = 0; *format < NR_ORDER_FORMATS; ++*format)
 		if (!strcmp(text, order_format_name(*format)))
 			return 0;
@@ -35,103 +44,43 @@ static int parse_format(const char *text, enum order_format *format, struct erro
 			 text);
 }
 
-/* Returns PARSED, or the exit status. */
-static int parse(int argc, char **argv, struct request *req)
-{
-	enum { OPT_PROFILE = 256, OPT_ICACHE, OPT_CPU, OPT_HOT, OPT_SUGGEST, OPT_ORDER, OPT_FORMAT };
-	static const struct option options[] = {
-		{ "profile", required_argument, NULL, OPT_PROFILE },
-		{ "icache", required_argument, NULL, OPT_ICACHE },
-		{ "cpu", required_argument, NULL, OPT_CPU },
-		{ "hot", required_argument, NULL, OPT_HOT },
-		{ "suggest", optional_argument, NULL, OPT_SUGGEST },
-		{ "order", required_argument, NULL, OPT_ORDER },
-		{ "order-format", required_argument, NULL, OPT_FORMAT },
-		{ "limit", required_argument, NULL, 'n' },
-		OUTPUT_OPTIONS,
-		{}
-	};
-	unsigned int limit = DEFAULT_LIMIT;
-	struct error err;
-	int opt, status, ret = 0;
-
-	while (!ret && (opt = getopt_long(argc, argv, ":n:o:h", options, NULL)) != -1) {
-		switch (opt) {
-		case OPT_PROFILE:
-			req->profile = optarg;
-			break;
-		case OPT_ICACHE:
-			req->icache = optarg;
-			ret = icache_parse(&req->options.icache, optarg, &err);
-			break;
-		case OPT_CPU:
-			req->cpu = optarg;
-			ret = icache_of_cpu(&req->options.icache, optarg, &err);
-			break;
-		case OPT_HOT:
-			ret = cli_parse_double("--hot", optarg, 0, 100, &req->options.hot_pct, &err);
-			break;
-		case OPT_SUGGEST:
-		case OPT_ORDER:
-			req->options.suggest = true;
-			req->view.order_path = optarg ?: req->view.order_path;
-			break;
-		case OPT_FORMAT:
-			ret = parse_format(optarg ?: "", &req->view.order_format, &err);
-			break;
-		case 'n':
-			ret = cli_parse_uint("--limit", optarg, 0, INT_MAX, &limit, &err);
-			break;
-		default:
-			status = output_take_option(&req->output, opt, argv);
-			if (status != PARSED)
-				return status;
-		}
-	}
-	if (ret)
-		return cli_usage("%s", err.msg);
-	if (argc - optind != 2)
-		return cli_usage("layout takes two builds, A and B: recordings, ELF files or System.map files%s",
-				 req->options.suggest ? ". The file for the order goes after --order" : "");
-	if (req->view.order_format != ORDER_SYMBOLS && !req->view.order_path)
-		return cli_usage("--order-format needs --order FILE");
-	req->view.limit = limit ?: INT_MAX;
-	req->paths[BASE] = argv[optind];
-	req->paths[NEW] = argv[optind + 1];
-	return PARSED;
-}
-
-static int check_outputs(const struct request *req, struct error *err)
-{
-	const char *const files[] = {
-		req->view.order_path, req->output.path, req->paths[BASE], req->paths[NEW],
-		req->profile,
-	};
-
-	for (size_t out = 0; out < 2; out++)
-		for (size_t i = out + 1; i < ARRAY_SIZE(files); i++)
-			if (files[out] && files[i] &&
-			    (file_is_same(files[out], files[i]) || !strcmp(files[out], files[i])))
-				return error_set(err, -EINVAL,
-						 "%s would be overwritten: choose another name for the %s",
-						 files[i], out ? "report" : "order");
-	return cli_output_check(files[0], err) ?: cli_output_check(files[1], err);
-}
+static const struct opt options[] = {
+	{ "profile", 0, "FILE",
+	  "what is hot: a recording, or a CSV with the columns function and calls (default: A and B, if recordings)",
+	  OPT_TEXT(profile_path), .input = true },
+	{ "icache", 0, "SIZE,WAYS,LINE", "the L1I, as in 32K,8,64 (default: the recording's)",
+	  parse_icache, .to = &icache_text },
+	{ "cpu", 0, "NAME",
+	  "or that of skylake, cascadelake, icelake, sapphirerapids, zen2 to zen4, neoverse-n1, -n2, -v1, -v2, power9 or power10",
+	  parse_cpu, .to = &cpu_name },
+	{ "hot", 0, "PCT", "hot is this part of the top function's calls (default: 0.1)",
+	  OPT_NUMBER(request.hot_pct), .max = 100 },
+	{ "suggest", 0, "FILE", "add what to try, and a function order with its gain",
+	  parse_order, .to = &view.order_path, .optional = true },
+	{ "order", 0, "FILE", "the same as --suggest=FILE: write the order there",
+	  parse_order, .to = &view.order_path },
+	{ "order-format", 0, "F",
+	  "symbols   for lld's --symbol-ordering-file (default)\n"
+	  "sections  for gold's --section-ordering-file\n"
+	  "script    for GNU ld's -T",
+	  parse_format, .to = &view.order_format },
+	{ OUTPUT("limit json html output") },
+	{}
+};
 
 /* --icache counts most, then --cpu, and then the recordings, B's before A's. */
-static int choose_icache(struct request *req, const struct image *a, const struct image *b,
-			 struct error *err)
+static int choose_icache(const struct image *a, const struct image *b, struct error *err)
 {
-	const struct recording *const *profiles = req->options.profiles;
+	const struct recording *const *profiles = request.profiles;
 	const struct recording *recs[] = { b->rec, a->rec, profiles[NEW] ?: profiles[BASE] };
-	struct icache *icache = &req->options.icache;
+	struct icache *icache = &request.icache;
 
 	*icache = icache_default(b->arch ?: a->arch);
 	for (size_t i = 0; i < ARRAY_SIZE(recs); i++)
 		if (recs[i] && icache_of_recording(icache, recs[i]))
 			break;
-	return (req->cpu ? icache_of_cpu(icache, req->cpu, err) : 0) ?:
-	       (req->icache ? icache_parse(icache, req->icache, err) : 0);
+	return (cpu_name ? icache_of_cpu(icache, cpu_name, err) : 0) ?:
+	       (icache_text ? icache_parse(icache, icache_text, err) : 0);
 }
 
 static void find_source(struct layout *layout)
@@ -155,107 +104,77 @@ static void find_source(struct layout *layout)
 	}
 }
 
-static int report(const struct request *req, const struct layout *layout, struct error *err)
+static int report(const struct layout *layout, struct error *err)
 {
 	FILE *out;
-	int ret;
 
-	if (req->view.order_path) {
-		ret = cli_output_open(req->view.order_path, &out, err);
-		if (ret)
-			return ret;
-		layout_print_order(out, layout, req->view.order_format);
-		ret = cli_output_close(out, err);
-		if (ret)
-			return ret;
+	if (view.order_path) {
+		layout_print_order(output_open_file(view.order_path), layout, view.order_format);
+		if (output_close(err))
+			return -EIO;
 	}
-	ret = cli_output_open(req->output.path, &out, err);
-	if (ret)
-		return ret;
-	if (req->output.format == OUTPUT_JSON)
-		layout_print_json(out, layout, &req->view);
-	else if (req->output.format == OUTPUT_HTML)
-		layout_print_html(out, layout, &req->view);
+	view.limit = cli_output.limit ?: DEFAULT_LIMIT;
+	out = output_open();
+	if (cli_output.format == OUTPUT_JSON)
+		layout_print_json(out, layout, &view);
+	else if (cli_output.format == OUTPUT_HTML)
+		layout_print_html(out, layout, &view);
 	else
-		layout_print_text(out, layout, &req->view);
-	return cli_output_close(out, err);
+		layout_print_text(out, layout, &view);
+	return 0;
 }
 
-static int analyse(struct request *req, const struct image *a, const struct image *b,
-		   const struct recording *profile, struct error *err)
+static int analyse(const struct image *a, const struct image *b, const struct recording *profile,
+		   struct error *err)
 {
-	const struct recording **profiles = req->options.profiles;
+	const struct recording **profiles = request.profiles;
 	struct layout layout = {};
 	int ret;
 
 	profiles[BASE] = !profile && a->kind == IMAGE_RECORDING ? a->rec : NULL;
 	profiles[NEW] = !profile && b->kind == IMAGE_RECORDING ? b->rec : profile;
-	if (req->options.suggest && !profiles[BASE] && !profiles[NEW])
+	if (request.suggest && !profiles[BASE] && !profiles[NEW])
 		return error_set(err, -EINVAL, "--suggest has to know what is hot: give --profile");
-	ret = choose_icache(req, a, b, err) ?: layout_compare(&layout, a, b, &req->options, err);
+	ret = choose_icache(a, b, err) ?: layout_compare(&layout, a, b, &request, err);
 	if (!ret) {
 		find_source(&layout);
-		ret = report(req, &layout, err);
+		ret = report(&layout, err);
 	}
 	layout_clear(&layout);
 	return ret;
 }
 
-static int run(int argc, char **argv)
+static int run(const struct strlist *builds, struct error *err)
 {
-	struct request req = { .options.hot_pct = DEFAULT_HOT_PCT };
 	struct image_file files[NR_SIDES] = {};
 	struct recording *profile = NULL;
-	int ret = parse(argc, argv, &req);
-	struct error err;
+	int ret;
 
-	if (ret != PARSED)
-		return ret;
-	ret = check_outputs(&req, &err) ?: image_file_open(req.paths[BASE], &files[BASE], &err) ?:
-	      image_file_open(req.paths[NEW], &files[NEW], &err);
-	if (!ret && req.profile)
-		ret = recording_load(req.profile, &profile, &err);
-	if (!ret) {
-		ret = analyse(&req, &files[BASE].image, &files[NEW].image, profile, &err);
-		if (profile)
-			recording_destroy(profile);
-	}
+	if (builds->nr != NR_SIDES)
+		return cli_usage("layout takes two builds, A and B: recordings, ELF files or System.map files%s",
+				 request.suggest ? ". The file for the order goes after --order" : "");
+	if (view.order_format != ORDER_SYMBOLS && !view.order_path)
+		return cli_usage("--order-format needs --order FILE");
+	ret = output_check_apart(view.order_path, "--order", err) ?:
+	      output_check(view.order_path, err) ?:
+	      image_file_open(builds->items[BASE], &files[BASE], err) ?:
+	      image_file_open(builds->items[NEW], &files[NEW], err) ?:
+	      (profile_path ? recording_load(profile_path, &profile, err) : 0) ?:
+	      analyse(&files[BASE].image, &files[NEW].image, profile, err);
+	recording_destroy(profile);
 	image_file_close(&files[BASE]);
 	image_file_close(&files[NEW]);
-	return ret ? cli_fail(&err) : STATUS_OK;
+	return ret;
 }
 
 const struct command layout_command = {
 	.name = "layout",
 	.summary = "explain a slowdown in code that only moved",
-	.help =
-"Usage: fncost layout A B [OPTION]...\n"
-"\n"
-"Show how hot code moved from build A to build B, what moved it, and what\n"
-"that does to the instruction cache, loops and jumps. A and B are\n"
-"recordings, System.map files or, for the most detail, ELF files.\n"
-"\n"
-"      --profile FILE     what is hot: a recording, or a CSV with the columns\n"
-"                         function and calls (default: A and B, if recordings)\n"
-"      --icache SIZE,WAYS,LINE\n"
-"                         the L1I, as in 32K,8,64 (default: the recording's)\n"
-"      --cpu NAME         or that of skylake, cascadelake, icelake,\n"
-"                         sapphirerapids, zen2 to zen4, neoverse-n1, -n2, -v1,\n"
-"                         -v2, power9 or power10\n"
-"      --hot PCT          hot is this part of the top function's calls\n"
-"                         (default 0.1)\n"
-"      --suggest[=FILE]   add what to try, and a function order with its gain\n"
-"      --order FILE       the same as --suggest=FILE: write the order there\n"
-"      --order-format F   symbols (default), for lld's --symbol-ordering-file;\n"
-"                         sections, for gold's --section-ordering-file; or\n"
-"                         script, for GNU ld's -T\n"
-"  -n, --limit N          the length of the lists (default 10; 0 for all)\n"
-"      --json             print one JSON object\n"
-"      --html             print one HTML page, with charts\n"
-"  -o, --output FILE      write the report there\n"
-"\n"
-"Example:\n"
-"  fncost layout old/vmlinux new/vmlinux --profile base.fnc --order hot.txt\n",
-	.error_status = STATUS_ERROR,
+	.usage = "fncost layout A B [OPTION]...\n",
+	.about = "Show how hot code moved from build A to build B, what moved it, and what\n"
+		 "that does to the instruction cache, loops and jumps. A and B are\n"
+		 "recordings, System.map files or, for the most detail, ELF files.\n",
+	.examples = "fncost layout old/vmlinux new/vmlinux --profile base.fnc --order hot.txt\n",
+	.options = options,
 	.run = run,
 };

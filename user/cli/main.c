@@ -2,7 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/commands.h"
+#include "cli/dispatch.h"
+#include "cli/help.h"
 #include "util/alloc.h"
 #include "util/suggest.h"
 #include "util/version.h"
@@ -25,28 +26,27 @@ static const struct command *const commands[] = {
 	&export_command,
 	&merge_command,
 	&daemon_command,
+	NULL
 };
+
+static const struct command fncost = { .actions = commands };
 
 static void print_commands(FILE *out)
 {
 	fputs("Usage: fncost COMMAND [OPTION]...\n"
 	      "       fncost --version\n\n"
 	      "Tell whether a kernel got slower, and which function is to blame.\n\n", out);
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+	for (size_t i = 0; commands[i]; i++)
 		fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
 	fputs("\n'fncost COMMAND --help' describes a command.\n", out);
 }
 
-static const struct command *find_command(const char *name)
+static int refuse_command(const char *name)
 {
 	struct strlist names = {};
 	char *near;
 
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		if (!strcmp(name, commands[i]->name))
-			return commands[i];
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		strlist_add(&names, commands[i]->name);
+	help_list_words(&fncost, &names);
 	/* perf's name for it. */
 	near = strcmp(name, "diff") ? suggest_names(name, &names) : xstrdup("compare");
 	if (near)
@@ -55,13 +55,51 @@ static const struct command *find_command(const char *name)
 		cli_warn("'%s' is not a command; see 'fncost --help'", name);
 	free(near);
 	strlist_clear(&names);
-	return NULL;
+	return STATUS_ERROR;
+}
+
+/* For completion: what can follow the words of @argv, one to a line. */
+static int print_words(char **argv)
+{
+	const struct command *command = &fncost;
+	struct strlist words = {};
+
+	for (; command && command->actions && *argv; argv++)
+		command = dispatch_find(command->actions, *argv);
+	if (command)
+		help_list_words(command, &words);
+	if (command == &fncost)
+		strlist_add(&words, "--version");
+	for (size_t i = 0; i < words.nr; i++)
+		puts(words.items[i]);
+	strlist_clear(&words);
+	return STATUS_OK;
+}
+
+/* "help [COMMAND]", "help --man COMMAND" and "help --words [WORD]...", from after "help". */
+static int help(char **argv)
+{
+	bool man = same_text(*argv, "--man");
+	const struct command *command;
+
+	if (same_text(*argv, "--words"))
+		return print_words(argv + 1);
+	if (!argv[man]) {
+		print_commands(stdout);
+		return STATUS_OK;
+	}
+	command = dispatch_find(commands, argv[man]);
+	if (!command)
+		return refuse_command(argv[man]);
+	if (man)
+		help_print_man(command);
+	else
+		help_print_text(command);
+	return STATUS_OK;
 }
 
 int main(int argc, char **argv)
 {
-	bool help;
-
 	if (argc < 2) {
 		print_commands(stderr);
 		return STATUS_ERROR;
@@ -70,17 +108,12 @@ int main(int argc, char **argv)
 		puts("fncost " FNCOST_VERSION);
 		return STATUS_OK;
 	}
-	help = !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help");
-	if (help && argc == 2) {
-		print_commands(stdout);
-		return STATUS_OK;
-	}
-	cli_command = find_command(argv[1 + help]);
+	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help"))
+		return help(argv + 2);
+	cli_command = dispatch_find(commands, argv[1]);
 	if (!cli_command)
-		return STATUS_ERROR;
-	if (help)
-		return cli_other_option('h', argv);
+		return refuse_command(argv[1]);
 	cli_arguments = (struct strlist){ argv, (size_t)argc };
-	alloc_exit_status = cli_command->error_status;
-	return cli_command->run(argc - 1, argv + 1);
+	alloc_exit_status = cli_error_status();
+	return dispatch(cli_command, argc - 1, argv + 1);
 }

@@ -1,56 +1,130 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "cli/cli.h"
 #include "cli/output.h"
+#include "import/measurements.h"
+#include "util/alloc.h"
+#include "util/draft.h"
 #include "util/file.h"
 
-int output_take_option(struct output *output, int opt, char **argv)
+struct output cli_output;
+
+/* What is being written. A file gets it only once it is whole. */
+static struct {
+	FILE *stream;
+	const char *path;
+	char *data;
+	size_t size;
+} pending;
+
+static int parse_format(const struct opt *opt, const char *text UNUSED, struct error *err)
 {
-	static const char *const names[] = { NULL, "json", "html", "ktap", "folded", "mail" };
-	enum output_format format = opt - OPT_OUTPUT_FORMAT, before = output->format;
+	int before = (int)cli_output.format, now = opt->constant;
 
-	if (opt == 'o') {
-		output->path = optarg;
-		return PARSED;
-	}
-	if (opt == 'v') {
-		output->verbose = true;
-		return PARSED;
-	}
-	if (opt <= OPT_OUTPUT_FORMAT)
-		return cli_other_option(opt, argv);
-	if (before != OUTPUT_TEXT && before != format)
-		return cli_usage("give --%s or --%s, not both",
-				 names[before < format ? before : format],
-				 names[before < format ? format : before]);
-	output->format = format;
-	return PARSED;
-}
-
-int output_parse_limit(const char *text, unsigned int *limit, struct error *err)
-{
-	int ret = cli_parse_uint("--limit", text, 0, INT_MAX, limit, err);
-
-	if (!ret && !*limit)
-		*limit = UINT_MAX;
-	return ret;
-}
-
-int output_spare(const char *path, const char *input, struct error *err)
-{
-	if (path && input && file_is_same(strcmp(input, "-") ? input : "/dev/stdin", path))
-		return error_set(err, -EEXIST, "%s is an input; write to another file", path);
+	if (before != OUTPUT_TEXT && before != now)
+		return error_set(err, -EINVAL, "give --%s or --%s, not both",
+				 output_options[(before < now ? before : now) - 1].name,
+				 output_options[(before < now ? now : before) - 1].name);
+	cli_output.format = now;
 	return 0;
 }
 
-int output_check(const char *path, char *const *inputs, size_t nr, struct error *err)
+static int parse_path(const struct opt *opt, const char *text, struct error *err)
 {
+	return opt_text(opt, strcmp(text, "-") ? text : NULL, err);
+}
+
+int output_parse_limit(const struct opt *opt, const char *text, struct error *err)
+{
+	const struct opt limit = { opt->name, .to = &cli_output.limit, .max = INT_MAX };
+	int ret = opt_uint(&limit, text, err);
+
+	cli_output.limit = cli_output.limit ?: INT_MAX;
+	return ret;
+}
+
+/* The formats come first, in the order of their enum. */
+const struct opt output_options[] = {
+	{ "json", 0, NULL, "print one JSON object", parse_format, .constant = OUTPUT_JSON },
+	{ "html", 0, NULL, "print one HTML page, with charts", parse_format, .constant = OUTPUT_HTML },
+	{ "ktap", 0, NULL, "be a kselftest: print KTAP, and exit with 0 (pass), 1 (fail) or 4 (skip)",
+	  parse_format, .constant = OUTPUT_KTAP },
+	{ "folded", 0, NULL, "print folded stacks, for flame graph tools",
+	  parse_format, .constant = OUTPUT_FOLDED },
+	{ "mail", 0, NULL, "print about 15 lines, to paste into a mail",
+	  parse_format, .constant = OUTPUT_MAIL },
+	{ "output", 'o', "FILE", "write there, and not to standard output",
+	  parse_path, .to = &cli_output.path },
+	{ "verbose", 'v', NULL, "leave nothing out", OPT_FLAG(cli_output.verbose) },
+	{ "limit", 'n', "N", "the length of the lists (default: 10; 0 for all)",
+	  .parse = output_parse_limit },
+	{}
+};
+
+static int spare_inputs(const char *path, struct error *err)
+{
+	for (size_t i = 0; i < cli_output.inputs.nr; i++) {
+		const char *input = cli_output.inputs.items[i];
+
+		if (file_is_same(strcmp(input, "-") ? input : "/dev/stdin", path))
+			return error_set(err, -EEXIST, "%s is an input; write to another file", path);
+	}
+	return 0;
+}
+
+int output_check(const char *path, struct error *err)
+{
+	if (!path)
+		return 0;
+	if (spare_inputs(path, err))
+		return -EEXIST;
+	if (!draft_is_stream(path) && measurements_in(path))
+		return error_set(err, -EEXIST,
+				 "%s is a recording, or a table of measurements; write to another file, or remove it first",
+				 path);
+	return draft_check(path, err);
+}
+
+int output_check_apart(const char *path, const char *option, struct error *err)
+{
+	const char *report = cli_output.path;
+
+	if (path && report && (!strcmp(path, report) || file_is_same(path, report)))
+		return error_set(err, -EINVAL, "give -o and %s different files", option);
+	return path ? spare_inputs(path, err) : 0;
+}
+
+FILE *output_open_file(const char *path)
+{
+	pending.path = path;
+	pending.stream = path ? alloc_checked(open_memstream(&pending.data, &pending.size)) : stdout;
+	return pending.stream;
+}
+
+FILE *output_open(void)
+{
+	return output_open_file(cli_output.path);
+}
+
+int output_close(struct error *err)
+{
+	FILE *stream = pending.stream;
 	int ret = 0;
 
-	for (size_t i = 0; !ret && i < nr; i++)
-		ret = output_spare(path, inputs[i], err);
-	return ret ?: cli_output_check(path, err);
+	if (!stream)
+		return 0;
+	pending.stream = NULL;
+	if (fflush(stream) || ferror(stream))
+		ret = error_set(err, -EIO, "cannot write the report: %m");
+	if (!pending.path)
+		return ret;
+	/* A long measurement may have passed since the file was checked. */
+	ret = ret ?: output_check(pending.path, err) ?:
+	      draft_write(pending.path, pending.data, pending.size, err);
+	fclose(stream);
+	free(pending.data);
+	return ret;
 }

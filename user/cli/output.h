@@ -1,16 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The options that say in which form a report is written, and where. */
+/* In which form the report is written, and where. */
 #ifndef FNCOST_CLI_OUTPUT_H
 #define FNCOST_CLI_OUTPUT_H
 
-#include <getopt.h>
-#include <stdbool.h>
-#include <stddef.h>
+#include <stdio.h>
 
-#include "util/error.h"
-
-/* What a parser returns in place of an exit status, if the command is to go on. */
-#define PARSED (-1)
+#include "util/option.h"
 
 enum output_format {
 	OUTPUT_TEXT, OUTPUT_JSON, OUTPUT_HTML, OUTPUT_KTAP, OUTPUT_FOLDED, OUTPUT_MAIL,
@@ -20,27 +15,28 @@ struct output {
 	enum output_format format;
 	const char *path;	/* NULL for stdout */
 	bool verbose;
+	unsigned int limit;	/* of rows; 0 unless given */
+	struct strlist inputs;	/* the files that the command line names to be read */
 };
 
-/* Above any option of a command's own. */
-#define OPT_OUTPUT_FORMAT 0x1000
-#define OUTPUT_FORMAT_OPTION(name, format) { name, no_argument, NULL, OPT_OUTPUT_FORMAT + (format) }
+/* Rows of output_options, which fill in cli_output. */
+#define OUTPUT(names) OPT_FROM(output_options, names)
+extern const struct opt output_options[];
+extern struct output cli_output;
 
-/* For a table of long options. The short ones are "o:h". */
-#define OUTPUT_OPTIONS					\
-	OUTPUT_FORMAT_OPTION("json", OUTPUT_JSON),	\
-	OUTPUT_FORMAT_OPTION("html", OUTPUT_HTML),	\
-	{ "output", required_argument, NULL, 'o' },	\
-	{ "help", no_argument, NULL, 'h' }
+/* The parser of --limit, where 0 stands for all. */
+int output_parse_limit(const struct opt *opt, const char *text, struct error *err);
 
-/* The default case of such a table, in place of cli_other_option(). PARSED, or the exit status. */
-int output_take_option(struct output *output, int opt, char **argv);
-/* The value of --limit, where 0 stands for all and gives UINT_MAX. */
-int output_parse_limit(const char *text, unsigned int *limit, struct error *err);
+/* Whether a report can go to @path, which may be NULL, and replaces no input or measurement. */
+int output_check(const char *path, struct error *err);
+/* Refuse a second file to write, that of @option, if it is an input or the report. */
+int output_check_apart(const char *path, const char *option, struct error *err);
 
-/* Refuse to write @path if it is the file @input. Either may be NULL. */
-int output_spare(const char *path, const char *input, struct error *err);
-/* The same for each of @inputs, and then cli_output_check(). */
-int output_check(const char *path, char *const *inputs, size_t nr, struct error *err);
+/* One at a time; stdout for NULL. A file is written when it is closed, whole or not at all. */
+FILE *output_open_file(const char *path);
+/* The same for the report's. Open it only once nothing can fail. */
+FILE *output_open(void);
+/* Does nothing if none is open. */
+int output_close(struct error *err);
 
 #endif

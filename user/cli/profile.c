@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <stddef.h>
 #include <stdlib.h>
 
 #include "analysis/profile/profile_sort.h"
@@ -13,6 +14,15 @@
 
 #define DEFAULT_LIMIT 20
 
+const struct opt profile_options[] = {
+	{ "sort", 's', "KEY",
+	  "self, total, calls, samples, per-call, self-per-call, sleep, wait, p50, p90, p99, ipc, name, or an event",
+	  opt_text, .offset = offsetof(struct profile_view, sort) },
+	{ OUTPUT("limit"), .help = "show N functions (default: 20; 0 for all, as in JSON)" },
+	{ OUTPUT("json html folded output") },
+	{}
+};
+
 static bool names_event(const char *name)
 {
 	struct event_code code;
@@ -24,11 +34,11 @@ static bool names_event(const char *name)
 
 int cli_profile_check(const struct profile_view *view, struct error *err)
 {
-	if (view->output.format == OUTPUT_FOLDED && view->per_cpu)
+	if (cli_output.format == OUTPUT_FOLDED && view->per_cpu)
 		return error_set(err, -EINVAL, "--folded does not go with --per-cpu");
 	if (profile_sort_check(view->sort, &(struct strlist){}, err) && !names_event(view->sort))
 		return -EINVAL;
-	return cli_output_check(view->output.path, err);
+	return 0;
 }
 
 static void print_folded(FILE *out, const struct profile *profile)
@@ -42,6 +52,7 @@ static void print_folded(FILE *out, const struct profile *profile)
 static void print_report(FILE *out, struct profile *profile, const struct profile_view *view)
 {
 	const char *sort = profile_sort(profile, view->sort);
+	unsigned int limit = cli_output.limit ?: DEFAULT_LIMIT;
 	struct overview overview;
 	struct error why;
 
@@ -49,21 +60,21 @@ static void print_report(FILE *out, struct profile *profile, const struct profil
 	if (profile_sort_check(view->sort, &profile->rec->event_names, &why))
 		cli_warn("%s", why.msg);
 	overview_build(&overview, profile->rec);
-	if (view->output.format == OUTPUT_JSON) {
+	if (cli_output.format == OUTPUT_JSON) {
 		json_t *root = profile_json(profile, &overview);
 
 		if (view->extra)
 			json_object_update(root, view->extra);
 		json_print(out, root);
-	} else if (view->output.format == OUTPUT_HTML) {
+	} else if (cli_output.format == OUTPUT_HTML) {
 		struct flame flame = flame_build(profile, NULL);
 
-		profile_print_html(out, profile, &overview, &flame, sort, view->limit ?: DEFAULT_LIMIT);
+		profile_print_html(out, profile, &overview, &flame, sort, limit);
 		free(flame.frames);
 	} else {
 		if (profile->rec->path)
 			profile_print_overview(out, profile->rec, &overview);
-		profile_print_tables(out, profile, sort, view->limit ?: DEFAULT_LIMIT);
+		profile_print_tables(out, profile, sort, limit);
 		profile_print_notes(out, profile, &overview);
 	}
 	overview_clear(&overview);
@@ -72,24 +83,19 @@ static void print_report(FILE *out, struct profile *profile, const struct profil
 static int show(struct profile *profile, const struct profile_view *view, struct error *err)
 {
 	const char *path = profile->rec->path;
-	FILE *out;
-	int ret;
 
-	if (view->output.format == OUTPUT_FOLDED && !profile->sampled)
+	if (cli_output.format == OUTPUT_FOLDED && !profile->sampled)
 		return error_set(err, -ENODATA,
 				 "--folded needs timed calls, and %s has only counts; record without --count-only",
 				 path ?: "this run");
 	if (view->per_cpu && !profile->nr_cpus && path)
 		return error_set(err, -ENODATA,
 				 "%s has only sums over the CPUs; record with --per-cpu", path);
-	ret = cli_output_open(view->output.path, &out, err);
-	if (ret)
-		return ret;
-	if (view->output.format == OUTPUT_FOLDED)
-		print_folded(out, profile);
+	if (cli_output.format == OUTPUT_FOLDED)
+		print_folded(output_open(), profile);
 	else
-		print_report(out, profile, view);
-	return cli_output_close(out, err);
+		print_report(output_open(), profile, view);
+	return 0;
 }
 
 int cli_profile_show(const struct recording *rec, const struct profile_view *view,

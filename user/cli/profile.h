@@ -3,21 +3,19 @@
 #ifndef FNCOST_CLI_PROFILE_H
 #define FNCOST_CLI_PROFILE_H
 
-#include <stdbool.h>
-
-#include "cli/output.h"
 #include "recording/recording.h"
-#include "util/error.h"
+#include "util/option.h"
 
 struct json_t;
 
 struct profile_view {
-	struct output output;
 	bool per_cpu;
 	const char *sort;	/* NULL for the default */
-	unsigned int limit;	/* rows in a table of text; 0 for the default */
 	struct json_t *extra;	/* more top-level JSON keys, or NULL; stays the caller's */
 };
+
+/* For a struct profile_view. */
+extern const struct opt profile_options[];
 
 /* Find what can be found wrong before anything is measured. */
 int cli_profile_check(const struct profile_view *view, struct error *err);

@@ -6,7 +6,6 @@
 
 #include "cli/cli.h"
 #include "cli/sched_record.h"
-#include "cli/supervisor.h"
 #include "collect/interrupt.h"
 #include "collect/machine/machine.h"
 #include "collect/machine/origin.h"
@@ -17,6 +16,7 @@
 #include "collect/sched/tasks.h"
 #include "collect/sched/wakeups.h"
 #include "collect/sysfs.h"
+#include "measure/supervisor.h"
 #include "recording/db/store.h"
 #include "recording/redact.h"
 #include "render/sched.h"
@@ -97,6 +97,7 @@ static int supervise(struct watcher *watcher, struct error *err)
 
 	watcher->child.output = request->json ? CHILD_OUTPUT_STDERR : CHILD_OUTPUT_INHERIT;
 	watcher->child.no_input = request->runs > 1;
+	watcher->supervisor.warn = cli_warn;
 	watcher->supervisor.timeout_s = request->timeout_s;
 	return supervisor_start(&watcher->supervisor, &watcher->child, watcher->rec, err);
 }

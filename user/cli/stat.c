@@ -3,61 +3,21 @@
 #include <jansson.h>
 #include <math.h>
 
-#include "cli/commands.h"
+#include "cli/cli.h"
 #include "cli/profile.h"
-#include "cli/settings.h"
 #include "collect/interrupt.h"
+#include "measure/supervisor.h"
 #include "recording/redact.h"
 
-static const char help[] =
-	"Usage: fncost stat [OPTION]... [-- COMMAND [ARGUMENT]...]\n"
-	"\n"
-	"Count and time functions while COMMAND runs, or until Ctrl-C.\n"
-	"\n"
-	"  -f, --filter GLOB      these functions (default: all); see 'fncost list'\n"
-	"  -f FILE:GLOB           these functions of a program or library\n"
-	"  -r, --runs N           run N times, and show the mean\n"
-	"      --duration TIME    watch for this long instead of running a command\n"
-	SETTINGS_HELP
-	"  -s, --sort KEY         as in 'fncost report'\n"
-	"  -n, --limit N          show N functions (default: 20; 0 for all)\n"
-	"      --json             print one JSON object\n"
-	"      --html             print one HTML page, with charts\n"
-	"      --folded           print folded stacks, for flame graph tools\n"
-	"  -o, --output FILE      write the report to FILE\n"
-	"\n"
-	"Example:\n"
-	"  sudo fncost stat -f 'vfs_*' -- make -j8\n";
+static struct profile_view view;
 
-/* Returns PARSED, or the exit status. */
-static int parse_options(int argc, char **argv, struct recipe *recipe, struct profile_view *view)
-{
-	static const struct option options[] = {
-		SETTINGS_OPTIONS,
-		{ "sort", required_argument, NULL, 's' },
-		{ "limit", required_argument, NULL, 'n' },
-		OUTPUT_FORMAT_OPTION("folded", OUTPUT_FOLDED),
-		OUTPUT_OPTIONS,
-		{}
-	};
-	struct error err;
-	int opt, index = 0, status = PARSED;
-
-	while ((opt = getopt_long(argc, argv, "+:ho:n:s:" SETTINGS_SHORT_OPTIONS, options,
-				  &index)) != -1) {
-		if (opt == 's')
-			view->sort = optarg;
-		else if (opt == 'n' && output_parse_limit(optarg, &view->limit, &err))
-			return cli_usage("%s", err.msg);
-		else if (opt != 'n' && !settings_take_option(recipe, opt, options[index].name))
-			status = output_take_option(&view->output, opt, argv);
-		if (status != PARSED)
-			return status;
-	}
-	while (optind < argc)
-		strlist_add(&recipe->command, argv[optind++]);
-	return PARSED;
-}
+static const struct opt options[] = {
+	{ SETTINGS("filter duration") },
+	{ SETTINGS("runs"), .help = "run N times, and show the mean" },
+	{ PROBE_SETTINGS },
+	{ OPT_FROM(profile_options, NULL), .to = &view },
+	{}
+};
 
 static int measure(struct meter *meter, struct supervisor *supervisor, struct settings *settings,
 		   struct error *err)
@@ -92,10 +52,9 @@ static int measure(struct meter *meter, struct supervisor *supervisor, struct se
 	return ret;
 }
 
-static int measure_and_show(struct recording *rec, struct settings *settings,
-			    struct profile_view *view)
+static int measure_and_show(struct recording *rec, struct settings *settings)
 {
-	struct supervisor supervisor = { .timeout_s = settings->timeout_s };
+	struct supervisor supervisor = { .timeout_s = settings->timeout_s, .warn = cli_warn };
 	int ret = 0, status = STATUS_OK;
 	struct error err, show_err;
 	struct meter meter = {};
@@ -114,53 +73,48 @@ static int measure_and_show(struct recording *rec, struct settings *settings,
 
 	/* What was counted is shown even if the command failed, as perf does. */
 	if (rec->nr_runs) {
-		view->extra = json_pack("{sfsf}", "attach_s", meter.attach_s,
-					"detach_s", meter.detach_s);
-		if (cli_profile_show(rec, view, &show_err))
-			status = cli_fail(&show_err);
-		json_decref(view->extra);
+		view.extra = json_pack("{sfsf}", "attach_s", meter.attach_s,
+				       "detach_s", meter.detach_s);
+		status = cli_finish(cli_profile_show(rec, &view, &show_err), &show_err);
+		json_decref(view.extra);
 	}
 	meter_close(&meter);
 	supervisor_stop(&supervisor);
 	return ret && ret != -EINTR ? cli_fail(&err) : status;
 }
 
-static int run_stat(int argc, char **argv)
+static int run(const struct strlist *command, struct error *err)
 {
 	struct recording *rec = recording_create();
-	struct settings settings = {};
-	struct profile_view view = {};
-	struct error err;
-	int status;
+	struct settings settings;
+	int ret;
 
-	status = parse_options(argc, argv, &rec->recipe, &view);
-	if (status != PARSED)
-		goto out;
-	if (settings_parse(&settings, &rec->recipe, &err)) {
-		status = cli_usage("%s", err.msg);
-		goto out;
-	}
+	strlist_extend(&cli_recipe.command, command);
+	recipe_copy(&rec->recipe, &cli_recipe);
+	ret = settings_parse(&settings, &cli_recipe, err);
 	view.per_cpu = settings.meter.per_cpu;
-	if (cli_profile_check(&view, &err)) {
-		status = cli_usage("%s", err.msg);
-		goto out;
-	}
-
-	if (view.output.format != OUTPUT_TEXT && !view.output.path)
+	if (cli_output.format != OUTPUT_TEXT && !cli_output.path)
 		settings.meter.child.output = CHILD_OUTPUT_STDERR;
-	if (!rec->recipe.command.nr && !settings.meter.duration_s)
+	if (!command->nr && !settings.meter.duration_s)
 		settings.meter.duration_s = INFINITY;
-	status = measure_and_show(rec, &settings, &view);
-out:
+
+	if (ret || cli_profile_check(&view, err))
+		ret = cli_usage("%s", err->msg);
+	else
+		ret = measure_and_show(rec, &settings);
 	settings_clear(&settings);
 	recording_destroy(rec);
-	return status;
+	return ret;
 }
 
 const struct command stat_command = {
 	.name = "stat",
 	.summary = "count and time kernel functions while a command runs",
-	.help = help,
-	.error_status = STATUS_ERROR,
-	.run = run_stat,
+	.usage = "fncost stat [OPTION]... [-- COMMAND [ARGUMENT]...]\n",
+	.about = "Count and time functions while COMMAND runs, or until Ctrl-C.\n"
+		 "'fncost list' shows what -f selects.\n",
+	.examples = "sudo fncost stat -f 'vfs_*' -- make -j8\n",
+	.options = options,
+	.operands = OPERANDS_COMMAND,
+	.run = run,
 };

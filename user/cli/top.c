@@ -4,10 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "cli/commands.h"
-#include "cli/output.h"
+#include "cli/cli.h"
 #include "cli/screen.h"
-#include "cli/settings.h"
 #include "collect/interrupt.h"
 #include "collect/module/caveats.h"
 #include "import/load.h"
@@ -17,38 +15,6 @@
 #define DEFAULT_DELAY_S	2
 #define DEFAULT_LIMIT	20
 
-enum { OPT_BASELINE = OPT_FIRST_FREE, OPT_JSON, OPT_LIMIT };
-
-static const char help[] =
-	"Usage: fncost top [OPTION]...\n"
-	"\n"
-	"Show what kernel functions cost now, and the change from a baseline.\n"
-	"\n"
-	"  -f, --filter GLOB      these functions (default: the baseline's, or all)\n"
-	"  -f FILE:GLOB           these functions of a program or library\n"
-	"      --baseline FILE    compare with a recording, not with the first interval\n"
-	"  -d, --delay TIME       the length of an interval (default: 2 s)\n"
-	"  -n, --iterations N     stop after N intervals\n"
-	"      --duration TIME    stop after this long\n"
-	"  -s, --sort KEY         self, total, calls, per-call, self-per-call, p50, p99,\n"
-	"                         change, self-change, calls-change or name\n"
-	"  -b, --batch            print each interval as plain text\n"
-	"      --json             print each as one line of JSON\n"
-	"      --limit N          print N functions (default: 20, or all in JSON)\n"
-	"      --count-only       time no calls\n"
-	"      --sample-every N   time one call in N, on average (1: every call)\n"
-	"  -a, --all-cpus         count the whole system (the default)\n"
-	"  -C, --cpu LIST         count only on these CPUs\n"
-	"  -p, --pid PID          count only this process and its descendants\n"
-	"  -G, --cgroup PATH      count only this cgroup and those below it\n"
-	SETTINGS_THREADS_HELP
-	"\n"
-	"Keys: q quits, < and > pick the column to sort by, r reverses the order,\n"
-	"b makes the last interval the baseline, and the arrows scroll.\n"
-	"\n"
-	"Example:\n"
-	"  sudo fncost top -f 'vfs_*' -f 'ext4_*'\n";
-
 struct top {
 	struct recording *rec;		/* with the last interval as its only run */
 	struct recording *base;
@@ -56,7 +22,6 @@ struct top {
 	struct settings settings;
 	double delay_s;
 	unsigned int iterations;	/* 0 for no end */
-	unsigned int limit;
 	bool batch, json, sort_given;
 
 	struct baseline baseline;
@@ -66,76 +31,34 @@ struct top {
 	size_t notes_shown;
 };
 
-/* Returns 1 for an option that is not ours. */
-static int take_option(struct top *top, int opt, struct error *err)
+static struct top request = { .delay_s = DEFAULT_DELAY_S, .view.baseline = "the first interval" };
+
+static int parse_sort(const struct opt *opt, const char *text, struct error *err)
 {
-	switch (opt) {
-	case 'd':
-		return cli_parse_seconds("--delay", optarg, &top->delay_s, err);
-	case 'n':
-		return cli_parse_uint("--iterations", optarg, 1, UINT_MAX, &top->iterations, err);
-	case OPT_LIMIT:
-		return output_parse_limit(optarg, &top->limit, err);
-	case 's':
-		top->sort_given = true;
-		return rate_parse(optarg, &top->view.sort, err);
-	case OPT_BASELINE:
-		top->base_path = optarg;
-		return 0;
-	case OPT_JSON:
-	case 'b':
-		top->json |= opt == OPT_JSON;
-		top->batch = true;
-		return 0;
-	default:
-		return 1;
-	}
+	request.sort_given = true;
+	return rate_parse(text, opt->to, err);
 }
 
-/* Returns -1 to go on, or an exit status. */
-static int parse_options(int argc, char **argv, struct top *top)
-{
-	static const struct option options[] = {
-		{ "filter", required_argument, NULL, 'f' },
-		{ "all-cpus", no_argument, NULL, 'a' },
-		{ "cpu", required_argument, NULL, 'C' },
-		{ "pid", required_argument, NULL, 'p' },
-		{ "cgroup", required_argument, NULL, 'G' },
-		{ "count-only", no_argument, NULL, OPT_RECIPE },
-		{ "sample-every", required_argument, NULL, OPT_RECIPE },
-		{ "threads", required_argument, NULL, OPT_RECIPE },
-		{ "duration", required_argument, NULL, OPT_RECIPE },
-		{ "baseline", required_argument, NULL, OPT_BASELINE },
-		{ "delay", required_argument, NULL, 'd' },
-		{ "iterations", required_argument, NULL, 'n' },
-		{ "sort", required_argument, NULL, 's' },
-		{ "batch", no_argument, NULL, 'b' },
-		{ "json", no_argument, NULL, OPT_JSON },
-		{ "limit", required_argument, NULL, OPT_LIMIT },
-		{ "help", no_argument, NULL, 'h' },
-		{}
-	};
-	struct error err;
-	int opt, index = 0;
-
-	while ((opt = getopt_long(argc, argv, ":hf:aC:p:G:d:n:s:b", options, &index)) != -1) {
-		int ret = take_option(top, opt, &err);
-
-		if (ret < 0)
-			return cli_usage("%s", err.msg);
-		if (ret && !settings_take_option(&top->rec->recipe, opt, options[index].name))
-			return cli_other_option(opt, argv);
-	}
-	if (optind < argc)
-		return cli_usage("top runs no command such as '%s'; use 'fncost stat', or -p PID",
-				 argv[optind]);
-	if (settings_parse(&top->settings, &top->rec->recipe, &err))
-		return cli_usage("%s", err.msg);
-	if (top->settings.count_only && top->sort_given && rate_needs_samples(top->view.sort))
-		return cli_usage("--sort %s needs timed calls; leave out --count-only",
-				 rate_name(top->view.sort));
-	return -1;
-}
+static const struct opt options[] = {
+	{ SETTINGS("filter"),
+	  .help = "these functions (default: the baseline's, or all), or with FILE:GLOB those of a program or library" },
+	{ "baseline", 0, "FILE", "compare with a recording, not with the first interval",
+	  OPT_TEXT(request.base_path) },
+	{ "delay", 'd', "TIME", "the length of an interval (default: 2 s)",
+	  OPT_SECONDS(request.delay_s) },
+	{ "iterations", 'n', "N", "stop after N intervals",
+	  OPT_UINT(request.iterations), .min = 1, UINT_MAX },
+	{ SETTINGS("duration"), .help = "stop after this long" },
+	{ "sort", 's', "KEY",
+	  "self, total, calls, per-call, self-per-call, p50, p99, change, self-change, calls-change or name",
+	  parse_sort, .to = &request.view.sort },
+	{ "batch", 'b', NULL, "print each interval as plain text", OPT_FLAG(request.batch) },
+	{ OUTPUT("json"), .help = "print each as one line of JSON" },
+	{ "limit", 0, "N", "print N functions (default: 20, or all in JSON)",
+	  .parse = output_parse_limit },
+	{ SETTINGS("count-only sample-every all-cpus cpu pid cgroup threads") },
+	{}
+};
 
 static void plan_intervals(struct top *top)
 {
@@ -148,7 +71,7 @@ static void plan_intervals(struct top *top)
 	}
 	meter->duration_s = top->delay_s;
 	meter->continuous = true;
-	top->view.limit = top->limit ?: top->json ? SIZE_MAX : DEFAULT_LIMIT;
+	top->view.limit = cli_output.limit ?: top->json ? SIZE_MAX : DEFAULT_LIMIT;
 }
 
 static int load_baseline(struct top *top, struct error *err)
@@ -235,7 +158,7 @@ static int take_interval(struct top *top, struct meter *meter, struct error *err
 	int ret;
 
 	if (rec->nr_runs)
-		run_clear(rec, &rec->runs[--rec->nr_runs]);
+		meter_drop_run(rec);
 	ret = meter_end(meter, &run, err);
 	if (ret)
 		return ret;
@@ -296,35 +219,46 @@ static int measure(struct top *top, struct error *err)
 	return ret;
 }
 
-static int run_top(int argc, char **argv)
+static int run(const struct strlist *words, struct error *err)
 {
-	struct top top = {
-		.rec = recording_create(),
-		.delay_s = DEFAULT_DELAY_S,
-		.view.baseline = "the first interval",
-	};
-	int status = parse_options(argc, argv, &top);
-	struct error err;
+	struct top *top = &request;
+	int ret;
 
-	if (status < 0) {
-		plan_intervals(&top);
-		status = (top.batch ? 0 : screen_check(&err)) ?:
-			 (top.base_path ? load_baseline(&top, &err) : 0) ?: measure(&top, &err);
-		status = status ? cli_fail(&err) : STATUS_OK;
-	}
-	rates_clear(&top.rates);
-	swings_clear(&top.swings);
-	baseline_clear(&top.baseline);
-	settings_clear(&top.settings);
-	recording_destroy(top.base);
-	recording_destroy(top.rec);
-	return status;
+	if (words->nr)
+		return cli_usage("top runs no command such as '%s'; use 'fncost stat', or -p PID",
+				 words->items[0]);
+	if (settings_parse(&top->settings, &cli_recipe, err))
+		return cli_usage("%s", err->msg);
+	if (top->settings.count_only && top->sort_given && rate_needs_samples(top->view.sort))
+		return cli_usage("--sort %s needs timed calls; leave out --count-only",
+				 rate_name(top->view.sort));
+	top->json = cli_output.format == OUTPUT_JSON;
+	top->batch |= top->json;
+	top->rec = recording_create();
+	recipe_copy(&top->rec->recipe, &cli_recipe);
+	plan_intervals(top);
+
+	ret = (top->batch ? 0 : screen_check(err)) ?:
+	      (top->base_path ? load_baseline(top, err) : 0) ?: measure(top, err);
+	rates_clear(&top->rates);
+	swings_clear(&top->swings);
+	baseline_clear(&top->baseline);
+	settings_clear(&top->settings);
+	recording_destroy(top->base);
+	recording_destroy(top->rec);
+	return ret;
 }
 
 const struct command top_command = {
 	.name = "top",
 	.summary = "show what kernel functions cost now, in a live table",
-	.help = help,
-	.error_status = STATUS_ERROR,
-	.run = run_top,
+	.usage = "fncost top [OPTION]...\n",
+	.about = "Show what kernel functions cost now, and the change from a baseline.\n"
+		 "\n"
+		 "Keys: q quits, < and > pick the column to sort by, r reverses the order,\n"
+		 "b makes the last interval the baseline, and the arrows scroll.\n",
+	.examples = "sudo fncost top -f 'vfs_*' -f 'ext4_*'\n",
+	.options = options,
+	.operands = OPERANDS_WORDS,
+	.run = run,
 };

@@ -2,12 +2,12 @@
 #ifndef FNCOST_DAEMON_CONFIG_H
 #define FNCOST_DAEMON_CONFIG_H
 
-#include "recording/recording.h"
-#include "util/error.h"
+#include "measure/settings.h"
 
 /* The strings point into @recipe, or are literals. */
 struct daemon_config {
 	struct recipe recipe;		/* every option, as it was given */
+	struct settings settings;	/* those that other commands have too */
 	const char *state;
 	const char *listen;		/* or NULL, like the next */
 	const char *on_alert;
@@ -22,8 +22,13 @@ struct daemon_config {
 	unsigned int history;
 };
 
+/* The options that are the keys of the file too. */
+extern const struct opt config_options[];
+
 struct daemon_config config_defaults(void);
-/* Add each "KEY = VALUE" line of the file to @options. */
-int config_read(const char *path, struct facts *options, struct error *err);
+/* From what was @typed, and the file at @path unless that is NULL. Clear it even on failure. */
+int config_load(struct daemon_config *config, const struct recipe *typed, const char *path,
+		struct error *err);
+void config_clear(struct daemon_config *config);
 
 #endif

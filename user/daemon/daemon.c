@@ -13,7 +13,6 @@
 #include "daemon/signals.h"
 #include "daemon/watcher.h"
 #include "render/doc/text.h"
-#include "util/alloc.h"
 
 /* The most history that a crash can lose. */
 #define SAVE_EVERY_S 60
@@ -36,18 +35,10 @@ struct daemon {
 	bool has_worked;
 };
 
-/* The source is set up with these once. A baseline holds for the first two alone. */
-static const char *const fixed_options[] = { "cpu", "cgroup", "state", "threads", "sample-every" };
-#define NR_SCOPE_OPTIONS 2
-
-static const char *find_change(const struct recipe *a, const struct recipe *b, size_t nr)
-{
-	for (size_t i = 0; i < nr; i++)
-		if (!same_text(facts_get(&a->options, fixed_options[i]),
-			       facts_get(&b->options, fixed_options[i])))
-			return fixed_options[i];
-	return NULL;
-}
+/* The source is set up with these once. */
+static const char *const fixed[] = { "cpu", "cgroup", "state", "threads", "sample-every", NULL };
+/* A baseline holds only for its own values of these. */
+static const char *const scope[] = { "cpu", "cgroup", NULL };
 
 static void copy_release(char *to, const struct recording *rec)
 {
@@ -109,7 +100,7 @@ static int start_learning(struct daemon *d, struct error *err)
 
 static int resume(struct daemon *d, struct error *err)
 {
-	const char *change = find_change(&d->config.recipe, &d->state.rec->recipe, NR_SCOPE_OPTIONS);
+	const char *change = recipe_find_change(&d->config.recipe, &d->state.rec->recipe, scope);
 	struct status *status = &d->herald.status;
 	int ret;
 
@@ -223,7 +214,7 @@ static void reload(struct daemon *d)
 
 	if (!ret)
 		change = !strlist_same_set(&new.recipe.events, &d->config.recipe.events) ? "event" :
-			 find_change(&new.recipe, &d->config.recipe, ARRAY_SIZE(fixed_options));
+			 recipe_find_change(&new.recipe, &d->config.recipe, fixed);
 	if (change)
 		ret = error_set(&why, -EINVAL, "a change of '%s' takes a restart", change);
 	if (!ret && !same_text(new.listen, d->config.listen))
@@ -231,9 +222,9 @@ static void reload(struct daemon *d)
 	if (ret) {
 		error_format(&why, "keeping the old settings: %s", why.msg);
 		herald_fail(&d->herald, FAILURE_RELOAD, &why);
-		recipe_clear(&new.recipe);
+		config_clear(&new);
 	} else {
-		recipe_clear(&d->config.recipe);
+		config_clear(&d->config);
 		d->config = new;
 		log_line(LOG_INFO, "reloaded the settings");
 	}
@@ -341,6 +332,6 @@ int daemon_run(const struct daemon_options *options, struct error *err)
 	stand_down(&d);
 	herald_clear(&d.herald);
 	state_close(&d.state);
-	recipe_clear(&d.config.recipe);
+	config_clear(&d.config);
 	return ret;
 }

@@ -8,7 +8,7 @@
 
 struct daemon_options {
 	struct source *source;
-	/* Called at the start and on SIGHUP. The daemon clears the recipe, even after an error. */
+	/* Called at the start and on SIGHUP. The daemon clears @config, even after an error. */
 	int (*configure)(struct daemon_config *config, void *data, struct error *err);
 	void *data;
 	bool relearn;		/* whatever the state file holds */

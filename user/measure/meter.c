@@ -462,6 +462,11 @@ int meter_run(struct meter *meter, const struct probes *probes, const struct str
 	return conclude(meter, command->nr, ret, run, err);
 }
 
+void meter_drop_run(struct recording *rec)
+{
+	run_clear(rec, &rec->runs[--rec->nr_runs]);
+}
+
 void meter_close(struct meter *meter)
 {
 	meter_detach(meter);

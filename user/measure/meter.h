@@ -78,6 +78,8 @@ int meter_run(struct meter *meter, const struct probes *probes, const struct str
  */
 int meter_begin(struct meter *meter, const struct probes *probes, struct error *err);
 int meter_end(struct meter *meter, struct run *run, struct error *err);
+/* Take the last run out of @rec again. */
+void meter_drop_run(struct recording *rec);
 void meter_detach(struct meter *meter);
 void meter_close(struct meter *meter);
 

@@ -10,7 +10,7 @@ struct diagnose_options {
 	double threshold_pct;		/* the least change in a function's event that counts */
 	bool use[NR_DETECTORS];
 	bool per_cpu;
-	uint64_t seed;
+	unsigned int seed;
 	bool same_boot;			/* whatever the files say */
 };
 

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <math.h>
+#include <stdio.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
-#include "cli/supervisor.h"
 #include "collect/interrupt.h"
 #include "collect/module/caveats.h"
 #include "collect/process/descendants.h"
+#include "measure/meter.h"
+#include "measure/supervisor.h"
 
 #define NOTICE_S 10
 
@@ -32,14 +33,12 @@ static void tell_waiting(const char *name, double running_s, void *data)
 	const struct supervisor *supervisor = data;
 	double limit_s = supervisor->child->times.limit_s;
 
-	if (supervisor->plan)
-		plan_end_line(supervisor->plan);
 	if (limit_s)
-		cli_warn("'%s' is still running after %.0f s, and will be ended at %.0f s", name,
-			 running_s, limit_s);
+		supervisor->warn("'%s' is still running after %.0f s, and will be ended at %.0f s",
+				 name, running_s, limit_s);
 	else
-		cli_warn("'%s' is still running after %.0f s; --timeout sets a limit", name,
-			 running_s);
+		supervisor->warn("'%s' is still running after %.0f s; --timeout sets a limit",
+				 name, running_s);
 }
 
 void supervisor_learn(struct supervisor *supervisor, const struct recording *rec,
@@ -122,7 +121,7 @@ int supervisor_end_run(struct supervisor *supervisor, int ret, struct error *err
 	if (ret && ret != -ETIME)
 		return error_set(err, ret, "%s\nAlso, %s.", err->msg, why.msg);
 	if (!ret)
-		run_clear(rec, &rec->runs[--rec->nr_runs]);
+		meter_drop_run(rec);
 	snprintf(supervisor->outcome.failure, sizeof(supervisor->outcome.failure),
 		 "left a process that could not be ended");
 	*err = why;

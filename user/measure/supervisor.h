@@ -1,21 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What surrounds each run of a command: its time limit, and the end of what it leaves behind. */
-#ifndef FNCOST_CLI_SUPERVISOR_H
-#define FNCOST_CLI_SUPERVISOR_H
+#ifndef FNCOST_MEASURE_SUPERVISOR_H
+#define FNCOST_MEASURE_SUPERVISOR_H
 
 #include "analysis/runs/durations.h"
-#include "cli/plan.h"
 #include "collect/process/child.h"
-
-#define SUPERVISOR_HELP \
-	"      --timeout TIME     a run that takes this long has hung (default: 10 s\n" \
-	"                         and 20 times what earlier runs suggest)\n"
 
 struct supervisor {
 	/* For the caller to set. */
 	double timeout_s;		/* 0 to derive each run's limit */
 	bool dear_probes;		/* as for durations_predict() */
-	struct plan *plan;		/* whose progress is on stderr; or NULL */
+	void (*warn)(const char *fmt, ...) PRINTF_LIKE(1, 2);	/* of a slow run */
 
 	struct child_options *child;	/* NULL with no command */
 	struct recording *rec;

@@ -4,69 +4,53 @@
 #include <string.h>
 
 #include "analysis/blame/suspects.h"
-#include "cli/precedent.h"
-#include "cli/settings.h"
-#include "cli/stored.h"
 #include "collect/module/caveats.h"
 #include "import/load.h"
+#include "measure/repeat.h"
+#include "measure/settings.h"
 #include "recording/cmdline.h"
 #include "recording/redact.h"
 #include "util/alloc.h"
 
-int precedent_repeat(struct recipe *recipe, const struct recording *base, struct error *err)
+int repeat_recipe(struct recipe *recipe, const struct recording *base, struct error *err)
 {
-	struct recipe typed;
-	int ret;
+	bool typed_pid = facts_get(&recipe->options, "pid");
 
-	recipe_copy(&typed, recipe);
-	settings_inherit(recipe, &base->recipe);
-	if (!facts_get(&typed.options, "pid") && facts_get(&recipe->options, "pid"))
-		ret = error_set(err, -EINVAL,
-				"%s followed a process, which has another PID by now; give it with -p",
-				base->path);
-	else
-		ret = stored_approve(&typed, recipe, base, err);
-	recipe_clear(&typed);
-	return ret;
+	recipe_inherit(recipe, &base->recipe);
+	if (!typed_pid && facts_get(&recipe->options, "pid"))
+		return error_set(err, -EINVAL,
+				 "%s followed a process, which has another PID by now; give it with -p",
+				 base->path);
+	return 0;
 }
 
-static const char *find_change(const struct recipe *a, const struct recipe *b)
+int repeat_check_recipe(const struct recipe *recipe, const struct recording *rec,
+			struct error *err)
 {
-	static const char *const fixed[] = {
-		"--duration", "--cpu", "--tree", "--cgroup", "--sched",
-	};
-
-	if (!strlist_equal(&a->command, &b->command))
-		return "command";
-	if (!strlist_equal(&a->params, &b->params))
-		return "--param";
-	if (!strlist_equal(&a->filters, &b->filters))
-		return "--filter";
-	for (size_t i = 0; i < ARRAY_SIZE(fixed); i++)
-		if (!same_text(facts_get(&a->options, fixed[i] + 2),
-			       facts_get(&b->options, fixed[i] + 2)))
-			return fixed[i];
-	return NULL;
-}
-
-int precedent_continue(struct recipe *recipe, const struct recording *rec, struct error *err)
-{
-	int ret = precedent_repeat(recipe, rec, err);
+	static const char *const fixed[] = { "duration", "cpu", "tree", "cgroup", "sched", NULL };
+	const struct recipe *stored = &rec->recipe;
 	struct recipe hidden;
 	const char *change;
 
 	recipe_copy(&hidden, recipe);
 	redact_recipe(&hidden);
-	change = find_change(&hidden, &rec->recipe);
+	if (!strlist_equal(&hidden.command, &stored->command))
+		change = "";
+	else if (!strlist_equal(&hidden.params, &stored->params))
+		change = "param";
+	else if (!strlist_equal(&hidden.filters, &stored->filters))
+		change = "filter";
+	else
+		change = recipe_find_change(&hidden, stored, fixed);
 	recipe_clear(&hidden);
-	if (ret || !change)
-		return ret;
+	if (!change)
+		return 0;
 	return error_set(err, -EINVAL,
-			 "%s was recorded with another %s; leave that out to repeat it, or record to a new file",
-			 rec->path, change);
+			 "%s was recorded with another %s%s; leave that out to repeat it, or record to a new file",
+			 rec->path, *change ? "--" : "command", change);
 }
 
-int precedent_check_kernel(struct recording *rec, size_t boot, struct error *err)
+int repeat_check_kernel(struct recording *rec, size_t boot, struct error *err)
 {
 	static const char *const keys[] = { "kernel.release", "kernel.version", "kernel.build_id" };
 	const struct facts *first = &rec->boots[0].facts, *now = &rec->boots[boot].facts;
@@ -101,8 +85,8 @@ static size_t match_all(struct recording *rec, const struct recording *base,
 	return set->nr;
 }
 
-int precedent_model(struct recording *rec, const struct recording *base, struct probe_set *set,
-		    struct error *err)
+int repeat_model(struct recording *rec, const struct recording *base, struct probe_set *set,
+		 struct error *err)
 {
 	for (const struct run *run = base->runs; run < base->runs + base->nr_runs; run++) {
 		if (run->phase != PHASE_MODEL || run->probe_set < 0)
@@ -116,8 +100,8 @@ int precedent_model(struct recording *rec, const struct recording *base, struct 
 	return 0;
 }
 
-int precedent_suspects(struct recording *rec, const struct recording *base, const char *path,
-		       struct probe_set *set, struct error *err)
+int repeat_suspects(struct recording *rec, const struct recording *base, const char *path,
+		    struct probe_set *set, struct error *err)
 {
 	struct recording *other = NULL;
 	struct probe_set wanted = {};

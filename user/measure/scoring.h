@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Turns what the workload printed into the metrics of its run. */
-#ifndef FNCOST_CLI_SCORING_H
-#define FNCOST_CLI_SCORING_H
+#ifndef FNCOST_MEASURE_SCORING_H
+#define FNCOST_MEASURE_SCORING_H
 
 #include "import/bench/score_pattern.h"
 

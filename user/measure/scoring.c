@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "cli/scoring.h"
+#include "measure/scoring.h"
 #include "collect/module/caveats.h"
 #include "import/bench/benchmarks.h"
 

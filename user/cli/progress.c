@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "cli/progress.h"
+#include "collect/interrupt.h"
+
+/* How often a log, unlike a terminal, gets a line. */
+#define LOG_EVERY_S 10
+
+static bool line_open;
+static double last_shown;
+
+static void print_time(const char *before, double seconds, const char *after)
+{
+	if (seconds < 100)
+		fprintf(stderr, "%s%.0f s%s", before, ceil(seconds), after);
+	else if (seconds < 6000)
+		fprintf(stderr, "%s%.0f min%s", before, seconds / 60, after);
+	else if (!isnan(seconds))
+		fprintf(stderr, "%s%.1f h%s", before, seconds / 3600, after);
+}
+
+/* The warm-up has to be over, since it tells how long a run takes. */
+static bool plan_is_due(const struct campaign *c)
+{
+	for (int s = STAGE_SURVEY; s < NR_STAGES; s++)
+		if (c->stages[s].done)
+			return false;
+	return c->stage != STAGE_WARMUP && c->stages[STAGE_MODEL].planned;
+}
+
+static void print_plan(const struct campaign *c)
+{
+	size_t model = c->stages[STAGE_MODEL].planned;
+
+	fputs("Plan:", stderr);
+	for (int s = STAGE_SURVEY; s < STAGE_MODEL; s++)
+		if (s != STAGE_BARE && c->stages[s].planned)
+			fprintf(stderr, " %zu %s,", c->stages[s].planned, stage_name(s));
+	fprintf(stderr, " %zu model and %zu bare runs", model,
+		c->stages[STAGE_BARE].planned + (model + CAMPAIGN_BARE_EVERY - 1) / CAMPAIGN_BARE_EVERY);
+	print_time(", in about ", c->left_s, "");
+	fputs(".\n", stderr);
+}
+
+void progress_show(const struct campaign *c)
+{
+	if (line_open)
+		fputs("\r\033[K", stderr);
+	line_open = c && isatty(STDERR_FILENO);
+	if (!c || (!line_open && c->stages[c->stage].done && clock_now() - last_shown < LOG_EVERY_S))
+		return;
+	if (plan_is_due(c))
+		print_plan(c);
+	last_shown = clock_now();
+	fprintf(stderr, "%s run %zu of %zu", stage_name(c->stage), c->stages[c->stage].done + 1,
+		c->stages[c->stage].planned);
+	print_time(", about ", c->left_s, " left");
+	if (!line_open)
+		fputc('\n', stderr);
+}

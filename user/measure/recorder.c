@@ -1,0 +1,292 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/model/select.h"
+#include "analysis/runs/time_driven.h"
+#include "collect/interrupt.h"
+#include "collect/module/caveats.h"
+#include "measure/recorder.h"
+#include "measure/scoring.h"
+#include "recording/redact.h"
+
+#define MODEL_RUNS	30
+#define MAX_SWEEP_RUNS	100
+#define SURVEY_RUNS	20
+#define MIN_SURVEY_RUNS	8
+#define BARE_RUNS	2
+/* Of a run whose time is wrong through no fault of the workload. */
+#define MAX_TRIES	3
+/* The time that dilation adds, in survey runs. */
+#define DILATION	1.5
+
+static size_t least(size_t a, size_t b)
+{
+	return a < b ? a : b;
+}
+
+/* Whole rounds of a sweep, so that every combination weighs the same. */
+static size_t default_runs(const struct sweep *sweep)
+{
+	size_t round = sweep->nr_combinations;
+
+	return least((MODEL_RUNS + round - 1) / round * round, MAX_SWEEP_RUNS);
+}
+
+static size_t model_runs_wanted(const struct recorder *recorder)
+{
+	return recorder->settings.runs ?: default_runs(&recorder->sweep);
+}
+
+static size_t survey_runs_wanted(const struct recorder *recorder)
+{
+	size_t runs = model_runs_wanted(recorder);
+
+	return recorder->settings.survey_runs ?:
+	       (runs < MIN_SURVEY_RUNS ? MIN_SURVEY_RUNS : least(runs, SURVEY_RUNS));
+}
+
+static int save(struct recorder *recorder, struct error *err)
+{
+	const struct strlist *notes = &recorder->rec->notes;
+
+	while (recorder->notes_shown < notes->nr)
+		recorder->request.ui->note(notes->items[recorder->notes_shown++]);
+	return recorder->store ? store_sync(recorder->store, recorder->rec, err) : 0;
+}
+
+/* The same turn of any stage has the same parameters. */
+static int attempt(struct recorder *recorder, const struct step *step, struct error *err)
+{
+	struct run run = run_init(step->phase);
+	struct strlist command = {};
+	int ret;
+
+	run.params = sweep_values(&recorder->sweep, step->probes.turn);
+	sweep_expand(&recorder->sweep, run.params, &recorder->recipe.command, &command);
+	redact_values(&recorder->recipe.command, &recorder->sweep.names, run.params);
+	supervisor_begin_run(&recorder->supervisor, &run, !recorder->worked);
+	ret = meter_run(&recorder->meter, &step->probes, &command, &run, err);
+	ret = supervisor_end_run(&recorder->supervisor, ret, err);
+	if (ret == -ECHILD) {
+		char *line = strlist_join(&command, " ");
+
+		error_format(err, "%s\nMake this command succeed, or add '|| true' in a shell: %s",
+			     err->msg, line);
+		free(line);
+	}
+	strlist_clear(&command);
+	return ret;
+}
+
+/* A command that has never worked, or that is not found here, leaves nothing to spoil. */
+static void keep_failure(struct recorder *recorder, struct error *err)
+{
+	const struct child_outcome *outcome = &recorder->supervisor.outcome;
+	bool repeats = recorder->request.like || recorder->request.append;
+	struct error why;
+
+	if (!*outcome->failure || !(recorder->worked || (repeats && outcome->started)))
+		return;
+	recording_add_failure(recorder->rec, recorder->meter.boot, outcome->failure);
+	if (save(recorder, &why))
+		error_format(err, "%s\nAlso, %s.", err->msg, why.msg);
+}
+
+static bool has_pattern(const struct score_patterns *patterns, const char *name)
+{
+	for (size_t i = 0; i < patterns->nr; i++)
+		if (!strcmp(patterns->items[i].name, name))
+			return true;
+	return false;
+}
+
+/* A benchmark's work is summed over its lines, and a --metric takes only the last. */
+static void drop_sums(struct recorder *recorder)
+{
+	struct recording *rec = recorder->rec;
+	double *values = rec->runs[rec->nr_runs - 1].metrics;
+
+	for (size_t i = 0; values && i < rec->metric_names.nr; i++) {
+		const char *name = rec->metric_names.items[i];
+
+		if (metric_traits(rec, i).role != METRIC_WORK ||
+		    has_pattern(&recorder->settings.metrics, name))
+			continue;
+		values[i] = NAN;
+		caveat_add(rec, "%s is missing where a run printed over %d MiB, since not all its lines were kept; take it with --metric.",
+			   name, CAPTURE_HEAD_MIB + CAPTURE_TAIL_MIB);
+	}
+}
+
+/* @ret is the run's result. */
+static int take_output(struct recorder *recorder, int ret, struct error *err)
+{
+	bool cut;
+	char *output = capture_text(&recorder->supervisor.capture, &cut);
+
+	if (recorder->request.show_output)
+		recorder->request.ui->output(output);
+	ret = ret ?: scoring_take(recorder->rec, &recorder->settings.metrics, output, err);
+	if (!ret && cut) {
+		caveat_add(recorder->rec, "Output was dropped between a run's first %d MiB and its last %d; results printed there are in no metric or score.",
+			   CAPTURE_HEAD_MIB, CAPTURE_TAIL_MIB);
+		drop_sums(recorder);
+	}
+	free(output);
+	return ret;
+}
+
+static int run_once(struct recorder *recorder, const struct step *step, struct error *err)
+{
+	struct supervisor *supervisor = &recorder->supervisor;
+	int ret;
+
+	for (int tries = 1;; tries++) {
+		if (interrupt_signal())
+			return error_set(err, -EINTR, "interrupted");
+		ret = attempt(recorder, step, err);
+		if (ret || tries == MAX_TRIES || !supervisor_disturbed(supervisor))
+			break;
+		meter_drop_run(recorder->rec);
+	}
+	if (ret)
+		keep_failure(recorder, err);
+	else
+		supervisor_note_disturbance(supervisor);
+	recorder->worked |= !ret;
+	return supervisor->outcome.started ? take_output(recorder, ret, err) : ret;
+}
+
+static int run_and_save(struct recorder *recorder, const struct step *step, struct error *err)
+{
+	int ret = run_once(recorder, step, err) ?: save(recorder, err);
+
+	recorder->saved += !ret;
+	return ret;
+}
+
+static int take_step(struct recorder *recorder, const struct step *step, struct error *err)
+{
+	const struct step bare = { PHASE_BARE, { .turn = step->probes.turn } };
+	int ret;
+
+	if (recorder->campaign.stage == STAGE_WARMUP) {
+		ret = run_once(recorder, step, err);
+		if (!ret)
+			meter_drop_run(recorder->rec);
+		return ret;
+	}
+	ret = run_and_save(recorder, step, err);
+	if (!ret && step->phase == PHASE_MODEL && step->probes.turn % CAMPAIGN_BARE_EVERY == 0)
+		ret = run_and_save(recorder, &bare, err);
+	return ret;
+}
+
+static int run_campaign(struct recorder *recorder, struct error *err)
+{
+	const struct recorder_request *request = &recorder->request;
+	struct campaign *campaign = &recorder->campaign;
+	struct step step;
+	int ret;
+
+	while ((ret = campaign_next(campaign, &step, err)) > 0) {
+		double start;
+
+		/* Taking off the last stage's probes is no part of this one's time. */
+		if (!step.probes.turn)
+			meter_detach(&recorder->meter);
+		request->ui->progress(campaign);
+		start = clock_now();
+		ret = take_step(recorder, &step, err);
+		if (ret)
+			break;
+		campaign_step_done(campaign, clock_now() - start);
+		if (step.phase == PHASE_MODEL && request->enough && request->enough(request->data))
+			campaign->stages[STAGE_MODEL].wanted = campaign->stages[STAGE_MODEL].done;
+	}
+	meter_detach(&recorder->meter);
+	request->ui->progress(NULL);
+	return ret;
+}
+
+static int select_model(void *data, struct probe_set *model, struct error *err)
+{
+	struct recorder *recorder = data;
+	struct recording *rec = recorder->rec;
+	struct selection selection;
+	int time_driven, ret;
+
+	meter_detach(&recorder->meter);
+	time_driven = time_driven_mark(rec, recorder->applications ? NULL : &rec->notes);
+	ret = (recorder->applications ? select_by_bare_times : select_functions)
+		(rec, recorder->settings.budget_pct, &selection, err);
+	if (ret)
+		return ret;
+
+	recorder->request.ui->selected(&selection, (size_t)time_driven);
+	*model = (struct probe_set){ selection.functions, selection.nr };
+	selection.functions = NULL;
+	selection_clear(&selection);
+	return 0;
+}
+
+static void plan_campaign(struct recorder *recorder)
+{
+	size_t survey = survey_runs_wanted(recorder);
+	struct campaign *c = &recorder->campaign;
+
+	c->rec = recorder->rec;
+	c->everything = &recorder->everything;
+	c->select = select_model;
+	c->data = recorder;
+	c->dilation = DILATION;
+	c->sampling = !recorder->settings.count_only;
+	/* Functions that the user named have no survey, so their model runs do the timing. */
+	c->sampling_model = c->sampling && c->rec->recipe.filters.nr && !recorder->applications;
+	c->max_time_s = recorder->settings.max_time_s;
+
+	c->stages[STAGE_WARMUP].wanted = recorder->settings.warmup;
+	c->stages[STAGE_MODEL].wanted = model_runs_wanted(recorder);
+	if ((recorder->survey && !recorder->request.enough) || !c->model.nr)
+		c->stages[STAGE_SURVEY].wanted = survey;
+	if (!c->model.nr && recorder->applications) {
+		c->stages[STAGE_BARE].wanted = survey;
+	} else if (!c->model.nr) {
+		c->stages[STAGE_DILATION].wanted = least(survey, CAMPAIGN_DILATION_RUNS);
+		c->stages[STAGE_BARE].wanted = least(survey, BARE_RUNS);
+	}
+	if (c->suspects.nr)
+		c->stages[STAGE_SUSPECTS].wanted = survey;
+}
+
+int recorder_run(struct recorder *recorder, struct error *err)
+{
+	size_t earlier = recording_count_runs(recorder->rec, PHASE_MODEL);
+	int ret;
+
+	plan_campaign(recorder);
+	ret = run_campaign(recorder, err);
+
+	/* The time ran out in the middle of a run, which is no error if there is a model. */
+	if (ret == -ETIME && recording_count_runs(recorder->rec, PHASE_MODEL) > earlier)
+		ret = 0;
+	else if (ret == -ETIME)
+		error_format(err, "%s, before any model run; raise --max-time", err->msg);
+	if (!ret && campaign_was_cut(&recorder->campaign))
+		caveat_add(recorder->rec, "--max-time allowed fewer runs than were planned.");
+	return ret ?: save(recorder, err);
+}
+
+int recorder_survey(struct recorder *recorder, struct error *err)
+{
+	int ret;
+
+	/* It gets whatever time is left, and the command's deadline ends it. */
+	campaign_rewind(&recorder->campaign);
+	recorder->campaign.stages[STAGE_SURVEY].wanted = survey_runs_wanted(recorder);
+	ret = run_campaign(recorder, err);
+	return ret == -ETIME ? 0 : ret;
+}
