@@ -1,11 +1,16 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0
 """The manual agrees with --help, and its links lead somewhere. slow/manual_test.py runs it."""
+import contextlib
 import re
+import sqlite3
+import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "harness"))
+import interface
 import manual
 from ktap import run_tests
 
@@ -38,7 +43,8 @@ def test_no_example_is_overlooked():
 def test_every_page_is_listed():
     index = README.parent.joinpath("Documentation/index.rst").read_text(encoding="utf-8")
     readme = README.read_text(encoding="utf-8")
-    for listed in re.findall(r"^   (\w+)$", index, re.M), re.findall(r"\(Documentation/(\w+)\.rst", readme):
+    for listed in (re.findall(r"^   ([\w-]+)$", index, re.M),
+                   re.findall(r"\(Documentation/([\w-]+)\.rst", readme)):
         assert set(listed) == NAMES - {"index"}, set(listed) ^ NAMES - {"index"}
 
 
@@ -49,6 +55,22 @@ def test_links_and_paths_exist():
             assert name in NAMES, (page.name, name)
         for path in re.findall(r"[`(]((?:selftests|user|uapi|kmod|Documentation)/[a-z0-9_./-]*)[`) ]", text):
             assert path in BUILT or any(manual.TOP.glob(path.rstrip("/") + "*")), (page.name, path)
+
+
+def test_pages_that_the_sources_name_exist():
+    named = subprocess.check_output(["grep", "-rIoE", r"Documentation/[a-z-]+\.rst", "Makefile", "kmod",
+                                     "selftests", "uapi", "user"], cwd=manual.TOP, text=True)
+    wrong = [line for line in named.splitlines() if Path(line).stem not in NAMES]
+    assert not wrong, wrong
+
+
+def test_the_sql_example_runs():
+    text = manual.TOP.joinpath("Documentation/files.rst").read_text(encoding="utf-8")
+    name, query = re.search(r'sqlite3 (\S+) "([^"]+)"', text).groups()
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        interface.unpack_demo()
+        with contextlib.closing(sqlite3.connect(name)) as db:
+            assert len(db.execute(query).fetchall()) == 10
 
 
 if __name__ == "__main__":

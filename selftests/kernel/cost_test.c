@@ -19,7 +19,7 @@
 /* No pause of the throttle lasts this long. */
 #define PAUSE_S		1.1
 
-/* Plain kretprobes are held to the wider limits that Documentation/module.rst gives for them. */
+/* Plain kretprobes are held to the wider limits that Documentation/accuracy.rst gives for them. */
 #define LEAF_WITHIN	(rig_plain_kretprobes() ? 20 : 15)
 #define PROBES_WITHIN(nr, otherwise) (rig_plain_kretprobes() ? 60.0 * (nr) : (otherwise))
 #define CALLER_WITHIN	PROBES_WITHIN(51, 0.05 * LONG_CALL)

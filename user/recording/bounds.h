@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The most that a text file may hold. Documentation/importing.rst lists these. */
+/* The most that a text file may hold. Documentation/files.rst lists these. */
 #ifndef FNCOST_RECORDING_BOUNDS_H
 #define FNCOST_RECORDING_BOUNDS_H
 

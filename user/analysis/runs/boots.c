@@ -10,7 +10,7 @@
 
 /*
  * The prior: a boot's sd is PRIOR_SD over a half-normal variable, which is worth one degree of
- * freedom. Documentation/statistics.rst has the real machines' data behind it.
+ * freedom. Documentation/accuracy.rst has the real machines' data behind it.
  */
 #define PRIOR_SD 0.004
 /* From this many degrees of freedom the boots need no help. */

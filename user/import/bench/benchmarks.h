@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Reads the output of well-known benchmarks. Documentation/scores.rst lists their metrics. */
+/* Reads the output of well-known benchmarks. Documentation/comparing.rst lists their metrics. */
 #ifndef FNCOST_IMPORT_BENCH_BENCHMARKS_H
 #define FNCOST_IMPORT_BENCH_BENCHMARKS_H
 
