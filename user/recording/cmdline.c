@@ -22,7 +22,7 @@ static bool has_unknown_value(const char *word, size_t length)
 	return length >= tail && !strncmp(word + length - tail, UNKNOWN_VALUE, tail);
 }
 
-/* As the kernel's next_arg(). Earlier releases could hide a closing quote with the value. */
+/* As the kernel's next_arg(). SECRET_UNKNOWN may also stand for a closing quote. */
 static size_t word_length(const char *s)
 {
 	bool quoted = false;
@@ -109,7 +109,7 @@ char *cmdline_hide(const char *cmdline)
 	return joined;
 }
 
-/* Whether @word is @other, or might have been before an earlier release hid its value. */
+/* Whether @word is @other, or may be, since its value is SECRET_UNKNOWN. */
 static bool stands_for(const char *word, const char *other)
 {
 	const char *unknown = strstr(word, SECRET_UNKNOWN);

@@ -6,9 +6,9 @@
 #include <strings.h>
 
 #include "util/alloc.h"
-#include "util/secret.h"
 #include "util/secret_scan.h"
 #include "util/secret_signs.h"
+#include "util/secret_stand_in.h"
 
 #define BLANKS " \t\r\n"
 /* Of scripts within scripts. What lies deeper is taken for secret. */

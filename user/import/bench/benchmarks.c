@@ -1,14 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <ctype.h>
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "import/bench/benchmarks.h"
 #include "util/alloc.h"
-
-#define BLANKS " \t"
-#define DIGITS "0123456789"
 
 static const struct {
 	const char *name;
@@ -27,64 +21,6 @@ static const struct {
 	{ "cyclictest", { " Act:", "# Max Latencies:", "\"rt_test_version" }, read_cyclictest },
 };
 
-/* perf prints the decimal mark of its locale. Returns the end of the number. */
-static const char *read_number(const char *text, bool comma_is_mark, double *value)
-{
-	const char *mark = text + strspn(text, DIGITS);
-	char *end;
-
-	*value = strtod(text, &end);
-	if (!comma_is_mark || *mark != ',' || !isdigit((unsigned char)mark[1]))
-		return end;
-	*value += strtod(mark + 1, &end) / pow(10, (double)(end - mark - 1));
-	return end;
-}
-
-bool line_matches(const char *line, const char *pattern, double *numbers)
-{
-	for (line += strspn(line, BLANKS); *pattern; pattern++) {
-		if (*pattern == ' ') {
-			line += strspn(line, BLANKS);
-		} else if (*pattern == '*') {
-			if (!*line)
-				return false;
-			line += strcspn(line, BLANKS);
-		} else if (*pattern == '#') {
-			if (!isdigit((unsigned char)*line))
-				return false;
-			line = read_number(line, pattern[1] != ',' || pattern[2] == ' ', numbers++);
-		} else if (*line++ != *pattern) {
-			return false;
-		}
-	}
-	return true;
-}
-
-/* A benchmark that redraws its figures starts lines with terminal escapes. */
-static const char *skip_escapes(const char *line)
-{
-	while (!strncmp(line, "\033[", 2)) {
-		line += 2 + strspn(line + 2, DIGITS ";");
-		line += !!*line;
-	}
-	return line;
-}
-
-static void split_lines(const char *output, struct strlist *lines)
-{
-	char *copy = xstrdup(output), *rest = copy;
-
-	for (char *line; (line = strsep(&rest, "\r\n"));) {
-		size_t len = strlen(line);
-
-		while (len && strchr(BLANKS, line[len - 1]))
-			line[--len] = '\0';
-		if (len)
-			strlist_add(lines, skip_escapes(line));
-	}
-	free(copy);
-}
-
 static bool has_sign(const char *output, size_t benchmark)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(benchmarks->signs); i++)
@@ -99,7 +35,7 @@ const char *benchmark_read(const char *output, const char *command, struct score
 	struct subtests subtests = {};
 	const char *name = NULL;
 
-	split_lines(output, &transcript.lines);
+	transcript_split(&transcript, output);
 	for (size_t i = 0; i < ARRAY_SIZE(benchmarks); i++) {
 		subtests.benchmark = benchmarks[i].name;
 		if (has_sign(output, i))

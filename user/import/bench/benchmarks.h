@@ -4,17 +4,13 @@
 #define FNCOST_IMPORT_BENCH_BENCHMARKS_H
 
 #include "import/bench/subtests.h"
+#include "import/bench/transcript.h"
 
 /*
  * Read every benchmark in @output, and return the name of one, or NULL. @command,
  * the line that was run, helps where the output alone is not telling.
  */
 const char *benchmark_read(const char *output, const char *command, struct scores *scores);
-
-struct transcript {
-	const char *command;
-	struct strlist lines;	/* none blank, and without blanks at their ends */
-};
 
 void read_hackbench(const struct transcript *t, struct subtests *subtests);
 void read_perf_bench(const struct transcript *t, struct subtests *subtests);
@@ -26,11 +22,5 @@ void read_will_it_scale(const struct transcript *t, struct subtests *subtests);
 void read_sysbench(const struct transcript *t, struct subtests *subtests);
 void read_tbench(const struct transcript *t, struct subtests *subtests);
 void read_netperf(const struct transcript *t, struct subtests *subtests);
-
-/*
- * Whether @line, after any blanks, starts like @pattern. There a space stands for any blanks,
- * '*' for a word, and '#' for a number, which goes into the next of @numbers.
- */
-bool line_matches(const char *line, const char *pattern, double *numbers);
 
 #endif

@@ -202,7 +202,7 @@ int store_append(const char *path, struct store **store, struct recording **rec,
 		return store_abandon(store, ret);
 	}
 	(*store)->written = written_from(*rec);
-	/* An earlier release left secrets in it, which the next write is to wipe out. */
+	/* The next write is to wipe out any secrets that the file has. */
 	if (redact_recording(*rec)) {
 		sqlite3_exec((*store)->db, "PRAGMA secure_delete = ON", NULL, NULL, NULL);
 		store_rewind(*store, 0, 0);
