@@ -10,15 +10,20 @@
 #include "collect/uprobe/returns.h"
 #include "fuzz.h"
 #include "import/load.h"
+#include "recording/counters.h"
 #include "recording/db/db_histogram.h"
 #include "util/alloc.h"
 
 static bool recording(char *data, size_t size)
 {
-	struct counters counters;
-	int ret = counters_load(fuzz_plant("a.fnc", data, size), &counters, NULL, &fuzz_error);
+	struct counters counters = {};
+	struct recording *rec;
+	int ret = recording_load(fuzz_plant("a.fnc", data, size), &rec, &fuzz_error);
 
+	if (!ret)
+		counters_from_recording(&counters, rec, counters_best_phase(rec));
 	counters_clear(&counters);
+	recording_destroy(rec);
 	return fuzz_accepted(ret);
 }
 

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "import/load.h"
+#include "import/parse.h"
 #include "ktap.h"
 #include "planted.h"
 #include "recording/bounds.h"
@@ -26,9 +27,14 @@ static bool load(const char *text, size_t nr_runs)
 
 static bool load_table(const char *path, size_t nr_rows)
 {
+	struct recording *unused = recording_create();
+	struct source source;
+
 	counters_clear(&table);
-	if (counters_load(path, &table, NULL, &err))
+	if (source_open(&source, path, &err) || parse_text(unused, &table, source.text, &err))
 		printf("# %s\n", err.msg);
+	source_close(&source);
+	recording_destroy(unused);
 	return CHECK_EQ(table.nr_rows, nr_rows);
 }
 
@@ -197,8 +203,8 @@ static void trace_stat_adds_up_cpus(void)
 	if (CHECK(!recording_load(planted_path("trace_stat"), &rec, &err)))
 		CHECK(rec->nr_runs == 1 && calls(0, "kfree") == 40);
 	plant("trace_stat/function2", TRACE_STAT "  kfree  10  5.500\n");
-	counters_clear(&table);
-	CHECK(counters_load(planted_path("trace_stat"), &table, NULL, &err));
+	recording_destroy(rec);
+	CHECK(recording_load(planted_path("trace_stat"), &rec, &err));
 	CHECK_CONTAINS(err.msg, "function2: line 3");
 	if (load("Function Hit\n-------- ---\nkfree 3\n", 1))
 		CHECK(calls(0, "kfree") == 3 && isnan(rec->runs->time_s));

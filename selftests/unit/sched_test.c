@@ -118,7 +118,7 @@ static struct schedstat *parsed(void)
 
 	if (schedstat_parse(&readings, two_cpus, strlen(two_cpus), &err))
 		abort();
-	stat = schedstat_copy(readings.items[0]);
+	stat = readings.items[--readings.nr];
 	sched_readings_clear(&readings);
 	return stat;
 }

@@ -9,6 +9,7 @@
 
 #include "binary/elf_debug.h"
 #include "util/alloc.h"
+#include "util/file.h"
 
 #define HEAD_BYTES 1024
 
@@ -17,34 +18,20 @@ int elf_file_refuse_packed(const char *path, const void *head, size_t size, stru
 	static const struct {
 		size_t at;
 		const char *magic;
-		const char *format;	/* NULL for a kernel's boot image */
-	} kinds[] = {
-		{ 0x202, "HdrS", NULL },
-		{ 0x38, "ARM\x64", NULL },
-		{ 4, "zimg", NULL },
-		{ 0, "\x1f\x8b", "gzip" },
-		{ 0, "\3757zXZ", "xz" },
-		{ 0, "\x28\xb5\x2f\xfd", "zstd" },
-		{ 0, "BZh", "bzip2" },
-		{ 0, "\x02\x21\x4c\x18", "lz4" },
-		{ 0, "\x04\x22\x4d\x18", "lz4" },
-		{ 0, "\x89LZO", "lzop" },
-	};
+	} boot_images[] = { { 0x202, "HdrS" }, { 0x38, "ARM\x64" }, { 4, "zimg" } };
+	const char *compressor = file_compressor(head, size);
 
-	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
-		size_t length = strlen(kinds[i].magic);
-
-		if (kinds[i].at + length > size ||
-		    memcmp((const char *)head + kinds[i].at, kinds[i].magic, length) != 0)
-			continue;
-		if (kinds[i].format)
+	for (size_t i = 0; i < ARRAY_SIZE(boot_images); i++)
+		if (boot_images[i].at + strlen(boot_images[i].magic) <= size &&
+		    !memcmp((const char *)head + boot_images[i].at, boot_images[i].magic,
+			    strlen(boot_images[i].magic)))
 			return error_set(err, -ENOEXEC,
-					 "%s is compressed with %s: decompress it or, for a kernel, use the build's vmlinux",
-					 path, kinds[i].format);
+					 "%s is a kernel's boot image, compressed or stripped of its symbols: use the build's vmlinux (Debian has it in linux-image-VERSION-dbg)",
+					 path);
+	if (compressor)
 		return error_set(err, -ENOEXEC,
-				 "%s is a kernel's boot image, compressed or stripped of its symbols: use the build's vmlinux (Debian has it in linux-image-VERSION-dbg)",
-				 path);
-	}
+				 "%s is compressed with %s: decompress it or, for a kernel, use the build's vmlinux",
+				 path, compressor);
 	return 0;
 }
 

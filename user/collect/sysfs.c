@@ -107,16 +107,25 @@ void sysfs_glob(struct strlist *paths, const char *fmt, ...)
 	globfree(&found);
 }
 
+struct cpulist sysfs_read_cpus(const char *fmt, ...)
+{
+	struct error ignored;
+	struct cpulist cpus;
+	va_list args;
+	char *text;
+
+	va_start(args, fmt);
+	text = read_text(fmt, args);
+	va_end(args);
+	cpulist_parse(&cpus, text ?: "", &ignored);
+	free(text);
+	return cpus;
+}
+
 int sysfs_online_cpus(struct cpulist *cpus, struct error *err)
 {
 	static const char path[] = "/sys/devices/system/cpu/online";
-	char *text = sysfs_read("%s", path);
-	int ret;
 
-	*cpus = (struct cpulist){};
-	if (!text)
-		return error_set(err, -ENOENT, "cannot read %s: %m; is sysfs mounted?", path);
-	ret = cpulist_parse(cpus, text, err);
-	free(text);
-	return ret;
+	*cpus = sysfs_read_cpus("%s", path);
+	return cpus->nr ? 0 : error_set(err, -ENOENT, "cannot read %s; is sysfs mounted?", path);
 }

@@ -20,6 +20,8 @@ bool sysfs_exists(const char *fmt, ...) PRINTF_LIKE(1, 2);
 /* Add the paths that match a shell pattern, sorted, and without sysfs_root. */
 void sysfs_glob(struct strlist *paths, const char *fmt, ...) PRINTF_LIKE(2, 3);
 
+/* Empty if the file is missing, or lists none. */
+struct cpulist sysfs_read_cpus(const char *fmt, ...) PRINTF_LIKE(1, 2);
 int sysfs_online_cpus(struct cpulist *cpus, struct error *err);
 
 #endif

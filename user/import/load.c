@@ -131,7 +131,8 @@ static int read_source(const struct source *source, struct recording *rec,
 	return ret ? source_complain(source, ret, err) : 0;
 }
 
-int recording_check_runs(const struct recording *rec, struct error *err)
+/* An error, which names any failures, unless @rec has a run. */
+static int check_runs(const struct recording *rec, struct error *err)
 {
 	char *failures, *escaped;
 
@@ -161,7 +162,7 @@ int source_to_recording(const struct source *source, struct recording **rec, str
 		counters_to_recording(&counters, *rec);
 	counters_clear(&counters);
 	if (!ret && !(*rec)->nr_failures)
-		ret = recording_check_runs(*rec, err);
+		ret = check_runs(*rec, err);
 	if (ret) {
 		recording_destroy(*rec);
 		*rec = NULL;
@@ -182,37 +183,11 @@ int recording_load_even_failed(const char *path, struct recording **rec, struct 
 
 int recording_load(const char *path, struct recording **rec, struct error *err)
 {
-	int ret = recording_load_even_failed(path, rec, err) ?: recording_check_runs(*rec, err);
+	int ret = recording_load_even_failed(path, rec, err) ?: check_runs(*rec, err);
 
 	if (ret) {
 		recording_destroy(*rec);
 		*rec = NULL;
 	}
-	return ret;
-}
-
-int counters_load(const char *path, struct counters *counters, struct recording **rec,
-		  struct error *err)
-{
-	struct recording *read = recording_create();
-	struct source source;
-	int ret = source_open(&source, path, err);
-
-	*counters = (struct counters){};
-	ret = ret ?: read_source(&source, read, counters, err);
-	redact_recording(read);
-	source_close(&source);
-	if (!ret && !counters->nr_rows) {
-		ret = recording_check_runs(read, err);
-		counters_from_recording(counters, read, counters_best_phase(read));
-	}
-	if (ret)
-		counters_clear(counters);
-	if (ret || !rec || !read->nr_runs) {
-		recording_destroy(read);
-		read = NULL;
-	}
-	if (rec)
-		*rec = read;
 	return ret;
 }

@@ -3,7 +3,6 @@
 #define FNCOST_IMPORT_LOAD_H
 
 #include "import/source.h"
-#include "recording/counters.h"
 #include "recording/recording.h"
 
 /*
@@ -13,14 +12,6 @@
 int recording_load(const char *path, struct recording **rec, struct error *err);
 /* The same, but it may have only failures. */
 int recording_load_even_failed(const char *path, struct recording **rec, struct error *err);
-/* An error, which names any failures, unless @rec has a run. */
-int recording_check_runs(const struct recording *rec, struct error *err);
-/*
- * The same files as a table. A Counters or Profile CSV keeps its rows as they
- * are. @rec, unless NULL, gets the recording if the table was made from one.
- */
-int counters_load(const char *path, struct counters *counters, struct recording **rec,
-		  struct error *err);
 
 /* As recording_load_even_failed(). */
 int source_to_recording(const struct source *source, struct recording **rec, struct error *err);

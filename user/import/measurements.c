@@ -75,7 +75,7 @@ bool measurements_in(const char *path)
 	/* Here "-" is a file. */
 	name = xasprintf("%s%s", *path == '/' ? "" : "./", path);
 	ret = source_open(&source, name, &ignored);
-	/* No report is that large, or in another encoding. */
+	/* No report is that large, or anything but UTF-8 text. */
 	if (ret)
 		found = ret == -EFBIG || ret == -EILSEQ;
 	else

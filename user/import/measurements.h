@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-/* Whether some command takes the file at @path as input, or would but for a bad line. */
+/* Whether a command takes the file at @path as input, or might after mending or converting. */
 bool measurements_in(const char *path);
 
 #endif

@@ -13,7 +13,6 @@
 #include "recording/schedstat_delta.h"
 #include "util/alloc.h"
 #include "util/file.h"
-#include "util/utf8.h"
 
 #define MAX_COPY_BYTES (256 << 20)
 
@@ -50,27 +49,20 @@ static int load_recording(const char *path, struct recording **rec, struct error
 
 static int read_copy(const char *path, struct sched_readings *readings, struct error *err)
 {
-	int ret, fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
-	char *data, *why;
 	size_t size;
+	char *data;
+	int ret = strcmp(path, "-") ? file_read(path, MAX_COPY_BYTES, &data, &size) :
+				      file_read_all(STDIN_FILENO, MAX_COPY_BYTES, &data, &size);
 
-	if (fd < 0 && errno == ENOENT && !strcmp(path, "/proc/schedstat"))
-		return error_set(err, -ENOENT, "there is no %s: this kernel lacks CONFIG_SCHEDSTATS",
-				 path);
-	if (fd < 0)
-		return error_set(err, -errno, "cannot open %s: %m", path);
-	ret = file_read_all(fd, MAX_COPY_BYTES, &data, &size);
-	close(fd);
+	if (ret == -ENOENT && !strcmp(path, "/proc/schedstat"))
+		return error_set(err, ret, "there is no %s: this kernel lacks CONFIG_SCHEDSTATS", path);
 	if (ret)
-		return error_set(err, ret, "cannot read %s: %s", path, strerror(-ret));
+		return error_set(err, ret, "cannot %s %s: %s",
+				 ret == -ENOENT || ret == -EACCES ? "open" : "read", path,
+				 strerror(-ret));
 	ret = schedstat_parse(readings, data, size, err);
 	free(data);
-	if (ret) {
-		why = utf8_escape(err->msg, true);
-		error_format(err, "%s: %s", path, why);
-		free(why);
-	}
-	return ret;
+	return ret ? source_complain(&(struct source){ .name = path }, ret, err) : 0;
 }
 
 static void note_unlisted(struct recording *rec, const char *path, const struct schedstat *stat)

@@ -15,34 +15,25 @@
 #include "util/file.h"
 #include "util/utf8.h"
 
-static const char *advice_for(const char *data, size_t size)
-{
-	static const struct {
-		const char *magic;
-		const char *advice;
-	} kinds[] = {
-		{ "\x1f\x8b", "it is compressed, so run gunzip on it" },
-		{ "\3757zXZ", "it is compressed, so run unxz on it" },
-		{ "\x28\xb5\x2f\xfd", "it is compressed, so run unzstd on it" },
-		{ "PK\3\4", "it is a workbook or a zip file, so save it as CSV or unpack it" },
-		{ "\xd0\xcf\x11\xe0", "it is a workbook, so save it as CSV" },
-		{ "PERFILE2", "it is for 'perf report'" },
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
-		if (size >= strlen(kinds[i].magic) &&
-		    !strncmp(data, kinds[i].magic, strlen(kinds[i].magic)))
-			return kinds[i].advice;
-	return NULL;
-}
-
 /* @err says why it is not text. */
 static int refuse_binary(const struct source *source, struct error *err)
 {
-	const char *advice = advice_for(source->data, source->size);
+	static const char *const advice[][2] = {
+		{ "PK\3\4", "it is a workbook or a zip file, so save it as CSV or unpack it" },
+		{ "\xd0\xcf\x11\xe0", "it is a workbook, so save it as CSV" },
+		{ "PERFILE2", "it is for 'perf report'" },
+		{ "\177ELF", "it is a program, for 'fncost layout'" },
+	};
+	const char *compressor = file_compressor(source->data, source->size);
 
-	if (advice)
-		return error_set(err, -EINVAL, "%s is not a recording; %s", source->name, advice);
+	if (compressor)
+		return error_set(err, -EILSEQ,
+				 "%s is not a recording; it is compressed, so run '%s -d' on it",
+				 source->name, compressor);
+	for (size_t i = 0; i < ARRAY_SIZE(advice); i++)
+		if (!strncmp(source->data, advice[i][0], strlen(advice[i][0])))
+			return error_set(err, -EILSEQ, "%s is not a recording; %s", source->name,
+					 advice[i][1]);
 	return error_set(err, -EILSEQ, "%s is not a recording, and %s", source->name, err->msg);
 }
 

@@ -65,15 +65,6 @@ void schedstat_destroy(struct schedstat *stat)
 	free(stat);
 }
 
-struct schedstat *schedstat_copy(const struct schedstat *stat)
-{
-	struct schedstat *copy = stat ? schedstat_create() : NULL;
-
-	if (copy)
-		schedstat_add(copy, stat);
-	return copy;
-}
-
 static int compare_cpu(const void *number, const void *cpu)
 {
 	return (int)*(const unsigned int *)number - (int)((const struct sched_cpu *)cpu)->cpu;

@@ -136,9 +136,8 @@ extern const char *const sched_place_names[NR_PLACES];
 extern const char *const task_field_names[NR_TASK_FIELDS];
 
 struct schedstat *schedstat_create(void);
-/* These two take NULL. */
+/* @stat may be NULL. */
 void schedstat_destroy(struct schedstat *stat);
-struct schedstat *schedstat_copy(const struct schedstat *stat);
 
 /* NULL if there is none. */
 struct sched_cpu *schedstat_find_cpu(const struct schedstat *stat, unsigned int cpu);

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -57,6 +58,20 @@ int file_read(const char *path, size_t max_bytes, char **data, size_t *size)
 	ret = file_read_all(fd, max_bytes, data, size);
 	close(fd);
 	return ret;
+}
+
+const char *file_compressor(const void *head, size_t size)
+{
+	static const char *const magics[][2] = {
+		{ "\x1f\x8b", "gzip" }, { "\3757zXZ", "xz" }, { "\x28\xb5\x2f\xfd", "zstd" },
+		{ "BZh", "bzip2" }, { "\x02\x21\x4c\x18", "lz4" }, { "\x04\x22\x4d\x18", "lz4" },
+		{ "\x89LZO", "lzop" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(magics); i++)
+		if (size >= strlen(magics[i][0]) && !memcmp(head, magics[i][0], strlen(magics[i][0])))
+			return magics[i][1];
+	return NULL;
 }
 
 bool file_is_same(const char *a, const char *b)

@@ -22,6 +22,8 @@ struct file_owner file_owner_of(int fd);
 int file_read_all(int fd, size_t max_bytes, char **data, size_t *size);
 /* The same for the file at @path. */
 int file_read(const char *path, size_t max_bytes, char **data, size_t *size);
+/* The program that compressed a file whose first @size bytes are @head, or NULL. */
+const char *file_compressor(const void *head, size_t size);
 /* Whether both paths lead to one regular file. */
 bool file_is_same(const char *a, const char *b);
 

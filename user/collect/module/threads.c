@@ -20,19 +20,6 @@ struct planner {
 	struct cpulist left;		/* of the scope, with no reader yet */
 };
 
-/* Empty if the file is missing or empty. */
-static struct cpulist read_list(const char *path)
-{
-	char *text = sysfs_read("%s", path);
-	struct cpulist list = {};
-	struct error ignored;
-
-	if (text)
-		cpulist_parse(&list, text, &ignored);
-	free(text);
-	return list;
-}
-
 /* Takes over @affinity. Returns false, and adds no reader, if none of @cpus is left. */
 static bool add_reader(struct planner *p, const struct cpulist *cpus, struct cpulist affinity)
 {
@@ -76,7 +63,6 @@ static void plan_siblings(struct planner *p, const char *file)
 {
 	for (size_t i = 0; i < p->online.nr; i++) {
 		struct cpulist group = { &p->online.cpus[i], 1 };
-		char *path;
 
 		if (!cpulist_has(&p->left, p->online.cpus[i]))
 			continue;
@@ -84,9 +70,7 @@ static void plan_siblings(struct planner *p, const char *file)
 			add_reader(p, &group, cpulist_copy(&group));
 			continue;
 		}
-		path = xasprintf(CPU_DIR "/cpu%u/topology/%s", p->online.cpus[i], file);
-		group = read_list(path);
-		free(path);
+		group = sysfs_read_cpus(CPU_DIR "/cpu%u/topology/%s", p->online.cpus[i], file);
 		add_reader(p, &group, group);
 	}
 }
@@ -100,7 +84,7 @@ static size_t list_nodes(const struct planner *p, struct cpulist **nodes)
 	*nodes = NULL;
 	sysfs_glob(&paths, "/sys/devices/system/node/node[0-9]*/cpulist");
 	for (size_t i = 0; i < paths.nr; i++)
-		*array_push(*nodes, nr) = read_list(paths.items[i]);
+		*array_push(*nodes, nr) = sysfs_read_cpus("%s", paths.items[i]);
 	if (!nr)
 		*array_push(*nodes, nr) = cpulist_copy(&p->online);
 	strlist_clear(&paths);
@@ -140,7 +124,7 @@ static struct cpulist housekeeping_cpus(const struct planner *p)
 			*array_push(cpus.cpus, cpus.nr) = p->online.cpus[i];
 	free(allowed);
 	for (size_t i = 0; i < ARRAY_SIZE(reserved); i++) {
-		struct cpulist list = read_list(reserved[i]);
+		struct cpulist list = sysfs_read_cpus("%s", reserved[i]);
 
 		cpulist_subtract(&cpus, &list);
 		cpulist_clear(&list);
@@ -276,7 +260,7 @@ static int read_machine(struct planner *p, struct error *err)
 
 	if (ret)
 		return ret;
-	p->possible = read_list(CPU_DIR "/possible");
+	p->possible = sysfs_read_cpus(CPU_DIR "/possible");
 	if (!p->possible.nr)
 		return error_set(err, -ENOENT, "cannot read " CPU_DIR "/possible; is sysfs mounted?");
 	for (size_t i = 0; i < p->scope->nr; i++)

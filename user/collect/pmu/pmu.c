@@ -14,21 +14,17 @@
 static bool read_core_type(const char *dir, const struct cpulist *online, struct core_type *type)
 {
 	/* Other PMUs have a "cpumask" instead. */
-	char *text = sysfs_read("%s/cpus", dir);
+	struct cpulist cpus = sysfs_read_cpus("%s/cpus", dir);
 	long pmu = sysfs_read_long(-1, "%s/type", dir);
-	struct error ignored;
-	struct cpulist cpus;
-	bool found = false;
+	size_t i = 0;
+	bool found;
 
-	if (text && !cpulist_parse(&cpus, text, &ignored)) {
-		for (size_t i = 0; pmu >= 0 && !found && i < cpus.nr; i++) {
-			found = cpulist_has(online, cpus.cpus[i]);
-			*type = (struct core_type){ text, (uint32_t)pmu, cpus.cpus[i] };
-		}
-		cpulist_clear(&cpus);
-	}
-	if (!found)
-		free(text);
+	while (i < cpus.nr && !cpulist_has(online, cpus.cpus[i]))
+		i++;
+	found = pmu >= 0 && i < cpus.nr;
+	if (found)
+		*type = (struct core_type){ cpulist_format(&cpus), (uint32_t)pmu, cpus.cpus[i] };
+	cpulist_clear(&cpus);
 	return found;
 }
 
