@@ -18,7 +18,7 @@ SOURCES := $(wildcard fuzz/*.c) \
 	$(patsubst %,../user/collect/%.c,interrupt sysfs tracefs pmu/event_names \
 		$(addprefix machine/,cpu_facts icount kernel_facts machine) \
 		$(addprefix module/,symbols threads) \
-		$(addprefix uprobe/,binary demangle entry linkage returns))
+		$(addprefix uprobe/,binary entry returns))
 OBJECTS := $(patsubst %.c,$(O)/%.o,$(SOURCES:../%=%))
 
 vpath %.c ..

@@ -26,7 +26,7 @@ struct target {
 };
 
 /* Takes over @path. */
-static int aim(struct target *t, char *path)
+static int set_target(struct target *t, char *path)
 {
 	int length = (int)(basename(path) - path);
 	struct statfs fs;
@@ -43,7 +43,7 @@ static int aim(struct target *t, char *path)
 }
 
 /* The kernel's fs.protected_symlinks: somebody else put it in a place such as /tmp. */
-static bool is_planted(const struct target *t)
+static bool is_foreign(const struct target *t)
 {
 	struct stat dir;
 
@@ -53,18 +53,18 @@ static bool is_planted(const struct target *t)
 
 static int resolve(struct target *t, const char *path)
 {
-	int ret = aim(t, xstrdup(path));
+	int ret = set_target(t, xstrdup(path));
 
 	for (int links = 0; !ret && !t->stream && S_ISLNK(t->st.st_mode); links++) {
 		char next[PATH_MAX] = "";
 
 		if (links == MAX_LINKS)
 			return -ELOOP;
-		if (is_planted(t))
+		if (is_foreign(t))
 			return -EACCES;
 		if (readlink(t->path, next, sizeof(next) - 1) < 0)
 			return -errno;
-		ret = aim(t, xasprintf("%s%s", *next == '/' ? "" : t->dir, next));
+		ret = set_target(t, xasprintf("%s%s", *next == '/' ? "" : t->dir, next));
 	}
 	if (!ret && (t->st.st_mode || t->stream) && access(t->path, W_OK))
 		return -errno;
@@ -103,7 +103,7 @@ int draft_check(const char *path, struct error *err)
 }
 
 /* Closes @fd. A file system may tell of a full disk only when it is synced or closed. */
-static int fill(int fd, const char *data, size_t size, bool sync)
+static int write_and_close(int fd, const char *data, size_t size, bool sync)
 {
 	int ret = 0;
 
@@ -126,7 +126,7 @@ static void take_attributes(int fd, const struct target *t)
 {
 	mode_t mode = t->st.st_mode & ACCESSPERMS;
 
-	if (!t->st.st_mode || is_planted(t)) {
+	if (!t->st.st_mode || is_foreign(t)) {
 		mode = umask(0);
 		umask(mode);
 		mode = DEFFILEMODE & ~mode;
@@ -153,7 +153,8 @@ static int replace(const struct target *t, const char *data, size_t size)
 		ret = -errno;
 	} else {
 		take_attributes(fd, t);
-		ret = fill(fd, data, size, true) ?: (rename(draft, t->path) ? -errno : 0);
+		ret = write_and_close(fd, data, size, true) ?:
+		      (rename(draft, t->path) ? -errno : 0);
 		if (ret)
 			unlink(draft);
 	}
@@ -164,11 +165,11 @@ static int replace(const struct target *t, const char *data, size_t size)
 }
 
 /* The shell has truncated a file behind /dev/stdout already, unless it was told not to. */
-static int pour(const struct target *t, const char *data, size_t size)
+static int append_to_stream(const struct target *t, const char *data, size_t size)
 {
 	int fd = open(t->path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
 
-	return fd < 0 ? -errno : fill(fd, data, size, false);
+	return fd < 0 ? -errno : write_and_close(fd, data, size, false);
 }
 
 int draft_write(const char *path, const char *data, size_t size, struct error *err)
@@ -177,7 +178,7 @@ int draft_write(const char *path, const char *data, size_t size, struct error *e
 	int ret = prepare(&t, path, err);
 
 	if (!ret) {
-		ret = t.stream ? pour(&t, data, size) : replace(&t, data, size);
+		ret = t.stream ? append_to_stream(&t, data, size) : replace(&t, data, size);
 		if (ret)
 			error_format(err, "cannot write %s: %s", path, strerror(-ret));
 	}

@@ -11,70 +11,70 @@
 #define CPU_DIR "/sys/devices/system/cpu"
 
 /* The values that one setting has, and which CPUs have each. */
-struct spread {
+struct setting {
 	char *key;
 	struct strlist values;
 	struct cpulist *cpus;
 	size_t nr;
 };
 
-struct spreads {
-	struct spread *items;
+struct settings {
+	struct setting *items;
 	size_t nr;
 };
 
-static struct spread *spread_of(struct spreads *all, const char *key)
+static struct setting *setting_of(struct settings *all, const char *key)
 {
-	struct spread *spread;
+	struct setting *setting;
 
 	for (size_t i = 0; i < all->nr; i++)
 		if (!strcmp(all->items[i].key, key))
 			return &all->items[i];
-	spread = array_push(all->items, all->nr);
-	spread->key = xstrdup(key);
-	return spread;
+	setting = array_push(all->items, all->nr);
+	setting->key = xstrdup(key);
+	return setting;
 }
 
 /* Frees @value, which may be NULL. CPUs come in ascending order. */
-static void spreads_add(struct spreads *all, const char *key, unsigned int cpu, char *value)
+static void settings_add(struct settings *all, const char *key, unsigned int cpu, char *value)
 {
-	struct spread *spread;
+	struct setting *setting;
 	int i;
 
 	if (!value)
 		return;
-	spread = spread_of(all, key);
-	i = strlist_find(&spread->values, value);
+	setting = setting_of(all, key);
+	i = strlist_find(&setting->values, value);
 	if (i < 0) {
-		i = (int)strlist_add(&spread->values, value);
-		(void)array_push(spread->cpus, spread->nr);
+		i = (int)strlist_add(&setting->values, value);
+		(void)array_push(setting->cpus, setting->nr);
 	}
-	*array_push(spread->cpus[i].cpus, spread->cpus[i].nr) = cpu;
+	*array_push(setting->cpus[i].cpus, setting->cpus[i].nr) = cpu;
 	free(value);
 }
 
-/* "performance", or "performance (0-3), powersave (4-7)". Clears @spread. */
-static void set_spread(struct facts *facts, struct spread *spread)
+/* "performance", or "performance (0-3), powersave (4-7)". Clears @setting. */
+static void set_setting(struct facts *facts, struct setting *setting)
 {
 	struct strlist parts = {};
 	char *text;
 
-	for (size_t i = 0; i < spread->nr; i++) {
-		text = cpulist_format(&spread->cpus[i]);
-		strlist_addf(&parts, "%s (%s)", spread->values.items[i], text);
+	for (size_t i = 0; i < setting->nr; i++) {
+		text = cpulist_format(&setting->cpus[i]);
+		strlist_addf(&parts, "%s (%s)", setting->values.items[i], text);
 		free(text);
-		cpulist_clear(&spread->cpus[i]);
+		cpulist_clear(&setting->cpus[i]);
 	}
-	text = strlist_join(spread->nr == 1 ? &spread->values : &parts, ", ");
-	facts_set(facts, spread->key, text);
+	text = strlist_join(setting->nr == 1 ? &setting->values : &parts, ", ");
+	facts_set(facts, setting->key, text);
 	free(text);
 	strlist_clear(&parts);
-	strlist_clear(&spread->values);
-	free(spread->cpus);
-	free(spread->key);
+	strlist_clear(&setting->values);
+	free(setting->cpus);
+	free(setting->key);
 }
 
-static void read_caches(struct spreads *all, unsigned int cpu)
+static void read_caches(struct settings *all, unsigned int cpu)
 {
 	static const char *const files[][2] = {
 		{ "size", "size" },
@@ -93,14 +93,14 @@ static void read_caches(struct spreads *all, unsigned int cpu)
 			kind[0] = (char)tolower((unsigned char)*type);
 		for (size_t k = 0; k < ARRAY_SIZE(files); k++) {
 			snprintf(key, sizeof(key), "cache.l%ld%s.%s", level, kind, files[k][0]);
-			spreads_add(all, key, cpu, sysfs_read("%s/%s", dirs.items[i], files[k][1]));
+			settings_add(all, key, cpu, sysfs_read("%s/%s", dirs.items[i], files[k][1]));
 		}
 		free(type);
 	}
 	strlist_clear(&dirs);
 }
 
-static void read_frequency(struct spreads *all, unsigned int cpu)
+static void read_frequency(struct settings *all, unsigned int cpu)
 {
 	static const char *const files[][2] = {
 		{ "cpufreq.driver", "scaling_driver" },
@@ -111,11 +111,11 @@ static void read_frequency(struct spreads *all, unsigned int cpu)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
-		spreads_add(all, files[i][0], cpu,
+		settings_add(all, files[i][0], cpu,
 			    sysfs_read(CPU_DIR "/cpu%u/cpufreq/%s", cpu, files[i][1]));
 }
 
-static void read_cpuinfo(struct spreads *all)
+static void read_cpuinfo(struct settings *all)
 {
 	/* x86, arm64 and powerpc. Speeds are left out: they are measured anew at each boot. */
 	static const char *const fields[][2] = {
@@ -142,7 +142,7 @@ static void read_cpuinfo(struct spreads *all)
 			cpu = (unsigned int)strtoul(value, NULL, 10);
 		for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
 			if (!strcmp(name, fields[i][0]))
-				spreads_add(all, fields[i][1], cpu, xstrdup(value));
+				settings_add(all, fields[i][1], cpu, xstrdup(value));
 	}
 	free(text);
 }
@@ -173,7 +173,7 @@ static void read_turbo(struct facts *facts)
 
 void cpu_facts_read(struct facts *facts)
 {
-	struct spreads all = {};
+	struct settings all = {};
 	struct error ignored;
 	struct cpulist online;
 
@@ -184,7 +184,7 @@ void cpu_facts_read(struct facts *facts)
 		read_frequency(&all, online.cpus[i]);
 	}
 	for (size_t i = 0; i < all.nr; i++)
-		set_spread(facts, &all.items[i]);
+		set_setting(facts, &all.items[i]);
 	count_groups(facts, "cpu.cores", &online, "thread_siblings_list");
 	count_groups(facts, "cpu.packages", &online, "core_siblings_list");
 	read_turbo(facts);

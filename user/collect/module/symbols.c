@@ -9,11 +9,11 @@
 #include "util/alloc.h"
 #include "util/names.h"
 
-enum landmark {
-	INIT_START, INIT_END, SCHED_START, SCHED_END, LOCK_START, LOCK_END, NR_LANDMARKS
+enum bound {
+	INIT_START, INIT_END, SCHED_START, SCHED_END, LOCK_START, LOCK_END, NR_BOUNDS
 };
 
-static const char *const landmark_names[NR_LANDMARKS] = {
+static const char *const bound_names[NR_BOUNDS] = {
 	"_sinittext", "_einittext", "__sched_text_start", "__sched_text_end",
 	"__lock_text_start", "__lock_text_end",
 };
@@ -27,7 +27,7 @@ struct listing {
 struct parser {
 	struct symbol *all;	/* every text symbol */
 	size_t nr;
-	uint64_t landmarks[NR_LANDMARKS];
+	uint64_t bounds[NR_BOUNDS];
 	struct names names;
 	struct listing *listings;
 };
@@ -92,9 +92,9 @@ static void parse_kallsyms(struct parser *parser, char *text)
 		symbol.name = type + 3;
 		symbol.module = split_module(type + 3);
 		symbol.address = strtoull(line, NULL, 16);
-		for (int i = 0; symbol.name[0] == '_' && i < NR_LANDMARKS; i++)
-			if (!symbol.module && !strcmp(symbol.name, landmark_names[i]))
-				parser->landmarks[i] = symbol.address;
+		for (int i = 0; symbol.name[0] == '_' && i < NR_BOUNDS; i++)
+			if (!symbol.module && !strcmp(symbol.name, bound_names[i]))
+				parser->bounds[i] = symbol.address;
 		*array_push(parser->all, parser->nr) = symbol;
 	}
 }
@@ -121,10 +121,10 @@ static void sort_modules(struct parser *parser)
 }
 
 static bool is_within(const struct parser *parser, const struct symbol *symbol,
-		      enum landmark start)
+		      enum bound start)
 {
-	return parser->landmarks[start] && symbol->address >= parser->landmarks[start] &&
-	       symbol->address < parser->landmarks[start + 1];
+	return parser->bounds[start] && symbol->address >= parser->bounds[start] &&
+	       symbol->address < parser->bounds[start + 1];
 }
 
 /* Add the @nr symbols of one address: one at most is traceable, and the rest are its aliases. */

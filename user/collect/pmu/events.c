@@ -109,7 +109,7 @@ static int resolve_code(const char *name, const struct core_type *type, struct e
 			return ret;
 		ret = pmu_try(code, 1, type->first_cpu);
 	}
-	if (!ret && pmu_disowns(code, type))
+	if (!ret && pmu_lacks_event(code, type))
 		ret = -EOPNOTSUPP;
 	return ret ? refused(name, type, ret, err) : 0;
 }

@@ -87,10 +87,10 @@ static bool lists_event(const char *dir, uint64_t number)
  * Arm's PMUs take any number. Of the common events, 0x01 to 0x3f, sysfs lists
  * those that PMCEID says are implemented.
  */
-bool pmu_disowns(const struct event_code *code, const struct core_type *type)
+bool pmu_lacks_event(const struct event_code *code, const struct core_type *type)
 {
 	struct strlist found = {};
-	bool disowned = false;
+	bool lacks = false;
 
 	if (code->type < PERF_TYPE_RAW || !code->config || code->config > 0x3f)
 		return false;
@@ -100,10 +100,10 @@ bool pmu_disowns(const struct event_code *code, const struct core_type *type)
 
 		dir[strlen(dir) - strlen("/cpu_cycles")] = '\0';
 		if (type->pmu == ANY_PMU || sysfs_read_long(-1, "%s/../type", dir) == type->pmu)
-			disowned |= !lists_event(dir, code->config);
+			lacks |= !lists_event(dir, code->config);
 	}
 	strlist_clear(&found);
-	return disowned;
+	return lacks;
 }
 
 struct perf_event_attr pmu_pinned_attr(const struct event_code *code)

@@ -25,7 +25,7 @@ void core_types_clear(struct core_types *types);
 struct perf_event_attr pmu_pinned_attr(const struct event_code *code);
 
 /* Whether the PMU would accept the raw @code, but says that it never counts it. */
-bool pmu_disowns(const struct event_code *code, const struct core_type *type);
+bool pmu_lacks_event(const struct event_code *code, const struct core_type *type);
 
 /*
  * Whether @cpu will count all these at once, pinned as the module pins them.

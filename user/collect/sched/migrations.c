@@ -7,7 +7,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "collect/sched/lineage.h"
+#include "collect/sched/forks.h"
 #include "collect/sched/migrations.h"
 #include "collect/sysfs.h"
 #include "collect/tracefs.h"

@@ -11,7 +11,7 @@
 
 #include "collect/interrupt.h"
 #include "collect/module/caveats.h"
-#include "collect/sched/lineage.h"
+#include "collect/sched/forks.h"
 #include "collect/sched/migrations.h"
 #include "collect/sched/tasks.h"
 #include "collect/sysfs.h"
@@ -26,7 +26,7 @@ struct tasks {
 	char *cpus;		/* whose exits we have asked for */
 	int refusal;		/* the errno of the last request that failed */
 	bool overrun;
-	struct lineage lineage;
+	struct forks forks;
 	struct migrations migrations;
 	int stop_fd;
 	pthread_t thread;
@@ -68,16 +68,16 @@ static void take_record(struct tasks *tasks, const struct nlattr *nest)
 	uint32_t tid = id ? nla_get_u32(id) : MAX_TIDS;
 	struct sched_task *task;
 
-	if (!stats || tid >= MAX_TIDS || !tasks->lineage.kin)
+	if (!stats || tid >= MAX_TIDS || !tasks->forks.by_tid)
 		return;
 	/* Its fork and its moves came before this, but by other ways. */
-	lineage_update(&tasks->lineage);
+	forks_update(&tasks->forks);
 	migrations_update(&tasks->migrations);
-	if (tasks->lineage.kin[tid].living) {
-		tasks->lineage.kin[tid].living = false;
+	if (tasks->forks.by_tid[tid].living) {
+		tasks->forks.by_tid[tid].living = false;
 		task = array_push(tasks->items, tasks->nr);
 		task->tid = tid;
-		task->pid = tasks->lineage.kin[tid].pid;
+		task->pid = tasks->forks.by_tid[tid].pid;
 		task->values[TASK_MIGRATIONS] = moves ? moves[tid] : SCHED_UNKNOWN;
 		describe(task, stats);
 	}
@@ -146,7 +146,7 @@ static int listen_for_exits(struct tasks *tasks, struct error *err)
 		return error_set(err, -ENOENT,
 				 "the kernel lacks CONFIG_TASKSTATS, or this is a container");
 	nl_socket_disable_auto_ack(tasks->socket);
-	lineage_grow_buffer(nl_socket_get_fd(tasks->socket));
+	forks_grow_buffer(nl_socket_get_fd(tasks->socket));
 
 	cpus = sysfs_read("/sys/devices/system/cpu/possible");
 	if (!cpus)
@@ -169,14 +169,14 @@ static void *keep_up(void *data)
 
 	fds[nr++].fd = tasks->stop_fd;
 	fds[nr++].fd = nl_socket_get_fd(tasks->socket);
-	fds[nr++].fd = tasks->lineage.fd;
+	fds[nr++].fd = tasks->forks.fd;
 	for (size_t i = 0; i < tasks->migrations.nr_rings; i++)
 		fds[nr++].fd = tasks->migrations.rings[i].fd;
 	for (size_t i = 0; i < nr; i++)
 		fds[i].events = POLLIN;
 
 	while (poll(fds, nr, -1) < 0 || poll(fds, 1, BATCH_MS) <= 0) {
-		lineage_update(&tasks->lineage);
+		forks_update(&tasks->forks);
 		migrations_update(&tasks->migrations);
 		receive(tasks);
 	}
@@ -186,7 +186,7 @@ static void *keep_up(void *data)
 
 static void free_tasks(struct tasks *tasks)
 {
-	lineage_close(&tasks->lineage);
+	forks_close(&tasks->forks);
 	if (tasks->cpus)
 		ask(tasks, TASKSTATS_CMD_ATTR_DEREGISTER_CPUMASK, tasks->cpus,
 		    strlen(tasks->cpus) + 1);
@@ -207,7 +207,7 @@ struct tasks *tasks_start(struct recording *rec)
 
 	tasks->stop_fd = eventfd(0, EFD_CLOEXEC);
 	ret = tasks->stop_fd < 0 ? error_set(&err, -errno, "cannot open an eventfd: %m") :
-				   listen_for_exits(tasks, &err) ?: lineage_open(&tasks->lineage, &err);
+				   listen_for_exits(tasks, &err) ?: forks_open(&tasks->forks, &err);
 	if (!ret && migrations_open(&tasks->migrations, &err))
 		caveat_add(rec, "The tasks' migrations were not counted: %s.", err.msg);
 	ret = ret ?: interrupt_start_thread(&tasks->thread, keep_up, tasks, &err);
@@ -250,7 +250,7 @@ static void hand_over(struct tasks *tasks, struct schedstat *stat, struct record
 		caveat_add(rec, "The tasks' times need CONFIG_TASK_DELAY_ACCT.");
 	if (tasks->nr && missed)
 		caveat_add(rec, "The tasks' migrations are left out, since some were missed: they came too fast, or a CPU came or went.");
-	if (tasks->overrun || tasks->lineage.overrun)
+	if (tasks->overrun || tasks->forks.overrun)
 		caveat_add(rec, "Some tasks are missing: they came and went faster than they could be read.");
 }
 
@@ -261,10 +261,10 @@ void tasks_stop(struct tasks *tasks, struct schedstat *stat, struct recording *r
 	eventfd_write(tasks->stop_fd, 1);
 	pthread_join(tasks->thread, NULL);
 	receive(tasks);
-	lineage_update(&tasks->lineage);
+	forks_update(&tasks->forks);
 	/* The answer for a task that lives on looks like an exit record. */
-	for (uint32_t tid = tasks->lineage.lowest; tid <= tasks->lineage.highest; tid++)
-		if (tasks->lineage.kin[tid].living)
+	for (uint32_t tid = tasks->forks.lowest; tid <= tasks->forks.highest; tid++)
+		if (tasks->forks.by_tid[tid].living)
 			ask(tasks, TASKSTATS_CMD_ATTR_PID, &tid, sizeof(tid));
 	if (stat)
 		hand_over(tasks, stat, rec);

@@ -8,8 +8,8 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "binary/demangle.h"
 #include "collect/uprobe/binary.h"
-#include "collect/uprobe/demangle.h"
 #include "recording/recording.h"
 #include "util/alloc.h"
 #include "util/suggest.h"

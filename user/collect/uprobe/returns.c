@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 #include "binary/insn.h"
-#include "collect/uprobe/linkage.h"
+#include "binary/linkage.h"
 #include "collect/uprobe/returns.h"
 #include "util/alloc.h"
 

@@ -9,13 +9,13 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "collect/sched/lineage.h"
+#include "collect/sched/forks.h"
 #include "util/alloc.h"
 
 #define BUFFER_BYTES (32 << 20)
 #define PAYLOAD_AT (NLMSG_HDRLEN + sizeof(struct cn_msg))
 
-void lineage_grow_buffer(int fd)
+void forks_grow_buffer(int fd)
 {
 	int bytes = BUFFER_BYTES;
 
@@ -34,12 +34,12 @@ static int subscribe(int fd, enum proc_cn_mcast_op op)
 	return send(fd, request, sizeof(request), 0) < 0 ? -errno : 0;
 }
 
-int lineage_open(struct lineage *lineage, struct error *err)
+int forks_open(struct forks *forks, struct error *err)
 {
 	struct sockaddr_nl address = { .nl_family = AF_NETLINK, .nl_groups = CN_IDX_PROC };
 	int fd = socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, NETLINK_CONNECTOR);
 
-	*lineage = (struct lineage){ .fd = -1, .lowest = MAX_TIDS };
+	*forks = (struct forks){ .fd = -1, .lowest = MAX_TIDS };
 	if (fd < 0 || bind(fd, (struct sockaddr *)&address, sizeof(address)) ||
 	    subscribe(fd, PROC_CN_MCAST_LISTEN)) {
 		error_format(err, "cannot follow forks (%m), which needs CONFIG_PROC_EVENTS");
@@ -47,54 +47,54 @@ int lineage_open(struct lineage *lineage, struct error *err)
 			close(fd);
 		return -EOPNOTSUPP;
 	}
-	lineage_grow_buffer(fd);
-	lineage->fd = fd;
-	lineage->self = (uint32_t)getpid();
-	lineage->kin = xcalloc(MAX_TIDS, sizeof(*lineage->kin));
+	forks_grow_buffer(fd);
+	forks->fd = fd;
+	forks->self = (uint32_t)getpid();
+	forks->by_tid = xcalloc(MAX_TIDS, sizeof(*forks->by_tid));
 	return 0;
 }
 
 /* Every new task sets its entry, so a reused ID inherits nothing. */
-static void take_fork(struct lineage *lineage, const struct fork_proc_event *fork)
+static void take_fork(struct forks *forks, const struct fork_proc_event *fork)
 {
 	uint32_t tid = (uint32_t)fork->child_pid, pid = (uint32_t)fork->child_tgid;
 	uint32_t from = tid == pid ? (uint32_t)fork->parent_tgid : pid;
-	bool kin;
+	bool ours;
 
 	if (tid >= MAX_TIDS || from >= MAX_TIDS)
 		return;
-	kin = from == lineage->self ? tid == pid : lineage->kin[from].pid != 0;
-	lineage->kin[tid] = (struct kin){ kin ? pid : 0, kin };
-	if (kin && tid < lineage->lowest)
-		lineage->lowest = tid;
-	if (kin && tid > lineage->highest)
-		lineage->highest = tid;
+	ours = from == forks->self ? tid == pid : forks->by_tid[from].pid != 0;
+	forks->by_tid[tid] = (struct forked_task){ ours ? pid : 0, ours };
+	if (ours && tid < forks->lowest)
+		forks->lowest = tid;
+	if (ours && tid > forks->highest)
+		forks->highest = tid;
 }
 
-void lineage_update(struct lineage *lineage)
+void forks_update(struct forks *forks)
 {
 	char message[PAYLOAD_AT + sizeof(struct proc_event)];
 	struct proc_event event;
 	ssize_t len;
 
-	while ((len = recv(lineage->fd, message, sizeof(message), 0)) >= 0 || errno == ENOBUFS) {
-		lineage->overrun |= len < 0;
+	while ((len = recv(forks->fd, message, sizeof(message), 0)) >= 0 || errno == ENOBUFS) {
+		forks->overrun |= len < 0;
 		if (len < (ssize_t)(PAYLOAD_AT + offsetof(struct proc_event, event_data) +
 				    sizeof(event.event_data.fork)))
 			continue;
 		/* The kernel does not align it. */
 		memcpy(&event, message + PAYLOAD_AT, (size_t)len - PAYLOAD_AT);
 		if (event.what == PROC_EVENT_FORK)
-			take_fork(lineage, &event.event_data.fork);
+			take_fork(forks, &event.event_data.fork);
 	}
 }
 
-void lineage_close(struct lineage *lineage)
+void forks_close(struct forks *forks)
 {
-	if (!lineage->kin)
+	if (!forks->by_tid)
 		return;
-	subscribe(lineage->fd, PROC_CN_MCAST_IGNORE);
-	close(lineage->fd);
-	free(lineage->kin);
-	lineage->kin = NULL;
+	subscribe(forks->fd, PROC_CN_MCAST_IGNORE);
+	close(forks->fd);
+	free(forks->by_tid);
+	forks->by_tid = NULL;
 }

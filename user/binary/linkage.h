@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* What an ELF file takes from other files. The strings are the file's. */
-#ifndef FNCOST_COLLECT_UPROBE_LINKAGE_H
-#define FNCOST_COLLECT_UPROBE_LINKAGE_H
+#ifndef FNCOST_BINARY_LINKAGE_H
+#define FNCOST_BINARY_LINKAGE_H
 
 #include <libelf.h>
 #include <stdbool.h>

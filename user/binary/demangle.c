@@ -3,7 +3,7 @@
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
 
-#include "collect/uprobe/demangle.h"
+#include "binary/demangle.h"
 
 char *demangle(const char *symbol, bool parameters)
 {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "collect/uprobe/linkage.h"
+#include "binary/linkage.h"
 #include "util/alloc.h"
 
 static void add_import(struct linkage *linkage, const char *name)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Which tasks descend from the processes that we start, by the kernel's fork events. */
-#ifndef FNCOST_COLLECT_SCHED_LINEAGE_H
-#define FNCOST_COLLECT_SCHED_LINEAGE_H
+#ifndef FNCOST_COLLECT_SCHED_FORKS_H
+#define FNCOST_COLLECT_SCHED_FORKS_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -11,26 +11,26 @@
 /* The kernel's PID_MAX_LIMIT. */
 #define MAX_TIDS (4U << 20)
 
-struct kin {
+struct forked_task {
 	uint32_t pid : 31;	/* of its process; 0 for a task that is none of ours */
 	uint32_t living : 1;	/* for the caller to clear */
 };
 
-struct lineage {
+struct forks {
 	int fd;			/* readable when there is news */
 	uint32_t self;
-	struct kin *kin;	/* by thread ID; NULL unless open */
+	struct forked_task *by_tid;	/* by thread ID; NULL unless open */
 	uint32_t lowest;	/* the range of IDs that have been ours */
 	uint32_t highest;
 	bool overrun;		/* events were dropped */
 };
 
-int lineage_open(struct lineage *lineage, struct error *err);
+int forks_open(struct forks *forks, struct error *err);
 /* Take in the forks that have happened. */
-void lineage_update(struct lineage *lineage);
-void lineage_close(struct lineage *lineage);
+void forks_update(struct forks *forks);
+void forks_close(struct forks *forks);
 
 /* Make room on the socket @fd for the events of some thousand tasks. */
-void lineage_grow_buffer(int fd);
+void forks_grow_buffer(int fd);
 
 #endif

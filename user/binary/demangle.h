@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef FNCOST_COLLECT_UPROBE_DEMANGLE_H
-#define FNCOST_COLLECT_UPROBE_DEMANGLE_H
+#ifndef FNCOST_BINARY_DEMANGLE_H
+#define FNCOST_BINARY_DEMANGLE_H
 
 #include <stdbool.h>
 
