@@ -491,7 +491,7 @@ static void other_files_are_named(void)
 	CHECK(recording_load(plant("empty", ""), &rec, &err));
 	CHECK_CONTAINS(err.msg, "is empty");
 	CHECK(recording_load(plant_bytes("gz", "\x1f\x8b\x08\0\0", 5), &rec, &err));
-	CHECK_CONTAINS(err.msg, "gunzip");
+	CHECK_CONTAINS(err.msg, "run 'gzip -d'");
 	CHECK(store_append(plant("a.csv", "time,f\n1,2\n"), &store, &rec, &err));
 	CHECK_CONTAINS(err.msg, "not a file that 'fncost record' made");
 }
