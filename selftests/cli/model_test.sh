@@ -170,7 +170,7 @@ degenerate_tables_get_an_answer() {
 	done
 	holds '.r2 == null and .quality == "unknown" and .intervals == [[null, null]]' \
 		one --predict "$tmp/one" && says 0 'Too few runs' one &&
-		says 0 'Every count is constant' constant && says 0 'No function, clocks aside' idle
+		says 0 'Every count is constant' constant && says 0 'No function, time-driven ones aside' idle
 }
 
 bad_input_is_refused() {

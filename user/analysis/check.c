@@ -113,7 +113,7 @@ static struct decision judge_between_ends(const struct check *check, struct comp
 		r = verdict_unable("NEW lacks the figure that tells BAD from BASE.");
 	else if (r.verdict == VERDICT_INCONCLUSIVE)
 		r = verdict_doubt(r, DOUBT_CHANGE, "Neither end can be ruled out.");
-	r = compare_vet(c, r);
+	r = compare_qualify(c, r);
 	c->decision = r;
 	/* The interval has to clear the farther end. */
 	r.change.value = fmax(r.change.value, gap->change.value - r.change.value);

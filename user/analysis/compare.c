@@ -7,44 +7,21 @@
 #include "analysis/verdict/early_exit.h"
 #include "util/alloc.h"
 
-/* With less than this part of NEW's calls, it is BASE that seems not to have done its work. */
-#define BASE_EXIT_SHARE 0.25
 /* Of the false alarms, for all the metrics besides the response. */
 #define METRICS_SHARE (1.0 / 3)
 
-/* The first kind of run that both recordings have. */
-static void choose_runs(struct run_table *sides, const struct response *response,
-			const struct recording *base, const struct recording *new,
-			struct strlist *notes)
+static struct compared_side describe(const struct compared_runs *compared, enum side side)
 {
-	response_pick_runs(response, sides, base, new, PHASE_MODEL);
-	if (run_table_fewest(sides) || !recording_count_runs(base, PHASE_SURVEY) ||
-	    !recording_count_runs(new, PHASE_SURVEY))
-		return;
-	run_table_clear(sides);
-	response_pick_runs(response, sides, base, new, PHASE_SURVEY);
-	strlist_add(notes,
-		    "A side has no model runs, so the survey runs were judged. Their probes distort the workload; finish the recording with 'fncost record --append'.");
-}
+	const struct runs *runs = &compared->probed.table.runs[side];
+	double probe_s = runs_mean(runs, run_probe_s);
 
-static struct compared_side describe(const struct run_table *sides, const struct run_table *bare,
-				     enum side side)
-{
-	const struct runs *runs = &sides->runs[side];
-	double time_s = 0, probe_s = 0, busy_s = 0;
-
-	for (size_t i = 0; i < runs->nr; i++) {
-		time_s += runs->items[i]->time_s;
-		probe_s += runs->items[i]->probe_s;
-		busy_s += run_net_busy_s(runs->items[i]);
-	}
 	return (struct compared_side){
 		.rec = runs->rec,
 		.runs = runs->nr,
-		.bare_runs = bare->runs[side].nr,
+		.bare_runs = compared->bare.table.runs[side].nr,
 		.boots = boots_count(runs),
-		.time_s = time_s / (double)runs->nr,
-		.overhead_pct = 100 * probe_s / (probe_s + busy_s),
+		.time_s = runs_mean(runs, run_time_s),
+		.overhead_pct = 100 * probe_s / (probe_s + runs_mean(runs, run_net_busy_s)),
 	};
 }
 
@@ -68,41 +45,13 @@ static bool inputs_match(struct comparison *c, const struct run_table *sides,
 		!differences_have(&c->differences, "command"));
 }
 
-static void take_notes(struct comparison *c)
-{
-	const struct strlist *base = &c->sides[BASE].rec->notes, *new = &c->sides[NEW].rec->notes;
-
-	for (size_t i = 0; i < base->nr; i++)
-		strlist_addf(&c->notes, "%s: %s",
-			     strlist_find(new, base->items[i]) < 0 ? "BASE" : "Both",
-			     base->items[i]);
-	for (size_t i = 0; i < new->nr; i++)
-		if (strlist_find(base, new->items[i]) < 0)
-			strlist_addf(&c->notes, "NEW: %s", new->items[i]);
-}
-
-/* On all the runs, as one that reports no score may still have a tail. */
-static void measure_scores(struct comparison *c)
-{
-	const struct recording *base = c->sides[BASE].rec, *new = c->sides[NEW].rec;
-	struct run_table sides, bare;
-
-	run_table_init_phase(&sides, base, new, PHASE_MODEL);
-	run_table_init_phase(&bare, base, new, PHASE_BARE);
-	sides.same_boot = c->same_boot;
-	bare.same_boot = c->same_boot;
-	metric_changes_init(&c->metrics, &c->response, &sides, &bare, &c->notes);
-	run_table_clear(&bare);
-	run_table_clear(&sides);
-}
-
 /* With unknown inputs the model is all that there is, and stays while it can tell anything. */
-static void vet_model(struct comparison *c, struct tolerance tolerance)
+static void drop_flawed_model(struct comparison *c, struct tolerance tolerance)
 {
 	const char *flaw = split_model_flaw(&c->split);
 
 	if (c->same_inputs ? !!flaw :
-			     split_is_out_of_reach(&c->split) &&
+			     split_extrapolates(&c->split) &&
 			     verdict_classify(c->split.cost, tolerance) == VERDICT_INCONCLUSIVE)
 		split_drop_model(&c->split, flaw);
 }
@@ -120,22 +69,23 @@ struct tolerance compare_tolerance(const struct comparison *c)
 	return (struct tolerance){ c->threshold_pct, base == 1 || new == 1 ? 0.007 : 0.013, 0.05 };
 }
 
-static struct decision judge(struct comparison *c, const struct run_table *sides,
-			   const struct run_table *bare, const struct compare_options *options)
+static struct decision judge(struct comparison *c, const struct compared_runs *runs,
+			     const struct compare_options *options)
 {
+	const struct run_table *sides = &runs->probed.table;
 	struct tolerance tolerance = compare_tolerance(c), for_metrics = tolerance;
 
 	if (c->sides[BASE].rec->target != c->sides[NEW].rec->target)
 		return verdict_unable("One side timed a command, and the other the CPU use of intervals (--duration). Record NEW with --like BASE.");
 	if (!run_table_fewest(sides))
 		return verdict_unable("A side has no model runs; add some with 'fncost record --append'.");
-	split_measure(&c->split, &c->response, sides, bare, &c->notes);
+	split_measure(&c->split, runs, &c->notes);
 	c->same_inputs = inputs_match(c, sides, options);
-	measure_scores(c);
+	metric_changes_init(&c->metrics, runs, &c->notes);
 	for_metrics.false_alarms *= c->metrics.nr_judged ? METRICS_SHARE : 0;
 	tolerance.false_alarms -= for_metrics.false_alarms;
 	metric_changes_judge(&c->metrics, for_metrics);
-	vet_model(c, tolerance);
+	drop_flawed_model(c, tolerance);
 	return verdict_rule(&c->split, tolerance, c->same_inputs);
 }
 
@@ -151,35 +101,16 @@ static char *describe_failures(const struct recording *rec, const char *side)
 	return text;
 }
 
-static char *describe_early_exits(const struct recording *base, const struct recording *new)
-{
-	struct early_exits found = early_exits_find(base, new);
-
-	/* The regression that this gives stands, as NEW may truly make that many more calls. */
-	if (!found.nr) {
-		found = early_exits_find(new, base);
-		if (!found.nr || !(found.calls_share < BASE_EXIT_SHARE))
-			return NULL;
-		return xasprintf("The workload made %.0f%% fewer calls in %zu of BASE's %zu runs than in NEW's, so it may have exited early there.",
-				 100 * (1 - found.calls_share), found.nr, found.runs);
-	}
-	if (isnan(found.calls_share))
-		return xasprintf("The workload printed no score in %zu of NEW's %zu runs, so it seems to have exited early. See its output with --show-output.",
-				 found.nr, found.runs);
-	return xasprintf("The workload made %.0f%% fewer calls in %zu of NEW's %zu runs, so it seems to have exited early. See its output with --show-output.",
-			 100 * (1 - found.calls_share), found.nr, found.runs);
-}
-
 /* What keeps the runs from speaking for the whole of the work, for free(); or NULL. */
 static char *find_misbehaviour(const struct comparison *c)
 {
 	const struct recording *base = c->sides[BASE].rec, *new = c->sides[NEW].rec;
 
 	return describe_failures(new, "NEW") ?: describe_failures(base, "BASE") ?:
-	       (c->same_inputs ? describe_early_exits(base, new) : NULL);
+	       (c->same_inputs ? early_exits_describe(base, new) : NULL);
 }
 
-struct decision compare_vet(const struct comparison *c, struct decision r)
+struct decision compare_qualify(const struct comparison *c, struct decision r)
 {
 	if (r.verdict == VERDICT_REGRESSION)
 		return r;
@@ -193,10 +124,10 @@ struct decision compare_vet(const struct comparison *c, struct decision r)
 
 static void decide(struct comparison *c)
 {
-	c->decision = compare_vet(c, metric_changes_decide(&c->metrics, c->primary));
-	c->primary = compare_vet(c, c->primary);
+	c->decision = compare_qualify(c, metric_changes_decide(&c->metrics, c->primary));
+	c->primary = compare_qualify(c, c->primary);
 	for (size_t i = 0; i < c->metrics.nr; i++)
-		c->metrics.items[i].decision = compare_vet(c, c->metrics.items[i].decision);
+		c->metrics.items[i].decision = compare_qualify(c, c->metrics.items[i].decision);
 }
 
 struct design compare_design(const struct comparison *c)
@@ -211,7 +142,7 @@ struct design compare_design(const struct comparison *c)
 void compare_judge(const struct recording *base, const struct recording *new,
 		   const struct compare_options *options, struct comparison *out)
 {
-	struct run_table sides, bare;
+	struct compared_runs runs;
 	struct design design;
 
 	*out = (struct comparison){
@@ -220,21 +151,17 @@ void compare_judge(const struct recording *base, const struct recording *new,
 	};
 	split_init(&out->split);
 	differences_find(&out->differences, base, new);
-	response_choose(&out->response, base, new, &out->notes);
-	choose_runs(&sides, &out->response, base, new, &out->notes);
-	response_pick_runs(&out->response, &bare, base, new, PHASE_BARE);
-	sides.same_boot = out->same_boot;
-	bare.same_boot = out->same_boot;
-	out->sides[BASE] = describe(&sides, &bare, BASE);
-	out->sides[NEW] = describe(&sides, &bare, NEW);
-	out->primary = judge(out, &sides, &bare, options);
+	compared_runs_init(&runs, base, new, out->same_boot, &out->notes);
+	out->response = runs.response;
+	out->sides[BASE] = describe(&runs, BASE);
+	out->sides[NEW] = describe(&runs, NEW);
+	out->primary = judge(out, &runs, options);
 	out->misbehaviour = find_misbehaviour(out);
 	decide(out);
 	design = compare_design(out);
 	out->to_add = sample_size_estimate(&out->decision, &design);
-	take_notes(out);
-	run_table_clear(&bare);
-	run_table_clear(&sides);
+	sides_merge_notes(&out->notes, &base->notes, &new->notes);
+	compared_runs_clear(&runs);
 }
 
 void compare_explain(struct comparison *c)

@@ -46,7 +46,7 @@ struct comparison {
 	struct split split;
 	struct metric_changes metrics;
 	struct decision primary;
-	struct decision decision;	/* the worst of that and the scorecard's */
+	struct decision decision;	/* the worst of that and the metrics' */
 	struct sample_size to_add;
 	struct checked checked;
 	struct blame blame;
@@ -64,7 +64,7 @@ void compare_judge(const struct recording *base, const struct recording *new,
 		   const struct compare_options *options, struct comparison *out);
 void compare_explain(struct comparison *comparison);
 /* @decision, unless it would pass a workload that failed, or did not do its work. */
-struct decision compare_vet(const struct comparison *comparison, struct decision decision);
+struct decision compare_qualify(const struct comparison *comparison, struct decision decision);
 struct tolerance compare_tolerance(const struct comparison *comparison);
 struct design compare_design(const struct comparison *comparison);
 void comparison_clear(struct comparison *comparison);

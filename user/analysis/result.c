@@ -7,47 +7,27 @@
 #include "math/summary.h"
 #include "util/alloc.h"
 
-/* A run's metric of that name, or with no name its time. */
-static double value_of(const struct recording *rec, const struct run *run, const char *name)
+/* The runs that have the metric of that name, or with no @name a time. */
+static struct runs runs_with(const struct recording *rec, const char *name, int *metric)
 {
-	int index = name ? strlist_find(&rec->metric_names, name) : -1;
-
-	if (!name)
-		return run->time_s;
-	return index >= 0 && run->metrics ? run->metrics[index] : NAN;
-}
-
-/* The runs that have the value. Probes disturb a score, so bare runs are best for one. */
-static struct runs runs_with(const struct recording *rec, const char *name)
-{
-	static const enum phase best_first[] = { PHASE_BARE, PHASE_MODEL, PHASE_SURVEY };
-	struct runs runs = {};
-
-	for (size_t p = !name; !runs.nr && p < ARRAY_SIZE(best_first); p++) {
-		size_t nr = 0;
-
-		runs_clear(&runs);
-		runs = runs_of_phase(rec, best_first[p]);
-		for (size_t i = 0; i < runs.nr; i++)
-			if (!isnan(value_of(rec, runs.items[i], name)))
-				runs.items[nr++] = runs.items[i];
-		runs.nr = nr;
-	}
-	return runs;
+	*metric = name ? strlist_find(&rec->metric_names, name) : -1;
+	return name ? runs_choose(rec, FOR_SCORES, run_has_metric, metric) :
+		      runs_choose(rec, FOR_TIMES, run_is_timed, NULL);
 }
 
 /*
  * The geometric mean on the BASE side, moved by @change or else by the shift at
  * equal parameters. Without logarithms or a BASE, it is the plain mean of NEW.
  */
-static struct estimate measure(const struct run_table *sides, const char *name, struct estimate change)
+static struct estimate measure(const struct run_table *sides, const int *metric,
+			       struct estimate change)
 {
 	size_t nr_base = sides->runs[BASE].nr;
-	double *y = vector_create(sides->nr), mean;
+	double *y = metric ? run_table_metric(sides, metric) : vector_create(sides->nr), mean;
 	bool logs = nr_base && sides->runs[NEW].nr;
 
 	for (size_t i = 0; i < sides->nr; i++) {
-		y[i] = value_of(sides->runs[run_table_side(sides, i)].rec, run_table_run(sides, i), name);
+		y[i] = metric ? y[i] : run_table_run(sides, i)->time_s;
 		logs = logs && y[i] > 0;
 	}
 	mean = summary_mean(y + nr_base, sides->nr - nr_base);
@@ -66,10 +46,11 @@ static void put(struct series *series, size_t metric, const struct recording *fi
 {
 	size_t row = series->labels.nr - 1;
 	struct run_table sides;
+	int index[NR_SIDES];
 	struct estimate e;
 
-	run_table_init(&sides, runs_with(first, name), runs_with(rec, name));
-	e = measure(&sides, name, change);
+	run_table_init(&sides, runs_with(first, name, &index[BASE]), runs_with(rec, name, &index[NEW]));
+	e = measure(&sides, name ? index : NULL, change);
 	series->metrics[metric].values[row] = e.value;
 	/* The first recording's half of the variance is the same in every row. */
 	series->metrics[metric].errors[row] = rec == first ? NAN : e.se / sqrt(2);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <math.h>
 #include <stdlib.h>
 
 #include "math/matrix.h"
@@ -18,6 +19,24 @@ void matrix_destroy(struct matrix *m)
 double *vector_create(size_t n)
 {
 	return xcalloc(n ?: 1, sizeof(double));
+}
+
+double *vector_copy(const double *x, size_t n)
+{
+	double *copy = vector_create(n);
+
+	vector_add(copy, 1, x, n);
+	return copy;
+}
+
+size_t vector_known(double *to, const double *from, size_t n)
+{
+	size_t nr = 0;
+
+	for (size_t i = 0; i < n; i++)
+		if (!isnan(from[i]))
+			to[nr++] = from[i];
+	return nr;
 }
 
 /* Two numbers at a time, which -O2 does not do by itself for a loop of unknown length. */

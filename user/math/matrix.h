@@ -23,6 +23,10 @@ static inline double *matrix_col(const struct matrix *m, size_t col)
 
 /* @n zeros, for free(). */
 double *vector_create(size_t n);
+/* For free(). */
+double *vector_copy(const double *x, size_t n);
+/* Copy the values that are not NAN, and return how many. @to may be @from. */
+size_t vector_known(double *to, const double *from, size_t n);
 double vector_dot(const double *a, const double *b, size_t n);
 /* to += factor * from. They may be one array, but may not overlap otherwise. */
 void vector_add(double *to, double factor, const double *from, size_t n);

@@ -17,12 +17,13 @@ void summary_sort(double *x, size_t n)
 	qsort(x, n, sizeof(*x), by_value);
 }
 
-static double *sorted_copy(const double *x, size_t n)
+/* Leaves out the NANs, which have no place in an order, and takes them off @n. */
+static double *sorted_copy(const double *x, size_t *n)
 {
-	double *copy = vector_create(n);
+	double *copy = vector_create(*n);
 
-	vector_add(copy, 1, x, n);
-	summary_sort(copy, n);
+	*n = vector_known(copy, x, *n);
+	summary_sort(copy, *n);
 	return copy;
 }
 
@@ -52,7 +53,7 @@ double summary_sd(const double *x, size_t n)
 
 double summary_median(const double *x, size_t n)
 {
-	double *sorted = sorted_copy(x, n);
+	double *sorted = sorted_copy(x, &n);
 	double median = n ? (sorted[(n - 1) / 2] + sorted[n / 2]) / 2 : NAN;
 
 	free(sorted);
@@ -73,8 +74,8 @@ double summary_mad(const double *x, size_t n)
 
 double summary_trimmed_mean(const double *x, size_t n, double trim)
 {
+	double *sorted = sorted_copy(x, &n);
 	size_t cut = (size_t)(trim * (double)n);
-	double *sorted = sorted_copy(x, n);
 	double mean = summary_mean(sorted + cut, n - 2 * cut);
 
 	free(sorted);

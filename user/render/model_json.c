@@ -38,8 +38,8 @@ static void put_kinds(json_t *root, const struct model *model)
 		json_t *object = json_add_object(array);
 
 		json_put_text(object, "kind", kind_name(kind));
-		json_put_number(object, "r2", model->kind_r2[kind]);
-		json_put_number(object, "error_pct", model->kind_error_pct[kind]);
+		json_put_number(object, "r2", model->validation.kind_r2[kind]);
+		json_put_number(object, "error_pct", model->validation.kind_error_pct[kind]);
 	}
 }
 

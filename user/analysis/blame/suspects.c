@@ -43,8 +43,7 @@ static void add_callees(struct picker *p, uint32_t function, int depth)
 
 static void pick_from(struct picker *p, const struct recording *rec, const struct causes *causes)
 {
-	bool surveyed = recording_count_runs(rec, PHASE_SURVEY);
-	struct runs runs = runs_of_phase(rec, surveyed ? PHASE_SURVEY : PHASE_MODEL);
+	struct runs runs = runs_choose(rec, FOR_CALLS, run_is_timed, NULL);
 
 	graph_init(&p->graph, &runs);
 	for (size_t i = 0; i < causes->nr && i < MAX_SUSPECTS; i++) {

@@ -35,23 +35,16 @@ struct builder {
 	size_t nr_entries;
 };
 
-static bool phase_has_events(const struct recording *rec, enum phase phase, bool per_cpu)
+/* Dilation distorts them on purpose. */
+static bool has_events(const struct run *run, const void *per_cpu)
 {
-	for (const struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++)
-		if (run->phase == phase && run->nr_events && (!per_cpu || run->nr_per_cpu))
-			return true;
-	return false;
+	return run->nr_events && run->phase != PHASE_DILATION &&
+	       (!*(const bool *)per_cpu || run->nr_per_cpu);
 }
 
-/* The first phase with events in both, or NR_PHASES. Dilation distorts them on purpose. */
 static enum phase common_phase(const struct recording *a, const struct recording *b, bool per_cpu)
 {
-	static const enum phase phases[] = { PHASE_SURVEY, PHASE_MODEL, PHASE_SUSPECTS };
-
-	for (size_t i = 0; i < ARRAY_SIZE(phases); i++)
-		if (phase_has_events(a, phases[i], per_cpu) && phase_has_events(b, phases[i], per_cpu))
-			return phases[i];
-	return NR_PHASES;
+	return phase_choose(a, b, FOR_CALLS, 1, has_events, &per_cpu);
 }
 
 bool recording_has_events(const struct recording *rec, bool per_cpu)
@@ -115,18 +108,11 @@ static void match_events(struct observations *obs, struct builder *b, struct str
 
 static size_t setting_of(struct builder *b, const struct recording *rec, const struct run *run)
 {
-	const struct strlist *names = &b->recs[BASE]->param_names;
-	struct strlist values = {};
-	char *key;
-	int found;
+	char *key = run_setting(rec, run, &b->recs[BASE]->param_names);
+	int found = strlist_find(&b->settings, key);
 
-	for (size_t k = 0; k < names->nr; k++)
-		strlist_add(&values, run_param(rec, run, names->items[k]) ?: "");
-	key = strlist_join(&values, "\n");
-	found = strlist_find(&b->settings, key);
 	if (found < 0)
 		found = (int)strlist_add(&b->settings, key);
-	strlist_clear(&values);
 	free(key);
 	return found;
 }

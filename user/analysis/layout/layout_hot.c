@@ -9,19 +9,6 @@
 #include "analysis/profile/graph.h"
 #include "util/alloc.h"
 
-/* The runs that probed the most: the survey, or else those of a later phase. */
-static struct runs profile_runs(const struct recording *rec)
-{
-	static const enum phase phases[] = { PHASE_SURVEY, PHASE_MODEL, PHASE_SUSPECTS };
-	struct runs runs = { .rec = rec, .items = xcalloc(rec->nr_runs + 1, sizeof(void *)) };
-
-	for (size_t k = 0; k < ARRAY_SIZE(phases) && !runs.nr; k++)
-		for (size_t i = 0; i < rec->nr_runs; i++)
-			if (rec->runs[i].phase == phases[k])
-				runs.items[runs.nr++] = &rec->runs[i];
-	return runs;
-}
-
 /* The index in hot[] of a function of @profile, or -1 if neither build has it. */
 static long entry_of(struct heat *heat, const struct recording *profile, uint32_t function)
 {
@@ -82,7 +69,7 @@ static void note_uncounted(struct layout *l, const struct graph *graph)
 /* Both builds get the same heat, the greater of two, so that only placement differs. */
 static int add_profile(struct heat *heat, const struct recording *profile, struct error *err)
 {
-	struct runs runs = profile_runs(profile);
+	struct runs runs = runs_choose(profile, FOR_CALLS, NULL, NULL);
 	struct layout *l = heat->layout;
 	double calls = 0, placed = 0;
 	struct graph graph;

@@ -13,40 +13,25 @@
 /* A count with less of a forest's importance may be anything. */
 #define MIN_IMPORTANCE 0.02
 
-static struct strategy validate_linear(struct validation *v, const struct dataset *data)
-{
-	struct strategy all = { METHOD_ALL, INFINITY }, few = { METHOD_STEPWISE, INFINITY };
-	struct validation pruned;
-
-	validation_init(v, data, &all);
-	if (data->calls.cols <= MAX_UNPRUNED)
-		return all;
-	validation_init(&pruned, data, &few);
-	if (!(pruned.residual_pct < v->residual_pct)) {
-		validation_clear(&pruned);
-		return all;
-	}
-	validation_clear(v);
-	*v = pruned;
-	return few;
-}
-
-static bool covers(const struct fit *fit, const struct dataset *base, const struct dataset *other)
+static bool forest_covers(const struct dataset *base, const struct dataset *other)
 {
 	double *outside = vector_create(other->calls.rows);
+	struct fit fit;
 	double nr = 0;
 
-	for (size_t k = 0; k < fit->columns.nr; k++) {
-		size_t col = fit->columns.items[k];
+	fit_init(&fit, base, NULL, KIND_FOREST);
+	for (size_t k = 0; k < fit.columns.nr; k++) {
+		size_t col = fit.columns.items[k];
 		struct range range = dataset_range(base, col);
 
-		if (fit->forest.importance[k] < MIN_IMPORTANCE)
+		if (fit.forest.importance[k] < MIN_IMPORTANCE)
 			continue;
 		for (size_t i = 0; i < other->calls.rows; i++)
 			outside[i] += !range_covers(range, matrix_col(&other->calls, col)[i]);
 	}
 	for (size_t i = 0; i < other->calls.rows; i++)
 		nr += outside[i] > 0;
+	fit_clear(&fit);
 	free(outside);
 	return nr <= MAX_OUTSIDE * (double)other->calls.rows;
 }
@@ -54,26 +39,18 @@ static bool covers(const struct fit *fit, const struct dataset *base, const stru
 void baseline_fit(struct fit *fit, struct validation *v, const struct dataset *base,
 		  const struct dataset *other)
 {
-	struct strategy strategy = validate_linear(v, base);
+	const struct strategy all = { .method = METHOD_ALL };
+	const struct strategy few = { METHOD_STEPWISE, .limits = { INFINITY, MAX_CHOSEN } };
 	struct validation tried;
-	struct fit forest;
 
-	fit_init(fit, base, strategy_choose(&strategy, base));
-	if (base->calls.rows < MIN_FOREST_RUNS || v->error_pct < LINEAR_ENOUGH_PCT)
-		return;
-	validation_init_kind(&tried, base, &(struct strategy){ METHOD_ALL, INFINITY }, KIND_FOREST);
-	if (!validation_beats(&tried, v)) {
-		validation_clear(&tried);
-		return;
+	validation_init(v, base, &all, KIND_BIT(KIND_NNLS));
+	if (base->calls.cols > MAX_UNPRUNED) {
+		validation_init(&tried, base, &few, KIND_BIT(KIND_NNLS));
+		validation_replace_if(v, &tried, tried.residual_pct < v->residual_pct);
 	}
-	fit_init_kind(&forest, base, columns_all(base), KIND_FOREST);
-	if (covers(&forest, base, other)) {
-		fit_clear(fit);
-		*fit = forest;
-		validation_clear(v);
-		*v = tried;
-	} else {
-		fit_clear(&forest);
-		validation_clear(&tried);
+	if (base->calls.rows >= MIN_FOREST_RUNS && v->error_pct >= LINEAR_ENOUGH_PCT) {
+		validation_init(&tried, base, &all, KIND_BIT(KIND_FOREST));
+		validation_replace_if(v, &tried, validation_beats(&tried, v) && forest_covers(base, other));
 	}
+	fit_init(fit, base, &v->choice.whole, v->kind);
 }

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/model/alternatives.h"
 #include "analysis/model/build.h"
-#include "analysis/model/contest.h"
 #include "math/summary.h"
 #include "recording/metric.h"
 #include "util/alloc.h"
@@ -18,20 +18,12 @@
 #define AUTO CRITERION_BIT(CRITERION_AUTO)
 #define ALL CRITERION_BIT(CRITERION_ALL)
 
-struct runs model_runs(const struct recording *rec)
-{
-	bool modelled = recording_count_runs(rec, PHASE_MODEL);
-
-	return runs_of_phase(rec, modelled ? PHASE_MODEL : PHASE_SURVEY);
-}
-
 /* Only the survey has all the functions for a criterion to choose from. */
 static struct runs choose_runs(const struct recording *rec, const struct model_options *options)
 {
-	if ((options->alternatives || options->criteria & ~(AUTO | ALL)) &&
-	    recording_count_runs(rec, PHASE_SURVEY))
-		return runs_of_phase(rec, PHASE_SURVEY);
-	return model_runs(rec);
+	bool among_all = options->alternatives || options->criteria & ~(AUTO | ALL);
+
+	return runs_choose(rec, among_all ? FOR_CALLS : FOR_TIMES, run_is_timed, NULL);
 }
 
 static unsigned int choose_criteria(const struct model *model, const struct model_options *options)
@@ -126,7 +118,7 @@ static void take_notes(struct model *model)
 	for (size_t f = 0; f < rec->nr_functions; f++)
 		if (rec->functions[f].flags & FUNCTION_TIME_DRIVEN)
 			strlist_add(&model->time_driven, rec->functions[f].name);
-	if (model->runs.items[0]->phase == PHASE_SURVEY)
+	if (model->runs.phase == PHASE_SURVEY)
 		strlist_addf(&model->notes,
 			     "%s, so this is a model of the survey runs, which were heavily probed.",
 			     recording_count_runs(rec, PHASE_MODEL) ?
@@ -137,36 +129,10 @@ static void take_notes(struct model *model)
 			     model->work);
 	if (!model->data.calls.cols)
 		strlist_add(&model->notes,
-			    "No function, clocks aside, was both counted in every run and called.");
+			    "No function, time-driven ones aside, was both counted in every run and called.");
 	else if (!model->nr_terms)
 		strlist_add(&model->notes, "No function was chosen, so the model is a constant.");
 	note_constants(model);
-}
-
-static void hold_contest(struct model *model, const struct model_options *options)
-{
-	const struct trial *all;
-	struct contest contest;
-	struct trial own;
-
-	contest_init(&contest, &model->runs, &model->data, options);
-	contest_union(&contest, model->criteria, &own);
-	all = contest_single(&contest, CRITERION_ALL);
-	model->r2_full = all->validation.r2;
-	model->kind_full = all->kind;
-	model->call_share_pct = contest_share_pct(&contest, &own.choice.whole);
-	memcpy(model->kind_r2, own.kind_r2, sizeof(own.kind_r2));
-	memcpy(model->kind_error_pct, own.kind_error_pct, sizeof(own.kind_error_pct));
-	if (options->path)
-		contest_trace_path(&contest, &own, model);
-	if (options->alternatives)
-		contest_list_rivals(&contest, &own, model);
-	contest_clear(&contest);
-
-	validation_copy(&model->validation, &own.validation, &model->data);
-	fit_init_kind(&model->fit, &model->data, own.choice.whole, own.kind);
-	own.choice.whole = (struct columns){};
-	trial_clear(&own);
 }
 
 static int check(const struct model *model, const struct model_options *options, struct error *err)
@@ -208,7 +174,8 @@ int model_build(const struct recording *rec, const struct model_options *options
 		dataset_scale_work(&model->data, &model->runs, model->work);
 	model->criteria = choose_criteria(model, options);
 
-	hold_contest(model, options);
+	alternatives_try(model, options);
+	fit_init(&model->fit, &model->data, &model->validation.choice.whole, model->validation.kind);
 	model->overhead_pct = columns_overhead_pct(&model->fit.columns, &model->data);
 	model->overhead_assumed = !(model->runs.items[0]->probe_ns > 0);
 	list_terms(model);

@@ -3,8 +3,7 @@
 #ifndef FNCOST_ANALYSIS_MODEL_BUILD_H
 #define FNCOST_ANALYSIS_MODEL_BUILD_H
 
-#include "analysis/model/criteria.h"
-#include "analysis/model/trial.h"
+#include "analysis/model/validate.h"
 #include "util/error.h"
 
 struct model_options {
@@ -14,7 +13,7 @@ struct model_options {
 	double budget_pct;	/* INFINITY for no limit */
 	const double *static_scores;	/* for each function of the recording, or NULL */
 	bool path;		/* fill in the model's field of that name */
-	bool alternatives;		/* likewise */
+	bool alternatives;	/* likewise */
 };
 
 /* A forest has only an importance, and the other kinds only the times; the rest is NAN. */
@@ -46,9 +45,7 @@ struct model {
 	double budget_pct;
 	struct fit fit;
 	struct validation validation;	/* with each run's held-out prediction */
-	double kind_r2[NR_KINDS];	/* with these functions; NAN if it was not tried */
-	double kind_error_pct[NR_KINDS];
-	double r2_full;		/* held out, with every function but the clocks */
+	double r2_full;		/* held out, with every function that is not time-driven */
 	enum kind kind_full;
 	struct model_term *terms;	/* from the weightiest */
 	size_t nr_terms;
@@ -62,9 +59,6 @@ struct model {
 	struct strlist time_driven;
 	struct strlist notes;
 };
-
-/* The model runs, or the survey runs of a recording that did not get that far. */
-struct runs model_runs(const struct recording *rec);
 
 /* Mark the clocks first. @model points into @rec. */
 int model_build(const struct recording *rec, const struct model_options *options,

@@ -28,7 +28,7 @@ char *criteria_name(unsigned int criteria);
 
 /*
  * The columns that @criterion keeps, the best first. @static_scores has a score
- * for each function of the recording. CRITERION_AUTO is automatic.h's.
+ * for each function of the recording. It cannot do CRITERION_AUTO.
  */
 struct columns criterion_choose(enum criterion criterion, const struct dataset *data,
 				const double *static_scores);

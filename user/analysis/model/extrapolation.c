@@ -63,20 +63,9 @@ static void weights_destroy(struct weights *w)
 	matrix_destroy(&w->covariance);
 }
 
-static double fitted_sd(const struct fit *fit, const struct dataset *data)
+void extrapolation_bound(struct fit *fit, const struct dataset *data, double run_sd)
 {
-	double squares = 0, df = (double)data->calls.rows - 1;
-
-	for (size_t i = 0; i < data->calls.rows; i++)
-		squares += pow(log(data->time_s[i] / fit_predict(fit, data, i)), 2);
-	for (size_t k = 0; k < fit->columns.nr; k++)
-		df -= fit->call_s[k] > 0;
-	return sqrt(squares / fmax(df, 1));
-}
-
-void extrapolation_bound(struct fit *fit, const struct dataset *data)
-{
-	struct weights w = weights_create(fit, data, fitted_sd(fit, data));
+	struct weights w = weights_create(fit, data, run_sd);
 
 	fit->most_calls = vector_create(2 * fit->columns.nr);
 	fit->unsure_s = fit->most_calls + fit->columns.nr;
@@ -122,10 +111,10 @@ double extrapolation_excess_s(const struct fit *fit, const struct dataset *data,
 
 /* Add how the mean log prediction for @data changes with each weight, times @sign. */
 static void add_gradient(double *gradient, const struct weights *w, const struct fit *fit,
-			 const struct dataset *data, double sign)
+			 const struct dataset *data, const double *fitted, double sign)
 {
 	for (size_t i = 0; i < data->calls.rows; i++) {
-		double scale = sign / fit_predict(fit, data, i) / (double)data->calls.rows;
+		double scale = sign / exp(fitted[i]) / (double)data->calls.rows;
 
 		for (size_t j = 0; j < w->used.nr; j++)
 			gradient[j] += scale * calls_of(fit, data, w->used.items[j])[i];
@@ -134,14 +123,14 @@ static void add_gradient(double *gradient, const struct weights *w, const struct
 }
 
 double extrapolation_error(const struct fit *fit, const struct dataset *data,
-			   const struct dataset *other, double run_sd)
+			   const struct dataset *other, const double *fitted, double run_sd)
 {
 	struct weights w = weights_create(fit, data, run_sd);
 	size_t nr = w.covariance.cols;
 	double *gradient = vector_create(nr), variance = 0;
 
-	add_gradient(gradient, &w, fit, other, 1);
-	add_gradient(gradient, &w, fit, data, -1);
+	add_gradient(gradient, &w, fit, other, fitted + data->calls.rows, 1);
+	add_gradient(gradient, &w, fit, data, fitted, -1);
 	for (size_t j = 0; j < nr; j++)
 		variance += gradient[j] * vector_dot(matrix_col(&w.covariance, j), gradient, nr);
 	free(gradient);

@@ -9,15 +9,15 @@
 
 #include "analysis/model/fit.h"
 
-/* Set the bounds of an NNLS @fit of @data. */
-void extrapolation_bound(struct fit *fit, const struct dataset *data);
+/* Set the bounds of an NNLS @fit of @data, whose log residuals have the sd @run_sd. */
+void extrapolation_bound(struct fit *fit, const struct dataset *data, double run_sd);
 /* The part of a row's linear prediction that lies beyond them, and that nothing bears out. */
 double extrapolation_excess_s(const struct fit *fit, const struct dataset *data, size_t row);
 /*
  * The standard error that @fit's weights give to the mean log prediction for @other, less that
- * for @data. @run_sd is the sd of its held-out log residuals.
+ * for @data. @fitted has the log predictions, @data's first, and @run_sd is held out.
  */
 double extrapolation_error(const struct fit *fit, const struct dataset *data,
-			   const struct dataset *other, double run_sd);
+			   const struct dataset *other, const double *fitted, double run_sd);
 
 #endif

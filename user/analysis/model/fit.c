@@ -6,7 +6,6 @@
 #include "math/nnls.h"
 #include "math/ridge.h"
 #include "math/summary.h"
-#include "util/alloc.h"
 
 /*
  * A count of c is trusted as if it could be off by sqrt(COUNT_NOISE * c) in one
@@ -25,76 +24,6 @@ const char *kind_name(enum kind kind)
 	static const char *const names[NR_KINDS] = { "nnls", "ridge", "forest" };
 
 	return names[kind];
-}
-
-void columns_add(struct columns *columns, size_t col)
-{
-	columns->items = xreallocarray(columns->items, columns->nr + 1, sizeof(size_t));
-	columns->items[columns->nr++] = col;
-}
-
-bool columns_have(const struct columns *columns, size_t col)
-{
-	for (size_t k = 0; k < columns->nr; k++)
-		if (columns->items[k] == col)
-			return true;
-	return false;
-}
-
-double columns_overhead_pct(const struct columns *columns, const struct dataset *data)
-{
-	double sum = 0;
-
-	for (size_t k = 0; k < columns->nr; k++)
-		sum += data->overhead_pct[columns->items[k]];
-	return sum;
-}
-
-struct columns columns_all(const struct dataset *data)
-{
-	struct columns all = { xcalloc(data->calls.cols + 1, sizeof(size_t)), data->calls.cols };
-
-	for (size_t j = 0; j < all.nr; j++)
-		all.items[j] = j;
-	return all;
-}
-
-struct columns columns_varying(const struct dataset *data)
-{
-	struct columns columns = columns_all(data);
-
-	columns.nr = 0;
-	for (size_t j = 0; j < data->calls.cols; j++)
-		if (vector_varies(matrix_col(&data->calls, j), data->calls.rows))
-			columns.items[columns.nr++] = j;
-	return columns;
-}
-
-void columns_sort(struct columns *columns, double *scores)
-{
-	size_t *order = vector_order(scores, columns->nr);
-	double *sorted = vector_create(columns->nr);
-
-	for (size_t k = 0; k < columns->nr; k++) {
-		sorted[k] = scores[order[k]];
-		order[k] = columns->items[order[k]];
-	}
-	for (size_t k = 0; k < columns->nr; k++) {
-		scores[k] = sorted[k];
-		columns->items[k] = order[k];
-	}
-	free(sorted);
-	free(order);
-}
-
-void columns_sort_cheapest(struct columns *columns, const struct dataset *data)
-{
-	double *thrift = vector_create(columns->nr);
-
-	for (size_t k = 0; k < columns->nr; k++)
-		thrift[k] = -data->overhead_pct[columns->items[k]];
-	columns_sort(columns, thrift);
-	free(thrift);
 }
 
 void problem_init(struct problem *problem, const struct dataset *data,
@@ -152,6 +81,17 @@ static void remove_bias(struct fit *fit, const struct dataset *data)
 	free(ratio);
 }
 
+static double fitted_sd(const struct fit *fit, const struct dataset *data)
+{
+	double squares = 0, df = (double)data->calls.rows - 1;
+
+	for (size_t i = 0; i < data->calls.rows; i++)
+		squares += pow(log(data->time_s[i] / fit_predict(fit, data, i)), 2);
+	for (size_t k = 0; k < fit->columns.nr; k++)
+		df -= fit->call_s[k] > 0;
+	return sqrt(squares / fmax(df, 1));
+}
+
 static void fit_nnls(struct fit *fit, const struct dataset *data)
 {
 	size_t nr = fit->columns.nr;
@@ -164,7 +104,7 @@ static void fit_nnls(struct fit *fit, const struct dataset *data)
 	problem_clear(&problem);
 	fit->constant_s = fit->call_s[nr] * CONSTANT_CALLS;
 	remove_bias(fit, data);
-	extrapolation_bound(fit, data);
+	extrapolation_bound(fit, data, fitted_sd(fit, data));
 }
 
 static void fit_ridge(struct fit *fit, const struct dataset *data)
@@ -202,22 +142,21 @@ static void fit_forest(struct fit *fit, const struct dataset *data)
 	free(y);
 }
 
-void fit_init_kind(struct fit *fit, const struct dataset *data, struct columns columns,
-		   enum kind kind)
+void fit_init(struct fit *fit, const struct dataset *data, const struct columns *columns,
+	      enum kind kind)
 {
-	*fit = (struct fit){ .kind = kind, .columns = columns,
-			     .call_s = vector_create(columns.nr + 1) };
+	*fit = (struct fit){ .kind = kind };
+	if (columns)
+		columns_extend(&fit->columns, columns, data, INFINITY, SIZE_MAX);
+	else
+		fit->columns = columns_all(data);
+	fit->call_s = vector_create(fit->columns.nr + 1);
 	if (kind == KIND_FOREST)
 		fit_forest(fit, data);
 	else if (kind == KIND_RIDGE)
 		fit_ridge(fit, data);
 	else
 		fit_nnls(fit, data);
-}
-
-void fit_init(struct fit *fit, const struct dataset *data, struct columns columns)
-{
-	fit_init_kind(fit, data, columns, KIND_NNLS);
 }
 
 void fit_clear(struct fit *fit)

@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_MODEL_FIT_H
 #define FNCOST_ANALYSIS_MODEL_FIT_H
 
-#include "analysis/runs/dataset.h"
+#include "analysis/model/columns.h"
 #include "math/forest.h"
 
 /* From the simplest. */
@@ -12,12 +12,6 @@ enum kind {
 	KIND_RIDGE,	/* the same with any sign */
 	KIND_FOREST,	/* trees on the log of the time */
 	NR_KINDS
-};
-
-/* Columns of a dataset, in the order in which they were chosen. */
-struct columns {
-	size_t *items;
-	size_t nr;
 };
 
 struct fit {
@@ -45,24 +39,13 @@ struct problem {
 
 const char *kind_name(enum kind kind);
 
-void columns_add(struct columns *columns, size_t col);
-bool columns_have(const struct columns *columns, size_t col);
-double columns_overhead_pct(const struct columns *columns, const struct dataset *data);
-struct columns columns_all(const struct dataset *data);
-/* Those whose count is not the same in every run. */
-struct columns columns_varying(const struct dataset *data);
-/* Sort @columns, and @scores with them, from the highest score. Ties keep their order. */
-void columns_sort(struct columns *columns, double *scores);
-void columns_sort_cheapest(struct columns *columns, const struct dataset *data);
-
 void problem_init(struct problem *problem, const struct dataset *data,
 		  const struct columns *columns);
 void problem_clear(struct problem *problem);
 
-/* Both take over @columns. The first fits by NNLS. A forest sorts them, the cheapest first. */
-void fit_init(struct fit *fit, const struct dataset *data, struct columns columns);
-void fit_init_kind(struct fit *fit, const struct dataset *data, struct columns columns,
-		   enum kind kind);
+/* On @columns, or on all if that is NULL. A forest sorts its copy, the cheapest first. */
+void fit_init(struct fit *fit, const struct dataset *data, const struct columns *columns,
+	      enum kind kind);
 void fit_clear(struct fit *fit);
 /* How much the predictions move with each of the columns; for free(). */
 double *fit_influence(const struct fit *fit, const struct dataset *data);

@@ -15,16 +15,14 @@
  * How far the log of a new run's time may be from its prediction: a rank of the
  * held-out errors (conformal prediction) or, with too few for that, by Student's t.
  */
-static double reach(const struct validation *v, const struct dataset *data)
+static double margin(const struct validation *v, const struct dataset *data)
 {
 	size_t n = data->calls.rows, rank = (CONFIDENCE_PCT * (n + 1) + 99) / 100;
 	double *error, found;
 
 	if (!v->predicted_s)
 		return NAN;
-	error = vector_create(n);
-	for (size_t i = 0; i < n; i++)
-		error[i] = fabs(log(data->time_s[i] / v->predicted_s[i]));
+	error = validation_errors(v, data);
 	summary_sort(error, n);
 	if (rank <= n)
 		found = error[rank - 1];
@@ -36,15 +34,16 @@ static double reach(const struct validation *v, const struct dataset *data)
 }
 
 /* The model's own errors stand only if it kept all its functions. */
-static double refitted_reach(const struct model *model, const struct dataset *base)
+static double refitted_margin(const struct model *model, const struct dataset *base)
 {
 	struct validation v;
 	double found;
 
 	if (base->calls.cols == model->fit.columns.nr)
-		return reach(&model->validation, &model->data);
-	validation_init_kind(&v, base, &(struct strategy){ METHOD_ALL, INFINITY }, model->fit.kind);
-	found = reach(&v, base);
+		return margin(&model->validation, &model->data);
+	validation_init(&v, base, &(struct strategy){ .method = METHOD_ALL },
+			KIND_BIT(model->fit.kind));
+	found = margin(&v, base);
 	validation_clear(&v);
 	return found;
 }
@@ -74,8 +73,8 @@ static void predict_runs(const struct model *model, const struct runs *runs,
 		dataset_scale_work(&overlap->base, &model->runs, model->work);
 		dataset_scale_work(&overlap->other, runs, model->work);
 	}
-	factor = exp(refitted_reach(model, &overlap->base));
-	fit_init_kind(&fit, &overlap->base, columns_all(&overlap->base), model->fit.kind);
+	factor = exp(refitted_margin(model, &overlap->base));
+	fit_init(&fit, &overlap->base, NULL, model->fit.kind);
 	for (size_t i = 0; i < runs->nr; i++) {
 		struct forecast *f = &prediction->runs[i];
 
@@ -92,15 +91,12 @@ static void predict_runs(const struct model *model, const struct runs *runs,
 /* Runs of the model's own phase if there are any. They need no time. */
 static struct runs runs_to_predict(const struct model *model, const struct recording *other)
 {
-	struct runs runs = { other, xcalloc(other->nr_runs + 1, sizeof(void *)), 0 };
-	enum phase phase = model->runs.items[0]->phase;
+	struct runs runs = runs_where(other, model->runs.phase, NULL, NULL);
 
-	if (!recording_count_runs(other, phase))
-		phase = phase == PHASE_MODEL ? PHASE_SURVEY : PHASE_MODEL;
-	for (size_t i = 0; i < other->nr_runs; i++)
-		if (other->runs[i].phase == phase)
-			runs.items[runs.nr++] = &other->runs[i];
-	return runs;
+	if (runs.nr)
+		return runs;
+	runs_clear(&runs);
+	return runs_choose(other, FOR_TIMES, NULL, NULL);
 }
 
 int prediction_make(struct model *model, const struct recording *other,

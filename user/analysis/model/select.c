@@ -4,17 +4,36 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/model/markers.h"
-#include "analysis/model/priced.h"
+#include "analysis/model/deterministic.h"
 #include "analysis/model/select.h"
 #include "analysis/model/validate.h"
+#include "analysis/runs/substitute.h"
 #include "math/summary.h"
 #include "util/alloc.h"
 #include "util/order.h"
 
-/* A typical held-out error above this is worth more probes, if they cut it to this part. */
+/* A budget grows by steps of this while the typical held-out error is above the next ... */
+#define BUDGET_STEP 1.4
 #define POOR_ERROR 0.01
-#define STRETCH_GAIN 0.75
+/* ... and a step is taken if it cuts that error to this part. */
+#define STEP_GAIN 0.75
+/* The one function that marks each unit of work may cost just over the budget: up to this. */
+#define NEAR_BUDGET 1.8
+/* Beyond that, it buys only what the times call for, and only until it has this R2. */
+#define GOOD_R2 0.97
+/* Where the work is done in short calls, it may take this part of the survey's overhead. */
+#define MOST_OF_SURVEY 0.2
+/* Sampled times have to make up this part of the runs' own to stand for them. */
+#define MIN_SAMPLED_SHARE 0.5
+/* A cheap candidate takes at most this part of the budget, and they all get this many budgets. */
+#define CHEAP_PART 0.25
+#define CHEAP_BUDGETS 3
+
+struct budget {
+	double pct;
+	double most_pct;	/* that it may grow to */
+	double each_pct;	/* no function may cost more */
+};
 
 static size_t cheapest_column(const struct dataset *data)
 {
@@ -44,20 +63,23 @@ static bool better_name(const struct recording *rec, uint32_t a, uint32_t b)
 }
 
 /* Most functions have the very counts of another, and would only slow the search. */
-static void drop_duplicates(struct dataset *data, const struct runs *runs)
+static void keep_eligible(struct dataset *data, const struct runs *runs, double most_pct)
 {
 	struct columns order = columns_all(data);
 	uint32_t *kept = xcalloc(order.nr + 1, sizeof(*kept));
-	size_t nr = 0;
+	size_t nr = 0, last = 0;
 
 	qsort_r(order.items, order.nr, sizeof(*order.items), by_counts, &data->calls);
 	for (size_t k = 0; k < order.nr; k++) {
 		uint32_t function = data->functions[order.items[k]];
 
-		if (!k || by_counts(&order.items[k - 1], &order.items[k], &data->calls))
+		if (data->overhead_pct[order.items[k]] > most_pct)
+			continue;
+		if (!nr || by_counts(&last, &order.items[k], &data->calls))
 			kept[nr++] = function;
 		else if (better_name(runs->rec, function, kept[nr - 1]))
 			kept[nr - 1] = function;
+		last = order.items[k];
 	}
 	qsort(kept, nr, sizeof(*kept), order_u32);
 	dataset_clear(data);
@@ -69,106 +91,160 @@ static void drop_duplicates(struct dataset *data, const struct runs *runs)
 /* Unlike the residuals' sd, this is not at the mercy of one odd run. NAN if too few. */
 static double typical_error(const struct validation *v, const struct dataset *data)
 {
-	size_t rows = v->predicted_s ? data->calls.rows : 0;
-	double *error = vector_create(rows), typical;
+	double *errors = validation_errors(v, data);
+	double typical = summary_trimmed_mean(errors, data->calls.rows, 0.1);
 
-	for (size_t i = 0; i < rows; i++)
-		error[i] = fabs(log(data->time_s[i] / v->predicted_s[i]));
-	typical = summary_trimmed_mean(error, rows, 0.1);
-	free(error);
+	free(errors);
 	return typical;
 }
 
-/* The one function that marks each unit of work may cost just over the budget. */
-static void stretch(struct strategy *strategy, struct validation *v, const struct dataset *data)
+static void search(struct validation *v, const struct dataset *data, struct budget budget)
 {
-	static const double factors[] = { 1.4, 1.8 };
-	double budget_pct = strategy->budget_pct;
+	struct strategy strategy = { METHOD_DIVERSE, .limits = { budget.pct, MAX_CHOSEN } };
+	double *pct = &strategy.limits.budget_pct;
 
-	for (size_t k = 0; k < ARRAY_SIZE(factors) && typical_error(v, data) > POOR_ERROR; k++) {
-		struct strategy wider = { strategy->method, factors[k] * budget_pct };
-		struct validation tried;
+	validation_init(v, data, &strategy, KIND_BIT(KIND_NNLS));
+	while (*pct < budget.most_pct && typical_error(v, data) > POOR_ERROR) {
+		struct validation wider;
 
-		validation_init(&tried, data, &wider);
-		if (typical_error(&tried, data) > STRETCH_GAIN * typical_error(v, data)) {
-			validation_clear(&tried);
-			continue;
+		*pct = fmin(BUDGET_STEP * *pct, budget.most_pct);
+		if (*pct > NEAR_BUDGET * budget.pct) {
+			if (v->r2 >= GOOD_R2)
+				return;
+			strategy.method = METHOD_STEPWISE;
 		}
-		validation_clear(v);
-		*v = tried;
-		*strategy = wider;
+		validation_init(&wider, data, &strategy, KIND_BIT(KIND_NNLS));
+		validation_replace_if(v, &wider,
+				      wider.quality == QUALITY_EXPLAINS && wider.choice.whole.nr &&
+				      typical_error(&wider, data) <= STEP_GAIN * typical_error(v, data));
 	}
 }
 
-/* @v gets the validation of the whole procedure. */
-static void choose(const struct dataset *data, double budget_pct, bool firm,
-		   struct selection *out, struct validation *v)
+/* A choice that aimed at @target_s, and never saw the times, is tested on them as it stands. */
+static void choose(const struct dataset *data, const struct runs *runs, double *target_s,
+		   struct budget budget, struct selection *out)
 {
-	struct strategy strategy = { METHOD_DIVERSE, budget_pct };
-	struct columns columns;
-
-	validation_init(v, data, &strategy);
-	if (!firm)
-		stretch(&strategy, v, data);
-	columns = strategy_choose(&strategy, data);
-	if (!columns.nr)
-		columns_add(&columns, cheapest_column(data));
-	out->functions = xcalloc(columns.nr, sizeof(*out->functions));
-	for (size_t j = 0; j < data->calls.cols; j++)
-		if (columns_have(&columns, j))
-			out->functions[out->nr++] = data->functions[j];
-	out->overhead_pct = columns_overhead_pct(&columns, data);
-	free(columns.items);
-}
-
-/*
- * Most of a survey run's time is probes, so what is left of it is a noisy thing
- * to aim at. Priced calls are not; and a choice that never saw the times can be
- * tested on them as it stands.
- */
-static void select_from(const struct dataset *data, const struct runs *runs, double budget_pct,
-			struct selection *out)
-{
-	double *priced_s = priced_times(runs);
 	struct dataset target = *data;
 	struct validation v;
 
-	target.time_s = priced_s ?: data->time_s;
-	choose(&target, budget_pct, facts_get(&runs->rec->recipe.options, "budget"), out, &v);
-	if (priced_s) {
+	target.time_s = target_s ?: data->time_s;
+	search(&v, &target, budget);
+	if (!v.choice.whole.nr)
+		columns_add(&v.choice.whole, cheapest_column(data));
+	for (size_t j = 0; j < data->calls.cols; j++)
+		if (columns_have(&v.choice.whole, j))
+			*array_push(out->functions, out->nr) = data->functions[j];
+	out->overhead_pct = columns_overhead_pct(&v.choice.whole, data);
+	if (target_s) {
 		validation_clear(&v);
 		dataset_init_functions(&target, runs, out->functions, out->nr);
-		validation_init(&v, &target, &(struct strategy){ METHOD_ALL, INFINITY });
+		validation_init(&v, &target, &(struct strategy){ .method = METHOD_ALL },
+				KIND_BIT(KIND_NNLS));
 		dataset_clear(&target);
 	}
 	out->r2 = v.r2;
-	out->residual_pct = v.residual_pct;
 	out->explains = v.quality == QUALITY_EXPLAINS;
 	out->steady = v.quality == QUALITY_STEADY;
 	validation_clear(&v);
-	free(priced_s);
+}
+
+/* Every selection is made here. They differ in their runs, the times to aim at, and the budget. */
+static int select_from(const struct runs *runs, double *target_s, struct budget budget,
+		       struct selection *out, struct error *err)
+{
+	struct dataset data;
+	int ret = 0;
+
+	*out = (struct selection){};
+	dataset_init(&data, runs);
+	keep_eligible(&data, runs, budget.each_pct);
+	deterministic_find(&data, runs);
+	if (!runs->nr)
+		ret = error_set(err, -ENODATA, "there is no timed run to select functions from");
+	else if (!data.calls.cols)
+		ret = error_set(err, -ENODATA,
+				"no function ran, time-driven ones aside; widen the scope or name some with -f");
+	else
+		choose(&data, runs, target_s, budget, out);
+	dataset_clear(&data);
+	return ret;
+}
+
+/* Only a default may grow: a little, or else up to @most_pct. */
+static struct budget budget_of(const struct recording *rec, double pct, double most_pct)
+{
+	bool named = facts_get(&rec->recipe.options, "budget");
+
+	return (struct budget){ pct, named ? pct : fmax(NEAR_BUDGET * pct, most_pct), INFINITY };
+}
+
+/* Whether @sampled_s makes up most of the runs' times, and some of how they vary. */
+static bool accounts_for_times(const struct runs *runs, const double *sampled_s)
+{
+	size_t n = runs->nr;
+	double *time = vector_create(2 * n), *share = time + n;
+	bool accounts;
+
+	for (size_t i = 0; i < n; i++) {
+		time[i] = log(run_net_time_s(runs->items[i]));
+		share[i] = log(sampled_s[i]) - time[i];
+	}
+	accounts = summary_mean(share, n) >= log(MIN_SAMPLED_SHARE) &&
+		   summary_sd(share, n) < summary_sd(time, n);
+	free(time);
+	return accounts;
 }
 
 int select_functions(const struct recording *rec, double budget_pct, struct selection *out,
 		     struct error *err)
 {
-	bool surveyed = recording_count_runs(rec, PHASE_SURVEY);
-	struct runs runs = runs_of_phase(rec, surveyed ? PHASE_SURVEY : PHASE_MODEL);
-	struct dataset data;
-	int ret = 0;
+	struct runs runs = runs_choose(rec, FOR_CALLS, run_is_timed, NULL);
+	double *sampled_s = runs_sampled_times(&runs);
+	int ret = select_from(&runs, accounts_for_times(&runs, sampled_s) ? sampled_s : NULL,
+			      budget_of(rec, budget_pct, 0), out, err);
 
-	*out = (struct selection){};
-	dataset_init(&data, &runs);
-	drop_duplicates(&data, &runs);
-	markers_find(&data, &runs);
-	if (!runs.nr)
-		ret = error_set(err, -ENODATA, "there is no timed run to select functions from");
-	else if (!data.calls.cols)
-		ret = error_set(err, -ENODATA,
-				"no function ran, clocks aside; widen the scope or name some with -f");
-	else
-		select_from(&data, &runs, budget_pct, out);
-	dataset_clear(&data);
+	free(sampled_s);
+	runs_clear(&runs);
+	return ret;
+}
+
+int select_by_bare_times(const struct recording *rec, double budget_pct, struct selection *out,
+			 struct error *err)
+{
+	struct runs runs = runs_of_phase(rec, PHASE_SURVEY);
+	double survey_pct = runs_use_bare_times(&runs);
+	int ret = select_from(&runs, NULL, budget_of(rec, budget_pct, MOST_OF_SURVEY * survey_pct),
+			      out, err);
+
+	runs_clear(&runs);
+	return ret;
+}
+
+int select_within(const struct runs *runs, double budget_pct, struct selection *out,
+		  struct error *err)
+{
+	return select_from(runs, NULL, (struct budget){ budget_pct, budget_pct, INFINITY }, out, err);
+}
+
+int select_candidates(const struct recording *rec, double budget_pct, struct probe_set *set,
+		      struct error *err)
+{
+	double all_pct = CHEAP_BUDGETS * budget_pct;
+	struct runs runs = runs_of_phase(rec, PHASE_SURVEY);
+	struct selection best, cheap = {};
+	int ret;
+
+	runs_use_sampled_times(&runs);
+	ret = select_within(&runs, budget_pct, &best, err);
+	/* One function on every path can fill the budget, and is blind to the mix of paths. */
+	if (!ret)
+		select_from(&runs, NULL, (struct budget){ all_pct, all_pct, CHEAP_PART * budget_pct },
+			    &cheap, err);
+	*set = (struct probe_set){ best.functions, best.nr };
+	for (size_t i = 0; i < cheap.nr; i++)
+		if (!bsearch(&cheap.functions[i], set->functions, best.nr, sizeof(uint32_t), order_u32))
+			*array_push(set->functions, set->nr) = cheap.functions[i];
+	selection_clear(&cheap);
 	runs_clear(&runs);
 	return ret;
 }

@@ -1,42 +1,38 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Which functions the model runs should count. */
+/* Which functions the model runs should count. Mark the time-driven ones first. */
 #ifndef FNCOST_ANALYSIS_MODEL_SELECT_H
 #define FNCOST_ANALYSIS_MODEL_SELECT_H
 
-#include "recording/recording.h"
+#include "analysis/runs/run_list.h"
 #include "util/error.h"
 
 struct selection {
 	uint32_t *functions;	/* ascending */
 	size_t nr;
 	double r2;		/* held out; NAN if there are too few runs */
-	double residual_pct;	/* likewise */
 	double overhead_pct;
 	bool explains;		/* false with too few runs to tell, too */
 	bool steady;		/* if not: the times hardly vary, so there is no need */
 };
 
 /*
- * Choose from the survey runs, or from the model runs if there are none. Clocks
- * are left out, so mark them first. Succeeds with at least one function; fails
- * with -ENODATA if there is no run, or nothing but clocks ran.
- *
- * A budget that the recipe names is exceeded only if no function fits it. Any
- * other is a default, and stretches to 1.8 times for a much better model.
+ * Choose by the times of @runs. Succeeds with at least one function, which is over the budget
+ * only if none fits it. Fails with -ENODATA if there is no run, or no function to choose.
+ */
+int select_within(const struct runs *runs, double budget_pct, struct selection *out,
+		  struct error *err);
+/*
+ * The same for a survey, by its sampled times if they account for its own. A budget that the
+ * recipe does not name is a default, and grows to 1.8 times for a much better model.
  */
 int select_functions(const struct recording *rec, double budget_pct, struct selection *out,
 		     struct error *err);
-/*
- * As select_functions(), but each survey run is taken to have lasted as long as
- * the bare runs with its parameters did. One that has none is left out.
- * A default budget grows as far as a fifth of the survey's own overhead, if
- * nothing cheaper explains the times.
- */
+/* By the bare runs' times. A default budget grows as far as a fifth of the survey's overhead. */
 int select_by_bare_times(const struct recording *rec, double budget_pct, struct selection *out,
-		    struct error *err);
+			 struct error *err);
 /*
- * From a survey with its clocks marked, the functions to count until real times
- * can tell which are worth @budget_pct. They cost up to four times that.
+ * From a survey, the functions to count until real times can tell which are worth
+ * @budget_pct. They cost up to four times that, and come in no order.
  */
 int select_candidates(const struct recording *rec, double budget_pct, struct probe_set *set,
 		      struct error *err);

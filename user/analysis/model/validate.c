@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "analysis/model/diverse.h"
-#include "analysis/model/markers.h"
-#include "analysis/model/stepwise.h"
 #include "analysis/model/validate.h"
+#include "math/folds.h"
 #include "math/summary.h"
+#include "util/alloc.h"
 
-/* The rest of the budget is kept for diversity. */
-#define STEPWISE_BUDGET 0.8
+#define FOLDS 5
+/* Small tables can afford more folds, which lose fewer runs to each. */
+#define SMALL_COLUMNS 64
 #define MIN_R2 0.3
 #define STEADY_PCT 1.0
 /* Errors closer than this differ by the luck of the folds. */
@@ -22,42 +23,63 @@ const char *quality_name(enum quality quality)
 	return names[quality];
 }
 
-/* Add what else the times call for. The search gets the @columns for nothing. */
-static void stepwise_extend(struct columns *columns, const struct dataset *data, double budget_pct)
+static size_t count_folds(const struct dataset *data)
 {
-	struct limits limits = { fmax(0, budget_pct - columns_overhead_pct(columns, data)), MAX_CHOSEN };
-	struct dataset paid = *data;
-	struct columns more;
+	size_t folds = data->calls.cols <= SMALL_COLUMNS ? MAX_FOLDS : FOLDS;
 
-	paid.overhead_pct = vector_create(data->calls.cols);
-	for (size_t j = 0; j < data->calls.cols; j++)
-		paid.overhead_pct[j] = columns_have(columns, j) ? 0 : data->overhead_pct[j];
-	more = stepwise_choose(&paid, &limits, true);
-	for (size_t k = 0; k < more.nr; k++)
-		if (!columns_have(columns, more.items[k]))
-			columns_add(columns, more.items[k]);
-	free(more.items);
-	free(paid.overhead_pct);
+	if (data->calls.rows < MIN_VALIDATION_RUNS)
+		return 0;
+	return folds < data->calls.rows ? folds : data->calls.rows;
 }
 
-struct columns strategy_choose(const struct strategy *strategy, const struct dataset *data)
+/* Whether each run is in @fold or, without @inside, whether it is not; for free(). */
+static bool *fold_rows(const struct dataset *data, size_t fold, bool inside)
+{
+	size_t *dealt = folds_deal(data->calls.rows, count_folds(data), 1);
+	bool *rows = xcalloc(data->calls.rows, sizeof(*rows));
+
+	for (size_t i = 0; i < data->calls.rows; i++)
+		rows[i] = (dealt[i] == fold) == inside;
+	free(dealt);
+	return rows;
+}
+
+void choice_extend(struct choice *choice, const struct choice *more, const struct dataset *data,
+		   double budget_pct, size_t most)
+{
+	columns_extend(&choice->whole, &more->whole, data, budget_pct, most);
+	for (size_t f = 0; f < count_folds(data); f++)
+		columns_extend(&choice->in_fold[f], &more->in_fold[f], data, budget_pct, most);
+}
+
+static void choice_clear(struct choice *choice)
+{
+	free(choice->whole.items);
+	for (size_t f = 0; f < MAX_FOLDS; f++)
+		free(choice->in_fold[f].items);
+}
+
+static struct columns choose_without(const struct strategy *strategy, const struct dataset *data,
+				     size_t fold)
 {
 	struct columns columns;
+	struct dataset train;
+	bool *keep;
 
 	if (strategy->method == METHOD_ALL)
 		return columns_all(data);
-	if (strategy->method == METHOD_STEPWISE)
-		return stepwise_choose(data, &(struct limits){ strategy->budget_pct, MAX_CHOSEN }, false);
-	columns = markers_choose(data, strategy->budget_pct);
-	stepwise_extend(&columns, data, STEPWISE_BUDGET * strategy->budget_pct);
-	diverse_extend(&columns, data, strategy->budget_pct);
+	keep = fold_rows(data, fold, false);
+	dataset_init_rows(&train, data, keep);
+	columns = strategy_choose(strategy, &train);
+	dataset_clear(&train);
+	free(keep);
 	return columns;
 }
 
 static void predict_fold(const struct dataset *data, struct columns *columns, size_t fold,
 			 enum kind kind, double *predicted_s)
 {
-	bool *others = choice_fold_rows(data, fold, false), *own = choice_fold_rows(data, fold, true);
+	bool *others = fold_rows(data, fold, false), *own = fold_rows(data, fold, true);
 	struct dataset train, test;
 	double *influence;
 	struct fit fit;
@@ -66,7 +88,7 @@ static void predict_fold(const struct dataset *data, struct columns *columns, si
 	columns_sort_cheapest(columns, data);
 	dataset_init_part(&train, data, others, columns->items, columns->nr);
 	dataset_init_part(&test, data, own, columns->items, columns->nr);
-	fit_init_kind(&fit, &train, columns_all(&train), kind);
+	fit_init(&fit, &train, NULL, kind);
 	for (size_t i = 0, row = 0; i < data->calls.rows; i++)
 		if (own[i])
 			predicted_s[i] = fit_predict(&fit, &test, row++);
@@ -91,62 +113,80 @@ static double log_spread_pct(const double *time_s, const double *reference_s, si
 	return spread;
 }
 
-void validation_init_choice(struct validation *v, const struct dataset *data,
-			    struct choice *choice, enum kind kind)
+double *validation_errors(const struct validation *v, const struct dataset *data)
+{
+	double *errors = vector_create(data->calls.rows);
+
+	for (size_t i = 0; i < data->calls.rows; i++)
+		errors[i] = v->predicted_s ? fabs(log(data->time_s[i] / v->predicted_s[i])) : NAN;
+	return errors;
+}
+
+static struct validation validate(const struct dataset *data, const struct choice *choice,
+				  enum kind kind)
 {
 	size_t rows = data->calls.rows;
+	struct validation v = {
+		.nr_folds = count_folds(data), .kind = kind,
+		.r2 = NAN, .residual_pct = NAN, .error_pct = NAN,
+		.spread_pct = log_spread_pct(data->time_s, NULL, rows),
+	};
+	double *errors;
 
-	*v = (struct validation){ .r2 = NAN, .residual_pct = NAN, .error_pct = NAN,
-				  .spread_pct = log_spread_pct(data->time_s, NULL, rows) };
-	if (!choice->nr_folds)
-		return;
-	v->predicted_s = vector_create(rows);
-	for (size_t f = 0; f < choice->nr_folds; f++)
-		predict_fold(data, &choice->in_fold[f], f, kind, v->predicted_s);
-	v->r2 = summary_r2(data->time_s, v->predicted_s, rows);
-	v->residual_pct = log_spread_pct(data->time_s, v->predicted_s, rows);
-	v->error_pct = 0;
-	for (size_t i = 0; i < rows; i++)
-		v->error_pct += 100 * fabs(log(data->time_s[i] / v->predicted_s[i])) / (double)rows;
+	choice_extend(&v.choice, choice, data, INFINITY, SIZE_MAX);
+	if (!v.nr_folds)
+		return v;
+	v.predicted_s = vector_create(rows);
+	for (size_t f = 0; f < v.nr_folds; f++)
+		predict_fold(data, &v.choice.in_fold[f], f, kind, v.predicted_s);
+	v.r2 = summary_r2(data->time_s, v.predicted_s, rows);
+	v.residual_pct = log_spread_pct(data->time_s, v.predicted_s, rows);
+	errors = validation_errors(&v, data);
+	v.error_pct = 100 * summary_mean(errors, rows);
+	free(errors);
 	/* One stalled run can ruin R2, while the others are predicted well. */
-	if (v->r2 >= MIN_R2 || v->residual_pct < sqrt(1 - MIN_R2) * v->spread_pct)
-		v->quality = QUALITY_EXPLAINS;
+	if (v.r2 >= MIN_R2 || v.residual_pct < sqrt(1 - MIN_R2) * v.spread_pct)
+		v.quality = QUALITY_EXPLAINS;
 	else
-		v->quality = v->spread_pct < STEADY_PCT ? QUALITY_STEADY : QUALITY_NOTHING;
+		v.quality = v.spread_pct < STEADY_PCT ? QUALITY_STEADY : QUALITY_NOTHING;
+	return v;
 }
 
-static struct columns choose(const struct dataset *data, const void *strategy)
+void validation_init_choice(struct validation *v, const struct dataset *data, struct choice choice,
+			    unsigned int kinds)
 {
-	return strategy_choose(strategy, data);
-}
+	double r2[NR_KINDS], error_pct[NR_KINDS];
 
-void validation_init_kind(struct validation *v, const struct dataset *data,
-			  const struct strategy *strategy, enum kind kind)
-{
-	struct choice choice;
+	*v = (struct validation){ .kind = NR_KINDS };
+	for (enum kind kind = 0; kind < NR_KINDS; kind++) {
+		struct validation next = { .r2 = NAN, .error_pct = NAN };
 
-	if (strategy->method == METHOD_ALL)
-		choice_init_all(&choice, data);
-	else
-		choice_init_folds(&choice, data, choose, strategy);
-	validation_init_choice(v, data, &choice, kind);
+		if (kinds & KIND_BIT(kind)) {
+			next = validate(data, &choice, kind);
+			validation_replace_if(v, &next, v->kind == NR_KINDS || validation_beats(&next, v));
+		}
+		r2[kind] = next.r2;
+		error_pct[kind] = next.error_pct;
+	}
+	memcpy(v->kind_r2, r2, sizeof(r2));
+	memcpy(v->kind_error_pct, error_pct, sizeof(error_pct));
 	choice_clear(&choice);
 }
 
 void validation_init(struct validation *v, const struct dataset *data,
-		     const struct strategy *strategy)
+		     const struct strategy *strategy, unsigned int kinds)
 {
-	validation_init_kind(v, data, strategy, KIND_NNLS);
+	struct choice choice = { .whole = strategy_choose(strategy, data) };
+
+	for (size_t f = 0; f < count_folds(data); f++)
+		choice.in_fold[f] = choose_without(strategy, data, f);
+	validation_init_choice(v, data, choice, kinds);
 }
 
-void validation_copy(struct validation *to, const struct validation *from,
-		     const struct dataset *data)
+void validation_clear(struct validation *v)
 {
-	*to = *from;
-	if (!from->predicted_s)
-		return;
-	to->predicted_s = vector_create(data->calls.rows);
-	vector_add(to->predicted_s, 1, from->predicted_s, data->calls.rows);
+	choice_clear(&v->choice);
+	free(v->predicted_s);
 }
 
 bool validation_beats(const struct validation *v, const struct validation *simpler)
@@ -154,8 +194,9 @@ bool validation_beats(const struct validation *v, const struct validation *simpl
 	return v->error_pct < CLEAR_GAIN * simpler->error_pct;
 }
 
-void validation_clear(struct validation *v)
+void validation_replace_if(struct validation *v, struct validation *other, bool better)
 {
-	free(v->predicted_s);
-	v->predicted_s = NULL;
+	validation_clear(better ? v : other);
+	if (better)
+		*v = *other;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/profile/costs.h"
+#include "analysis/runs/run_list.h"
 #include "math/distribution.h"
 #include "util/alloc.h"
 
@@ -241,22 +242,18 @@ static void build_table(struct builder *b, struct profile_table *table, bool idl
 	}
 }
 
-static void count_probing_runs(struct builder *b, bool per_cpu)
+static bool has_cpus(const struct run *run, const void *arg __attribute__((unused)))
 {
-	const struct recording *rec = b->profile->rec;
-	size_t *uses = xcalloc(rec->nr_probe_sets, sizeof(*uses));
+	return run->nr_per_cpu;
+}
 
-	for (size_t i = 0; i < rec->nr_runs; i++) {
-		const struct run *run = &rec->runs[i];
+static void count_probing_runs(struct builder *b, run_test *test)
+{
+	struct runs runs = runs_where(b->profile->rec, b->profile->phase, test, NULL);
 
-		if (run->phase == b->profile->phase && run->probe_set >= 0)
-			uses[run->probe_set] += !per_cpu || run->nr_per_cpu;
-	}
-	memset(b->nr_runs, 0, rec->nr_functions * sizeof(*b->nr_runs));
-	for (size_t set = 0; set < rec->nr_probe_sets; set++)
-		for (size_t i = 0; i < rec->probe_sets[set].nr; i++)
-			b->nr_runs[rec->probe_sets[set].functions[i]] += uses[set];
-	free(uses);
+	free(b->nr_runs);
+	b->nr_runs = runs_probing(&runs);
+	runs_clear(&runs);
 }
 
 static void add_cpu(struct profile *profile, int cpu)
@@ -274,24 +271,16 @@ static void add_cpu(struct profile *profile, int cpu)
 
 static void choose_runs(struct profile *profile, bool per_cpu)
 {
-	static const enum phase best_first[] = {
-		PHASE_SURVEY, PHASE_MODEL, PHASE_SUSPECTS, PHASE_DILATION, PHASE_BARE,
-	};
-	const struct recording *rec = profile->rec;
+	struct runs runs = runs_choose(profile->rec, FOR_CALLS, NULL, NULL);
 
-	for (size_t i = 0; !profile->nr_runs && i < ARRAY_SIZE(best_first); i++) {
-		profile->phase = best_first[i];
-		profile->nr_runs = recording_count_runs(rec, profile->phase);
+	profile->phase = runs.nr ? runs.phase : PHASE_BARE;
+	profile->nr_runs = recording_count_runs(profile->rec, profile->phase);
+	for (size_t i = 0; i < runs.nr; i++) {
+		profile->sampled |= runs.items[i]->sampled;
+		for (size_t k = 0; per_cpu && k < runs.items[i]->nr_per_cpu; k++)
+			add_cpu(profile, runs.items[i]->per_cpu[k].cpu);
 	}
-	for (size_t i = 0; i < rec->nr_runs; i++) {
-		const struct run *run = &rec->runs[i];
-
-		if (run->phase != profile->phase)
-			continue;
-		profile->sampled |= run->sampled;
-		for (size_t k = 0; per_cpu && k < run->nr_per_cpu; k++)
-			add_cpu(profile, run->per_cpu[k].cpu);
-	}
+	runs_clear(&runs);
 }
 
 static bool is_raw_event(const char *name)
@@ -344,17 +333,16 @@ static void build(struct profile *profile, const struct recording *rec, bool per
 		.profile = profile,
 		.keep_negative = keep_negative,
 		.nr_quantities = Q_EVENT + rec->event_names.nr,
-		.nr_runs = xcalloc(rec->nr_functions, sizeof(size_t)),
 		.tallies = xcalloc(rec->nr_functions, sizeof(struct tally *)),
 	};
 
 	*profile = (struct profile){ .rec = rec, .all.cpu = -1 };
 	choose_runs(profile, per_cpu);
-	count_probing_runs(&b, false);
+	count_probing_runs(&b, NULL);
 	for (size_t f = 0; f < rec->nr_functions; f++)
 		profile->nr_probed += b.nr_runs[f] > 0;
 	build_table(&b, &profile->all, profile->nr_probed <= PROFILE_MAX_IDLE_ROWS);
-	count_probing_runs(&b, true);
+	count_probing_runs(&b, has_cpus);
 	for (size_t i = 0; i < profile->nr_cpus; i++)
 		build_table(&b, &profile->cpus[i], false);
 	strlist_extend(&profile->notes, &rec->notes);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/profile/overview.h"
+#include "analysis/runs/run_list.h"
 #include "math/summary.h"
 #include "recording/metric.h"
 #include "util/alloc.h"
@@ -35,22 +36,23 @@ static struct phase_overview phase_overview(const struct recording *rec, enum ph
 	return result;
 }
 
-static struct metric_overview metric_overview(const struct recording *rec, size_t metric,
-					      enum phase phase)
+static struct metric_overview metric_overview(const struct recording *rec, int metric)
 {
-	struct metric_overview result = { .median = NAN, .min = NAN, .max = NAN };
-	double *values = xcalloc(rec->nr_runs, sizeof(*values));
+	struct runs runs = runs_choose(rec, FOR_SCORES, run_has_metric, &metric);
+	struct metric_overview result = { .min = NAN, .max = NAN };
+	double *values = xcalloc(runs.nr + 1, sizeof(*values));
 
-	for (const struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++) {
-		if (run->phase != phase || !run->metrics || isnan(run->metrics[metric]))
-			continue;
-		values[result.nr_runs++] = run->metrics[metric];
-		result.min = fmin(result.min, run->metrics[metric]);
-		result.max = fmax(result.max, run->metrics[metric]);
+	/* A survey's probes make nonsense of any figure of speed. */
+	if (runs.phase != PHASE_SURVEY || metric_traits(rec, (size_t)metric).role == METRIC_INFO)
+		result.nr_runs = runs.nr;
+	for (size_t i = 0; i < result.nr_runs; i++) {
+		values[i] = run_metric(runs.items[i], metric);
+		result.min = fmin(result.min, values[i]);
+		result.max = fmax(result.max, values[i]);
 	}
-	if (result.nr_runs)
-		result.median = summary_median(values, result.nr_runs);
+	result.median = summary_median(values, result.nr_runs);
 	free(values);
+	runs_clear(&runs);
 	return result;
 }
 
@@ -87,13 +89,8 @@ void overview_build(struct overview *overview, const struct recording *rec)
 			selected = &rec->probe_sets[run->probe_set];
 	}
 	overview->metrics = xcalloc(rec->metric_names.nr, sizeof(*overview->metrics));
-	for (size_t i = 0; i < rec->metric_names.nr; i++) {
-		overview->metrics[i] = metric_overview(rec, i, PHASE_BARE);
-		if (!overview->metrics[i].nr_runs)
-			overview->metrics[i] = metric_overview(rec, i, PHASE_MODEL);
-		if (!overview->metrics[i].nr_runs && metric_traits(rec, i).role == METRIC_INFO)
-			overview->metrics[i] = metric_overview(rec, i, PHASE_SURVEY);
-	}
+	for (size_t i = 0; i < rec->metric_names.nr; i++)
+		overview->metrics[i] = metric_overview(rec, (int)i);
 	for (size_t i = 0; selected && i < selected->nr; i++)
 		strlist_add(&overview->selected, rec->functions[selected->functions[i]].name);
 	for (size_t f = 0; f < rec->nr_functions; f++)

@@ -88,12 +88,9 @@ static struct boots summarize(const struct runs *runs, const double *y)
 	double *values = vector_create(runs->nr);
 
 	for (size_t boot = 0; boot < nr_boots; boot++) {
-		size_t nr = 0;
+		size_t nr = runs_of_boot(runs, y, boot, values);
 
-		for (size_t i = 0; i < runs->nr; i++)
-			if (runs->items[i]->boot == boot && !isnan(y[i]))
-				values[nr++] = y[i];
-		b.means[boot] = nr ? summary_trimmed_mean(values, nr, BOOT_TRIM) : NAN;
+		b.means[boot] = summary_trimmed_mean(values, nr, BOOT_TRIM);
 		if (!nr)
 			continue;
 		b.nr++;
@@ -216,8 +213,7 @@ static struct estimate shift(const struct run_table *sides, double *y, shift_met
 
 	if (isnan(pooled.value))
 		return pooled;
-	rest = vector_create(sides->nr);
-	memcpy(rest, y, sides->nr * sizeof(*y));
+	rest = vector_copy(y, sides->nr);
 	if (share_boots(sides->runs[BASE].rec, sides->runs[NEW].rec))
 		pair_by_boot(sides, rest);
 	v = analyse(sides, rest, method);

@@ -91,7 +91,7 @@ void dataset_init(struct dataset *data, const struct runs *runs)
 static void copy_rows(double *to, const double *from, const bool *keep, size_t rows)
 {
 	for (size_t i = 0; i < rows; i++)
-		if (keep[i])
+		if (!keep || keep[i])
 			*to++ = from[i];
 }
 
@@ -101,12 +101,12 @@ void dataset_init_part(struct dataset *data, const struct dataset *from, const b
 	size_t rows = from->calls.rows, kept = 0;
 
 	for (size_t i = 0; i < rows; i++)
-		kept += keep[i];
+		kept += !keep || keep[i];
 	allocate(data, kept, nr);
 	if (from->self_s.data)
 		data->self_s = matrix_create(kept, nr);
-	if (from->settled)
-		data->settled = xcalloc(nr + 1, sizeof(*data->settled));
+	if (from->deterministic)
+		data->deterministic = xcalloc(nr + 1, sizeof(*data->deterministic));
 	copy_rows(data->time_s, from->time_s, keep, rows);
 	for (size_t k = 0; k < nr; k++) {
 		size_t j = cols ? cols[k] : k;
@@ -114,8 +114,8 @@ void dataset_init_part(struct dataset *data, const struct dataset *from, const b
 		copy_rows(matrix_col(&data->calls, k), matrix_col(&from->calls, j), keep, rows);
 		if (from->self_s.data)
 			copy_rows(matrix_col(&data->self_s, k), matrix_col(&from->self_s, j), keep, rows);
-		if (from->settled)
-			data->settled[k] = from->settled[j];
+		if (from->deterministic)
+			data->deterministic[k] = from->deterministic[j];
 		data->functions[k] = from->functions[j];
 		data->overhead_pct[k] = from->overhead_pct[j];
 	}
@@ -133,7 +133,7 @@ void dataset_clear(struct dataset *data)
 	free(data->functions);
 	free(data->time_s);
 	free(data->overhead_pct);
-	free(data->settled);
+	free(data->deterministic);
 	*data = (struct dataset){};
 }
 
@@ -141,23 +141,15 @@ void dataset_clear(struct dataset *data)
 static void fill_self_times(double *self_s, const struct dataset *data, const struct runs *runs,
 			    size_t col)
 {
-	double *known_ns = vector_create(runs->nr), typical_ns;
-	size_t nr = 0;
+	double *self_ns = runs_self_ns(runs, data->functions[col]);
+	double typical_ns = summary_median(self_ns, runs->nr);
 
 	for (size_t i = 0; i < runs->nr; i++) {
-		const struct sample *s = totals_sample(&runs->items[i]->totals, data->functions[col]);
+		double ns = isnan(self_ns[i]) ? typical_ns : self_ns[i];
 
-		self_s[i] = s ? s->self[Q_CPU_NS].sum / s->weight : NAN;
-		if (isfinite(self_s[i]))
-			known_ns[nr++] = self_s[i];
+		self_s[i] = isnan(ns) ? NAN : 1e-9 * fmax(ns, 0) * matrix_col(&data->calls, col)[i];
 	}
-	typical_ns = summary_median(known_ns, nr);
-	for (size_t i = 0; i < runs->nr; i++) {
-		double ns = isfinite(self_s[i]) ? self_s[i] : typical_ns;
-
-		self_s[i] = nr ? 1e-9 * fmax(ns, 0) * matrix_col(&data->calls, col)[i] : NAN;
-	}
-	free(known_ns);
+	free(self_ns);
 }
 
 void dataset_add_self_times(struct dataset *data, const struct runs *runs)

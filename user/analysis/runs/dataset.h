@@ -15,7 +15,7 @@ struct dataset {
 	double *time_s;		/* without the probes */
 	double *overhead_pct;	/* of counting each column, over all the runs */
 	struct matrix self_s;	/* like @calls, or empty; NAN for a function that has no times */
-	bool *settled;		/* or NULL; whether the parameters alone settle each column */
+	bool *deterministic;	/* or NULL; whether the parameters alone determine each column */
 };
 
 struct range {
@@ -23,12 +23,12 @@ struct range {
 	double high;
 };
 
-/* Every function, clocks aside, that was probed in all of @runs and ran in some. */
+/* Every function that was probed in all of @runs, ran in some, and is not time-driven. */
 void dataset_init(struct dataset *data, const struct runs *runs);
 /* Just these @functions, which were probed in all of @runs. */
 void dataset_init_functions(struct dataset *data, const struct runs *runs,
 			    const uint32_t *functions, size_t nr);
-/* The rows of @from for which @keep is set. */
+/* The rows of @from for which @keep is set, or all if it is NULL. */
 void dataset_init_rows(struct dataset *data, const struct dataset *from, const bool *keep);
 /* The same with only the @nr columns that @cols lists. */
 void dataset_init_part(struct dataset *data, const struct dataset *from, const bool *keep,

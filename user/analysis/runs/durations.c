@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/runs/durations.h"
+#include "analysis/runs/run_list.h"
 #include "util/alloc.h"
 
 /* The run that a guess rests on may have been little more than the command's start. */
@@ -13,22 +14,10 @@
 static const struct {
 	enum phase phase;
 	double factor;
-} ladder[NR_PHASES] = {
+} by_overhead[NR_PHASES] = {
 	{ PHASE_BARE, 1 }, { PHASE_MODEL, 5 }, { PHASE_SUSPECTS, 5 }, { PHASE_SURVEY, 5 },
 	{ PHASE_DILATION, 20 },
 };
-
-static char *input_of(const struct recording *rec, const struct run *run)
-{
-	struct strlist pairs = {};
-	char *input;
-
-	for (size_t i = 0; run->params && i < rec->param_names.nr; i++)
-		strlist_addf(&pairs, "%s=%s", rec->param_names.items[i], run->params[i] ?: "");
-	input = strlist_join(&pairs, "\n");
-	strlist_clear(&pairs);
-	return input;
-}
 
 void durations_add(struct durations *durations, const struct recording *rec, const struct run *run,
 		   bool alike)
@@ -40,7 +29,7 @@ void durations_add(struct durations *durations, const struct recording *rec, con
 	durations->any_s = fmax(durations->any_s, seconds);
 	if (!alike)
 		return;
-	input = input_of(rec, run);
+	input = run_setting(rec, run, &rec->param_names);
 	i = names_add(&durations->inputs, input);
 	if (i == durations->nr)
 		(void)array_push(durations->longest_s, durations->nr);
@@ -56,25 +45,25 @@ static struct duration guess(double from_s)
 struct duration durations_predict(const struct durations *durations, const struct recording *rec,
 				  const struct run *run, bool dear)
 {
-	char *input = input_of(rec, run);
+	char *input = run_setting(rec, run, &rec->param_names);
 	int known = names_find(&durations->inputs, input);
 	size_t step = 0;
 
 	free(input);
-	while (ladder[step].phase != run->phase)
+	while (by_overhead[step].phase != run->phase)
 		step++;
 	for (size_t i = step; known >= 0 && i < NR_PHASES; i++) {
-		double seconds = durations->longest_s[known][ladder[i].phase];
+		double seconds = durations->longest_s[known][by_overhead[i].phase];
 
 		if (seconds)
 			return (struct duration){ .seconds = seconds };
 	}
 	for (size_t i = step; known >= 0 && i--;) {
-		double seconds = durations->longest_s[known][ladder[i].phase];
+		double seconds = durations->longest_s[known][by_overhead[i].phase];
 
 		if (seconds)
 			return dear ? guess(seconds) :
-				      (struct duration){ .seconds = seconds * ladder[step].factor };
+				      (struct duration){ .seconds = seconds * by_overhead[step].factor };
 	}
 	return guess(durations->any_s);
 }

@@ -5,15 +5,26 @@
 
 #include "analysis/runs/run_table.h"
 #include "math/lsq.h"
+#include "math/outlier.h"
 #include "math/shift.h"
-#include "math/summary.h"
 #include "util/alloc.h"
 
 #define MAX_LEVELS 32
-/* A value is wild beyond this many MADs, which takes a few runs a side to tell. */
-#define WILD_MADS 2.5
+/* Outliers are pulled in to this many MADs, which takes a few runs a side to tell. */
+#define HUBER_MADS 2.5
 #define MIN_ROBUST_RUNS 4
 #define ROBUST_ROUNDS 6
+
+void sides_merge_notes(struct strlist *notes, const struct strlist *base,
+		       const struct strlist *new)
+{
+	for (size_t i = 0; i < base->nr; i++)
+		strlist_addf(notes, "%s: %s", strlist_find(new, base->items[i]) < 0 ? "BASE" : "Both",
+			     base->items[i]);
+	for (size_t i = 0; i < new->nr; i++)
+		if (strlist_find(base, new->items[i]) < 0)
+			strlist_addf(notes, "NEW: %s", new->items[i]);
+}
 
 /* Only parameters that both recordings have can be compared. */
 static const char *param(const struct run_table *sides, size_t i, size_t k)
@@ -22,7 +33,7 @@ static const char *param(const struct run_table *sides, size_t i, size_t k)
 
 	if (strlist_find(&sides->runs[NEW].rec->param_names, name) < 0)
 		return "";
-	return run_param(sides->runs[run_table_side(sides, i)].rec, run_table_run(sides, i), name) ?: "";
+	return run_param(run_table_rec(sides, i), run_table_run(sides, i), name) ?: "";
 }
 
 static size_t nr_params(const struct run_table *sides)
@@ -163,6 +174,13 @@ void run_table_init_phase(struct run_table *sides, const struct recording *base,
 	run_table_init(sides, runs_of_phase(base, phase), runs_of_phase(new, phase));
 }
 
+void run_table_init_known(struct run_table *sides, const struct run_table *from, const double *y)
+{
+	run_table_init(sides, runs_known(&from->runs[BASE], y),
+		       runs_known(&from->runs[NEW], y + from->runs[BASE].nr));
+	sides->same_boot = from->same_boot;
+}
+
 void run_table_clear(struct run_table *sides)
 {
 	runs_clear(&sides->runs[BASE]);
@@ -196,6 +214,15 @@ double *run_table_log_calls(const struct run_table *sides, const int function[NR
 
 		y[i] = log(fmax(0.5, f < 0 ? 0 : totals_calls(&run_table_run(sides, i)->totals, f)));
 	}
+	return y;
+}
+
+double *run_table_metric(const struct run_table *sides, const int metric[NR_SIDES])
+{
+	double *y = vector_create(sides->nr);
+
+	for (size_t i = 0; i < sides->nr; i++)
+		y[i] = run_metric(run_table_run(sides, i), metric[run_table_side(sides, i)]);
 	return y;
 }
 
@@ -256,12 +283,10 @@ static struct estimate two_sample_shift(const struct run_table *sides, const dou
 					typeof(shift_welch) *method)
 {
 	double *known = vector_create(sides->nr);
-	size_t nr = pack(sides, y, y, known), nr_base = 0;
-	struct estimate e;
+	size_t first = sides->runs[BASE].nr, nr_base = vector_known(known, y, first);
+	size_t nr_new = vector_known(known + first, y + first, sides->runs[NEW].nr);
+	struct estimate e = method(known, nr_base, known + first, nr_new);
 
-	for (size_t i = 0; i < sides->runs[BASE].nr; i++)
-		nr_base += !isnan(y[i]);
-	e = method(known, nr_base, known + nr_base, nr - nr_base);
 	free(known);
 	return e;
 }
@@ -359,40 +384,32 @@ struct estimate run_table_shift_adjusted(const struct run_table *sides, double *
 
 /*
  * Set how far each of @rest, which is free of the parameters' effect, has to move to be no
- * longer wild. Returns the share that need not.
+ * outlier. Returns the share that need not.
  */
 static double find_excess(const struct run_table *sides, const double *rest, double *excess)
 {
-	double *known = vector_create(sides->nr), centre[NR_SIDES], limit = 0, tame = 0, all = 0;
-	bool enough = true;
+	size_t first = sides->runs[BASE].nr, outliers = 0;
+	size_t nr_base = vector_known(excess, rest, first);
+	size_t nr_new = vector_known(excess + first, rest + first, sides->runs[NEW].nr);
+	struct fence fences[] = { outlier_fence(excess, nr_base, HUBER_MADS, 0),
+				  outlier_fence(excess + first, nr_new, HUBER_MADS, 0) };
+	double margin = fmax(fences[BASE].margin, fences[NEW].margin);
 
-	for (enum side side = BASE; side < NR_SIDES; side++) {
-		size_t nr = 0;
-
-		for (size_t i = 0; i < sides->nr; i++)
-			if (run_table_side(sides, i) == side && !isnan(rest[i]))
-				known[nr++] = rest[i];
-		centre[side] = summary_median(known, nr);
-		limit = fmax(limit, WILD_MADS * summary_mad(known, nr));
-		enough = enough && nr >= MIN_ROBUST_RUNS;
-	}
 	/* Where most values are tied, the others are the noise. */
-	if (!enough || limit < 1e-9)
-		limit = INFINITY;
+	if (nr_base < MIN_ROBUST_RUNS || nr_new < MIN_ROBUST_RUNS || margin < 1e-9)
+		margin = INFINITY;
 	for (size_t i = 0; i < sides->nr; i++) {
-		double off = rest[i] - centre[run_table_side(sides, i)];
+		struct fence fence = { fences[run_table_side(sides, i)].centre, margin };
 
-		excess[i] = fabs(off) > limit ? off - copysign(limit, off) : 0;
-		tame += fabs(off) <= limit;
-		all += !isnan(off);
+		excess[i] = outlier_excess(fence, rest[i]);
+		outliers += !!excess[i];
 	}
-	free(known);
-	return tame / all;
+	return (double)(nr_base + nr_new - outliers) / (double)(nr_base + nr_new);
 }
 
 struct estimate run_table_shift_robust(const struct run_table *sides, double *y)
 {
-	double *rest = vector_create(2 * sides->nr), *excess = rest + sides->nr, tame = 1;
+	double *rest = vector_create(2 * sides->nr), *excess = rest + sides->nr, inliers = 1;
 	struct estimate e;
 
 	for (int round = 0;; round++) {
@@ -405,12 +422,12 @@ struct estimate run_table_shift_robust(const struct run_table *sides, double *y)
 		vector_add(rest, 1, excess, sides->nr);
 		if (round == ROBUST_ROUNDS)
 			break;
-		tame = find_excess(sides, rest, excess);
-		if (tame == 1 && !round)
+		inliers = find_excess(sides, rest, excess);
+		if (inliers == 1 && !round)
 			break;
 	}
 	if (!isnan(e.value))
 		memcpy(y, rest, sides->nr * sizeof(*y));
 	free(rest);
-	return estimate_t(e.value, e.se / tame, e.df * tame);
+	return estimate_t(e.value, e.se / inliers, e.df * inliers);
 }

@@ -12,6 +12,10 @@
 
 enum side { BASE, NEW, NR_SIDES };
 
+/* Add the notes of both sides to @notes, each with whose it is. */
+void sides_merge_notes(struct strlist *notes, const struct strlist *base,
+		       const struct strlist *new);
+
 struct run_table {
 	struct runs runs[NR_SIDES];
 	size_t nr;			/* of both */
@@ -26,6 +30,8 @@ struct run_table {
 void run_table_init(struct run_table *sides, struct runs base, struct runs new);
 void run_table_init_phase(struct run_table *sides, const struct recording *base,
 		      const struct recording *new, enum phase phase);
+/* The runs of @from for which @y is not NAN. */
+void run_table_init_known(struct run_table *sides, const struct run_table *from, const double *y);
 void run_table_clear(struct run_table *sides);
 
 static inline enum side run_table_side(const struct run_table *sides, size_t i)
@@ -40,12 +46,19 @@ static inline const struct run *run_table_run(const struct run_table *sides, siz
 	return i < first ? sides->runs[BASE].items[i] : sides->runs[NEW].items[i - first];
 }
 
+static inline const struct recording *run_table_rec(const struct run_table *sides, size_t i)
+{
+	return sides->runs[run_table_side(sides, i)].rec;
+}
+
 /* The runs on the side that has fewer. */
 size_t run_table_fewest(const struct run_table *sides);
 /* log(time_s) of each run, probes included; for free(). */
 double *run_table_log_times(const struct run_table *sides);
 /* The log of the calls of a function that has these indices on the two sides; for free(). */
 double *run_table_log_calls(const struct run_table *sides, const int function[NR_SIDES]);
+/* The same for the values of a metric, as run_metric() gives them. */
+double *run_table_metric(const struct run_table *sides, const int metric[NR_SIDES]);
 
 /* NEW's @y less BASE's, at equal parameters. NAN if the parameters tell the sides apart. */
 struct estimate run_table_shift(const struct run_table *sides, const double *y);
@@ -56,8 +69,8 @@ struct estimate run_table_shift_adjusted(const struct run_table *sides, double *
 /* The shift by ranks (Hodges and Lehmann), of values that are free of the parameters' effect. */
 struct estimate run_table_shift_ranks(const struct run_table *sides, double *y);
 /*
- * run_table_shift() with wild values pulled in to the others (Huber's estimate). It
- * takes the parameters' effect out of @y, and leaves the wild values as they are.
+ * run_table_shift() with outliers pulled in to the others (Huber's estimate). It
+ * takes the parameters' effect out of @y, and leaves the outliers as they are.
  */
 struct estimate run_table_shift_robust(const struct run_table *sides, double *y);
 

@@ -9,6 +9,7 @@
 #include "analysis/runs/overlap.h"
 #include "analysis/runs/run_list.h"
 #include "analysis/runs/run_table.h"
+#include "analysis/runs/substitute.h"
 #include "analysis/runs/time_driven.h"
 #include "analysis/runs/work.h"
 

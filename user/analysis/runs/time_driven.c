@@ -10,14 +10,14 @@
 
 /* Below this slowdown, dilation can judge only the functions with steady counts. */
 #define CLEAR_SLOWDOWN 1.25
-/* The part of a function's calls that must follow time for it to be a clock. */
-#define CLOCK_PART 0.25
+/* The part of a function's calls that must follow time for it to be time-driven. */
+#define TIME_PART 0.25
 /* No function is taken to run more often than this in one tick. */
 #define MAX_CALLS_A_TICK 8
 #define MAX_HZ 1000
 /* A function with fewer calls a run is no loss to a model, and gets no benefit of the doubt. */
 #define RARE_CALLS 30
-#define RARE_CLOCK_PART 0.15
+#define RARE_TIME_PART 0.15
 /* How much a count is taken to scatter when one run cannot show it. */
 #define ASSUMED_SCATTER 0.25
 /* CPU time is accounted in ticks, so less than this says little. */
@@ -25,7 +25,7 @@
 /* With fewer calls in a run, some run has a large part of them by chance. */
 #define BUSY_CALLS 100
 
-enum finding { UNDECIDED, CLOCK, WORK };
+enum finding { UNDECIDED, TIME_DRIVEN, WORK };
 
 /* A row for each dilation run: its figures, and the mean of its survey runs. */
 struct dilation {
@@ -59,20 +59,14 @@ static double work_ratio(const struct dilation *d)
 	return median > 0 ? fmin(median, 1) : 1;
 }
 
-static size_t count_partners(const struct runs *survey, const struct run *run)
+static void set_row(struct matrix *to, size_t row, const struct runs *runs,
+		    const struct dataset *data)
 {
-	size_t nr = 0;
+	double *calls = runs_mean_calls(runs);
 
-	for (size_t i = 0; i < survey->nr; i++)
-		nr += run_same_params(survey->rec, survey->items[i], run);
-	return nr;
-}
-
-static void add_calls(struct matrix *to, size_t row, double weight, const struct run *run,
-		      const struct dataset *data)
-{
 	for (size_t j = 0; j < to->cols; j++)
-		matrix_col(to, j)[row] += weight * totals_calls(&run->totals, data->functions[j]);
+		matrix_col(to, j)[row] = calls[data->functions[j]];
+	free(calls);
 }
 
 static void dilation_init(struct dilation *d, const struct runs *survey,
@@ -82,25 +76,26 @@ static void dilation_init(struct dilation *d, const struct runs *survey,
 	double time_s[2] = {}, cpu_s[2] = {}, stretch;
 	size_t rows = 0;
 
-	for (size_t i = 0; i < slowed.nr; i++)
-		if (count_partners(survey, slowed.items[i]))
+	for (size_t i = 0; i < slowed.nr; i++) {
+		struct runs normal = runs_like(survey, slowed.items[i]);
+
+		if (normal.nr)
 			slowed.items[rows++] = slowed.items[i];
+		runs_clear(&normal);
+	}
 	d->slowed = matrix_create(rows, data->calls.cols);
 	d->normal = matrix_create(rows, data->calls.cols);
 	for (size_t row = 0; row < rows; row++) {
 		const struct run *run = slowed.items[row];
-		double weight = 1 / (double)count_partners(survey, run);
+		struct runs normal = runs_like(survey, run);
 
-		add_calls(&d->slowed, row, 1, run, data);
+		set_row(&d->normal, row, &normal, data);
+		time_s[0] += runs_mean(&normal, run_time_s);
+		cpu_s[0] += runs_mean(&normal, run_cpu_s);
+		set_row(&d->slowed, row, &(struct runs){ .rec = slowed.rec, &run, 1 }, data);
 		time_s[1] += run->time_s;
 		cpu_s[1] += run->cpu_s;
-		for (size_t i = 0; i < survey->nr; i++) {
-			if (!run_same_params(survey->rec, survey->items[i], run))
-				continue;
-			add_calls(&d->normal, row, weight, survey->items[i], data);
-			time_s[0] += weight * survey->items[i]->time_s;
-			cpu_s[0] += weight * survey->items[i]->cpu_s;
-		}
+		runs_clear(&normal);
 	}
 	/* A workload that mostly sleeps takes no longer, but its busy ticks multiply. */
 	stretch = time_s[1] / time_s[0];
@@ -112,7 +107,7 @@ static void dilation_init(struct dilation *d, const struct runs *survey,
 	runs_clear(&slowed);
 }
 
-/* Estimate the part of the calls that follows time: 0 for work, 1 for a clock. */
+/* Estimate the part of the calls that follows time: 0 for work, 1 for the tick. */
 static enum finding judge_dilation(const struct dilation *d, size_t col)
 {
 	const double *normal = matrix_col(&d->normal, col), *slowed = matrix_col(&d->slowed, col);
@@ -122,19 +117,19 @@ static enum finding judge_dilation(const struct dilation *d, size_t col)
 	bool clear = d->slowdown >= CLEAR_SLOWDOWN;
 
 	if (!(rise > 0))
-		return clear && after >= 2 * n ? CLOCK : UNDECIDED;
+		return clear && after >= 2 * n ? TIME_DRIVEN : UNDECIDED;
 	for (size_t i = 0; i < rows; i++)
 		scatter += pow(slowed[i] - normal[i] * after / before, 2);
 	scatter = rows > 1 ? scatter * n / (n - 1) : before + pow(ASSUMED_SCATTER * before, 2);
 	part = (after - before * d->work) / rise;
-	/* Even a perfect clock is off by a tick in each run. */
+	/* Even the tick itself is off by one in each run. */
 	error = (clear ? 1 : 2) * d->quantile * sqrt(scatter + n / 4) / rise;
 
-	if (part >= CLOCK_PART && part > error)
-		return CLOCK;
-	if (clear && part >= RARE_CLOCK_PART && before < RARE_CALLS * n)
-		return CLOCK;
-	return part + error < 2 * CLOCK_PART ? WORK : UNDECIDED;
+	if (part >= TIME_PART && part > error)
+		return TIME_DRIVEN;
+	if (clear && part >= RARE_TIME_PART && before < RARE_CALLS * n)
+		return TIME_DRIVEN;
+	return part + error < 2 * TIME_PART ? WORK : UNDECIDED;
 }
 
 /* The ticks of each run, for free(); NULL if none of the tick's functions was counted. */
@@ -192,17 +187,16 @@ static void note_evidence(const struct dilation *d, struct strlist *notes)
 		return;
 	if (d->normal.rows)
 		strlist_addf(notes,
-			     "Slower probes stretched the work only %.2f times, so clocks were also told by keeping step with the timer tick.",
+			     "Slower probes stretched the work only %.2f times, so time-driven functions were also told by keeping step with the timer tick.",
 			     d->slowdown);
 	else
 		strlist_add(notes,
-			    "There are no dilation runs, so clocks were told only by keeping step with the timer tick.");
+			    "There are no dilation runs, so time-driven functions were told only by keeping step with the timer tick.");
 }
 
 int time_driven_mark(struct recording *rec, struct strlist *notes)
 {
-	bool surveyed = recording_count_runs(rec, PHASE_SURVEY);
-	struct runs runs = runs_of_phase(rec, surveyed ? PHASE_SURVEY : PHASE_MODEL);
+	struct runs runs = runs_choose(rec, FOR_CALLS, run_is_timed, NULL);
 	double *ticks = count_ticks(&runs);
 	struct dataset data;
 	struct dilation d;
@@ -211,7 +205,7 @@ int time_driven_mark(struct recording *rec, struct strlist *notes)
 	dataset_init(&data, &runs);
 	dilation_init(&d, &runs, &data);
 	/* A table from elsewhere that lacks the tick may not be a kernel's at all. */
-	if (!ticks && surveyed)
+	if (!ticks && runs.phase == PHASE_SURVEY)
 		ticks = bound_ticks(&runs);
 	for (size_t j = 0; j < data.calls.cols; j++) {
 		enum finding finding = judge_dilation(&d, j);
@@ -219,7 +213,7 @@ int time_driven_mark(struct recording *rec, struct strlist *notes)
 		/* The tick runs none of a program's code. */
 		if (rec->functions[data.functions[j]].flags & FUNCTION_APPLICATION)
 			continue;
-		if (finding == CLOCK || (finding == UNDECIDED && ticks &&
+		if (finding == TIME_DRIVEN || (finding == UNDECIDED && ticks &&
 					 keeps_step(matrix_col(&data.calls, j), ticks, runs.nr)))
 			rec->functions[data.functions[j]].flags |= FUNCTION_TIME_DRIVEN;
 	}

@@ -7,12 +7,12 @@
 
 /*
  * Set FUNCTION_TIME_DRIVEN from the dilation runs and the survey runs with the same
- * parameters. Where those cannot tell, or there are none, a function is a clock
+ * parameters. Where those cannot tell, or there are none, a function gets the flag
  * if it keeps step with the timer tick. Returns how many functions have the
  * flag; @notes, which may be NULL, gains a line if the evidence was weak.
  */
 int time_driven_mark(struct recording *rec, struct strlist *notes);
-/* For a file that was read: one with dilation runs has its clocks marked already. */
+/* For a file that was read: one with dilation runs has the flags already. */
 void time_driven_mark_undilated(struct recording *rec);
 /*
  * Where nobody sets the load, work can rise during dilation by chance. Take

@@ -15,19 +15,10 @@
 #define WORK_OVER_TIME 4
 #define STEADY_WORK 0.03
 
-static double mean_time_s(const struct runs *runs)
-{
-	double sum = 0;
-
-	for (size_t i = 0; i < runs->nr; i++)
-		sum += runs->items[i]->time_s;
-	return sum / (double)runs->nr;
-}
-
 struct busy work_find_busy(const struct run_table *sides)
 {
 	const struct recording *base = sides->runs[BASE].rec, *new = sides->runs[NEW].rec;
-	double least = fmax(BUSY_CALLS, BUSY_RATE * mean_time_s(&sides->runs[BASE]));
+	double least = fmax(BUSY_CALLS, BUSY_RATE * runs_mean(&sides->runs[BASE], run_time_s));
 	bool *probed[NR_SIDES];
 	struct busy busy = {};
 

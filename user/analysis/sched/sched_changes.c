@@ -11,35 +11,11 @@
 /* A count that is below this in the mean run of both sides is too coarse to test. */
 #define MIN_COUNT 10
 
-/* The runs of that phase which have statistics. */
-static struct runs runs_with_stats(const struct recording *rec, enum phase phase)
+/* Heavy probing changes how a workload is scheduled. */
+static bool is_testable(const struct run *run, const void *arg __attribute__((unused)))
 {
-	struct runs runs = runs_of_phase(rec, phase);
-	size_t nr = 0;
-
-	for (size_t i = 0; i < runs.nr; i++)
-		if (runs.items[i]->sched)
-			runs.items[nr++] = runs.items[i];
-	runs.nr = nr;
-	return runs;
-}
-
-static bool choose_runs(struct run_table *sides, const struct recording *base,
-			const struct recording *new)
-{
-	static const enum phase phases[] = { PHASE_MODEL, PHASE_BARE };
-
-	for (size_t i = 0; i < ARRAY_SIZE(phases); i++) {
-		struct runs a = runs_with_stats(base, phases[i]), b = runs_with_stats(new, phases[i]);
-
-		if (a.nr >= 2 && b.nr >= 2) {
-			run_table_init(sides, a, b);
-			return true;
-		}
-		runs_clear(&a);
-		runs_clear(&b);
-	}
-	return false;
+	return run->sched && run_is_timed(run, NULL) &&
+	       (run->phase == PHASE_MODEL || run->phase == PHASE_BARE);
 }
 
 static struct sched_group *sum_each_run(const struct run_table *sides)
@@ -171,13 +147,16 @@ static void keep_significant(struct sched_changes *changes, double threshold_pct
 void sched_changes_find(struct sched_changes *changes, const struct recording *base,
 			const struct recording *new, double threshold_pct, struct strlist *notes)
 {
+	enum phase phase = phase_choose(base, new, FOR_SCHED, 2, is_testable, NULL);
 	struct sched_items *list = &changes->changed;
 	struct sched_group *groups;
 	struct run_table sides;
 
 	*changes = (struct sched_changes){};
-	if (!choose_runs(&sides, base, new))
+	if (phase == NR_PHASES)
 		return;
+	run_table_init(&sides, runs_where(base, phase, is_testable, NULL),
+		       runs_where(new, phase, is_testable, NULL));
 	groups = sum_each_run(&sides);
 	sched_items_list(list, typical(&sides, groups, BASE), typical(&sides, groups, NEW));
 	for (size_t i = 0; i < list->nr; i++)

@@ -9,8 +9,6 @@
 /* Lengths that differ by more than this are worth a word. */
 #define SAME_LENGTH 0.1
 
-static const char *const side_names[NR_SIDES] = { "BASE", "NEW" };
-
 static bool grows(const struct sched_item *item)
 {
 	return sched_figure(item->section, item->index).unit <= UNIT_TOTAL_NS;
@@ -147,19 +145,9 @@ static void take_notes(struct sched_diff *diff)
 	if (!base->stat->nr_wakeups != !new->stat->nr_wakeups)
 		strlist_addf(&diff->notes,
 			     "Only %s had its wake-ups timed by the module, and paid for that at each context switch.",
-			     side_names[base->stat->nr_wakeups ? BASE : NEW]);
+			     base->stat->nr_wakeups ? "BASE" : "NEW");
 	note_levels(diff);
-	for (enum side side = BASE; side < NR_SIDES; side++) {
-		const struct strlist *notes = &diff->sides[side]->notes;
-
-		for (size_t i = 0; i < notes->nr; i++) {
-			bool both = strlist_find(&diff->sides[!side]->notes, notes->items[i]) >= 0;
-
-			if (!both || side == BASE)
-				strlist_addf(&diff->notes, "%s: %s", both ? "Both" : side_names[side],
-					     notes->items[i]);
-		}
-	}
+	sides_merge_notes(&diff->notes, &base->notes, &new->notes);
 }
 
 void sched_diff_init(struct sched_diff *diff, const struct sched_report *base,

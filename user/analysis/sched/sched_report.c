@@ -12,18 +12,14 @@ const char *sched_division_name(size_t division)
 	return division == BY_CPU ? "cpu" : sched_place_names[division];
 }
 
+static bool has_stats(const struct run *run, const void *arg __attribute__((unused)))
+{
+	return run->sched;
+}
+
 struct runs sched_runs(const struct recording *rec)
 {
-	static const enum phase phases[] = {
-		PHASE_MODEL, PHASE_BARE, PHASE_SUSPECTS, PHASE_SURVEY, PHASE_DILATION,
-	};
-	struct runs runs = { .rec = rec };
-
-	for (size_t k = 0; k < ARRAY_SIZE(phases) && !runs.nr; k++)
-		for (size_t i = 0; i < rec->nr_runs; i++)
-			if (rec->runs[i].sched && rec->runs[i].phase == phases[k])
-				*array_push(runs.items, runs.nr) = &rec->runs[i];
-	return runs;
+	return runs_choose(rec, FOR_SCHED, has_stats, NULL);
 }
 
 static bool has_names(const struct schedstat *stat)
@@ -184,7 +180,7 @@ static void add_up(struct sched_report *report)
 		schedstat_add(report->stat, runs.items[i]->sched);
 		report->seconds += runs.items[i]->wall_s;
 	}
-	if (runs.nr && runs.items[0]->phase != PHASE_MODEL && runs.items[0]->phase != PHASE_BARE)
+	if (runs.nr && runs.phase != PHASE_MODEL && runs.phase != PHASE_BARE)
 		strlist_add(&report->notes,
 			    "These runs had probes on many functions, which changes how they were scheduled.");
 	runs_clear(&runs);

@@ -6,20 +6,29 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/runs/run_table.h"
 #include "analysis/runs/work.h"
 #include "analysis/verdict/early_exit.h"
+#include "math/outlier.h"
 #include "math/summary.h"
 #include "recording/metric.h"
 #include "util/alloc.h"
 
 /* Functions that have this part of the calls show that the work was done, if they kept theirs. */
-#define WITNESS_SHARE 0.15
+#define KEPT_SHARE 0.15
 /* A run is short of work below this part of BASE's calls, and of time below this of its time. */
 #define FEW_CALLS 0.75
 #define SHORT_TIME 0.9
 /* And both are this many MADs below those of BASE's runs. */
 #define SHORT_MADS 4
+/* With less than this part of NEW's calls, it is BASE that seems not to have done its work. */
+#define BASE_EXIT_SHARE 0.25
+
+/* Of the second recording of two. */
+struct early_exits {
+	size_t nr;
+	size_t runs;		/* that could be told */
+	double calls_share;	/* that such a run made of BASE's; NAN if it shows by its score */
+};
 
 /* Turn @y into its distance from BASE's median at equal parameters, or NAN if there is none. */
 static void centre_on_base(const struct run_table *sides, double *y)
@@ -42,7 +51,7 @@ static void centre_on_base(const struct run_table *sides, double *y)
 	free(values);
 }
 
-/* Each run's calls over BASE's, as logs: those of the witnesses, and of all. For free(). */
+/* Each run's calls over BASE's, as logs: of the functions that kept most, and of all. For free(). */
 static double *calls_kept(const struct run_table *sides, const struct busy *busy)
 {
 	double *kept = vector_create(2 * sides->nr), *all = kept + sides->nr;
@@ -64,7 +73,7 @@ static double *calls_kept(const struct run_table *sides, const struct busy *busy
 		all[i] = log(all[i] / calls);
 		kept[i] = isnan(all[i]) ? NAN :
 			  summary_weighted_quantile(matrix_col(&ratios, i), busy->calls, busy->nr,
-						    1 - WITNESS_SHARE);
+						    1 - KEPT_SHARE);
 	}
 	matrix_destroy(&ratios);
 	return kept;
@@ -86,8 +95,8 @@ static struct early_exits by_calls(const struct run_table *sides, const struct b
 	double few, brief;
 
 	centre_on_base(sides, times);
-	few = fmin(log(FEW_CALLS), -SHORT_MADS * summary_mad(kept, sides->runs[BASE].nr));
-	brief = fmin(log(SHORT_TIME), -SHORT_MADS * summary_mad(times, sides->runs[BASE].nr));
+	few = -outlier_fence(kept, sides->runs[BASE].nr, SHORT_MADS, -log(FEW_CALLS)).margin;
+	brief = -outlier_fence(times, sides->runs[BASE].nr, SHORT_MADS, -log(SHORT_TIME)).margin;
 	for (size_t i = 0; i < sides->nr; i++) {
 		if (!(kept[i] < few && times[i] < brief))
 			continue;
@@ -110,10 +119,9 @@ static struct early_exits by_score(const struct run_table *sides)
 		return (struct early_exits){};
 	metric[NEW] = strlist_find(&new->metric_names, base->metric_names.items[metric[BASE]]);
 	for (size_t i = 0; i < sides->nr && (metric[NEW] >= 0 || new->recipe.command.nr); i++) {
-		const double *values = run_table_run(sides, i)->metrics;
 		enum side side = run_table_side(sides, i);
 
-		nr[side] += metric[side] < 0 || !values || isnan(values[metric[side]]);
+		nr[side] += !run_has_metric(run_table_run(sides, i), &metric[side]);
 	}
 	return beyond_base(sides, nr, NAN);
 }
@@ -149,7 +157,7 @@ static struct early_exits find_in(const struct run_table *sides, const struct ru
 	return found.nr ? found : by_score(sides);
 }
 
-struct early_exits early_exits_find(const struct recording *base, const struct recording *new)
+static struct early_exits find(const struct recording *base, const struct recording *new)
 {
 	struct early_exits in_survey, found;
 	struct run_table survey, model;
@@ -161,4 +169,23 @@ struct early_exits early_exits_find(const struct recording *base, const struct r
 	run_table_clear(&model);
 	run_table_clear(&survey);
 	return found.nr ? found : in_survey;
+}
+
+char *early_exits_describe(const struct recording *base, const struct recording *new)
+{
+	struct early_exits found = find(base, new);
+
+	/* The regression that this gives stands, as NEW may truly make that many more calls. */
+	if (!found.nr) {
+		found = find(new, base);
+		if (!found.nr || !(found.calls_share < BASE_EXIT_SHARE))
+			return NULL;
+		return xasprintf("The workload made %.0f%% fewer calls in %zu of BASE's %zu runs than in NEW's, so it may have exited early there.",
+				 100 * (1 - found.calls_share), found.nr, found.runs);
+	}
+	if (isnan(found.calls_share))
+		return xasprintf("The workload printed no score in %zu of NEW's %zu runs, so it seems to have exited early. See its output with --show-output.",
+				 found.nr, found.runs);
+	return xasprintf("The workload made %.0f%% fewer calls in %zu of NEW's %zu runs, so it seems to have exited early. See its output with --show-output.",
+			 100 * (1 - found.calls_share), found.nr, found.runs);
 }

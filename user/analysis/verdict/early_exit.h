@@ -5,14 +5,10 @@
 
 #include "recording/recording.h"
 
-/* Of NEW. */
-struct early_exits {
-	size_t nr;
-	size_t runs;		/* that could be told */
-	double calls_share;	/* that such a run made of BASE's; NAN if it shows by its score */
-};
-
-/* Runs with equal parameters have to have been given the same work. */
-struct early_exits early_exits_find(const struct recording *base, const struct recording *new);
+/*
+ * A sentence about such runs, for free(); or NULL if there are none. Runs with equal
+ * parameters have to have been given the same work.
+ */
+char *early_exits_describe(const struct recording *base, const struct recording *new);
 
 #endif

@@ -13,35 +13,30 @@
 /* How often, in all, noisy metrics may cast doubt on an unchanged system. */
 #define FALSE_DOUBTS 0.05
 
-static bool is_judged(const struct metric_change *score)
+static bool is_judged(const struct metric_change *m)
 {
-	return !score->modelled && score->traits.better != BETTER_UNKNOWN &&
-	       score->traits.role != METRIC_WORK && score->traits.role != METRIC_INFO &&
-	       !isnan(score->change.value);
+	return !m->modelled && m->traits.better != BETTER_UNKNOWN &&
+	       m->traits.role != METRIC_WORK && m->traits.role != METRIC_INFO &&
+	       !isnan(m->change.value);
 }
 
 /* Returns a value for each run, for free(). */
-static double *gather(struct metric_change *score, const struct run_table *sides, const int metric[NR_SIDES])
+static double *gather(struct metric_change *m, const struct run_table *sides,
+		      const int metric[NR_SIDES])
 {
-	double *all = vector_create(sides->nr), *at = all;
+	double *y = run_table_metric(sides, metric), *known = vector_create(sides->nr);
 
-	score->step = INFINITY;
+	m->step = INFINITY;
 	for (enum side side = BASE; side < NR_SIDES; side++) {
-		double *values = runs_metric(&sides->runs[side], metric[side]);
-		size_t nr = 0;
+		const struct runs *runs = &sides->runs[side];
+		size_t nr = vector_known(known, side == NEW ? y + sides->runs[BASE].nr : y, runs->nr);
 
-		for (size_t i = 0; i < sides->runs[side].nr; i++) {
-			*at++ = values[i];
-			if (!isnan(values[i]))
-				values[nr++] = values[i];
-		}
-		score->runs[side] = nr;
-		score->median[side] = summary_median(values, nr);
-		score->step = fmin(score->step,
-				   rounding_step(values, nr, !sides->runs[side].rec->param_names.nr));
-		free(values);
+		m->runs[side] = nr;
+		m->median[side] = summary_median(known, nr);
+		m->step = fmin(m->step, rounding_step(known, nr, !runs->rec->param_names.nr));
 	}
-	return all;
+	free(known);
+	return y;
 }
 
 /* A latency of 0 is one that was too small to print. Negative values have no ratio. */
@@ -59,106 +54,109 @@ static void take_logs(double *y, size_t n)
 		y[i] = negative ? NAN : log(y[i] == 0 ? fmin(least, 1) / 2 : y[i]);
 }
 
-static void measure(struct metric_change *score, const struct run_table *sides, const struct run_table *bare,
+static void measure(struct metric_change *m, const struct compared_runs *runs,
 		    const int metric[NR_SIDES])
 {
-	double *y = gather(score, bare, metric);
-	const struct run_table *from;
+	const struct run_table *from = &runs->all_bare;
+	double *y = gather(m, from, metric);
 
-	score->bare = score->runs[BASE] >= MIN_BARE_RUNS && score->runs[NEW] >= MIN_BARE_RUNS;
-	from = score->bare ? bare : sides;
-	if (!score->bare) {
+	m->bare = m->runs[BASE] >= MIN_BARE_RUNS && m->runs[NEW] >= MIN_BARE_RUNS;
+	if (!m->bare) {
 		free(y);
-		y = gather(score, sides, metric);
+		from = &runs->all_model;
+		y = gather(m, from, metric);
 	}
 	take_logs(y, from->nr);
-	score->change = boots_shift(from, y, run_table_shift_robust);
-	vector_scale(y, score->traits.better == BETTER_HIGHER ? -1 : 1, from->nr);
-	score->stalls = isnan(score->change.value) ? stalls_none() : stalls_find(from, y, NULL);
+	m->change = boots_shift(from, y, run_table_shift_robust);
+	vector_scale(y, m->traits.better == BETTER_HIGHER ? -1 : 1, from->nr);
+	m->stalls = isnan(m->change.value) ? stalls_none() : stalls_find(from, y, NULL);
 	free(y);
 }
 
-void metric_changes_init(struct metric_changes *card, const struct response *response,
-		    const struct run_table *sides, const struct run_table *bare, struct strlist *notes)
+void metric_changes_init(struct metric_changes *all, const struct compared_runs *runs,
+			 struct strlist *notes)
 {
-	const struct recording *base = sides->runs[BASE].rec, *new = sides->runs[NEW].rec;
+	const struct recording *base = runs->all_model.runs[BASE].rec;
+	const struct recording *new = runs->all_model.runs[NEW].rec;
+	const struct response *response = &runs->response;
 
-	*card = (struct metric_changes){};
+	*all = (struct metric_changes){};
 	for (size_t k = 0; k < base->metric_names.nr; k++) {
-		struct metric_change score = {
+		struct metric_change m = {
 			.name = base->metric_names.items[k],
 			.traits = metric_traits(base, k),
 			.modelled = (int)k == response->metric[BASE],
 			.coarse = response->coarse_score && (int)k == metric_main(base),
 			.decision = verdict_unable(NULL),
 		};
-		int metric[] = { (int)k, strlist_find(&new->metric_names, score.name) };
+		int metric[] = { (int)k, strlist_find(&new->metric_names, m.name) };
 
 		if (metric[NEW] >= 0)
-			measure(&score, sides, bare, metric);
-		if (!score.runs[BASE] || !score.runs[NEW]) {
+			measure(&m, runs, metric);
+		if (!m.runs[BASE] || !m.runs[NEW]) {
 			strlist_addf(notes, "A side has no values of %s, so it was not judged.",
-				     score.name);
+				     m.name);
 			continue;
 		}
-		if (score.traits.better == BETTER_UNKNOWN && score.traits.role < METRIC_WORK &&
-		    score.change.p < 0.01)
+		if (m.traits.better == BETTER_UNKNOWN && m.traits.role < METRIC_WORK &&
+		    m.change.p < 0.01)
 			strlist_addf(notes,
 				     "%s changed, but was not judged: name it %s[lower] or %s[higher] to say which is better.",
-				     score.name, score.name, score.name);
-		card->nr_judged += is_judged(&score);
-		*array_push(card->items, card->nr) = score;
+				     m.name, m.name, m.name);
+		all->nr_judged += is_judged(&m);
+		*array_push(all->items, all->nr) = m;
 	}
 }
 
-static struct decision judge(const struct metric_change *score, struct tolerance tolerance, size_t nr_judged)
+static struct decision judge(const struct metric_change *m, struct tolerance tolerance,
+			     size_t nr_judged)
 {
-	struct estimate worse = score->change;
-	struct stalls stalls = score->stalls;
+	struct estimate worse = m->change;
+	struct stalls stalls = m->stalls;
 	struct decision r;
 
-	if (score->traits.better == BETTER_HIGHER) {
-		worse.value = -score->change.value;
-		worse.low = -score->change.high;
-		worse.high = -score->change.low;
+	if (m->traits.better == BETTER_HIGHER) {
+		worse.value = -m->change.value;
+		worse.low = -m->change.high;
+		worse.high = -m->change.low;
 	}
 	r = verdict_judge(JUDGED_METRIC, worse, tolerance, "the worst of the metrics decides");
-	r.metric = score->name;
-	if (r.verdict != VERDICT_UNCHANGED && score->step < MAX_STEP &&
-	    fabs(worse.value) < -1.01 * log1p(-score->step))
+	r.metric = m->name;
+	if (r.verdict != VERDICT_UNCHANGED && m->step < MAX_STEP &&
+	    fabs(worse.value) < -1.01 * log1p(-m->step))
 		return verdict_doubt(r, DOUBT_NONE,
 					"The change is one step in the last digit that the benchmark prints.");
 	stalls.p *= (double)nr_judged;
 	return verdict_heed_stalls(r, &stalls, JUDGED_METRIC);
 }
 
-void metric_changes_judge(struct metric_changes *card, struct tolerance tolerance)
+void metric_changes_judge(struct metric_changes *all, struct tolerance tolerance)
 {
-	tolerance.false_alarms /= (double)card->nr_judged;
-	for (struct metric_change *score = card->items; score < card->items + card->nr; score++)
-		if (is_judged(score))
-			score->decision = judge(score, tolerance, card->nr_judged);
+	tolerance.false_alarms /= (double)all->nr_judged;
+	for (struct metric_change *m = all->items; m < all->items + all->nr; m++)
+		if (is_judged(m))
+			m->decision = judge(m, tolerance, all->nr_judged);
 }
 
 /* Of a benchmark with no score, the figure that stands for one; or NULL. */
-static const struct metric_change *find_lead(const struct metric_changes *card, bool tails_too)
+static const struct metric_change *find_lead(const struct metric_changes *all, bool tails_too)
 {
 	const struct metric_change *lead = NULL;
 
-	for (const struct metric_change *score = card->items; score < card->items + card->nr; score++) {
-		if (score->modelled || score->coarse)
+	for (const struct metric_change *m = all->items; m < all->items + all->nr; m++) {
+		if (m->modelled || m->coarse)
 			return NULL;
-		if (!lead && is_judged(score) && (tails_too || score->traits.role != METRIC_TAIL))
-			lead = score;
+		if (!lead && is_judged(m) && (tails_too || m->traits.role != METRIC_TAIL))
+			lead = m;
 	}
 	return lead;
 }
 
 /* Tails scatter too much ever to be shown unchanged, so only one that looks worse is a doubt. */
-static bool is_suspect(const struct metric_changes *card, const struct decision *r)
+static bool is_suspect(const struct metric_changes *all, const struct decision *r)
 {
 	return r->doubt == DOUBT_STALLS ||
-	       (r->change.p / 2 < FALSE_DOUBTS / (double)card->nr_judged &&
+	       (r->change.p / 2 < FALSE_DOUBTS / (double)all->nr_judged &&
 		estimate_percent(r->change).value >= r->tolerance.threshold_pct);
 }
 
@@ -172,27 +170,27 @@ static int severity(const struct decision *r)
 	return r->judged == JUDGED_NOTHING ? 0 : ranks[r->verdict];
 }
 
-struct decision metric_changes_decide(const struct metric_changes *card, struct decision on_time)
+struct decision metric_changes_decide(const struct metric_changes *all, struct decision primary)
 {
-	const struct metric_change *lead = find_lead(card, on_time.judged == JUDGED_NOTHING);
-	struct decision worst = on_time;
+	const struct metric_change *lead = find_lead(all, primary.judged == JUDGED_NOTHING);
+	struct decision worst = primary;
 
-	for (const struct metric_change *score = card->items; score < card->items + card->nr; score++) {
-		const struct decision *r = &score->decision;
+	for (const struct metric_change *m = all->items; m < all->items + all->nr; m++) {
+		const struct decision *r = &m->decision;
 
 		if (r->judged == JUDGED_NOTHING ||
-		    (score != lead && r->verdict != VERDICT_REGRESSION && !is_suspect(card, r)))
+		    (m != lead && r->verdict != VERDICT_REGRESSION && !is_suspect(all, r)))
 			continue;
 		if (severity(r) > severity(&worst) ||
-		    (r->verdict == VERDICT_REGRESSION && !score->coarse &&
+		    (r->verdict == VERDICT_REGRESSION && !m->coarse &&
 		     r->change.value > worst.change.value))
 			worst = *r;
 	}
 	return worst;
 }
 
-void metric_changes_clear(struct metric_changes *card)
+void metric_changes_clear(struct metric_changes *all)
 {
-	free(card->items);
-	*card = (struct metric_changes){};
+	free(all->items);
+	*all = (struct metric_changes){};
 }

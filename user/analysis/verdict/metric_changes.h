@@ -25,13 +25,13 @@ struct metric_changes {
 	size_t nr_judged;
 };
 
-/* The metrics that both sides have, from the @bare runs if there are enough. */
-void metric_changes_init(struct metric_changes *card, const struct response *response,
-		    const struct run_table *sides, const struct run_table *bare, struct strlist *notes);
+/* The metrics that both sides have, from the bare runs if there are enough. */
+void metric_changes_init(struct metric_changes *all, const struct compared_runs *runs,
+			 struct strlist *notes);
 /* Judge them, with @tolerance's false alarms shared among them. */
-void metric_changes_judge(struct metric_changes *card, struct tolerance tolerance);
-/* The worst of them and of @on_time, which is the decision by the response. */
-struct decision metric_changes_decide(const struct metric_changes *card, struct decision on_time);
-void metric_changes_clear(struct metric_changes *card);
+void metric_changes_judge(struct metric_changes *all, struct tolerance tolerance);
+/* The worst of them and of @primary, which is the decision by the response. */
+struct decision metric_changes_decide(const struct metric_changes *all, struct decision primary);
+void metric_changes_clear(struct metric_changes *all);
 
 #endif

@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a comparison takes for a run's time: the clock's, or the benchmark's own score. */
+/*
+ * Which runs a comparison judges, and what it takes for their time: the clock's, or the
+ * benchmark's own score. That is decided here, once, and the stages get the result.
+ */
 #ifndef FNCOST_ANALYSIS_VERDICT_RESPONSE_H
 #define FNCOST_ANALYSIS_VERDICT_RESPONSE_H
 
-#include "analysis/runs/run_table.h"
+#include "analysis/runs/work.h"
 #include "recording/metric.h"
 
 struct response {
@@ -17,20 +20,28 @@ struct response {
 	double scale;
 };
 
-/* The score if most runs of both sides have it. Otherwise @notes may gain the reason. */
-void response_choose(struct response *response, const struct recording *base,
-		      const struct recording *new, struct strlist *notes);
-/* run_table_init_phase() for the runs that can be measured with it. */
-void response_pick_runs(const struct response *response, struct run_table *sides,
-			 const struct recording *base, const struct recording *new,
-			 enum phase phase);
-/* The seconds that run @i took for its work, probes included. */
-double response_time_s(const struct response *response, const struct run_table *sides, size_t i);
-/* The log of the work that each run reported, for free(); or NULL. */
-double *response_log_work(const struct response *response, const struct run_table *sides);
+/* The runs of one phase that the response can measure. */
+struct timed_runs {
+	struct run_table table;
+	double *time_s;		/* less the probes; with BOUND_TIME, for equal work */
+	double *log_work;	/* NULL if nothing tells it */
+};
 
-/* The metric of that index in each of @runs, or NAN; for free(). */
-double *runs_metric(const struct runs *runs, int metric);
+struct compared_runs {
+	struct response response;
+	enum bound bound;
+	struct timed_runs probed;
+	struct timed_runs bare;
+	/* For the other metrics, as a run that reports no score may still have a tail. */
+	struct run_table all_model;
+	struct run_table all_bare;
+};
+
+/* @notes gains the reason wherever the choice is not the usual one. */
+void compared_runs_init(struct compared_runs *runs, const struct recording *base,
+			const struct recording *new, bool same_boot, struct strlist *notes);
+void compared_runs_clear(struct compared_runs *runs);
+
 /*
  * The last digit to which the values were rounded, as a share of their median. If their
  * scatter @dithers the rounding, as noise does and a sweep does not, and is wide

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/model/extrapolation.h"
 #include "analysis/runs/boots.h"
-#include "analysis/runs/work.h"
 #include "analysis/verdict/residuals.h"
 #include "analysis/verdict/split.h"
 #include "math/summary.h"
@@ -20,36 +20,6 @@
 /* Beyond these, the runs with and without probes are not measuring one change. */
 #define MAX_BARE_GAP 0.03
 #define BARE_P 0.001
-
-static double mean_probe_ns(const struct runs *runs)
-{
-	double sum = 0;
-
-	for (size_t i = 0; i < runs->nr; i++)
-		sum += isnan(runs->items[i]->probe_s) ? NAN : runs->items[i]->probe_ns;
-	return sum / (double)runs->nr;
-}
-
-/*
- * Times without the probes. One price for a probe serves both sides, or the
- * noise of two calibrations would read as a change.
- */
-static double *net_times(const struct response *response, const struct run_table *sides)
-{
-	double price = mean_probe_ns(&sides->runs[BASE]) / mean_probe_ns(&sides->runs[NEW]);
-	double *time_s = vector_create(sides->nr);
-
-	for (size_t i = 0; i < sides->nr; i++) {
-		struct run run = *run_table_run(sides, i);
-
-		if (!isfinite(price))
-			run.probe_s = NAN;
-		else if (run_table_side(sides, i) == NEW)
-			run.probe_s *= price;
-		time_s[i] = run_net_time_s(&run) / run.time_s * response_time_s(response, sides, i);
-	}
-	return time_s;
-}
 
 static void list_runs(struct split *split, const struct run_table *sides, const double *time_s)
 {
@@ -84,27 +54,21 @@ static void measure_cost(struct split *split, const struct run_table *sides, dou
 }
 
 /* What the model's weights are unsure of moves time between the cost and the volume. */
-static void allow_for_reach(struct split *split, const struct overlap *overlap,
-			    const struct residuals *r)
+static void allow_for_extrapolation(struct split *split, struct error_part error)
 {
-	struct error_part reach = { .df = (double)overlap->base.calls.rows - 1 };
 	struct estimate *cost = &split->cost;
 
-	/* A forest is only fitted where BASE's runs cover NEW's. */
-	if (r->fit.kind == KIND_FOREST || isnan(cost->se))
-		return;
-	reach.se = extrapolation_error(&r->fit, &overlap->base, &overlap->other,
-				       split->residual_pct / 100);
-	split->reach = reach.se;
-	split->volume = estimate_blur(split->volume, reach);
+	split->extrapolation_se = error.se;
+	split->volume = estimate_blur(split->volume, error);
 	/* It is an error of the runs, as more of them shrink it. */
-	*cost = estimate_of_parts(cost->value, error_sum(cost->own, reach), cost->added);
+	*cost = estimate_of_parts(cost->value, error_sum(cost->own, error), cost->added);
 }
 
 static void measure_model(struct split *split, const struct run_table *sides,
 			  const struct overlap *overlap)
 {
 	const struct dataset *data = &overlap->base;
+	struct error_part unsure = { .df = (double)data->calls.rows - 1 };
 	struct residuals r;
 
 	residuals_init(&r, sides, overlap);
@@ -117,24 +81,34 @@ static void measure_model(struct split *split, const struct run_table *sides,
 	split->spread_pct = r.validation.spread_pct;
 	split->quality = r.validation.quality;
 	split->constant_share = r.fit.constant_s / summary_mean(data->time_s, data->calls.rows);
+	/* A forest is only fitted where BASE's runs cover NEW's. */
+	if (r.fit.kind != KIND_FOREST)
+		unsure.se = extrapolation_error(&r.fit, data, &overlap->other, r.fitted,
+						split->residual_pct / 100);
 	split->volume = boots_shift_work(sides, r.fitted);
 	measure_cost(split, sides, r.values, r.validation.predicted_s);
-	allow_for_reach(split, overlap, &r);
+	if (r.fit.kind != KIND_FOREST && !isnan(split->cost.se))
+		allow_for_extrapolation(split, unsure);
 	counts_compare(&split->counts, sides, overlap, &r.fit,
 		       split->volume.p < 0.01 && fabs(split->volume.value) > 0.01);
 	residuals_clear(&r);
 }
 
-static void measure_bare(struct split *split, const struct response *response,
-			 const struct run_table *bare)
+static double *log_times(const struct timed_runs *runs)
 {
-	double *y = vector_create(bare->nr), *work = response_log_work(response, bare);
+	double *y = vector_create(runs->table.nr);
 
-	for (size_t i = 0; i < bare->nr; i++)
-		y[i] = log(response_time_s(response, bare, i)) - (work ? work[i] : 0);
-	split->bare = boots_shift(bare, y, run_table_shift_robust);
+	for (size_t i = 0; i < runs->table.nr; i++)
+		y[i] = log(runs->time_s[i]);
+	return y;
+}
+
+static void measure_bare(struct split *split, const struct timed_runs *bare)
+{
+	double *y = log_times(bare);
+
+	split->bare = boots_shift(&bare->table, y, run_table_shift_robust);
 	split->overall = split->bare;
-	free(work);
 	free(y);
 }
 
@@ -153,14 +127,12 @@ static void pool_totals(struct split *split)
 		split->overall = estimate_blur(estimate_pool(total, bare), split->total.added);
 }
 
-static void measure_totals(struct split *split, const struct run_table *sides, double *time_s)
+static void measure_totals(struct split *split, const struct run_table *sides, double *y)
 {
 	struct estimate like_cost;
 	bool *slow;
 
-	for (size_t i = 0; i < sides->nr; i++)
-		time_s[i] = log(time_s[i]);
-	split->total = boots_shift(sides, time_s, run_table_shift_robust);
+	split->total = boots_shift(sides, y, run_table_shift_robust);
 	if (isnan(split->total.value))
 		return;
 	/* What boots do to the cost they do to the total, even if its noise hides that. */
@@ -171,7 +143,7 @@ static void measure_totals(struct split *split, const struct run_table *sides, d
 	if (sides->runs[BASE].nr < MIN_VALIDATION_RUNS)
 		return;
 	slow = xcalloc(sides->nr, sizeof(*slow));
-	split->slow_runs = stalls_find(sides, time_s, slow);
+	split->slow_runs = stalls_find(sides, y, slow);
 	for (size_t i = 0; i < sides->nr; i++) {
 		split->runs[i].slow = slow[i];
 		if (split_stalls(split) == &split->slow_runs)
@@ -180,8 +152,8 @@ static void measure_totals(struct split *split, const struct run_table *sides, d
 	free(slow);
 }
 
-/* Give the tables @time_s. With @work, first scale each run to the same amount of it. */
-static void set_times(struct overlap *overlap, double *time_s, const double *work)
+/* Give the tables @time_s. With @work, scale each run's counts to the same amount of it. */
+static void set_times(struct overlap *overlap, const double *time_s, const double *work)
 {
 	size_t first = overlap->base.calls.rows;
 
@@ -190,17 +162,17 @@ static void set_times(struct overlap *overlap, double *time_s, const double *wor
 		size_t row = i < first ? i : i - first;
 		double scale = work ? exp(-work[i]) : 1;
 
-		time_s[i] *= scale;
 		data->time_s[row] = time_s[i];
 		for (size_t j = 0; j < data->calls.cols; j++)
 			matrix_col(&data->calls, j)[row] *= scale;
 	}
 }
 
-static void measure(struct split *split, const struct response *response,
-		    const struct run_table *sides, double *work, struct strlist *notes)
+static void measure_probed(struct split *split, const struct timed_runs *runs,
+			   struct strlist *notes)
 {
-	double *time_s = net_times(response, sides);
+	const struct run_table *sides = &runs->table;
+	double *y = log_times(runs);
 	struct overlap overlap;
 	struct dataset data;
 
@@ -208,63 +180,34 @@ static void measure(struct split *split, const struct response *response,
 	overlap_init(&overlap, &sides->runs[BASE], &sides->runs[NEW], data.functions,
 		     data.calls.cols);
 	overlap_note_missing(&overlap, "NEW", notes);
-	set_times(&overlap, time_s, split->fixed_time ? work : NULL);
-	list_runs(split, sides, time_s);
+	set_times(&overlap, runs->time_s, split->fixed_time ? runs->log_work : NULL);
+	list_runs(split, sides, runs->time_s);
 	if (overlap.base.calls.cols)
 		measure_model(split, sides, &overlap);
-	measure_totals(split, sides, time_s);
-	if (work)
-		split->work = boots_shift_work(sides, work);
+	measure_totals(split, sides, y);
+	if (runs->log_work) {
+		memcpy(y, runs->log_work, sides->nr * sizeof(*y));
+		split->work = boots_shift_work(sides, y);
+	}
 	overlap_clear(&overlap);
 	dataset_clear(&data);
-	free(time_s);
+	free(y);
 }
 
-/* The busy functions of a tight loop are all too dear for the model runs. */
-static void measure_survey(struct split *split, const struct response *response,
-			   const struct run_table *sides, struct strlist *notes)
+void split_measure(struct split *split, const struct compared_runs *runs, struct strlist *notes)
 {
-	struct run_table survey;
-	double *work;
-
-	response_pick_runs(response, &survey, sides->runs[BASE].rec, sides->runs[NEW].rec,
-			    PHASE_SURVEY);
-	survey.same_boot = sides->same_boot;
-	work = work_log_amounts(&survey);
-	if (work) {
-		strlist_add(notes,
-			    "The model runs counted no busy function, so the survey runs were judged, whose probes make them less exact.");
-		measure(split, response, &survey, work, notes);
-	}
-	free(work);
-	run_table_clear(&survey);
+	split->fixed_time = runs->bound == BOUND_TIME;
+	split->fixed_work = runs->bound == BOUND_WORK;
+	/* The time of a run that lasts a set time says nothing without its work. */
+	if (!split->fixed_time || runs->bare.log_work)
+		measure_bare(split, &runs->bare);
+	if (!split->fixed_time || runs->probed.log_work)
+		measure_probed(split, &runs->probed, notes);
 }
 
-void split_measure(struct split *split, const struct response *response,
-		   const struct run_table *sides, const struct run_table *bare, struct strlist *notes)
+bool split_extrapolates(const struct split *split)
 {
-	double *work = response_log_work(response, sides) ?: work_log_amounts(sides);
-	enum bound bound = BOUND_WORK;
-
-	if (response->reports_work)
-		bound = BOUND_TIME;
-	else if (!response->name)
-		bound = work_bound(sides);
-	split->fixed_time = bound == BOUND_TIME;
-	split->fixed_work = bound == BOUND_WORK;
-	/* Bare runs of a set time have no counts to tell how much they did. */
-	if (!split->fixed_time || response->reports_work)
-		measure_bare(split, response, bare);
-	if (work || !split->fixed_time)
-		measure(split, response, sides, work, notes);
-	else
-		measure_survey(split, response, sides, notes);
-	free(work);
-}
-
-bool split_is_out_of_reach(const struct split *split)
-{
-	return split->reach > fmax(HARMLESS_ERROR, split->total.own.se);
+	return split->extrapolation_se > fmax(HARMLESS_ERROR, split->total.own.se);
 }
 
 const char *split_model_flaw(const struct split *split)
@@ -283,7 +226,7 @@ const char *split_model_flaw(const struct split *split)
 		return "the counts explain nothing of BASE's times, so there are only the times";
 	if (split->residual_pct > USEFUL_SCATTER * split->spread_pct)
 		return "the counts explain too little of BASE's times to improve on them";
-	if (split_is_out_of_reach(split))
+	if (split_extrapolates(split))
 		return "NEW's mix of calls is unlike any in BASE, so the model does not hold for it";
 	if (offset > MAX_OFFSET)
 		return "the model's functions stand for other work in NEW, so it does not hold there";

@@ -45,7 +45,7 @@ struct split {
 	double r2;
 	double residual_pct;
 	double spread_pct;		/* of BASE's times */
-	double reach;			/* the error from NEW's other mix of calls */
+	double extrapolation_se;	/* the error from NEW's other mix of calls */
 	enum quality quality;
 	double constant_share;		/* of the model's time */
 
@@ -55,10 +55,9 @@ struct split {
 };
 
 /* Both sides need a run. @notes gains what had to be left out. */
-void split_measure(struct split *split, const struct response *response,
-		   const struct run_table *sides, const struct run_table *bare, struct strlist *notes);
+void split_measure(struct split *split, const struct compared_runs *runs, struct strlist *notes);
 /* Whether NEW's calls lie so far from BASE's that the model cannot say what they should take. */
-bool split_is_out_of_reach(const struct split *split);
+bool split_extrapolates(const struct split *split);
 /* Why the model adds nothing to the plain times, or NULL. */
 const char *split_model_flaw(const struct split *split);
 /* Forget every figure that rests on the model. */

@@ -5,6 +5,7 @@
 #include "analysis/runs/boots.h"
 #include "analysis/verdict/stalls.h"
 #include "math/distribution.h"
+#include "math/outlier.h"
 #include "math/shift.h"
 #include "math/summary.h"
 #include "util/alloc.h"
@@ -13,38 +14,27 @@
 #define STALL_MADS 5
 #define MIN_STALL 0.05
 
-/* Copy the values of @y that are not NAN, of one @boot or else of all. Returns how many. */
-static size_t pick(const struct runs *runs, const double *y, const size_t *boot, double *values)
-{
-	size_t nr = 0;
-
-	for (size_t i = 0; i < runs->nr; i++)
-		if (!isnan(y[i]) && (!boot || runs->items[i]->boot == *boot))
-			values[nr++] = y[i];
-	return nr;
-}
-
 double stalls_margin(const double *y, size_t n)
 {
-	return fmax(MIN_STALL, STALL_MADS * summary_mad(y, n));
+	return outlier_fence(y, n, STALL_MADS, MIN_STALL).margin;
 }
 
 size_t stalls_mark(const struct runs *runs, const double *y, double margin, bool *stalled)
 {
-	double *values = vector_create(runs->nr);
-	double overall = summary_median(values, pick(runs, y, NULL, values));
+	double *values = vector_create(runs->nr), overall = summary_median(y, runs->nr);
 	size_t found = 0;
 
 	for (size_t boot = 0; boot < (runs->rec->nr_boots ?: 1); boot++) {
-		size_t nr = pick(runs, y, &boot, values);
-		double limit;
+		size_t nr = runs_of_boot(runs, y, boot, values);
+		struct fence fence = { overall, margin };
 
 		/* A boot that is slow throughout is one accident, and not one for each run. */
-		limit = (nr > 1 ? fmax(overall, summary_median(values, nr)) : overall) + margin;
+		if (nr > 1)
+			fence.centre = fmax(overall, summary_median(values, nr));
 		for (size_t i = 0; i < runs->nr; i++) {
 			if (runs->items[i]->boot != boot)
 				continue;
-			stalled[i] = y[i] > limit;
+			stalled[i] = outlier_excess(fence, y[i]) > 0;
 			found += stalled[i];
 		}
 	}
@@ -60,8 +50,8 @@ struct stalls stalls_find(const struct run_table *sides, const double *y, bool *
 	size_t first = runs[BASE].nr;
 	struct stalls s;
 
-	s.runs[BASE] = pick(&runs[BASE], y, NULL, known);
-	s.runs[NEW] = pick(&runs[NEW], y + first, NULL, known + first);
+	s.runs[BASE] = vector_known(known, y, first);
+	s.runs[NEW] = vector_known(known + first, y + first, runs[NEW].nr);
 	margin = stalls_margin(known, s.runs[BASE]);
 	s.nr[BASE] = stalls_mark(&runs[BASE], y, margin, marks);
 	s.nr[NEW] = stalls_mark(&runs[NEW], y + first, margin, marks + first);

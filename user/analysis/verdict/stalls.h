@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Runs that took far longer than their fellows, to which medians and ranks are deaf. */
+/* Runs that took far longer than the others, which medians and ranks do not show. */
 #ifndef FNCOST_ANALYSIS_VERDICT_STALLS_H
 #define FNCOST_ANALYSIS_VERDICT_STALLS_H
 

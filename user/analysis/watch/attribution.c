@@ -6,7 +6,7 @@
 
 #include "analysis/blame/cause.h"
 #include "analysis/blame/effects.h"
-#include "analysis/model/repriced.h"
+#include "analysis/runs/substitute.h"
 #include "analysis/watch/attribution.h"
 #include "math/summary.h"
 #include "util/alloc.h"
@@ -18,8 +18,8 @@
 #define LARGE_P 0.01
 #define MIN_WINDOWS 2
 /* The functions that show how fast the machine is. */
-#define MIN_WITNESSES 8
-#define MAX_WITNESSES 16
+#define MIN_REFERENCES 8
+#define MAX_REFERENCES 16
 /* The callees of a call may vary by this factor with the mix alone. */
 #define MORE_WORK 1.25
 
@@ -27,7 +27,6 @@
 static double log_price_ratio(const struct runs *runs, const double *over, const double *under)
 {
 	double *ratio = vector_create(runs->nr), median;
-	size_t nr = 0;
 
 	for (size_t i = 0; i < runs->nr; i++) {
 		const struct totals *totals = &runs->items[i]->totals;
@@ -37,10 +36,9 @@ static double log_price_ratio(const struct runs *runs, const double *over, const
 			above += totals->counts[k].calls * over[totals->counts[k].function];
 			below += totals->counts[k].calls * under[totals->counts[k].function];
 		}
-		if (above > 0 && below > 0)
-			ratio[nr++] = log(above / below);
+		ratio[i] = above > 0 && below > 0 ? log(above / below) : NAN;
 	}
-	median = nr ? summary_median(ratio, nr) : NAN;
+	median = summary_median(ratio, runs->nr);
 	free(ratio);
 	return median;
 }
@@ -48,7 +46,7 @@ static double log_price_ratio(const struct runs *runs, const double *over, const
 /*
  * How much work a survey has for each unit that the model sees. Calls are priced
  * as in the baseline, if they ran there. Code that it lacks is no load's doing.
- * Clocks count too: what only ticked over in the baseline may be the new work.
+ * Time-driven functions count too: what only ticked over then may be the new work.
  * Where the kernel can time no call, all have one price.
  */
 static double log_work(const struct graph *base, const struct graph *side,
@@ -140,10 +138,10 @@ static double self_total_ns(const struct contrast *c, const struct subject *s)
 /* The log of the factor by which a typical one of the dearest functions got slower. */
 static double common_change(const struct contrast *c)
 {
-	double ratios[MAX_WITNESSES], below_ns = INFINITY;
+	double ratios[MAX_REFERENCES], below_ns = INFINITY;
 	size_t nr = 0;
 
-	for (; nr < MAX_WITNESSES; nr++) {
+	for (; nr < MAX_REFERENCES; nr++) {
 		const struct subject *next = NULL;
 
 		for (const struct subject *s = c->subjects; s < c->subjects + c->nr_subjects; s++)
@@ -155,7 +153,7 @@ static double common_change(const struct contrast *c)
 		below_ns = self_total_ns(c, next);
 		ratios[nr] = log(next->charge_ns[CHARGE_CPU][NEW] / next->charge_ns[CHARGE_CPU][BASE]);
 	}
-	return nr < MIN_WITNESSES ? 0 : fmax(0, summary_median(ratios, nr));
+	return nr < MIN_REFERENCES ? 0 : fmax(0, summary_median(ratios, nr));
 }
 
 /* The log of how much more often a call of @s calls what it called in BASE; NAN if that is little. */
@@ -233,7 +231,7 @@ static struct parts name_causes(struct alert *alert, const struct contrast *c,
 }
 
 static enum attribution judge(const struct parts *parts, const struct slowdown *slowdown,
-			  const struct alert *alert)
+			      const struct alert *alert)
 {
 	if (parts->own_pct >= EXPLAINS * alert->change_pct)
 		return DUE_TO_KERNEL;
@@ -247,39 +245,24 @@ static enum attribution judge(const struct parts *parts, const struct slowdown *
 	return alert->nr_causes ? DUE_TO_KERNEL : DUE_TO_UNKNOWN;
 }
 
-static struct parts survey_parts(const struct recording *base, const struct recording *now,
-				 const struct slowdown *slowdown, struct alert *alert)
-{
-	struct recording views[NR_SIDES] = { repriced_view(base), repriced_view(now) };
-	struct contrast c;
-	struct parts parts;
-
-	contrast_init(&c, runs_of_phase(&views[BASE], PHASE_SURVEY),
-		      runs_of_phase(&views[NEW], PHASE_SURVEY));
-	effects_measure(&c);
-	parts = name_causes(alert, &c, slowdown);
-	contrast_clear(&c);
-	repriced_clear(&views[BASE]);
-	repriced_clear(&views[NEW]);
-	return parts;
-}
-
-static bool is_surveyed(const struct recording *rec)
-{
-	struct runs survey = runs_of_phase(rec, PHASE_SURVEY);
-	bool enough = survey.nr >= MIN_WINDOWS;
-
-	runs_clear(&survey);
-	return enough;
-}
-
 enum attribution slowdown_attribute(const struct recording *base, const struct recording *now,
-			  const struct slowdown *slowdown, struct alert *alert)
+				    const struct slowdown *slowdown, struct alert *alert)
 {
+	struct runs then = runs_of_phase(base, PHASE_SURVEY), later = runs_of_phase(now, PHASE_SURVEY);
 	struct parts parts = { NAN, NAN, NAN, false };
+	struct contrast c;
 
 	*alert = (struct alert){ .change_pct = 100 * expm1(slowdown->change) };
-	if (is_surveyed(base) && is_surveyed(now))
-		parts = survey_parts(base, now, slowdown, alert);
+	if (then.nr >= MIN_WINDOWS && later.nr >= MIN_WINDOWS) {
+		runs_use_sampled_times(&then);
+		runs_use_sampled_times(&later);
+		contrast_init(&c, then, later);
+		effects_measure(&c);
+		parts = name_causes(alert, &c, slowdown);
+		contrast_clear(&c);
+	} else {
+		runs_clear(&then);
+		runs_clear(&later);
+	}
 	return judge(&parts, slowdown, alert);
 }

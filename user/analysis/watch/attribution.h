@@ -10,7 +10,7 @@ enum attribution {
 	DUE_TO_UNKNOWN,
 	DUE_TO_KERNEL,		/* calls cost more */
 	DUE_TO_LOAD,		/* there are calls that the model does not count, or larger ones */
-	DUE_TO_MACHINE,	/* all calls cost more alike, in code that is known */
+	DUE_TO_MACHINE,		/* all calls cost more alike, in code that is known */
 	DUE_TO_KERNEL_OR_MACHINE,	/* the same, in code that is not */
 	DUE_TO_BOOT,		/* no more than a new boot's luck */
 };
@@ -27,6 +27,6 @@ struct slowdown {
 
 /* The model is of @base. Fills in @alert, without making it fire. */
 enum attribution slowdown_attribute(const struct recording *base, const struct recording *now,
-			  const struct slowdown *slowdown, struct alert *alert);
+				    const struct slowdown *slowdown, struct alert *alert);
 
 #endif

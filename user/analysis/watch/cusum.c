@@ -7,7 +7,7 @@
 /* Independent noise gets this far less than once in exp(EVIDENCE), a million, windows. */
 #define EVIDENCE 14.0
 #define ROUNDING 1e-9
-/* A departure ends below this part of the threshold, so that one near it does not flap. */
+/* A shift ends below this part of the threshold, so that one near it does not flap. */
 #define HYSTERESIS 0.75
 #define MIN_RECENT 4
 #define MIN_STEPS 8
@@ -16,19 +16,19 @@
 #define MEDIAN_STEP 0.954
 
 /* @age 0 is the latest. */
-static double recent(const struct cusum *d, size_t age)
+static double recent(const struct cusum *sum, size_t age)
 {
-	return d->recent[(d->nr - 1 - age) % DEPARTURE_MEMORY];
+	return sum->recent[(sum->nr - 1 - age) % CUSUM_MEMORY];
 }
 
 /* The noise of the latest windows, from the steps between them, so that a shift is none. */
-static double recent_noise(const struct cusum *d)
+static double recent_noise(const struct cusum *sum)
 {
 	double steps[MAX_STEPS];
 	size_t nr = 0;
 
-	for (; nr < MAX_STEPS && nr + 1 < d->nr; nr++)
-		steps[nr] = fabs(recent(d, nr) - recent(d, nr + 1));
+	for (; nr < MAX_STEPS && nr + 1 < sum->nr; nr++)
+		steps[nr] = fabs(recent(sum, nr) - recent(sum, nr + 1));
 	return nr < MIN_STEPS ? 0 : summary_median(steps, nr) / MEDIAN_STEP;
 }
 
@@ -40,41 +40,41 @@ static double accumulate(double sum, double step, unsigned int persist)
 	return fmin(EVIDENCE, fmax(0, sum + fmin(most, fmax(-most, step))));
 }
 
-void cusum_add(struct cusum *d, const struct window_residual *reading, double threshold_pct,
-		   unsigned int persist)
+void cusum_add(struct cusum *sum, const struct window_residual *residual, double threshold_pct,
+	       unsigned int persist)
 {
 	/* Costs are not quite linear in the load, so extrapolation gets a wider margin. */
-	double line = log1p(threshold_pct / 100) * (1 + reading->doublings) + reading->bias;
-	double weight = 2 * line / pow(fmax(reading->noise, recent_noise(d)), 2);
+	double line = log1p(threshold_pct / 100) * (1 + residual->doublings) + residual->bias;
+	double weight = 2 * line / pow(fmax(residual->noise, recent_noise(sum)), 2);
 
-	d->away = accumulate(d->away, weight * (reading->change - line), persist);
-	d->back = accumulate(d->back, weight * (HYSTERESIS * line - reading->change), persist);
-	d->streak = d->away > ROUNDING ? d->streak + 1 : 0;
-	d->recent[d->nr++ % DEPARTURE_MEMORY] = reading->change;
+	sum->away = accumulate(sum->away, weight * (residual->change - line), persist);
+	sum->back = accumulate(sum->back, weight * (HYSTERESIS * line - residual->change), persist);
+	sum->streak = sum->away > ROUNDING ? sum->streak + 1 : 0;
+	sum->recent[sum->nr++ % CUSUM_MEMORY] = residual->change;
 }
 
-bool cusum_shifted(const struct cusum *d)
+bool cusum_shifted(const struct cusum *sum)
 {
-	return d->away > EVIDENCE - ROUNDING;
+	return sum->away > EVIDENCE - ROUNDING;
 }
 
-bool cusum_returned(const struct cusum *d)
+bool cusum_returned(const struct cusum *sum)
 {
-	return d->back > EVIDENCE - ROUNDING;
+	return sum->back > EVIDENCE - ROUNDING;
 }
 
-void cusum_restart(struct cusum *d)
+void cusum_restart(struct cusum *sum)
 {
-	d->away = 0;
-	d->back = 0;
+	sum->away = 0;
+	sum->back = 0;
 }
 
-double cusum_change(const struct cusum *d)
+double cusum_change(const struct cusum *sum)
 {
-	size_t wanted = d->streak > MIN_RECENT ? d->streak : MIN_RECENT, nr = 0;
-	double latest[DEPARTURE_MEMORY];
+	size_t wanted = sum->streak > MIN_RECENT ? sum->streak : MIN_RECENT, nr = 0;
+	double latest[CUSUM_MEMORY];
 
-	for (; nr < wanted && nr < d->nr && nr < DEPARTURE_MEMORY; nr++)
-		latest[nr] = recent(d, nr);
+	for (; nr < wanted && nr < sum->nr && nr < CUSUM_MEMORY; nr++)
+		latest[nr] = recent(sum, nr);
 	return nr ? summary_median(latest, nr) : NAN;
 }

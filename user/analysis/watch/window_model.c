@@ -6,6 +6,7 @@
 #include "analysis/watch/user_ticks.h"
 #include "analysis/watch/window_model.h"
 #include "math/nnls.h"
+#include "math/outlier.h"
 #include "math/summary.h"
 #include "util/alloc.h"
 
@@ -27,7 +28,7 @@
 /* Noise that is measured on a baseline's few windows can come out this much too high. */
 #define NOISE_DOUBT 1.25
 
-struct attempt {
+struct robust_fit {
 	struct fit fit;
 	bool *kept;		/* the rows that are no outliers */
 	double noise;
@@ -49,17 +50,17 @@ static void solve(struct fit *fit, const struct dataset *data, const bool *kept,
 }
 
 /* Centre the fit on the rows that are no outliers, and find how they scatter. */
-static void review(struct attempt *a, const struct dataset *data, double sds)
+static void centre_fit(struct robust_fit *a, const struct dataset *data, double sds)
 {
 	size_t rows = data->calls.rows, nr = 0;
-	double *residual = vector_create(rows), middle, reach, scale, free_weights = 0;
+	double *residual = vector_create(rows), scale, free_weights = 0;
+	struct fence fence;
 
 	for (size_t i = 0; i < rows; i++)
 		residual[i] = log(data->time_s[i] / fit_predict(&a->fit, data, i));
-	middle = summary_median(residual, rows);
-	reach = sds * fmax(summary_mad(residual, rows), MIN_NOISE);
+	fence = outlier_fence(residual, rows, sds, sds * MIN_NOISE);
 	for (size_t i = 0; i < rows; i++) {
-		a->kept[i] = fabs(residual[i] - middle) <= reach;
+		a->kept[i] = !outlier_excess(fence, residual[i]);
 		if (a->kept[i])
 			residual[nr++] = residual[i];
 	}
@@ -75,9 +76,9 @@ static void review(struct attempt *a, const struct dataset *data, double sds)
 	free(residual);
 }
 
-static struct attempt attempt_fit(const struct dataset *data, bool constant)
+static struct robust_fit robust_fit_create(const struct dataset *data, bool constant)
 {
-	struct attempt a = {
+	struct robust_fit a = {
 		.fit.columns = columns_all(data),
 		.fit.call_s = vector_create(data->calls.cols + 1),
 		.kept = xcalloc(data->calls.rows, sizeof(bool)),
@@ -87,9 +88,26 @@ static struct attempt attempt_fit(const struct dataset *data, bool constant)
 		a.kept[i] = true;
 	for (int pass = 0; pass < FITS; pass++) {
 		solve(&a.fit, data, a.kept, constant);
-		review(&a, data, pass < STRICT_FITS ? STRICT_SDS : OUTLIER_SDS);
+		centre_fit(&a, data, pass < STRICT_FITS ? STRICT_SDS : OUTLIER_SDS);
 	}
 	return a;
+}
+
+static void robust_fit_clear(struct robust_fit *a)
+{
+	fit_clear(&a->fit);
+	free(a->kept);
+}
+
+static struct robust_fit best_fit(const struct dataset *data)
+{
+	struct robust_fit tried[] = { robust_fit_create(data, false), robust_fit_create(data, true) };
+	double usual_s = summary_median(data->time_s, data->calls.rows);
+	bool constant = tried[true].noise < CONSTANT_GAIN * tried[false].noise &&
+			tried[true].fit.constant_s < MAX_CONSTANT_SHARE * usual_s;
+
+	robust_fit_clear(&tried[!constant]);
+	return tried[constant];
 }
 
 static void range_include(struct range *range, double value)
@@ -98,26 +116,26 @@ static void range_include(struct range *range, double value)
 	range->high = fmax(range->high, value);
 }
 
-static void adopt(struct window_model *e, const struct attempt *a, const struct dataset *data)
+static void adopt(struct window_model *m, const struct robust_fit *a, const struct dataset *data)
 {
 	const struct range empty = { INFINITY, 0 };
 
-	e->constant_s = a->fit.constant_s;
-	e->noise = a->noise < MIN_NOISE ? MIN_NOISE : a->noise;
-	e->load_s = empty;
-	for (size_t k = 0; k < e->nr; k++)
-		e->terms[k] = (struct term){ data->functions[k], a->fit.call_s[k], empty, empty };
+	m->constant_s = a->fit.constant_s;
+	m->noise = a->noise < MIN_NOISE ? MIN_NOISE : a->noise;
+	m->load_s = empty;
+	for (size_t k = 0; k < m->nr; k++)
+		m->terms[k] = (struct term){ data->functions[k], a->fit.call_s[k], empty, empty };
 	for (size_t i = 0; i < data->calls.rows; i++) {
 		double expected_s = fit_predict(&a->fit, data, i);
 
 		if (!a->kept[i])
 			continue;
-		range_include(&e->load_s, expected_s);
-		for (size_t k = 0; k < e->nr; k++) {
+		range_include(&m->load_s, expected_s);
+		for (size_t k = 0; k < m->nr; k++) {
 			double calls = matrix_col(&data->calls, k)[i];
 
-			range_include(&e->terms[k].calls, calls);
-			range_include(&e->terms[k].rate, calls / expected_s);
+			range_include(&m->terms[k].calls, calls);
+			range_include(&m->terms[k].rate, calls / expected_s);
 		}
 	}
 }
@@ -128,29 +146,37 @@ static double tick_noise(double user_s, double kernel_s, double expected_s)
 	return sqrt(TICK_S * user_s / (user_s + kernel_s) / expected_s);
 }
 
-void window_model_fit(struct window_model *e, const struct runs *windows, const struct probe_set *set)
+void window_model_fit(struct window_model *m, const struct runs *windows,
+		      const struct probe_set *set)
 {
-	struct attempt tried[2];
+	struct robust_fit best;
 	struct dataset data;
-	bool constant;
 
-	*e = (struct window_model){ xcalloc(set->nr, sizeof(struct term)), set->nr,
-				   .windows = windows->nr };
+	*m = (struct window_model){ xcalloc(set->nr, sizeof(struct term)), set->nr,
+				    .windows = windows->nr };
 	for (size_t i = 0; i < windows->nr; i++)
-		e->wall_s += windows->items[i]->wall_s / (double)windows->nr;
+		m->wall_s += windows->items[i]->wall_s / (double)windows->nr;
 
 	dataset_init_functions(&data, windows, set->functions, set->nr);
-	e->usual_s = summary_median(data.time_s, windows->nr);
-	tried[false] = attempt_fit(&data, false);
-	tried[true] = attempt_fit(&data, true);
-	constant = tried[true].noise < CONSTANT_GAIN * tried[false].noise &&
-		   tried[true].fit.constant_s < MAX_CONSTANT_SHARE * e->usual_s;
-	adopt(e, &tried[constant], &data);
+	m->usual_s = summary_median(data.time_s, windows->nr);
+	best = best_fit(&data);
+	adopt(m, &best, &data);
+	robust_fit_clear(&best);
+	dataset_clear(&data);
+}
 
-	for (size_t i = 0; i < ARRAY_SIZE(tried); i++) {
-		fit_clear(&tried[i].fit);
-		free(tried[i].kept);
-	}
+void window_model_drop_outliers(struct runs *windows, const struct probe_set *set)
+{
+	struct robust_fit best;
+	struct dataset data;
+
+	dataset_init_functions(&data, windows, set->functions, set->nr);
+	best = best_fit(&data);
+	windows->nr = 0;
+	for (size_t i = 0; i < data.calls.rows; i++)
+		if (best.kept[i])
+			windows->items[windows->nr++] = windows->items[i];
+	robust_fit_clear(&best);
 	dataset_clear(&data);
 }
 
@@ -158,59 +184,59 @@ void window_model_fit(struct window_model *e, const struct runs *windows, const 
  * The tick's noise averages out. The rest is work that the model does not see,
  * and a mix of that can last, as a slower kernel does.
  */
-double window_model_resolution_pct(const struct window_model *e, double user_s)
+double window_model_resolution_pct(const struct window_model *m, double user_s)
 {
 	/* Ticks that came in few windows were left out as outliers, and explain none of it. */
-	double ticks = user_s < TICK_S ? 0 : tick_noise(user_s, e->usual_s, e->usual_s);
-	double error_sq = pow(e->noise, 2) - pow(NOISE_DOUBT * ticks, 2);
+	double ticks = user_s < TICK_S ? 0 : tick_noise(user_s, m->usual_s, m->usual_s);
+	double error_sq = pow(m->noise, 2) - pow(NOISE_DOUBT * ticks, 2);
 
 	return 100 * sqrt(error_sq < 0 ? 0 : error_sq) / MAX_ERROR;
 }
 
-void window_model_clear(struct window_model *e)
+void window_model_clear(struct window_model *m)
 {
-	free(e->terms);
-	*e = (struct window_model){};
+	free(m->terms);
+	*m = (struct window_model){};
 }
 
 /* How far a function's calls were seen to vary, apart from the load, without upsetting the fit. */
-static double swing(const struct window_model *e, const struct term *term, double expected_s)
+static double swing(const struct window_model *m, const struct term *term, double expected_s)
 {
-	return fmin((term->calls.high - term->calls.low) * fmax(1, expected_s / e->load_s.high),
+	return fmin((term->calls.high - term->calls.low) * fmax(1, expected_s / m->load_s.high),
 		    (term->rate.high - term->rate.low) * expected_s);
 }
 
 /* A function may follow the load, or be background that stays as it was. */
-static bool is_familiar(const struct window_model *e, const struct term *term, double calls,
+static bool is_familiar(const struct window_model *m, const struct term *term, double calls,
 			double expected_s)
 {
 	double low = fmin(term->calls.low, term->rate.low * expected_s) / MIX_MARGIN;
 	double high = fmax(term->calls.high, term->rate.high * expected_s);
 
-	high = fmax(high * MIX_MARGIN, high + swing(e, term, expected_s));
+	high = fmax(high * MIX_MARGIN, high + swing(m, term, expected_s));
 	return calls >= low - MIX_SDS * sqrt(low) && calls <= high + MIX_SDS * sqrt(high + 1);
 }
 
-struct window_residual window_model_residual(const struct window_model *e, const struct run *window,
-				double user_s)
+struct window_residual window_model_residual(const struct window_model *m,
+					     const struct run *window, double user_s)
 {
-	double scale = e->wall_s / window->wall_s, expected_s = e->constant_s;
-	struct window_residual r = { .bias = e->noise / sqrt((double)e->windows) };
+	double scale = m->wall_s / window->wall_s, expected_s = m->constant_s;
+	struct window_residual r = { .bias = m->noise / sqrt((double)m->windows) };
 
-	for (const struct term *t = e->terms; t < e->terms + e->nr; t++)
+	for (const struct term *t = m->terms; t < m->terms + m->nr; t++)
 		expected_s += t->call_s * scale * totals_calls(&window->totals, t->function);
-	for (const struct term *t = e->terms; t < e->terms + e->nr; t++)
-		if (!is_familiar(e, t, scale * totals_calls(&window->totals, t->function), expected_s))
+	for (const struct term *t = m->terms; t < m->terms + m->nr; t++)
+		if (!is_familiar(m, t, scale * totals_calls(&window->totals, t->function), expected_s))
 			r.unfamiliar = t;
 	if (r.unfamiliar)
 		r.load = LOAD_UNFAMILIAR;
-	if (expected_s < LIGHT_LOAD * e->load_s.low)
-		r.load = scale * window->time_s < e->load_s.low ? LOAD_LIGHT :
+	if (expected_s < LIGHT_LOAD * m->load_s.low)
+		r.load = scale * window->time_s < m->load_s.low ? LOAD_LIGHT :
 								      LOAD_UNFAMILIAR;
 
 	r.expected_s = expected_s / scale;
 	r.change = log(run_net_time_s(window) / r.expected_s);
-	r.noise = fmax(e->noise, tick_noise(user_s, window->time_s, r.expected_s));
-	r.doublings = fmax(0, log2(expected_s / e->load_s.high));
+	r.noise = fmax(m->noise, tick_noise(user_s, window->time_s, r.expected_s));
+	r.doublings = fmax(0, log2(expected_s / m->load_s.high));
 	return r;
 }

@@ -37,12 +37,15 @@ struct window_residual {
 };
 
 /* Every function of @set was counted in all of @windows. */
-void window_model_fit(struct window_model *e, const struct runs *windows, const struct probe_set *set);
+void window_model_fit(struct window_model *m, const struct runs *windows,
+		      const struct probe_set *set);
+/* Keep only the @windows that such a fit rests on. */
+void window_model_drop_outliers(struct runs *windows, const struct probe_set *set);
 /* The least threshold that the model is good enough for. A mean window had @user_s besides. */
-double window_model_resolution_pct(const struct window_model *e, double user_s);
-void window_model_clear(struct window_model *e);
+double window_model_resolution_pct(const struct window_model *m, double user_s);
+void window_model_clear(struct window_model *m);
 /* @user_s is the user time that was taken out of the window's busy time. */
-struct window_residual window_model_residual(const struct window_model *e, const struct run *window,
-				double user_s);
+struct window_residual window_model_residual(const struct window_model *m,
+					     const struct run *window, double user_s);
 
 #endif
