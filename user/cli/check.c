@@ -29,8 +29,10 @@ static const struct opt options[] = {
 	{ "bad", 0, "FILE",
 	  "a recording of the bad end of a bisection: judge which end this kernel is nearer",
 	  OPT_TEXT(bad_path) },
-	{ "no-causes", 0, NULL, "do not survey a slower kernel for the causes", OPT_FLAG(no_causes) },
-	{ "save", 0, "FILE", "keep the recording, and judge all that it holds", OPT_TEXT(request.path) },
+	{ "no-causes", 0, NULL, "do not survey a slower kernel for the causes",
+	  OPT_FLAG(no_causes) },
+	{ "save", 0, "FILE", "keep the recording, and judge all that it holds",
+	  OPT_TEXT(request.path) },
 	{ OPT_FROM(recorder_options, NULL), .to = &request },
 	{ OUTPUT("json html ktap output") },
 	{ SETTINGS("runs"), .help = "the most model runs to make" },
@@ -163,8 +165,8 @@ static int run(const struct strlist *command, struct error *err)
 
 	interrupt_defer();
 	/* A second name for BASE or BAD would add this kernel's runs to it. */
-	ret = output_check_apart(request.path, "--save", err) ?: output_check(cli_output.path, err) ?:
-	      check(inputs->items[0], err);
+	ret = output_check_apart(request.path, "--save", err) ?:
+	      output_check(cli_output.path, err) ?: check(inputs->items[0], err);
 	ret = cli_finish(ret, err);
 	interrupt_deliver();
 	return cli_output.format == OUTPUT_KTAP && ret == STATUS_INCONCLUSIVE ? KSFT_SKIP : ret;

@@ -17,7 +17,8 @@ static struct compare_options request = { .threshold_pct = DEFAULT_THRESHOLD_PCT
 const struct opt verdict_options[] = {
 	{ "threshold", 0, "PCT", "the least change that matters (default: 2)",
 	  opt_number, AT(threshold_pct), .max = 1000 },
-	{ "same-inputs", 0, NULL, "all runs were given the same work, though the files do not show it",
+	{ "same-inputs", 0, NULL,
+	  "all runs were given the same work, though the files do not show it",
 	  opt_flag, AT(same_inputs) },
 	{ "same-boot", 0, NULL, "both sides ran in one boot, or cannot differ by a boot's luck",
 	  opt_flag, AT(same_boot) },

@@ -10,7 +10,8 @@ static const struct opt options[] = {
 	{ "config", 'c', "FILE", "read 'option = value' lines, and again on SIGHUP",
 	  OPT_TEXT(config_path) },
 	{ "check", 0, NULL, "check the options and the file, and exit", OPT_FLAG(check_only) },
-	{ "relearn", 0, NULL, "take this kernel as the baseline; so does SIGUSR1", OPT_FLAG(relearn) },
+	{ "relearn", 0, NULL, "take this kernel as the baseline; so does SIGUSR1",
+	  OPT_FLAG(relearn) },
 	{ OPT_FROM(config_options, NULL), .parse = recipe_keep, .to = &cli_recipe },
 	{}
 };

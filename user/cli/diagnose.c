@@ -21,7 +21,8 @@ static int parse_method(const struct opt *opt, const char *text, struct error *e
 	use[DETECTOR_ROBUST] = both || !strcmp(text, "robust");
 	if (use[DETECTOR_AUTOENCODER] || use[DETECTOR_ROBUST])
 		return 0;
-	return error_set(err, -EINVAL, "--method takes autoencoder, robust or both, not '%s'", text);
+	return error_set(err, -EINVAL, "--method takes autoencoder, robust or both, not '%s'",
+			 text);
 }
 
 static const struct opt options[] = {

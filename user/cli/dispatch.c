@@ -85,7 +85,8 @@ static int refuse(const struct command *command, const struct parser *p, int key
 	if (!optopt)
 		return refuse_long_option(command, word, err);
 	if (optopt == 'h' || find_row(p, optopt))
-		return error_set(err, -EINVAL, "%.*s takes no value", (int)strcspn(word, "="), word);
+		return error_set(err, -EINVAL, "%.*s takes no value", (int)strcspn(word, "="),
+				 word);
 	return error_set(err, -EINVAL, "unknown option -%c", optopt);
 }
 
@@ -130,7 +131,8 @@ static int miss_action(const struct command *command, const char *word, struct e
 		return WANTS_HELP;
 	help_list_words(command, &names);
 	list = strlist_join(&(struct strlist){ names.items, names.nr - 2 }, ", ");
-	error_format(err, "%s is followed by %s or %s", command->name, list, names.items[names.nr - 2]);
+	error_format(err, "%s is followed by %s or %s", command->name, list,
+		     names.items[names.nr - 2]);
 	free(list);
 	strlist_clear(&names);
 	return -EINVAL;
@@ -147,7 +149,8 @@ int dispatch(const struct command *command, int argc, char **argv)
 		return dispatch(command, argc - 1, argv + 1);
 	if (command->actions && dispatch_find(command->actions, next))
 		return dispatch(dispatch_find(command->actions, next), argc - 1, argv + 1);
-	ret = command->actions ? miss_action(command, next, &err) : parse(command, argc, argv, &err);
+	ret = command->actions ? miss_action(command, next, &err) :
+				 parse(command, argc, argv, &err);
 	if (ret == WANTS_HELP) {
 		help_print_text(cli_command);
 		return STATUS_OK;
@@ -158,5 +161,6 @@ int dispatch(const struct command *command, int argc, char **argv)
 	operands = (struct strlist){ argv + optind, (size_t)(argc - optind) };
 	if (command->operands == OPERANDS_FILES)
 		strlist_extend(&cli_output.inputs, &operands);
-	return cli_finish(output_check(cli_output.path, &err) ?: command->run(&operands, &err), &err);
+	ret = output_check(cli_output.path, &err) ?: command->run(&operands, &err);
+	return cli_finish(ret, &err);
 }

@@ -28,8 +28,9 @@ static void print_table(const struct opt *table, const struct style *style)
 
 	for (const struct opt *opt = all; opt->name; opt++) {
 		const char letter[] = { opt->letter ? '-' : '\0', opt->letter, ',', ' ', '\0' };
-		char *spelling = xasprintf(opt->optional ? "%s--%s[=%s]" : opt->value ? "%s--%s %s" :
-					   "%s--%s%s", letter, opt->name, opt->value ?: "");
+		char *spelling = xasprintf(opt->optional ? "%s--%s[=%s%s]" : "%s--%s%s%s", letter,
+					   opt->name, opt->value && !opt->optional ? " " : "",
+					   opt->value ?: "");
 
 		style->option(spelling, opt->help);
 		free(spelling);

@@ -86,11 +86,12 @@ static int report(struct results *results, struct error *err)
 
 static int run(const struct strlist *files, struct error *err)
 {
-	struct results results = { files->items, files->nr, .options.same_inputs = request.same_inputs };
+	struct results results = { .paths = files->items, .nr_paths = files->nr };
 	int ret;
 
 	if (!files->nr)
 		return cli_usage("history takes a Series CSV, or recordings from the oldest to the newest");
+	results.options.same_inputs = request.same_inputs;
 	ret = results_read(&results, err) ?: series_select(&results.series, &metrics, err) ?:
 	      report(&results, err);
 	results_clear(&results);

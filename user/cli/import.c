@@ -77,7 +77,8 @@ static int gather(const struct strlist *files, struct error *err)
 		struct source source;
 
 		nr = count_cpus(files->items + i, files->nr - i);
-		ret = nr > 1 ? source_open_cpus(&source, files->items[i], files->items + i, nr, err) :
+		ret = nr > 1 ? source_open_cpus(&source, files->items[i], files->items + i, nr,
+						err) :
 			       source_open(&source, files->items[i], err);
 		ret = ret ?: add_source(&source, err);
 		source_close(&source);

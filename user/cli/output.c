@@ -49,8 +49,10 @@ int output_parse_limit(const struct opt *opt, const char *text, struct error *er
 /* The formats come first, in the order of their enum. */
 const struct opt output_options[] = {
 	{ "json", 0, NULL, "print one JSON object", parse_format, .constant = OUTPUT_JSON },
-	{ "html", 0, NULL, "print one HTML page, with charts", parse_format, .constant = OUTPUT_HTML },
-	{ "ktap", 0, NULL, "be a kselftest: print KTAP, and exit with 0 (pass), 1 (fail) or 4 (skip)",
+	{ "html", 0, NULL, "print one HTML page, with charts",
+	  parse_format, .constant = OUTPUT_HTML },
+	{ "ktap", 0, NULL,
+	  "be a kselftest: print KTAP, and exit with 0 (pass), 1 (fail) or 4 (skip)",
 	  parse_format, .constant = OUTPUT_KTAP },
 	{ "folded", 0, NULL, "print folded stacks, for flame graph tools",
 	  parse_format, .constant = OUTPUT_FOLDED },
@@ -70,7 +72,8 @@ static int spare_inputs(const char *path, struct error *err)
 		const char *input = cli_output.inputs.items[i];
 
 		if (file_is_same(strcmp(input, "-") ? input : "/dev/stdin", path))
-			return error_set(err, -EEXIST, "%s is an input; write to another file", path);
+			return error_set(err, -EEXIST, "%s is an input; write to another file",
+					 path);
 	}
 	return 0;
 }
@@ -100,7 +103,8 @@ int output_check_apart(const char *path, const char *option, struct error *err)
 FILE *output_open_file(const char *path)
 {
 	pending.path = path;
-	pending.stream = path ? alloc_checked(open_memstream(&pending.data, &pending.size)) : stdout;
+	pending.stream = alloc_checked(path ? open_memstream(&pending.data, &pending.size) :
+					      stdout);
 	return pending.stream;
 }
 

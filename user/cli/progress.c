@@ -34,13 +34,13 @@ static bool plan_is_due(const struct campaign *c)
 static void print_plan(const struct campaign *c)
 {
 	size_t model = c->stages[STAGE_MODEL].planned;
+	size_t bare = (model + CAMPAIGN_BARE_EVERY - 1) / CAMPAIGN_BARE_EVERY;
 
 	fputs("Plan:", stderr);
 	for (int s = STAGE_SURVEY; s < STAGE_MODEL; s++)
 		if (s != STAGE_BARE && c->stages[s].planned)
 			fprintf(stderr, " %zu %s,", c->stages[s].planned, stage_name(s));
-	fprintf(stderr, " %zu model and %zu bare runs", model,
-		c->stages[STAGE_BARE].planned + (model + CAMPAIGN_BARE_EVERY - 1) / CAMPAIGN_BARE_EVERY);
+	fprintf(stderr, " %zu model and %zu bare runs", model, c->stages[STAGE_BARE].planned + bare);
 	print_time(", in about ", c->left_s, "");
 	fputs(".\n", stderr);
 }
@@ -50,7 +50,9 @@ void progress_show(const struct campaign *c)
 	if (line_open)
 		fputs("\r\033[K", stderr);
 	line_open = c && isatty(STDERR_FILENO);
-	if (!c || (!line_open && c->stages[c->stage].done && clock_now() - last_shown < LOG_EVERY_S))
+	if (!c)
+		return;
+	if (!line_open && c->stages[c->stage].done && clock_now() - last_shown < LOG_EVERY_S)
 		return;
 	if (plan_is_due(c))
 		print_plan(c);

@@ -27,7 +27,8 @@ const struct opt recorder_options[] = {
 static const struct opt options[] = {
 	{ "output", 'o', "FILE", "the recording to make", OPT_TEXT(request.path) },
 	{ OPT_FROM(recorder_options, NULL), .to = &request },
-	{ "like", 0, "BASE", "repeat the command, options and functions of BASE", OPT_TEXT(like_path) },
+	{ "like", 0, "BASE", "repeat the command, options and functions of BASE",
+	  OPT_TEXT(like_path) },
 	{ "suspects", 0, "NEW", "with --like: time only what 'compare BASE NEW' blames",
 	  OPT_TEXT(request.suspects) },
 	{ SETTINGS("param metric duration runs survey-runs warmup max-time budget sched") },

@@ -29,7 +29,8 @@ static int run(const struct strlist *files UNUSED, struct error *err)
 		return ret;
 	if (!rec->nr_functions && rec->nr_runs && rec->runs[0].sched)
 		cli_warn("%s has scheduler statistics, which 'fncost sched report' shows", path);
-	ret = profile_sort_check(view.sort, &rec->event_names, err) ?: cli_profile_show(rec, &view, err);
+	ret = profile_sort_check(view.sort, &rec->event_names, err) ?:
+	      cli_profile_show(rec, &view, err);
 	recording_destroy(rec);
 	return ret;
 }

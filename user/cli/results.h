@@ -18,7 +18,7 @@ struct results {
 
 /* Few recordings are held at a time, as there may be hundreds. */
 int results_read(struct results *results, struct error *err);
-/* The recording of a row, with its clocks marked, until results_clear(); or NULL. */
+/* The recording of a row, ready to compare, until results_clear(); or NULL. */
 int results_recording(struct results *results, size_t row, const struct recording **rec,
 		      struct error *err);
 void results_clear(struct results *results);

@@ -84,7 +84,8 @@ static int gather(struct recipe *recipe, const struct recipe *typed, const char 
 					file.items[i].key);
 	strlist_extend(&recipe->events, &typed->events);
 	for (struct opt *opt = known; !ret && opt->name; opt++) {
-		const char *text = facts_get(&typed->options, opt->name) ?: facts_get(&file, opt->name);
+		const char *text = facts_get(&typed->options, opt->name) ?:
+				   facts_get(&file, opt->name);
 
 		opt->to = recipe;
 		if (text && *text && !(typed->events.nr && !strcmp(opt->name, "event")))

@@ -36,6 +36,10 @@ static int parse(const char *path, const char *text, struct facts *options, stru
 	struct reader reader = { options, { "write a setting as KEY = VALUE" } };
 	int line;
 
+	/* To inih that is all one line, and so one comment. */
+	if (strchr(text, '\r') && !strchr(text, '\n'))
+		return error_set(err, -EINVAL, "%s ends its lines with CR alone; save it with LF",
+				 path);
 	/* A command may be long and have any character in it, and indentation means nothing. */
 	ini_max_line = MAX_BYTES + 3;
 	ini_allow_inline_comments = false;

@@ -7,9 +7,9 @@
 
 #include "collect/interrupt.h"
 #include "daemon/daemon.h"
-#include "daemon/herald.h"
 #include "daemon/learner.h"
 #include "daemon/log.h"
+#include "daemon/publisher.h"
 #include "daemon/signals.h"
 #include "daemon/watcher.h"
 #include "render/doc/text.h"
@@ -19,6 +19,8 @@
 /* Windows between attempts to better a poor model: by default from an hour to a day. */
 #define MIN_RETRY 360
 #define MAX_RETRY 8640
+/* Time-driven calls show only against less work than the survey's, and the load may have risen. */
+#define DILATION_LENGTH 0.5
 
 enum mode { MODE_UNREADY, MODE_LEARNING, MODE_WATCHING };
 
@@ -26,10 +28,10 @@ struct daemon {
 	const struct daemon_options *options;
 	struct daemon_config config;
 	struct state state;
-	struct feed feed;
+	struct windows windows;
 	struct learner learner;
 	struct watcher watcher;
-	struct herald herald;
+	struct publisher publisher;
 	enum mode mode;
 	struct backoff retry;
 	bool has_worked;
@@ -47,7 +49,7 @@ static void copy_release(char *to, const struct recording *rec)
 
 static bool model_is_poor(const struct daemon *d)
 {
-	return d->herald.status.quality == FIT_POOR;
+	return d->publisher.status.quality == FIT_POOR;
 }
 
 static void save(struct daemon *d)
@@ -55,29 +57,29 @@ static void save(struct daemon *d)
 	struct error why;
 
 	if (state_save(&d->state, &why))
-		herald_fail(&d->herald, FAILURE_SAVE, &why);
+		publisher_fail(&d->publisher, FAILURE_SAVE, &why);
 }
 
 /* Saved first, so that no crash makes the command run twice for one alert. */
 static void announce(struct daemon *d, const char *reason)
 {
 	if (d->state.rec)
-		state_set_alert(&d->state, &d->herald.status.alert);
+		state_set_alert(&d->state, &d->publisher.status.alert);
 	save(d);
-	herald_announce(&d->herald, d->config.on_alert, reason);
+	publisher_announce(&d->publisher, d->config.on_alert, reason);
 }
 
 static void end_alert(struct daemon *d, const char *reason)
 {
-	if (!d->herald.status.alert.firing)
+	if (!d->publisher.status.alert.firing)
 		return;
-	d->herald.status.alert.firing = false;
+	d->publisher.status.alert.firing = false;
 	announce(d, reason);
 }
 
-static void stand_down(struct daemon *d)
+static void stop_measuring(struct daemon *d)
 {
-	feed_close(&d->feed);
+	windows_close(&d->windows);
 	learner_clear(&d->learner);
 	watcher_clear(&d->watcher);
 	d->mode = MODE_UNREADY;
@@ -85,15 +87,16 @@ static void stand_down(struct daemon *d)
 
 static int start_learning(struct daemon *d, struct error *err)
 {
-	int ret = feed_open(&d->feed, &d->config.recipe, err);
+	int ret = windows_open(&d->windows, &d->config.recipe, err) ?:
+		  learner_start(&d->learner, &d->config, &d->windows, err);
 
 	if (ret)
 		return ret;
-	copy_release(d->herald.status.release, d->feed.rec);
+	copy_release(d->publisher.status.release, d->windows.rec);
 	if (!model_is_poor(d))
-		copy_release(d->herald.status.baseline_release, d->feed.rec);
+		copy_release(d->publisher.status.baseline_release, d->windows.rec);
 	log_line(LOG_INFO, "learning a baseline from the next %u windows that are not idle",
-		 d->config.survey_windows + LEARNER_DILATION_WINDOWS + d->config.learn_windows);
+		 d->config.survey_windows + CAMPAIGN_DILATION_RUNS + d->config.learn_windows);
 	d->mode = MODE_LEARNING;
 	return 0;
 }
@@ -101,25 +104,26 @@ static int start_learning(struct daemon *d, struct error *err)
 static int resume(struct daemon *d, struct error *err)
 {
 	const char *change = recipe_find_change(&d->config.recipe, &d->state.rec->recipe, scope);
-	struct status *status = &d->herald.status;
+	struct status *status = &d->publisher.status;
 	int ret;
 
 	if (change)
 		return error_set(err, -EINVAL,
 				 "%s was learnt with another --%s; give that again, or --relearn",
 				 d->state.path, change);
-	ret = feed_open(&d->feed, &d->config.recipe, err) ?: watcher_start(&d->watcher, err);
+	ret = windows_open(&d->windows, &d->config.recipe, err) ?: watcher_start(&d->watcher, err);
 	if (ret)
 		return ret;
-	copy_release(status->release, d->feed.rec);
+	copy_release(status->release, d->windows.rec);
 	copy_release(status->baseline_release, d->state.rec);
 	log_line(LOG_INFO, "resuming: Linux %s against a baseline of %s", status->release,
 		 status->baseline_release);
-	if (!same_text(d->feed.rec->boots[0].id, d->state.rec->boots[d->state.rec->nr_boots - 1].id))
+	if (!same_text(d->windows.rec->boots[0].id,
+		       d->state.rec->boots[d->state.rec->nr_boots - 1].id))
 		end_alert(d, "the machine was rebooted, and its kernel is tested afresh");
 	else if (status->alert.firing)
 		log_line(LOG_WARNING, "the earlier alert is still raised");
-	state_enter_boot(&d->state, &d->feed.rec->boots[0]);
+	state_enter_boot(&d->state, &d->windows.rec->boots[0]);
 	d->mode = MODE_WATCHING;
 	return 0;
 }
@@ -127,9 +131,9 @@ static int resume(struct daemon *d, struct error *err)
 static void relearn(struct daemon *d)
 {
 	end_alert(d, "a new baseline was asked for");
-	d->herald.status.quality = FIT_UNKNOWN;
+	d->publisher.status.quality = FIT_UNKNOWN;
 	d->retry = (struct backoff){};
-	stand_down(d);
+	stop_measuring(d);
 }
 
 static void plan_retry(struct daemon *d)
@@ -147,33 +151,33 @@ static int finish_learning(struct daemon *d, struct error *err)
 	if (!(pct <= d->config.threshold_pct))
 		return error_set(err, -EDOM, "the new one too needs a threshold of %s",
 				 text_percent(pct).s);
-	if (state_replace(&d->state, d->feed.rec, learner_user_s(&d->learner), &why)) {
-		herald_fail(&d->herald, FAILURE_SAVE, &why);
+	if (state_replace(&d->state, d->windows.rec, learner_user_s(&d->learner), &why)) {
+		publisher_fail(&d->publisher, FAILURE_SAVE, &why);
 		return 0;
 	}
 	log_line(LOG_INFO, "saved the baseline in %s", d->state.path);
-	copy_release(d->herald.status.baseline_release, d->state.rec);
+	copy_release(d->publisher.status.baseline_release, d->state.rec);
 	d->mode = MODE_WATCHING;
 	return watcher_start(&d->watcher, err);
 }
 
 static int take_to_learn(struct daemon *d, struct error *err)
 {
-	uint64_t *windows = d->herald.status.windows;
+	uint64_t *windows = d->publisher.status.windows;
 	int ret;
 
-	if (feed_window_is_idle(&d->feed, d->config.min_load_pct)) {
+	if (windows_last_is_idle(&d->windows, d->config.min_load_pct)) {
 		windows[OUTCOME_IDLE]++;
-		feed_drop_window(&d->feed);
+		meter_drop_run(d->windows.rec);
 		return 0;
 	}
-	windows[d->learner.phase == PHASE_MODEL ? OUTCOME_LEARNT : OUTCOME_SURVEYED]++;
+	windows[d->learner.step.phase == PHASE_MODEL ? OUTCOME_LEARNT : OUTCOME_SURVEYED]++;
 	ret = learner_take(&d->learner, err);
 	if (!ret && d->learner.done)
 		ret = finish_learning(d, err);
 	if (!ret)
 		return 0;
-	stand_down(d);
+	stop_measuring(d);
 	if (!model_is_poor(d) || !d->state.rec)
 		return ret;
 	log_line(LOG_NOTICE, "keeping the old baseline: %s", err->msg);
@@ -183,7 +187,7 @@ static int take_to_learn(struct daemon *d, struct error *err)
 
 static int take_to_test(struct daemon *d, struct error *err)
 {
-	const struct status *status = &d->herald.status;
+	const struct status *status = &d->publisher.status;
 	bool was_firing = status->alert.firing, was_poor = model_is_poor(d);
 	int ret = watcher_take(&d->watcher, err);
 	bool poor = model_is_poor(d);
@@ -199,7 +203,7 @@ static int take_to_test(struct daemon *d, struct error *err)
 		plan_retry(d);
 	} else if (poor && backoff_is_over(&d->retry)) {
 		save(d);
-		stand_down(d);
+		stop_measuring(d);
 	}
 	return ret;
 }
@@ -218,17 +222,17 @@ static void reload(struct daemon *d)
 	if (change)
 		ret = error_set(&why, -EINVAL, "a change of '%s' takes a restart", change);
 	if (!ret && !same_text(new.listen, d->config.listen))
-		ret = herald_listen(&d->herald, new.listen, &why);
+		ret = publisher_listen(&d->publisher, new.listen, &why);
 	if (ret) {
 		error_format(&why, "keeping the old settings: %s", why.msg);
-		herald_fail(&d->herald, FAILURE_RELOAD, &why);
+		publisher_fail(&d->publisher, FAILURE_RELOAD, &why);
 		config_clear(&new);
 	} else {
 		config_clear(&d->config);
 		d->config = new;
 		log_line(LOG_INFO, "reloaded the settings");
 	}
-	herald_post(&d->herald);
+	publisher_update(&d->publisher);
 }
 
 /* A reload leaves the window running. Returns the requests that cut it short. */
@@ -247,34 +251,41 @@ static unsigned int wait_until(struct daemon *d, double deadline)
 static enum activity activity(const struct daemon *d)
 {
 	if (d->mode == MODE_WATCHING)
-		return d->watcher.stance == STANCE_INQUIRING ? ACTIVITY_INQUIRING : ACTIVITY_WATCHING;
-	return d->learner.phase == PHASE_MODEL ? ACTIVITY_LEARNING : ACTIVITY_SURVEYING;
+		return d->watcher.watch == WATCH_SURVEYING ? ACTIVITY_INQUIRING : ACTIVITY_WATCHING;
+	return d->learner.step.phase == PHASE_MODEL ? ACTIVITY_LEARNING : ACTIVITY_SURVEYING;
+}
+
+static double window_length_s(const struct daemon_config *config, enum phase phase)
+{
+	if (phase == PHASE_MODEL)
+		return config->interval_s;
+	return (phase == PHASE_DILATION ? DILATION_LENGTH : 1) * config->survey_interval_s;
 }
 
 static int run_window(struct daemon *d, unsigned int *requests, struct error *err)
 {
 	struct source *source = d->options->source;
 	int ret = d->mode == MODE_UNREADY ? start_learning(d, err) : 0;
-	struct order order;
+	struct step step;
 
 	if (ret)
 		return ret;
-	order = d->mode == MODE_WATCHING ? watcher_order(&d->watcher) : learner_order(&d->learner);
-	ret = source->begin(source, &order.probes, err);
+	step = d->mode == MODE_WATCHING ? watcher_step(&d->watcher) : d->learner.step;
+	ret = source->begin(source, &step.probes, err);
 	if (ret)
 		return ret;
-	feed_log_notes(&d->feed);
-	d->herald.status.activity = activity(d);
-	herald_post(&d->herald);
+	windows_log_notes(&d->windows);
+	d->publisher.status.activity = activity(d);
+	publisher_update(&d->publisher);
 
-	*requests = wait_until(d, clock_now() + order.length_s);
+	*requests = wait_until(d, clock_now() + window_length_s(&d->config, step.phase));
 	if (*requests)
 		return 0;
-	ret = source->end(source, order.phase, err);
+	ret = source->end(source, step.phase, err);
 	if (ret)
 		return ret;
 	d->has_worked = true;
-	d->herald.status.window_time = (double)time(NULL);
+	d->publisher.status.window_time = (double)time(NULL);
 	return d->mode == MODE_WATCHING ? take_to_test(d, err) : take_to_learn(d, err);
 }
 
@@ -290,8 +301,8 @@ static int run_windows(struct daemon *d, struct error *err)
 		if (ret && !d->has_worked)
 			return ret;
 		if (ret) {
-			herald_fail(&d->herald, FAILURE_PULL, err);
-			herald_post(&d->herald);
+			publisher_fail(&d->publisher, FAILURE_PULL, err);
+			publisher_update(&d->publisher);
 			requests = wait_until(d, clock_now() + d->config.interval_s);
 		}
 		if (requests & REQUEST_RELEARN)
@@ -309,28 +320,30 @@ static int start(struct daemon *d, struct error *err)
 	if (ret)
 		return ret;
 	if (d->state.rec)
-		state_get_alert(&d->state, &d->herald.status.alert);
+		state_get_alert(&d->state, &d->publisher.status.alert);
 	if (options->relearn)
 		relearn(d);
 	ret = d->state.rec && !options->relearn ? resume(d, err) : start_learning(d, err);
-	d->herald.status.activity = activity(d);
-	return ret ?: herald_listen(&d->herald, d->config.listen, err);
+	d->publisher.status.activity = activity(d);
+	return ret ?: publisher_listen(&d->publisher, d->config.listen, err);
 }
 
 int daemon_run(const struct daemon_options *options, struct error *err)
 {
-	struct daemon d = { .options = options, .feed.source = options->source };
+	struct daemon d = { .options = options, .windows.source = options->source };
 	int ret;
 
-	herald_init(&d.herald);
-	learner_init(&d.learner, &d.config, &d.feed);
+	publisher_init(&d.publisher);
 	d.watcher = (struct watcher){
-		.config = &d.config, .feed = &d.feed, .state = &d.state, .status = &d.herald.status,
+		.config = &d.config,
+		.windows = &d.windows,
+		.state = &d.state,
+		.status = &d.publisher.status,
 	};
 	ret = start(&d, err) ?: run_windows(&d, err);
 
-	stand_down(&d);
-	herald_clear(&d.herald);
+	stop_measuring(&d);
+	publisher_clear(&d.publisher);
 	state_close(&d.state);
 	config_clear(&d.config);
 	return ret;

@@ -1,28 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Gathers a baseline in a feed's recording: survey, dilation, and lightly probed windows. */
+/* Drives a campaign over windows of the whole machine, to gather a baseline. */
 #ifndef FNCOST_DAEMON_LEARNER_H
 #define FNCOST_DAEMON_LEARNER_H
 
 #include "daemon/config.h"
-#include "daemon/feed.h"
-
-#define LEARNER_DILATION_WINDOWS 4
+#include "daemon/windows.h"
 
 struct learner {
 	const struct daemon_config *config;
-	struct feed *feed;
-	enum phase phase;
-	unsigned int dilate_ns;
+	struct windows *windows;
+	struct campaign campaign;	/* its model is pruned at the end */
+	struct step step;		/* the next window */
 	double user_s[NR_PHASES];
-	size_t windows[NR_PHASES];	/* that had it */
-	struct probe_set model;	/* the candidates for it */
+	size_t model_windows;		/* that had user_s[PHASE_MODEL] */
 	bool done;
 };
 
-void learner_init(struct learner *learner, const struct daemon_config *config, struct feed *feed);
+/* @windows is open and empty. */
+int learner_start(struct learner *learner, const struct daemon_config *config,
+		  struct windows *windows, struct error *err);
 void learner_clear(struct learner *learner);
-struct order learner_order(const struct learner *learner);
-/* Keep or drop the feed's latest window, which is not idle. After an error, start afresh. */
+/* Keep or drop the last window, which is not idle. After an error, start afresh. */
 int learner_take(struct learner *learner, struct error *err);
 /* Once it is done: the user time of a mean model window, and what the model is good for. */
 double learner_user_s(const struct learner *learner);

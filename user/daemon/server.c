@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <urcu/urcu-bp.h>
 
 #include "daemon/address.h"
 #include "daemon/log.h"
@@ -17,12 +18,34 @@
 #define CONNECTION_BYTES ((size_t)16384)
 #define IDLE_TIMEOUT_S 10U
 
+/* Shared by the "bulletproof" flavour of RCU, since the reader is a library's thread. */
+struct snapshot {
+	struct rcu_head rcu;
+	struct status status;
+};
+
 struct server {
+	struct snapshot *latest;
 	struct MHD_Daemon *http;
 	union address address;
 	struct MHD_Connection *clients[MAX_CLIENTS];	/* oldest first; the library's thread's */
 	size_t nr_clients;
 };
+
+static void free_snapshot(struct rcu_head *rcu)
+{
+	free(caa_container_of(rcu, struct snapshot, rcu));
+}
+
+void server_update(struct server *server, const struct status *status)
+{
+	struct snapshot *old = server->latest, *new = xreallocarray(NULL, 1, sizeof(*new));
+
+	new->status = *status;
+	rcu_set_pointer(&server->latest, new);
+	if (old)
+		urcu_bp_call_rcu(&old->rcu, free_snapshot);
+}
 
 static void forget_client(struct server *server, const struct MHD_Connection *connection)
 {
@@ -77,7 +100,7 @@ static enum MHD_Result respond(struct MHD_Connection *connection, unsigned int c
 	return result;
 }
 
-static enum MHD_Result send_metrics(struct MHD_Connection *connection, struct board *board)
+static enum MHD_Result send_metrics(struct MHD_Connection *connection, struct server *server)
 {
 	const char *accept = MHD_lookup_connection_value(connection, MHD_HEADER_KIND,
 							 MHD_HTTP_HEADER_ACCEPT);
@@ -88,14 +111,16 @@ static enum MHD_Result send_metrics(struct MHD_Connection *connection, struct bo
 	size_t size;
 	FILE *out = alloc_checked(open_memstream(&body, &size));
 
-	board_read(board, &status);
+	urcu_bp_read_lock();
+	status = rcu_dereference(server->latest)->status;
+	urcu_bp_read_unlock();
 	metrics_render(out, &status, format);
 	fclose(out);
 	return respond(connection, MHD_HTTP_OK, metrics_content_type(format), alloc_checked(body));
 }
 
 /* Answering as soon as the headers are in makes the library drop any body, and then close. */
-static enum MHD_Result on_request(void *board, struct MHD_Connection *connection, const char *url,
+static enum MHD_Result on_request(void *server, struct MHD_Connection *connection, const char *url,
 				  const char *method, const char *version __attribute__((unused)),
 				  const char *body __attribute__((unused)),
 				  size_t *body_size __attribute__((unused)),
@@ -107,10 +132,11 @@ static enum MHD_Result on_request(void *board, struct MHD_Connection *connection
 	if (strcmp(url, "/metrics"))
 		return respond(connection, MHD_HTTP_NOT_FOUND, "text/plain",
 			       xstrdup("The metrics are at /metrics.\n"));
-	return send_metrics(connection, board);
+	return send_metrics(connection, server);
 }
 
-int server_start(const char *address, struct board *board, struct server **out, struct error *err)
+int server_start(const char *address, const struct status *status, struct server **out,
+		 struct error *err)
 {
 	struct server *server = xcalloc(1, sizeof(*server));
 	int fd = address_parse(&server->address, address, err) ?:
@@ -121,8 +147,9 @@ int server_start(const char *address, struct board *board, struct server **out, 
 		free(server);
 		return fd;
 	}
+	server_update(server, status);
 	server->http = MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
-					on_request, board,
+					on_request, server,
 					MHD_OPTION_LISTEN_SOCKET, fd,
 					MHD_OPTION_NOTIFY_CONNECTION, on_connection, server,
 					MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,
@@ -130,6 +157,7 @@ int server_start(const char *address, struct board *board, struct server **out, 
 					MHD_OPTION_CONNECTION_TIMEOUT, IDLE_TIMEOUT_S,
 					MHD_OPTION_END);
 	if (!server->http) {
+		free(server->latest);
 		free(server);
 		return error_set(err, -EIO, "cannot start the HTTP server on %s: %m", address);
 	}
@@ -147,5 +175,7 @@ void server_stop(struct server *server)
 	MHD_stop_daemon(server->http);
 	if (server->address.any.sa_family == AF_UNIX)
 		unlink(server->address.un.sun_path);
+	urcu_bp_barrier();
+	free(server->latest);
 	free(server);
 }

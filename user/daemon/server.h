@@ -1,15 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Serves a board as /metrics, from a thread of its own. */
+/* Serves the latest status as /metrics, from a thread of its own. */
 #ifndef FNCOST_DAEMON_SERVER_H
 #define FNCOST_DAEMON_SERVER_H
 
-#include "daemon/board.h"
+#include "analysis/watch/status.h"
 #include "util/error.h"
 
 struct server;
 
-int server_start(const char *address, struct board *board, struct server **server,
+int server_start(const char *address, const struct status *status, struct server **server,
 		 struct error *err);
+/* It waits for no scrape, and no scrape waits for it. */
+void server_update(struct server *server, const struct status *status);
 /* @server may be NULL. */
 void server_stop(struct server *server);
 

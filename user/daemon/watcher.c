@@ -8,10 +8,10 @@
 #include "daemon/watcher.h"
 #include "render/doc/text.h"
 
-/* An inquiry is held after this many windows, after one more, and at the last. */
-#define INQUIRY_WINDOWS 4
-#define MAX_INQUIRY_WINDOWS 15
-/* A survey is dear, so inquiries that lead to nothing get ever further apart. */
+/* A survey is judged after this many windows, after one more, and at the last. */
+#define SURVEY_WINDOWS 4
+#define MAX_SURVEY_WINDOWS 15
+/* A survey is dear, so those that lead to nothing get ever further apart. */
 #define MIN_HOLDOFF 30
 #define MAX_HOLDOFF 960
 /* After this many unfamiliar windows and no other, the log says so. */
@@ -20,14 +20,15 @@
 int watcher_start(struct watcher *w, struct error *err)
 {
 	struct status *status = w->status;
-	int ret = feed_reset(w->feed, err) ?: binding_init(&w->binding, w->state, w->feed->rec, err);
+	int ret = windows_reset(w->windows, err) ?:
+		  model_map_init(&w->map, w->state, w->windows->rec, err);
 
 	status->nr_functions = 0;
-	for (size_t i = 0; i < w->binding.nr && i < STATUS_MAX_FUNCTIONS; i++) {
+	for (size_t i = 0; i < w->map.nr && i < STATUS_MAX_FUNCTIONS; i++) {
 		struct status_function *function = &status->functions[status->nr_functions++];
 
 		snprintf(function->name, sizeof(function->name), "%s",
-			 w->state->rec->functions[w->binding.pairs[i].base].name);
+			 w->state->rec->functions[w->map.pairs[i].base].name);
 		function->calls = 0;
 	}
 	return ret;
@@ -35,39 +36,43 @@ int watcher_start(struct watcher *w, struct error *err)
 
 void watcher_clear(struct watcher *w)
 {
-	binding_clear(&w->binding);
+	model_map_clear(&w->map);
 	w->status->nr_functions = 0;
 	w->status->change_pct = NAN;
 	w->status->noise_pct = NAN;
 	w->status->level_pct = NAN;
 	*w = (struct watcher){
-		.config = w->config, .feed = w->feed, .state = w->state, .status = w->status,
+		.config = w->config, .windows = w->windows, .state = w->state, .status = w->status,
 	};
 }
 
-struct order watcher_order(const struct watcher *w)
+struct step watcher_step(const struct watcher *w)
 {
-	if (w->stance == STANCE_INQUIRING)
-		return feed_survey_order(w->feed, w->config->survey_interval_s);
-	return (struct order){ PHASE_MODEL, { .set = &w->binding.probes }, w->config->interval_s };
+	const struct probes survey = {
+		.set = &w->windows->everything, .sampling = true, .turn = w->windows->rec->nr_runs,
+	};
+
+	if (w->watch == WATCH_SURVEYING)
+		return (struct step){ PHASE_SURVEY, survey };
+	return (struct step){ PHASE_MODEL, { .set = &w->map.probes } };
 }
 
 static void raise_alert(struct watcher *w)
 {
 	w->status->alert.firing = true;
 	w->status->alerts++;
-	w->stance = STANCE_OPEN;
+	w->watch = WATCH_TESTING;
 	w->holdoff = (struct backoff){};
 	cusum_restart(&w->departure);
 }
 
-static int start_inquiry(struct watcher *w, struct error *err)
+static int start_survey(struct watcher *w, struct error *err)
 {
 	log_line(LOG_INFO, "windows are at %s against the model; surveying to find out why",
 		 text_change(w->status->change_pct).s);
-	w->stance = STANCE_INQUIRING;
-	w->inquiry_windows = 0;
-	return feed_reset(w->feed, err);
+	w->watch = WATCH_SURVEYING;
+	w->survey_windows = 0;
+	return windows_reset(w->windows, err);
 }
 
 /* Windows so far were measured from another level, and say no more. */
@@ -79,12 +84,12 @@ static void move_level(struct watcher *w, double by)
 		 text_percent(100 * expm1(level)).s);
 	state_set_boot_level(w->state, level);
 	w->departure = (struct cusum){};
-	w->relief = (struct cusum){};
+	w->below_level = (struct cusum){};
 	w->holdoff = (struct backoff){};
-	w->stance = STANCE_OPEN;
+	w->watch = WATCH_TESTING;
 }
 
-static int end_inquiry(struct watcher *w, const struct slowdown *inquiry, enum attribution found,
+static int end_survey(struct watcher *w, const struct slowdown *slowdown, enum attribution found,
 		       struct error *err)
 {
 	backoff_start(&w->holdoff, MIN_HOLDOFF, MAX_HOLDOFF);
@@ -98,38 +103,38 @@ static int end_inquiry(struct watcher *w, const struct slowdown *inquiry, enum a
 		raise_alert(w);
 		break;
 	case DUE_TO_KERNEL:
-		if (inquiry->known_code)
+		if (slowdown->known_code)
 			log_line(LOG_NOTICE, "this kernel has kept to the model before: look for a changed setting, or for calls that handle more data");
 		raise_alert(w);
 		break;
 	case DUE_TO_LOAD:
 		log_line(LOG_NOTICE, "no alert: the load has work that the model was not learnt on%s",
-			 inquiry->known_code ? "" : ", or else this kernel makes more calls for the same work");
-		w->stance = STANCE_EXCUSING;
+			 slowdown->known_code ? "" : ", or else this kernel makes more calls for the same work");
+		w->watch = WATCH_NOT_KERNEL;
 		break;
 	case DUE_TO_MACHINE:
 		log_line(LOG_NOTICE, "no alert: the machine runs the same code more slowly, all functions alike");
-		w->stance = STANCE_EXCUSING;
+		w->watch = WATCH_NOT_KERNEL;
 		break;
 	case DUE_TO_BOOT:
 		log_line(LOG_NOTICE, "no alert: no function accounts for it, and two boots of one kernel can differ by as much");
-		move_level(w, inquiry->change);
+		move_level(w, slowdown->change);
 		break;
 	case DUE_TO_UNKNOWN:
 		log_line(LOG_INFO, "the survey names no function; waiting to see whether it lasts");
-		w->stance = STANCE_DOUBTING;
+		w->watch = WATCH_UNEXPLAINED;
 	}
-	return feed_reset(w->feed, err);
+	return windows_reset(w->windows, err);
 }
 
-static struct slowdown frame_inquiry(const struct watcher *w)
+static struct slowdown describe_slowdown(const struct watcher *w)
 {
 	bool exact = boot_counts_instructions(w->state->rec->boots) &&
-		     boot_counts_instructions(w->feed->rec->boots);
+		     boot_counts_instructions(w->windows->rec->boots);
 	double level = state_boot_level(w->state);
 
 	return (struct slowdown){
-		.model = &w->binding.model,
+		.model = &w->map.model,
 		.change = cusum_change(&w->departure),
 		.threshold_pct = w->config->threshold_pct,
 		.level = fmax(0, level),
@@ -140,24 +145,24 @@ static struct slowdown frame_inquiry(const struct watcher *w)
 
 static int take_survey(struct watcher *w, bool idle, struct error *err)
 {
-	bool last = ++w->inquiry_windows >= MAX_INQUIRY_WINDOWS;
-	struct slowdown inquiry = frame_inquiry(w);
-	enum attribution culprit;
+	bool last = ++w->survey_windows >= MAX_SURVEY_WINDOWS;
+	struct slowdown slowdown = describe_slowdown(w);
+	enum attribution cause;
 
 	w->status->windows[idle ? OUTCOME_IDLE : OUTCOME_SURVEYED]++;
 	if (idle)
-		feed_drop_window(w->feed);
+		meter_drop_run(w->windows->rec);
 	else
-		feed_leave_out_user_time(w->feed);
-	if (!last && (idle || w->feed->rec->nr_runs < INQUIRY_WINDOWS ||
-		      w->feed->rec->nr_runs > INQUIRY_WINDOWS + 1))
+		windows_leave_out_user_time(w->windows);
+	if (!last && (idle || w->windows->rec->nr_runs < SURVEY_WINDOWS ||
+		      w->windows->rec->nr_runs > SURVEY_WINDOWS + 1))
 		return 0;
 
-	w->feed->source->detach(w->feed->source);
-	culprit = slowdown_attribute(w->state->rec, w->feed->rec, &inquiry, &w->status->alert);
+	w->windows->source->detach(w->windows->source);
+	cause = slowdown_attribute(w->state->rec, w->windows->rec, &slowdown, &w->status->alert);
 	/* The other answers rest on finding no cause, which a longer survey still may. */
-	if (last || culprit == DUE_TO_KERNEL || culprit == DUE_TO_LOAD)
-		return end_inquiry(w, &inquiry, culprit, err);
+	if (last || cause == DUE_TO_KERNEL || cause == DUE_TO_LOAD)
+		return end_survey(w, &slowdown, cause, err);
 	return 0;
 }
 
@@ -169,36 +174,37 @@ static int act_on_departure(struct watcher *w, struct error *err)
 		if (alert->firing)
 			alert->change_pct = w->status->change_pct;
 		alert->firing = false;
-		w->stance = STANCE_OPEN;
+		w->watch = WATCH_TESTING;
 		if (isnan(state_boot_level(w->state)))
 			state_set_boot_level(w->state, 0);
 	} else if (cusum_shifted(&w->departure) && !alert->firing) {
-		if (w->stance == STANCE_DOUBTING && w->excess_s > user_ticks_most_missed_s(w->user_s))
+		if (w->watch == WATCH_UNEXPLAINED && w->excess_s > user_ticks_most_missed_s(w->user_s))
 			raise_alert(w);
 		else if (backoff_is_over(&w->holdoff))
-			return start_inquiry(w, err);
+			return start_survey(w, err);
 	}
 	return 0;
 }
 
-static void account(struct watcher *w, const struct run *window, const struct window_residual *reading)
+static void account(struct watcher *w, const struct run *window,
+		    const struct window_residual *residual)
 {
 	struct status *status = w->status;
 
 	for (size_t i = 0; i < status->nr_functions; i++)
-		status->functions[i].calls += totals_calls(&window->totals, w->binding.pairs[i].base);
-	status->noise_pct = 100 * w->binding.model.noise;
+		status->functions[i].calls += totals_calls(&window->totals, w->map.pairs[i].base);
+	status->noise_pct = 100 * w->map.model.noise;
 	status->level_pct = 100 * expm1(state_boot_level(w->state));
-	if (reading->load == LOAD_LIGHT) {
+	if (residual->load == LOAD_LIGHT) {
 		status->windows[OUTCOME_IDLE]++;
 	} else if (status->quality == FIT_POOR) {
 		status->windows[OUTCOME_UNTESTED]++;
-	} else if (reading->load == LOAD_UNFAMILIAR || w->stance == STANCE_EXCUSING) {
+	} else if (residual->load == LOAD_UNFAMILIAR || w->watch == WATCH_NOT_KERNEL) {
 		status->windows[OUTCOME_UNFAMILIAR]++;
 	} else {
 		status->windows[OUTCOME_TESTED]++;
 		status->kernel_s += run_net_time_s(window);
-		status->expected_s += reading->expected_s;
+		status->expected_s += residual->expected_s;
 		status->probe_s += window->probe_s;
 	}
 }
@@ -206,7 +212,7 @@ static void account(struct watcher *w, const struct run *window, const struct wi
 /* In each window, since the threshold can be reloaded, and modules of the model come and go. */
 static void judge_model(struct watcher *w)
 {
-	double pct = window_model_resolution_pct(&w->binding.model, state_user_s(w->state));
+	double pct = window_model_resolution_pct(&w->map.model, state_user_s(w->state));
 	enum fit_grade quality = pct <= w->config->threshold_pct ? FIT_GOOD : FIT_POOR;
 	struct status *status = w->status;
 
@@ -218,30 +224,31 @@ static void judge_model(struct watcher *w)
 		status->alert.firing = false;
 		status->change_pct = NAN;
 		w->departure = (struct cusum){};
-		w->stance = STANCE_OPEN;
+		w->watch = WATCH_TESTING;
 	}
 	status->quality = quality;
 }
 
-static void note_unfamiliar(struct watcher *w, const struct window_residual *reading)
+static void note_unfamiliar(struct watcher *w, const struct window_residual *residual)
 {
-	if (reading->load == LOAD_FAMILIAR)
+	if (residual->load == LOAD_FAMILIAR)
 		w->unfamiliar = 0;
-	if (reading->load == LOAD_UNFAMILIAR && ++w->unfamiliar == MANY_UNFAMILIAR)
+	if (residual->load == LOAD_UNFAMILIAR && ++w->unfamiliar == MANY_UNFAMILIAR)
 		log_line(LOG_NOTICE, "cannot test: the calls of %s are unlike the baseline's, which may be the load's doing or the kernel's",
-			 reading->unfamiliar ? w->state->rec->functions[reading->unfamiliar->function].name :
-					    "the model's functions");
+			 residual->unfamiliar ?
+			 w->state->rec->functions[residual->unfamiliar->function].name :
+			 "the model's functions");
 }
 
 /* What passed for a boot's luck may have been a slow start, and must hide no regression later. */
-static void follow_level(struct watcher *w, const struct window_residual *reading)
+static void follow_level(struct watcher *w, const struct window_residual *residual)
 {
-	struct window_residual below = *reading;
+	struct window_residual below = *residual;
 
-	below.change = -reading->change;
-	cusum_add(&w->relief, &below, w->config->threshold_pct / 2, w->config->persist);
-	if (cusum_shifted(&w->relief))
-		move_level(w, -cusum_change(&w->relief));
+	below.change = -residual->change;
+	cusum_add(&w->below_level, &below, w->config->threshold_pct / 2, w->config->persist);
+	if (cusum_shifted(&w->below_level))
+		move_level(w, -cusum_change(&w->below_level));
 }
 
 /* @user_s is what the ticks showed, and @kernel_s what they left. */
@@ -264,7 +271,7 @@ static int test(struct watcher *w, struct window_residual net, double kernel_s, 
 /* The user time of the latest window, once a stray tick has gone back to the kernel. */
 static double settle_user_time(struct watcher *w)
 {
-	struct run *window = feed_window(w->feed);
+	struct run *window = windows_last(w->windows);
 
 	if (user_tick_is_isolated(&w->ticks, window->cpu_s - window->time_s))
 		window->time_s = window->cpu_s;
@@ -274,30 +281,30 @@ static double settle_user_time(struct watcher *w)
 int watcher_take(struct watcher *w, struct error *err)
 {
 	const struct daemon_config *config = w->config;
-	const struct run *latest = feed_window(w->feed);
+	const struct run *latest = windows_last(w->windows);
 	double ticked_s = latest->cpu_s - latest->time_s, left_s = run_net_time_s(latest);
 	double user_s = settle_user_time(w);
-	bool idle = feed_window_is_idle(w->feed, config->min_load_pct), testable;
-	struct window_residual reading = { .load = LOAD_LIGHT };
+	bool idle = windows_last_is_idle(w->windows, config->min_load_pct), testable;
+	struct window_residual residual = { .load = LOAD_LIGHT };
 	struct run window;
 
-	if (w->stance == STANCE_INQUIRING)
+	if (w->watch == WATCH_SURVEYING)
 		return take_survey(w, idle, err);
 
-	feed_leave_out_user_time(w->feed);
-	window = binding_translate(&w->binding, w->state, w->feed->rec, feed_window(w->feed));
-	feed_drop_window(w->feed);
+	windows_leave_out_user_time(w->windows);
+	window = model_map_translate(&w->map, w->state, w->windows->rec, windows_last(w->windows));
+	meter_drop_run(w->windows->rec);
 	judge_model(w);
 	if (!idle)
-		reading = window_model_residual(&w->binding.model, &window, user_s);
-	testable = reading.load == LOAD_FAMILIAR && w->status->quality == FIT_GOOD;
-	note_unfamiliar(w, &reading);
-	account(w, &window, &reading);
+		residual = window_model_residual(&w->map.model, &window, user_s);
+	testable = residual.load == LOAD_FAMILIAR && w->status->quality == FIT_GOOD;
+	note_unfamiliar(w, &residual);
+	account(w, &window, &residual);
 	if (idle)
 		run_clear(w->state->rec, &window);
 	else
-		state_add_window(w->state, &window, testable ? 100 * expm1(reading.change) : NAN,
+		state_add_window(w->state, &window, testable ? 100 * expm1(residual.change) : NAN,
 				 config->history);
 	w->holdoff.waited++;
-	return testable ? test(w, reading, left_s, ticked_s, err) : 0;
+	return testable ? test(w, residual, left_s, ticked_s, err) : 0;
 }

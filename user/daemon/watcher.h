@@ -6,29 +6,29 @@
 #include "analysis/watch/cusum.h"
 #include "analysis/watch/user_ticks.h"
 #include "daemon/backoff.h"
-#include "daemon/binding.h"
 #include "daemon/config.h"
-#include "daemon/feed.h"
+#include "daemon/model_map.h"
+#include "daemon/windows.h"
 
-enum stance {
-	STANCE_OPEN,		/* a lasting departure gets an inquiry */
-	STANCE_INQUIRING,
-	STANCE_DOUBTING,	/* that found nothing: alert if the departure lasts once more */
-	STANCE_EXCUSING,	/* that blamed the load or the machine */
+enum watch_state {
+	WATCH_TESTING,		/* a lasting departure gets a survey */
+	WATCH_SURVEYING,
+	WATCH_UNEXPLAINED,	/* that found nothing: alert if the departure lasts once more */
+	WATCH_NOT_KERNEL,	/* that blamed the load or the machine */
 };
 
 struct watcher {
 	const struct daemon_config *config;
-	struct feed *feed;
+	struct windows *windows;
 	struct state *state;
 	struct status *status;
-	struct binding binding;
+	struct model_map map;
 	struct cusum departure;
-	struct cusum relief;	/* below this boot's level */
+	struct cusum below_level;	/* below this boot's level */
 	struct user_ticks ticks;
-	enum stance stance;
-	unsigned int inquiry_windows;	/* idle ones included */
-	struct backoff holdoff;		/* before the next inquiry */
+	enum watch_state watch;
+	unsigned int survey_windows;	/* idle ones included */
+	struct backoff holdoff;		/* before the next survey */
 	double excess_s;		/* over the threshold since the last, by the ticks' account */
 	double user_s;			/* in the same windows */
 	uint64_t unfamiliar;		/* windows since one was tested */
@@ -37,8 +37,8 @@ struct watcher {
 /* Fill in the first four members before. Clear the watcher even if this fails. */
 int watcher_start(struct watcher *watcher, struct error *err);
 void watcher_clear(struct watcher *watcher);
-struct order watcher_order(const struct watcher *watcher);
-/* Deal with the feed's latest window, and update the status: its alert above all. */
+struct step watcher_step(const struct watcher *watcher);
+/* Deal with the last window, and update the status: its alert above all. */
 int watcher_take(struct watcher *watcher, struct error *err);
 
 #endif

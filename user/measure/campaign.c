@@ -68,7 +68,8 @@ static unsigned int dilation_ns(const struct campaign *c)
 		for (size_t i = 0; i < run->totals.nr_counts; i++)
 			calls += run->totals.counts[i].calls;
 	}
-	return (unsigned int)fmax(1, fmin(c->dilation * time_s * 1e9 / calls, FNCOST_MAX_DILATE_NS));
+	return (unsigned int)fmax(1, fmin(c->dilation * time_s * 1e9 / calls,
+					  FNCOST_MAX_DILATE_NS));
 }
 
 static struct probes probes_of_stage(const struct campaign *c)
@@ -90,7 +91,7 @@ static struct probes probes_of_stage(const struct campaign *c)
 int campaign_next(struct campaign *c, struct step *step, struct error *err)
 {
 	for (; c->stage < NR_STAGES; c->stage++) {
-		int ret;
+		int ret = 0;
 
 		replan(c);
 		if (c->stages[c->stage].done < c->stages[c->stage].planned) {
@@ -98,7 +99,8 @@ int campaign_next(struct campaign *c, struct step *step, struct error *err)
 			step->probes.turn = c->stages[c->stage].done;
 			return 1;
 		}
-		ret = c->stage == STAGE_BARE && !c->model.nr ? c->select(c->data, &c->model, err) : 0;
+		if (c->stage == STAGE_BARE && !c->model.nr)
+			ret = c->select(c->data, &c->model, err);
 		if (ret)
 			return ret;
 	}

@@ -94,7 +94,8 @@ static int choose_functions(struct recorder *recorder, struct error *err)
 			     &recorder->everything, err) ?:
 	      applications_describe(catalog->applications, rec, recorder->meter.boot, err);
 	if (!ret && request->suspects)
-		ret = repeat_suspects(rec, like, request->suspects, &recorder->campaign.suspects, err);
+		ret = repeat_suspects(rec, like, request->suspects, &recorder->campaign.suspects,
+				      err);
 	if (ret)
 		return ret;
 
@@ -183,7 +184,8 @@ int recorder_start(struct recorder *recorder, struct error *err)
 	if (recorder->store)
 		origin_mark(&rec->recipe);
 	recorder->meter.boot = machine_add_boot(rec);
-	return repeat_check_kernel(rec, recorder->meter.boot, err) ?: choose_functions(recorder, err);
+	return repeat_check_kernel(rec, recorder->meter.boot, err) ?:
+	       choose_functions(recorder, err);
 }
 
 void recorder_close(struct recorder *recorder)

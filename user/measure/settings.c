@@ -46,7 +46,8 @@ const struct opt settings_options[] = {
 	{ "budget", 0, "PCT",
 	  "overhead allowed in the model runs (default: 1, or up to 1.8 if that makes a much better model)",
 	  opt_number, AT(budget_pct), .min = 0.001, 100 },
-	{ "sched", 0, NULL, "turn the kernel's scheduler statistics on meanwhile", opt_flag, AT(sched) },
+	{ "sched", 0, NULL, "turn the kernel's scheduler statistics on meanwhile",
+	  opt_flag, AT(sched) },
 	{ "count-only", 0, NULL, "time no calls", opt_flag, AT(count_only) },
 	{ "sample-every", 0, "N", "time one call in N, on average (1: every call)",
 	  opt_uint, AT(meter.sample_every), .min = 1, FNCOST_MAX_SAMPLE_EVERY },
@@ -182,7 +183,8 @@ static int check_threads(const struct meter_options *meter, struct error *err)
 int settings_parse(struct settings *settings, const struct recipe *recipe, struct error *err)
 {
 	*settings = (struct settings){ .warmup = 1, .budget_pct = 1 };
-	return check_conflicts(recipe, err) ?: recipe_parse(recipe, settings_options, settings, err) ?:
+	return check_conflicts(recipe, err) ?:
+	       recipe_parse(recipe, settings_options, settings, err) ?:
 	       check_threads(&settings->meter, err);
 }
 

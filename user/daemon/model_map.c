@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "daemon/binding.h"
 #include "daemon/log.h"
+#include "daemon/model_map.h"
 #include "measure/catalog.h"
 #include "render/doc/text.h"
 #include "util/alloc.h"
@@ -26,59 +26,60 @@ static int match(struct recording *live, const struct recording *base, uint32_t 
 	return found;
 }
 
-int binding_init(struct binding *b, const struct state *state, struct recording *live,
-		 struct error *err)
+int model_map_init(struct model_map *map, const struct state *state, struct recording *live,
+		   struct error *err)
 {
 	struct runs windows = state_baseline(state);
 	const struct probe_set *set = &state->rec->probe_sets[windows.items[0]->probe_set];
 
-	*b = (struct binding){ .fitted_set = -1 };
+	*map = (struct model_map){ .fitted_set = -1 };
 	runs_clear(&windows);
 	for (size_t i = 0; i < set->nr; i++) {
 		int found = match(live, state->rec, set->functions[i]);
 
 		if (found < 0)
 			continue;
-		*array_push(b->pairs, b->nr) = (struct pair){ set->functions[i], (uint32_t)found };
-		*array_push(b->probes.functions, b->probes.nr) = (uint32_t)found;
+		*array_push(map->pairs, map->nr) =
+			(struct pair){ set->functions[i], (uint32_t)found };
+		*array_push(map->probes.functions, map->probes.nr) = (uint32_t)found;
 	}
-	probe_set_normalize(&b->probes);
-	if (!b->nr)
+	probe_set_normalize(&map->probes);
+	if (!map->nr)
 		return error_set(err, -ENOENT,
 				 "this kernel has none of the functions of the model in %s; --relearn makes a new one",
 				 state->path);
 	return 0;
 }
 
-void binding_clear(struct binding *binding)
+void model_map_clear(struct model_map *map)
 {
-	free(binding->pairs);
-	free(binding->probes.functions);
-	window_model_clear(&binding->model);
-	*binding = (struct binding){};
+	free(map->pairs);
+	free(map->probes.functions);
+	window_model_clear(&map->model);
+	*map = (struct model_map){};
 }
 
-static void refit(struct binding *b, const struct state *state, int probe_set)
+static void refit(struct model_map *map, const struct state *state, int probe_set)
 {
 	struct runs windows = state_baseline(state);
 
-	window_model_clear(&b->model);
-	window_model_fit(&b->model, &windows, &state->rec->probe_sets[probe_set]);
-	b->fitted_set = probe_set;
+	window_model_clear(&map->model);
+	window_model_fit(&map->model, &windows, &state->rec->probe_sets[probe_set]);
+	map->fitted_set = probe_set;
 	log_line(LOG_INFO, "testing against %zu function%s, fitted to %zu windows with %s noise",
-		 b->model.nr, text_plural(b->model.nr), windows.nr,
-		 text_percent(100 * b->model.noise).s);
+		 map->model.nr, text_plural(map->model.nr), windows.nr,
+		 text_percent(100 * map->model.noise).s);
 	runs_clear(&windows);
 }
 
-struct run binding_translate(struct binding *b, struct state *state, const struct recording *live,
-			     const struct run *window)
+struct run model_map_translate(struct model_map *map, struct state *state,
+			       const struct recording *live, const struct run *window)
 {
-	uint32_t *counted = xcalloc(b->nr, sizeof(*counted));
+	uint32_t *counted = xcalloc(map->nr, sizeof(*counted));
 	struct run run = run_init(PHASE_MODEL);
 	size_t nr = 0;
 
-	for (const struct pair *pair = b->pairs; pair < b->pairs + b->nr; pair++) {
+	for (const struct pair *pair = map->pairs; pair < map->pairs + map->nr; pair++) {
 		double calls = run_calls(live, window, pair->live);
 
 		if (!isnan(calls))
@@ -94,7 +95,7 @@ struct run binding_translate(struct binding *b, struct state *state, const struc
 	run.probe_s = window->probe_s;
 	run.probe_ns = window->probe_ns;
 	free(counted);
-	if (run.probe_set != b->fitted_set)
-		refit(b, state, run.probe_set);
+	if (run.probe_set != map->fitted_set)
+		refit(map, state, run.probe_set);
 	return run;
 }
