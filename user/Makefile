@@ -20,6 +20,6 @@ $(O)/%.o: %.c flags.mk
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -MMD -MP -MT $@ -c -o $@ $<
 
-$(O)/render/html/html.o: render/html/html.css render/html/html.js
+$(O)/render/doc/doc_html.o: render/doc/html.css render/doc/html.js
 
 -include $(CLI:.o=.d) $(LIB:.o=.d)

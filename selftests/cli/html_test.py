@@ -20,7 +20,7 @@ from pages import COMMANDS, FASTER, FNCOST, ODD, SHOWN, fncost, write_csv, write
 
 RECORDINGS = Path("../shared/data/recordings").resolve()
 TAGS = set("""html head meta link title style body main header footer section figure figcaption
-    details summary h1 h2 h3 p pre ul li dl dt dd div table thead tbody tr th td svg g path rect
+    details summary h1 h2 p pre samp ul li dl dt dd div table thead tbody tr th td svg g path rect
     text pattern script""".split())
 ATTRIBUTES = set("""lang charset http-equiv content name rel href class id role aria-label
     aria-hidden data-v viewBox d x y width height transform fill-opacity patternUnits
@@ -71,7 +71,8 @@ def test_pages_stand_alone():
 def test_the_finding_comes_first():
     for name, finding in {"compare": "regression, +", "compare-runs": "regression, +",
                           "diagnose": "regression: 2 of 12", "report": "The most CPU time",
-                          "model": "2 of 2 functions", "history": "1 change of 1% or more in 30",
+                          "model": "2 of 2 functions",
+                          "history": "30 results, 1 metric: 1 change of 1% or more",
                           "layout": "2 of 3 hot", "sched-report": "Tasks ran for 3.50 s"}.items():
         found = load(name).find(".//main")[0].findtext("h1")
         assert found.startswith(finding), found
@@ -80,7 +81,7 @@ def test_the_finding_comes_first():
 def test_names_stay_text_in_html():
     for name in COMMANDS:
         assert SHOWN in "".join(load(name).find(".//main").itertext()), name
-    assert f"</pre></title>{SHOWN}" in "".join(load("report").findtext(".//header/pre").split())
+    assert f"</pre></title>{SHOWN}" in load("report").findall(".//header/dl/dd")[1].text
     assert rows(load("compare"), "Causes")[0][1] == SHOWN + "slower"
     assert load("history").find(".//figure/svg").get("aria-label") == SHOWN
 

@@ -13,8 +13,7 @@ from ktap import run_tests
 from pages import COMMANDS, SHOWN, write_pages
 
 SCREENSHOTS = Path(sys.argv[1]).resolve() if sys.argv[1:] else None
-FUNCTIONS = """[...document.querySelectorAll("section")]
-    .find(section => section.querySelector("h2").textContent == "Functions")"""
+FUNCTIONS = 'document.querySelector("section:has(table)")'
 
 
 def complaints(browser):
@@ -67,9 +66,9 @@ def test_sorting(browser):
     browser.open("report.html")
     heading = f'{FUNCTIONS}.querySelectorAll("th")'
     # As text, "9.00 ms" would go before "12.0 ms".
-    click(browser, heading + "[2]")
+    click(browser, heading + "[5]")
     assert column(browser, 0)[:4] == ["leaf8", "leaf7", "leaf6", "leaf5"]
-    click(browser, heading + "[2]")
+    click(browser, heading + "[5]")
     assert column(browser, 0)[:3] == ["top", SHOWN + "slower", "faster"]
     click(browser, heading + "[0]")
     assert column(browser, 0)[1:] == ["faster", *(f"leaf{i}" for i in range(9)), "top"]

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "ktap.h"
-#include "render/html/html_axis.h"
+#include "render/doc/axis.h"
 
 /* The ticks of an axis of 400 pixels, between bars. */
 static const char *ticks_of(struct axis axis, double low, double high)

@@ -54,12 +54,12 @@ static char *printed(void (*print)(FILE *out, const struct comparison *c))
 
 static void print_short(FILE *out, const struct comparison *c)
 {
-	compare_print_text(out, c, false);
+	compare_print(out, c, DOC_TEXT, false);
 }
 
 static void print_verbose(FILE *out, const struct comparison *c)
 {
-	compare_print_text(out, c, true);
+	compare_print(out, c, DOC_TEXT, true);
 }
 
 static void the_answer_comes_first(void)

@@ -266,6 +266,7 @@ static void an_export_blames_no_caller_either(void)
 
 static void the_next_command_is_safe_to_paste(void)
 {
+	struct doc *doc = doc_create("compare", DOC_TEXT);
 	char *text;
 	size_t size;
 	FILE *out;
@@ -273,7 +274,8 @@ static void the_next_command_is_safe_to_paste(void)
 	diagnose((struct world){ .more[CHILD][BRANCHES] = 2 });
 	strlist_split(&recs[NEW]->recipe.command, "sh|-c|echo 'a'; b\033", '|');
 	out = open_memstream(&text, &size);
-	diagnosis_print_brief(out, &d);
+	diagnosis_add_brief(doc, &d);
+	doc_print(out, doc);
 	fclose(out);
 	CHECK_CONTAINS(text, "$ perf record -a -e branch-misses -- sh -c $'echo \\x27a\\x27; b\\x1b'\n");
 	free(text);

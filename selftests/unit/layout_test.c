@@ -87,7 +87,7 @@ static void expect_cause(struct change change, const char *text)
 	FILE *out = open_memstream(&report, &size);
 
 	compare_recordings(base, new, &options, &comparison);
-	compare_print_text(out, &comparison, false);
+	compare_print(out, &comparison, DOC_TEXT, false);
 	compare_print_json(out, &comparison);
 	fclose(out);
 	CHECK_CONTAINS(report, text);

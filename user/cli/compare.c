@@ -8,7 +8,6 @@
 #include "import/load.h"
 #include "recording/spelling.h"
 #include "render/compare.h"
-#include "render/html/html_pages.h"
 
 #define AT(member) .offset = offsetof(struct compare_options, member)
 
@@ -39,28 +38,18 @@ int verdict_status(enum verdict verdict)
 	return verdict == VERDICT_INCONCLUSIVE ? STATUS_INCONCLUSIVE : STATUS_OK;
 }
 
-static void print_html(FILE *out, const struct comparison *comparison)
-{
-	struct flame flame = flame_compare(comparison->sides[BASE].rec, comparison->sides[NEW].rec);
-
-	compare_print_html(out, comparison, &flame);
-	free(flame.frames);
-}
-
 int compare_report(const struct comparison *comparison)
 {
 	FILE *out = output_open();
 
 	if (cli_output.format == OUTPUT_JSON)
 		compare_print_json(out, comparison);
-	else if (cli_output.format == OUTPUT_HTML)
-		print_html(out, comparison);
 	else if (cli_output.format == OUTPUT_KTAP)
 		compare_print_ktap(out, comparison);
 	else if (cli_output.format == OUTPUT_MAIL)
 		compare_print_mail(out, comparison);
 	else
-		compare_print_text(out, comparison, cli_output.verbose);
+		compare_print(out, comparison, output_doc_format(), cli_output.verbose);
 	return verdict_status(comparison->decision.verdict);
 }
 

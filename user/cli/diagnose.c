@@ -6,7 +6,6 @@
 #include "cli/cli.h"
 #include "cli/compare.h"
 #include "render/diagnosis.h"
-#include "render/html/html_pages.h"
 #include "render/json.h"
 
 #define DEFAULT_LIMIT 10
@@ -45,10 +44,8 @@ static int report(const struct diagnosis *diagnosis)
 
 	if (cli_output.format == OUTPUT_JSON)
 		json_print(out, diagnosis_json(diagnosis, true));
-	else if (cli_output.format == OUTPUT_HTML)
-		diagnosis_print_html(out, diagnosis, limit);
 	else
-		diagnosis_print_text(out, diagnosis, limit);
+		diagnosis_print(out, diagnosis, output_doc_format(), limit);
 	return verdict_status(diagnosis->verdict);
 }
 

@@ -6,7 +6,6 @@
 #include "cli/compare.h"
 #include "cli/results.h"
 #include "render/history.h"
-#include "render/html/html_pages.h"
 #include "util/alloc.h"
 
 static struct compare_options request = { .threshold_pct = HISTORY_THRESHOLD_PCT };
@@ -59,10 +58,8 @@ static void print(FILE *out, const struct history *history)
 {
 	if (cli_output.format == OUTPUT_JSON)
 		history_print_json(out, history);
-	else if (cli_output.format == OUTPUT_HTML)
-		history_print_html(out, history);
 	else
-		history_print_text(out, history);
+		history_print(out, history, output_doc_format());
 }
 
 static int report(struct results *results, struct error *err)

@@ -6,7 +6,6 @@
 #include "binary/image_file.h"
 #include "cli/cli.h"
 #include "import/load.h"
-#include "render/html/html_pages.h"
 #include "render/layout.h"
 #include "util/alloc.h"
 
@@ -117,10 +116,8 @@ static int report(const struct layout *layout, struct error *err)
 	out = output_open();
 	if (cli_output.format == OUTPUT_JSON)
 		layout_print_json(out, layout, &view);
-	else if (cli_output.format == OUTPUT_HTML)
-		layout_print_html(out, layout, &view);
 	else
-		layout_print_text(out, layout, &view);
+		layout_print(out, layout, &view, output_doc_format());
 	return 0;
 }
 

@@ -8,7 +8,6 @@
 #include "analysis/runs/time_driven.h"
 #include "cli/cli.h"
 #include "import/load.h"
-#include "render/html/html_pages.h"
 #include "render/model.h"
 #include "util/alloc.h"
 
@@ -85,10 +84,8 @@ static void report(const struct model *model, const struct prediction *predictio
 
 	if (cli_output.format == OUTPUT_JSON)
 		model_print_json(out, model, prediction);
-	else if (cli_output.format == OUTPUT_HTML)
-		model_print_html(out, model, prediction);
 	else
-		model_print_text(out, model, prediction);
+		model_print(out, model, prediction, output_doc_format());
 }
 
 static int predict_and_report(struct model *model, struct error *err)

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 
+#include "render/doc/doc.h"
 #include "util/option.h"
 
 enum output_format {
@@ -23,6 +24,11 @@ struct output {
 #define OUTPUT(names) OPT_FROM(output_options, names)
 extern const struct opt output_options[];
 extern struct output cli_output;
+
+static inline enum doc_format output_doc_format(void)
+{
+	return cli_output.format == OUTPUT_HTML ? DOC_HTML : DOC_TEXT;
+}
 
 /* The parser of --limit, where 0 stands for all. */
 int output_parse_limit(const struct opt *opt, const char *text, struct error *err);

@@ -8,7 +8,6 @@
 #include "cli/profile.h"
 #include "collect/pmu/event_names.h"
 #include "render/folded.h"
-#include "render/html/html_pages.h"
 #include "render/json.h"
 #include "render/profile.h"
 
@@ -66,16 +65,8 @@ static void print_report(FILE *out, struct profile *profile, const struct profil
 		if (view->extra)
 			json_object_update(root, view->extra);
 		json_print(out, root);
-	} else if (cli_output.format == OUTPUT_HTML) {
-		struct flame flame = flame_build(profile, NULL);
-
-		profile_print_html(out, profile, &overview, &flame, sort, limit);
-		free(flame.frames);
 	} else {
-		if (profile->rec->path)
-			profile_print_overview(out, profile->rec, &overview);
-		profile_print_tables(out, profile, sort, limit);
-		profile_print_notes(out, profile, &overview);
+		profile_print(out, profile, &overview, output_doc_format(), sort, limit);
 	}
 	overview_clear(&overview);
 }

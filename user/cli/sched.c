@@ -5,7 +5,6 @@
 #include "cli/sched_record.h"
 #include "collect/interrupt.h"
 #include "import/schedstat_load.h"
-#include "render/html/html_pages.h"
 #include "render/sched.h"
 
 #define MIN_INTERVAL_S 0.01
@@ -45,10 +44,8 @@ static int show_report(const struct recording *rec, struct error *err)
 
 	if (!ret && cli_output.format == OUTPUT_JSON)
 		sched_report_print_json(output_open(), &report);
-	else if (!ret && cli_output.format == OUTPUT_HTML)
-		sched_report_print_html(output_open(), &report, cli_output.verbose);
 	else if (!ret)
-		sched_report_print_text(output_open(), &report, cli_output.verbose);
+		sched_report_print(output_open(), &report, output_doc_format(), cli_output.verbose);
 	sched_report_clear(&report);
 	return ret;
 }
@@ -113,10 +110,8 @@ static void show_diff(FILE *out, const struct sched_report *reports)
 	sched_diff_init(&diff, &reports[BASE], &reports[NEW], request.cpus.nr);
 	if (cli_output.format == OUTPUT_JSON)
 		sched_diff_print_json(out, &diff);
-	else if (cli_output.format == OUTPUT_HTML)
-		sched_diff_print_html(out, &diff, cli_output.verbose);
 	else
-		sched_diff_print_text(out, &diff, cli_output.verbose);
+		sched_diff_print(out, &diff, output_doc_format(), cli_output.verbose);
 	sched_diff_clear(&diff);
 }
 

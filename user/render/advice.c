@@ -100,6 +100,11 @@ static const char *perf_event(const struct symptom *s)
 	return topics[s->cause].perf_event;
 }
 
+const char *advice_title(enum topic cause)
+{
+	return topics[cause].title;
+}
+
 struct advice advice_for(const struct diagnosis *d, const struct diagnosed_function *f)
 {
 	enum topic cause = f->symptom.cause;

@@ -12,6 +12,7 @@ struct advice {
 	struct strlist commands;
 };
 
+const char *advice_title(enum topic cause);
 /* For a function that is anomalous, and not better. Clear the commands afterwards. */
 struct advice advice_for(const struct diagnosis *d, const struct diagnosed_function *f);
 

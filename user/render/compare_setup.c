@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
+/* The parts of compare's reports that say what ran, on what, and what differed there. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "recording/cmdline.h"
-#include "render/compare_setup.h"
-#include "render/doc/text.h"
-#include "util/alloc.h"
+#include "render/compare_parts.h"
 #include "util/shell.h"
 
 /* More differences than this in one group, such as the config, single nothing out. */
 #define FEW_DIFFERENCES 3
 #define SHORT_BUILD_ID 12
+#define NO_LABEL "          "
 
 static const char *fact(const struct comparison *c, enum side which, const char *key)
 {
@@ -20,25 +20,21 @@ static const char *fact(const struct comparison *c, enum side which, const char 
 	return rec->nr_boots ? facts_get(&rec->boots[0].facts, key) : NULL;
 }
 
-char *compare_workload(const struct comparison *c)
+static void add_workload(struct doc *doc, const struct recipe *recipe)
 {
-	const struct recipe *recipe = &c->sides[BASE].rec->recipe;
 	const char *duration = facts_get(&recipe->options, "duration");
-	char *command, *params, *both;
+	char *command = shell_line(&recipe->command), *params = shell_line(&recipe->params);
 
-	if (!recipe->command.nr)
-		return duration ? xasprintf("intervals of %s", duration) : NULL;
-	command = shell_line(&recipe->command);
-	if (!recipe->params.nr)
-		return command;
-	params = shell_line(&recipe->params);
-	both = xasprintf("%s, with %s", command, params);
+	if (recipe->command.nr)
+		doc_field(doc, "Workload  ", "%s%s%s", command, *params ? ", with " : "", params);
+	else if (duration)
+		doc_field(doc, "Workload  ", "intervals of %s", duration);
 	free(params);
 	free(command);
-	return both;
 }
 
-char *compare_kernel(const struct comparison *c, enum side side)
+/* For free(), or NULL if the file does not say. */
+static char *kernel_words(const struct comparison *c, enum side side)
 {
 	const char *release = fact(c, side, "kernel.release"), *build = fact(c, side, "kernel.build_id");
 
@@ -48,72 +44,97 @@ char *compare_kernel(const struct comparison *c, enum side side)
 	return release ? xasprintf("Linux %s", release) : NULL;
 }
 
-char *compare_cpu(const struct comparison *c)
+/* The words that only @side has, for free(); none, unless @d is of the kernel's command line. */
+static char *own_words(const struct difference *d, enum side side)
+{
+	if (!d || !same_text(d->key, "cmdline") || !d->base || !d->new)
+		return xstrdup("");
+	return side == BASE ? cmdline_own_words(d->base, d->new) : cmdline_own_words(d->new, d->base);
+}
+
+static void add_side(struct doc *doc, const struct comparison *c, enum side which)
+{
+	const struct compared_side *side = &c->sides[which];
+	char *kernel = kernel_words(c, which);
+
+	doc_field(doc, which == BASE ? "BASE      " : "NEW       ", "%s",
+		  side->rec->path ?: "the running kernel");
+	if (kernel)
+		doc_field(doc, NO_LABEL, "%s", kernel);
+	doc_field(doc, NO_LABEL, "%zu run%s of %s in %zu boot%s, %zu bare; overhead %s", side->runs,
+		  text_plural(side->runs), text_duration(1e9 * side->time_s).s, side->boots,
+		  text_plural(side->boots), side->bare_runs,
+		  isnan(side->overhead_pct) ? "unknown" : text_percent(side->overhead_pct).s);
+	free(kernel);
+}
+
+static void add_brief_side(struct doc *doc, const struct comparison *c, enum side which)
+{
+	const struct compared_side *side = &c->sides[which];
+	const struct difference *cmdline = NULL;
+	char *kernel = kernel_words(c, which), *words;
+
+	for (size_t i = 0; i < c->differences.nr; i++)
+		if (same_text(c->differences.items[i].key, "cmdline"))
+			cmdline = &c->differences.items[i];
+	words = own_words(cmdline, which);
+	doc_field(doc, which == BASE ? "Before    " : "After     ", "%s%s%s",
+		  kernel ?: side->rec->path ?: "the running kernel", *words ? " with " : "", words);
+	doc_field(doc, NO_LABEL, "%s a run, over %zu run%s in %zu boot%s",
+		  text_duration(1e9 * side->time_s).s, side->runs, text_plural(side->runs),
+		  side->boots, text_plural(side->boots));
+	free(words);
+	free(kernel);
+}
+
+/* The workload and the CPU are BASE's. */
+void compare_add_setup(struct doc *doc, const struct comparison *c, bool brief)
 {
 	const char *model = fact(c, BASE, "cpu.model"), *cores = fact(c, BASE, "cpu.cores");
 
-	if (!model)
-		return NULL;
-	return cores ? xasprintf("%s, %s core%s", model, cores, strcmp(cores, "1") ? "s" : "") :
-		       xstrdup(model);
-}
-
-void compare_print_named(FILE *out, const char *label, char *text)
-{
-	if (text)
-		text_wrap(out, label, "%s", text);
-	free(text);
-}
-
-static void print_side(FILE *out, const char *label, const struct comparison *c, enum side which)
-{
-	const struct compared_side *side = &c->sides[which];
-
-	text_wrap(out, label, "%s", side->rec->path ?: "the running kernel");
-	compare_print_named(out, "          ", compare_kernel(c, which));
-	text_wrap(out, "          ", "%zu run%s of %s in %zu boot%s, %zu bare; overhead %s",
-		  side->runs, text_plural(side->runs), text_duration(1e9 * side->time_s).s,
-		  side->boots, text_plural(side->boots), side->bare_runs,
-		  isnan(side->overhead_pct) ? "unknown" : text_percent(side->overhead_pct).s);
-}
-
-void compare_print_sides(FILE *out, const struct comparison *c)
-{
-	compare_print_named(out, "Workload  ", compare_workload(c));
-	print_side(out, "BASE      ", c, BASE);
-	print_side(out, "NEW       ", c, NEW);
-	compare_print_named(out, "CPU       ", compare_cpu(c));
+	add_workload(doc, &c->sides[BASE].rec->recipe);
+	for (enum side side = BASE; side < NR_SIDES; side++)
+		(brief ? add_brief_side : add_side)(doc, c, side);
+	if (model && cores)
+		doc_field(doc, "CPU       ", "%s, %s core%s", model, cores,
+			  strcmp(cores, "1") ? "s" : "");
+	else if (model)
+		doc_field(doc, "CPU       ", "%s", model);
 }
 
 /* The one word that matters is lost in two whole kernel command lines. */
-static bool print_cmdline(FILE *out, const struct difference *d)
+static bool say_own_words(struct table *t, const struct difference *d)
 {
-	char *lost = cmdline_own_words(d->base, d->new);
-	char *gained = cmdline_own_words(d->new, d->base);
-	bool told = *lost || *gained;
+	bool said = false;
 
-	if (*lost)
-		text_wrap(out, "  ", "%s: only BASE has %s", d->key, lost);
-	if (*gained)
-		text_wrap(out, "  ", "%s: only NEW has %s", d->key, gained);
-	free(lost);
-	free(gained);
-	return told;
+	for (enum side side = BASE; side < NR_SIDES; side++) {
+		char *words = own_words(d, side);
+
+		if (*words)
+			table_remark(t, "  ", "%s: only %s has %s", d->key, side_label(side), words);
+		said = said || *words;
+		free(words);
+	}
+	return said;
 }
 
-static void print_difference(FILE *out, const struct difference *d)
+static void add_difference(struct table *t, const struct difference *d, bool page_only)
 {
 	const char *base = d->base ?: "(not set)", *new = d->new ?: "(not set)";
 
-	if (d->base && d->new && !strcmp(d->key, "cmdline") && print_cmdline(out, d))
+	table_row(t)->page_only = page_only;
+	table_name(t, "what", d->key);
+	table_name(t, "BASE", base);
+	table_name(t, "NEW", new);
+	if (say_own_words(t, d))
 		return;
 	if (strlen(d->key) + strlen(base) + strlen(new) + 8 <= TEXT_COLUMNS) {
-		text_wrap(out, "  ", "%s: %s -> %s", d->key, base, new);
+		table_say(t, "  ", "{what}: {BASE} -> {NEW}");
 		return;
 	}
-	text_wrap(out, "  ", "%s:", d->key);
-	text_wrap(out, "    BASE  ", "%s", base);
-	text_wrap(out, "    NEW   ", "%s", new);
+	table_say(t, "  ", "{what}:");
+	table_say(t, "    BASE  ", "{BASE}");
+	table_say(t, "    NEW   ", "{NEW}");
 }
 
 /* How many differences from @first on share the part of its key before the dot. */
@@ -127,28 +148,27 @@ static size_t group_size(const struct differences *differences, size_t first)
 	return nr;
 }
 
-void compare_print_differences(FILE *out, const struct differences *differences, bool all)
+void compare_add_differences(struct doc *doc, const struct differences *differences, bool all)
 {
+	struct table *t = doc_table(doc, (struct table){ .title = "Recorded differences" });
 	struct strlist rest = {};
+	char *list;
 
-	if (differences->nr)
-		fputs("\nRecorded differences:\n", out);
 	for (size_t first = 0, nr; first < differences->nr; first += nr) {
 		const char *key = differences->items[first].key;
+		bool counted;
 
 		nr = group_size(differences, first);
-		if (!all && (nr > FEW_DIFFERENCES || !strncmp(key, "kernel.", strlen("kernel.")))) {
+		counted = !all && (nr > FEW_DIFFERENCES || !strncmp(key, "kernel.", strlen("kernel.")));
+		if (counted)
 			strlist_addf(&rest, "%zu in %.*s", nr, (int)strcspn(key, "."), key);
-			continue;
-		}
 		for (size_t i = first; i < first + nr; i++)
-			print_difference(out, &differences->items[i]);
+			add_difference(t, &differences->items[i], counted);
 	}
-	if (rest.nr) {
-		char *list = strlist_join(&rest, ", ");
-
-		text_wrap(out, "  ", "%s; 'fncost compare -v' lists them", list);
-		free(list);
-	}
+	list = strlist_join(&rest, ", ");
+	if (rest.nr)
+		doc_paragraph(doc, "  ", "%s; 'fncost compare -v' lists them",
+			      list)->show = SHOW_IN_TEXT;
+	free(list);
 	strlist_clear(&rest);
 }

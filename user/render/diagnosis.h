@@ -3,17 +3,15 @@
 #define FNCOST_RENDER_DIAGNOSIS_H
 
 #include <jansson.h>
-#include <stdio.h>
 
 #include "analysis/diagnose/diagnosis.h"
+#include "render/doc/doc.h"
 
-/* The report of "fncost diagnose", with up to @limit functions. */
-void diagnosis_print_text(FILE *out, const struct diagnosis *d, size_t limit);
+/* The report of "fncost diagnose". Text has up to @limit functions. */
+void diagnosis_print(FILE *out, const struct diagnosis *d, enum doc_format format, size_t limit);
 /* A short section for another report. */
-void diagnosis_print_brief(FILE *out, const struct diagnosis *d);
+void diagnosis_add_brief(struct doc *doc, const struct diagnosis *d);
 /* With @all, functions[] has more than the anomalous ones. */
 json_t *diagnosis_json(const struct diagnosis *d, bool all);
-/* The functions that had a run to judge. */
-size_t diagnosis_count_judged(const struct diagnosis *d);
 
 #endif

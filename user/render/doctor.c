@@ -31,21 +31,18 @@ void doctor_print_text(FILE *out, const struct findings *findings)
 		fputs("\nReady to record.\n", out);
 }
 
+static json_t *finding_json(const struct finding *finding)
+{
+	return json_pack("{so ss so so}", "name", json_text(finding->name),
+			 "status", severity_names[finding->severity],
+			 "detail", json_text(finding->detail),
+			 "fix", json_text(finding->fix));
+}
+
 void doctor_print_json(FILE *out, const struct findings *findings)
 {
-	json_t *root = json_object(), *checks;
+	json_t *checks = json_array_of(i, findings->nr, finding_json(&findings->items[i]));
 
-	json_put(root, "ready", json_boolean(!findings_count(findings, FINDING_FAIL)));
-	checks = json_put(root, "checks", json_array());
-	for (size_t i = 0; i < findings->nr; i++) {
-		const struct finding *finding = &findings->items[i];
-		json_t *check = json_object();
-
-		json_put_text(check, "name", finding->name);
-		json_put_text(check, "status", severity_names[finding->severity]);
-		json_put_text(check, "detail", finding->detail);
-		json_put_text(check, "fix", finding->fix);
-		json_array_append_new(checks, check);
-	}
-	json_print(out, root);
+	json_print(out, json_pack("{sb so}", "ready", !findings_count(findings, FINDING_FAIL),
+				  "checks", checks));
 }

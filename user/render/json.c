@@ -34,11 +34,16 @@ json_t *json_text(const char *s)
 
 json_t *json_texts(const struct strlist *list)
 {
-	json_t *array = json_array();
+	return json_array_of(i, list->nr, json_text(list->items[i]));
+}
 
-	for (size_t i = 0; i < list->nr; i++)
-		json_array_append_new(array, json_text(list->items[i]));
-	return array;
+json_t *json_metric(const char *name, const struct metric *traits)
+{
+	static const char *const better[] = { [BETTER_LOWER] = "lower", [BETTER_HIGHER] = "higher" };
+
+	return json_pack("{so so so}", "name", json_text(name),
+			 "unit", json_text(*traits->unit ? traits->unit : NULL),
+			 "better", json_text(better[traits->better]));
 }
 
 json_t *json_put(json_t *object, const char *key, json_t *value)
@@ -60,11 +65,9 @@ void json_put_text(json_t *object, const char *key, const char *s)
 	json_put(object, key, json_text(s));
 }
 
-json_t *json_add_object(json_t *array)
+json_t *json_join(json_t *object, json_t *more)
 {
-	json_t *object = json_object();
-
-	json_array_append_new(array, object);
+	json_object_update_new(object, more);
 	return object;
 }
 

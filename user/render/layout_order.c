@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render/doc/text.h"
 #include "render/layout.h"
 #include "util/alloc.h"
 

@@ -20,48 +20,27 @@ static void print_item(FILE *out, const char *name, const char *module)
 	fputc('\n', out);
 }
 
-static json_t *add_item(json_t *array, const char *name)
+static json_t *function_json(const struct function *function)
 {
-	json_t *item = json_object();
-
-	json_put_text(item, "name", name);
-	json_array_append_new(array, item);
-	return item;
+	return json_pack("{so so so}", "name", json_text(function->name),
+			 "module", json_text(function->module),
+			 "size", json_measured(function->size < 0 ? NAN : (double)function->size));
 }
 
 void render_function_list(FILE *out, const struct recording *rec, bool json)
 {
-	const struct function *end = rec->functions + rec->nr_functions;
-	json_t *root, *array;
-
-	if (!json) {
-		for (const struct function *function = rec->functions; function < end; function++)
-			print_item(out, function->name, function->module);
-		return;
-	}
-	root = json_object();
-	array = json_put(root, "functions", json_array());
-	for (const struct function *function = rec->functions; function < end; function++) {
-		json_t *item = add_item(array, function->name);
-
-		json_put_text(item, "module", function->module);
-		json_put_number(item, "size", function->size < 0 ? NAN : (double)function->size);
-	}
-	json_print(out, root);
+	if (json)
+		json_print(out, json_pack("{so}", "functions",
+			json_array_of(i, rec->nr_functions, function_json(&rec->functions[i]))));
+	for (size_t i = 0; !json && i < rec->nr_functions; i++)
+		print_item(out, rec->functions[i].name, rec->functions[i].module);
 }
 
 void render_event_list(FILE *out, const struct strlist *names, bool json)
 {
-	json_t *root, *array;
-
-	if (!json) {
-		for (size_t i = 0; i < names->nr; i++)
-			print_item(out, names->items[i], NULL);
-		return;
-	}
-	root = json_object();
-	array = json_put(root, "events", json_array());
-	for (size_t i = 0; i < names->nr; i++)
-		add_item(array, names->items[i]);
-	json_print(out, root);
+	if (json)
+		json_print(out, json_pack("{so}", "events",
+			json_array_of(i, names->nr, json_pack("{so}", "name", json_text(names->items[i])))));
+	for (size_t i = 0; !json && i < names->nr; i++)
+		print_item(out, names->items[i], NULL);
 }

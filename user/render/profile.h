@@ -4,19 +4,17 @@
 #define FNCOST_RENDER_PROFILE_H
 
 #include <jansson.h>
-#include <stdio.h>
 
 #include "analysis/profile/overview.h"
 #include "analysis/profile/profile.h"
+#include "render/doc/doc.h"
 
-/* What was recorded, where, and in which runs. */
-void profile_print_overview(FILE *out, const struct recording *rec,
-			    const struct overview *overview);
-/* At most @limit rows of each table, which is sorted by the key @sort. */
-void profile_print_tables(FILE *out, const struct profile *profile, const char *sort, size_t limit);
-/* The ledger, the probes' cost, what is missing, and the recording's notes. */
-void profile_print_notes(FILE *out, const struct profile *profile,
-			 const struct overview *overview);
+/* The rows are sorted by the key @sort, and text has at most @limit of each table. */
+void profile_print(FILE *out, const struct profile *profile, const struct overview *overview,
+		   enum doc_format format, const char *sort, size_t limit);
+/* Its part about the functions: the finding, the charts and the tables. */
+void profile_add_functions(struct doc *doc, const struct profile *profile, const char *sort,
+			   size_t limit);
 
 json_t *profile_json(const struct profile *profile, const struct overview *overview);
 

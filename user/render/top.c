@@ -13,7 +13,7 @@
 static const struct column {
 	const char *heading;
 	const char *json_key;
-	struct text_number (*format)(double value);
+	number_format format;
 } columns[NR_RATES] = {
 	[RATE_SELF_PCT]		= { "SELF", "self_cpu_pct", text_percent },
 	[RATE_TOTAL_PCT]	= { "TOTAL", "total_cpu_pct", text_percent },
@@ -146,16 +146,13 @@ static json_t *row_json(const struct rate_row *row)
 
 json_t *top_json(const struct rates *rates, const struct top_view *view)
 {
-	json_t *root = json_object(), *functions;
+	size_t nr = rates->nr < view->limit ? rates->nr : view->limit;
 
-	json_put_number(root, "interval_s", rates->seconds);
-	json_put_number(root, "busy_pct", rates->busy_pct);
-	json_put_number(root, "probes_pct", rates->probes_pct);
-	json_put_number(root, "lost", rates->lost);
-	json_put_number(root, "probed", (double)rates->nr_probed);
-	json_put(root, "sampled", json_boolean(rates->sampled));
-	functions = json_put(root, "functions", json_array());
-	for (size_t i = 0; i < rates->nr && i < view->limit; i++)
-		json_array_append_new(functions, row_json(&rates->rows[i]));
-	return root;
+	return json_pack("{so so so so so sb so}", "interval_s", json_measured(rates->seconds),
+			 "busy_pct", json_measured(rates->busy_pct),
+			 "probes_pct", json_measured(rates->probes_pct),
+			 "lost", json_measured(rates->lost),
+			 "probed", json_measured(rates->nr_probed),
+			 "sampled", rates->sampled,
+			 "functions", json_array_of(i, nr, row_json(&rates->rows[i])));
 }

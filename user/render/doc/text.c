@@ -58,20 +58,15 @@ static void wrap(FILE *out, const char *prefix, const char *s)
 
 void text_wrap(FILE *out, const char *prefix, const char *fmt, ...)
 {
-	char *raw, *body, *head = text_escape(prefix);
-	va_list args;
+	char *raw = TEXT_OF_ARGUMENTS(fmt), *body = text_escape(raw), *head = text_escape(prefix);
 
-	va_start(args, fmt);
-	raw = xvasprintf(fmt, args);
-	va_end(args);
-	body = text_escape(raw);
 	wrap(out, head, body);
 	free(body);
 	free(head);
 	free(raw);
 }
 
-static struct text_number PRINTF_LIKE(2, 3) number(double value, const char *fmt, ...)
+struct text_number text_figure(double value, const char *fmt, ...)
 {
 	struct text_number text = { TEXT_MISSING };
 	va_list args;
@@ -91,11 +86,11 @@ static struct text_number scaled(double value, const char *const *units, size_t 
 	for (; fabs(value) >= 999.5 && unit + 1 < nr_units; unit++)
 		value /= 1000;
 	if (fabs(value) >= 1e9)
-		return number(value, "%.3g%s", value, units[unit]);
+		return text_figure(value, "%.3g%s", value, units[unit]);
 	if (fabs(value) < 0.005)
-		return number(value, "0%s", units[unit]);
-	return number(value, "%.*f%s", (fabs(value) < 99.95) + (fabs(value) < 9.995), value,
-		      units[unit]);
+		return text_figure(value, "0%s", units[unit]);
+	return text_figure(value, "%.*f%s", (fabs(value) < 99.95) + (fabs(value) < 9.995), value,
+			   units[unit]);
 }
 
 struct text_number text_duration(double ns)
@@ -105,12 +100,17 @@ struct text_number text_duration(double ns)
 	return scaled(ns, units, ARRAY_SIZE(units));
 }
 
+struct text_number text_duration_change(double ns)
+{
+	return text_figure(ns, "%s%s", ns > 0 ? "+" : "", text_duration(ns).s);
+}
+
 struct text_number text_short(double value)
 {
 	static const char *const units[] = { "", "k", "M", "G", "T", "P" };
 
 	if (fabs(value) < 1 || (fabs(value) < 1000 && value == round(value)))
-		return number(value, "%.*g", fabs(value) < 1 ? 2 : 3, value + 0.0);
+		return text_figure(value, "%.*g", fabs(value) < 1 ? 2 : 3, value + 0.0);
 	return scaled(value, units, ARRAY_SIZE(units));
 }
 
@@ -123,11 +123,11 @@ struct text_number text_count(double count)
 		return text_short(count);
 	n = lround(fabs(count));
 	if (n >= 1000000)
-		return number(count, "%s%ld,%03ld,%03ld", sign, n / 1000000, n / 1000 % 1000,
-			      n % 1000);
+		return text_figure(count, "%s%ld,%03ld,%03ld", sign, n / 1000000, n / 1000 % 1000,
+				   n % 1000);
 	if (n >= 1000)
-		return number(count, "%s%ld,%03ld", sign, n / 1000, n % 1000);
-	return number(count, "%s%ld", sign, n);
+		return text_figure(count, "%s%ld,%03ld", sign, n / 1000, n % 1000);
+	return text_figure(count, "%s%ld", sign, n);
 }
 
 static struct text_number percent(double pct, const char *plus)
@@ -135,9 +135,9 @@ static struct text_number percent(double pct, const char *plus)
 	double size = fabs(pct);
 
 	if (size >= 1e9)
-		return number(pct, "%s%.3g%%", pct < 0 ? "-" : plus, size);
-	return number(pct, "%s%.*f%%", pct < 0 ? "-" : plus,
-		      (size < 99.95) + (size > 0 && size < 0.095), size);
+		return text_figure(pct, "%s%.3g%%", pct < 0 ? "-" : plus, size);
+	return text_figure(pct, "%s%.*f%%", pct < 0 ? "-" : plus,
+			   (size < 99.95) + (size > 0 && size < 0.095), size);
 }
 
 struct text_number text_percent(double pct)
@@ -153,16 +153,4 @@ struct text_number text_change(double pct)
 const char *text_plural(size_t n)
 {
 	return n == 1 ? "" : "s";
-}
-
-void text_print_name(FILE *out, const char *indent, const char *name, int width)
-{
-	char *safe = text_escape(name);
-
-	if (strlen(safe) > (size_t)width) {
-		text_wrap(out, indent, "%s", name);
-		*safe = '\0';
-	}
-	fprintf(out, "%s%-*s", indent, width, safe);
-	free(safe);
 }

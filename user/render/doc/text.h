@@ -5,10 +5,21 @@
 
 #include <stdio.h>
 
-#include "util/error.h"
+#include "util/alloc.h"
 
 #define TEXT_COLUMNS 72
 #define TEXT_MISSING "-"
+
+/* What @fmt, the last named parameter of this function, makes of the rest. For free(). */
+#define TEXT_OF_ARGUMENTS(fmt) ({		\
+	va_list args__;				\
+	char *text__;				\
+						\
+	va_start(args__, fmt);			\
+	text__ = xvasprintf(fmt, args__);	\
+	va_end(args__);				\
+	text__;					\
+})
 
 /* A copy with control characters and invalid UTF-8 as "\xNN". The caller frees it. */
 char *text_escape(const char *s);
@@ -19,8 +30,6 @@ char *text_escape(const char *s);
  * Only a word that is longer than a line is cut.
  */
 void text_wrap(FILE *out, const char *prefix, const char *fmt, ...) PRINTF_LIKE(3, 4);
-/* Start a row with @name padded to @width. A longer name gets a line of its own. */
-void text_print_name(FILE *out, const char *indent, const char *name, int width);
 
 /*
  * A formatted number, or TEXT_MISSING if it is not finite. It is returned by
@@ -30,8 +39,13 @@ struct text_number {
 	char s[32];
 };
 
-/* Three significant digits: "12.3 ns", "4.56 ms", "789 s". */
+typedef struct text_number (*number_format)(double value);
+
+/* What @fmt makes of the rest, if @value is finite. */
+struct text_number text_figure(double value, const char *fmt, ...) PRINTF_LIKE(2, 3);
+/* Three significant digits: "12.3 ns", "4.56 ms", "789 s"; and with a "+" for a rise. */
 struct text_number text_duration(double ns);
+struct text_number text_duration_change(double ns);
 /* "0.25", "12", "1,234,567"; from a billion, "1.23G". */
 struct text_number text_count(double count);
 /* Three significant digits: "0.25", "12.3", "4.56k", "789M". */

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What compare's reports are put together from. */
+#ifndef FNCOST_RENDER_COMPARE_PARTS_H
+#define FNCOST_RENDER_COMPARE_PARTS_H
+
+#include "render/compare.h"
+
+static inline const char *side_label(enum side side)
+{
+	return side == BASE ? "BASE" : "NEW";
+}
+
+/* The verdict with its grounds; or if @brief, with its caveats only. */
+void compare_add_verdict(struct doc *doc, const struct comparison *comparison, bool brief);
+void compare_add_figures(struct doc *doc, const struct comparison *comparison);
+
+/* The workload, the two kernels and the CPU. */
+void compare_add_setup(struct doc *doc, const struct comparison *comparison, bool brief);
+/* Without @all, text only counts those that come in numbers. */
+void compare_add_differences(struct doc *doc, const struct differences *differences, bool all);
+
+/* Charts of a struct comparison. */
+void compare_draw_runs(FILE *out, const void *comparison);
+void compare_draw_causes(FILE *out, const void *comparison);
+
+#endif

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* All text goes into a page or its charts through these. */
+#ifndef FNCOST_RENDER_DOC_HTML_H
+#define FNCOST_RENDER_DOC_HTML_H
+
+#include "render/doc/text.h"
+
+/* html.css and html.js. */
+extern const char html_style[] __attribute__((visibility("hidden")));
+extern const char html_script[] __attribute__((visibility("hidden")));
+
+/* Safe between tags and in a quoted attribute. */
+void html_escape(FILE *out, const char *s);
+/* @tag may go on with attributes, and is the one exception: it has to be a literal. */
+void html_element(FILE *out, const char *tag, const char *fmt, ...) PRINTF_LIKE(3, 4);
+
+#endif
