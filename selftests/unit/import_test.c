@@ -210,6 +210,21 @@ static void trace_stat_adds_up_cpus(void)
 		CHECK(calls(0, "kfree") == 3 && isnan(rec->runs->time_s));
 }
 
+static void summaries_are_left_out(void)
+{
+	if (load("time,host\n1,a\n3,b\n4,Total\n2,Average\n", 2))
+		CHECK(strlist_find(&rec->notes,
+				   "Line 4, 'Total', is left out as a summary of the rows above it.") >= 0);
+	load("time,param:mode\n1,Least\n3,Most\n2,Average\n", 3);
+	load("time,statistic\n1,Average\n3,Average\n2,Average\n", 3);
+}
+
+static void headings_may_be_words(void)
+{
+	if (load_table(plant("input", "Run,Function,Time (us),Self Time (us)\n1,f,3,2\n"), 1))
+		CHECK(table.rows[0].time_ns == 3000 && table.rows[0].self_ns == 2000);
+}
+
 static void uftrace_times_have_their_units(void)
 {
 	if (!load_table(plant("input", UFTRACE "    1.030  m    2.500 \033[32mms\033[0m   1  main\n"
@@ -453,6 +468,8 @@ int main(void)
 	RUN(perf_takes_any_separator);
 	RUN(perf_text_is_read_in_any_locale);
 	RUN(trace_stat_adds_up_cpus);
+	RUN(summaries_are_left_out);
+	RUN(headings_may_be_words);
 	RUN(uftrace_times_have_their_units);
 	RUN(hyperfine_keeps_each_timing);
 	RUN(other_columns_are_no_counts);

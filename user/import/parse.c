@@ -36,7 +36,7 @@ static int parse_csv(struct recording *rec, struct counters *counters, const cha
 		ret = error_set(err, -EINVAL,
 				"line %zu: a header with 'function' also needs 'run' or 'calls'",
 				sheet.rows[0].line);
-	sheet_add_notes(&sheet, counters->nr_rows ? &counters->notes : &rec->notes);
+	strlist_extend(counters->nr_rows ? &counters->notes : &rec->notes, &sheet.notes);
 	sheet_clear(&sheet);
 	return ret;
 }

@@ -210,7 +210,7 @@ int series_csv_read(struct series *series, const char *text, struct error *err)
 	if (ret)
 		return ret;
 	ret = read_sheet(series, &sheet, err);
-	sheet_add_notes(&sheet, &series->notes);
+	strlist_extend(&series->notes, &sheet.notes);
 	sheet_clear(&sheet);
 	return ret;
 }

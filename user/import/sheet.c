@@ -12,6 +12,8 @@
 #include "util/alloc.h"
 
 #define MAX_TITLE_LINES 100
+/* A total, and an average. */
+#define MAX_SUMMARIES 2
 
 struct splitter {
 	struct sheet *sheet;
@@ -262,16 +264,39 @@ static void drop_repeated_headers(struct sheet *sheet)
 	sheet->nr_rows = kept;
 }
 
-static void drop_total(struct sheet *sheet)
+/* The word of a row such as "Total,12" or "12,Average", if no other row has it there. */
+static const char *summary_label(const struct sheet *sheet, const struct sheet_row *row)
 {
-	struct sheet_row *last = &sheet->rows[sheet->nr_rows - 1];
+	const struct sheet_row *header = sheet->rows;
+	size_t i = 0;
+	double value;
 
-	if (sheet->nr_rows <= 2 || !sheet_is_total(last->cells[0]))
-		return;
-	sheet->total = last->cells[0];
-	sheet->total_line = last->line;
-	free(last->cells);
-	sheet->nr_rows--;
+	while (i + 1 < row->nr &&
+	       (!*row->cells[i] || numeral_parse(row->cells[i], '.', &value) != -EINVAL))
+		i++;
+	if (!sheet_is_total(row->cells[i]) ||
+	    (i && i < header->nr && sheet_after_prefix(header->cells[i], "param")))
+		return NULL;
+	for (const struct sheet_row *other = header + 1; i && other < row; other++)
+		if (i < other->nr && !strcmp(other->cells[i], row->cells[i]))
+			return NULL;
+	return row->cells[i];
+}
+
+static void drop_summaries(struct sheet *sheet)
+{
+	while (sheet->nr_rows > 2 && sheet->notes.nr < MAX_SUMMARIES) {
+		struct sheet_row *last = &sheet->rows[sheet->nr_rows - 1];
+		const char *label = summary_label(sheet, last);
+
+		if (!label)
+			return;
+		strlist_addf(&sheet->notes,
+			     "Line %zu, '%s', is left out as a summary of the rows above it.",
+			     last->line, label);
+		free(last->cells);
+		sheet->nr_rows--;
+	}
 }
 
 static int check_widths(struct sheet *sheet, struct error *err)
@@ -332,7 +357,7 @@ int sheet_parse(struct sheet *sheet, const char *text, bool (*is_key)(const char
 	ret = split(sheet, header.text, strlen(header.text), header.line, header.delimiter, err);
 	if (!ret) {
 		drop_repeated_headers(sheet);
-		drop_total(sheet);
+		drop_summaries(sheet);
 		ret = check_widths(sheet, err);
 	}
 	if (ret)
@@ -342,18 +367,12 @@ int sheet_parse(struct sheet *sheet, const char *text, bool (*is_key)(const char
 	return ret;
 }
 
-void sheet_add_notes(const struct sheet *sheet, struct strlist *notes)
-{
-	if (sheet->total)
-		strlist_addf(notes, "Line %zu, '%s', is left out as a summary of the rows above it.",
-			     sheet->total_line, sheet->total);
-}
-
 void sheet_clear(struct sheet *sheet)
 {
 	for (size_t i = 0; i < sheet->nr_rows; i++)
 		free(sheet->rows[i].cells);
 	free(sheet->rows);
 	free(sheet->strings);
+	strlist_clear(&sheet->notes);
 	*sheet = (struct sheet){};
 }

@@ -17,15 +17,14 @@ struct sheet_row {
 
 /*
  * rows[0] is the header, and every row has at least as many cells. Titles,
- * comments, blank rows, repeats of the header and a total are left out.
+ * comments, blank rows, repeats of the header and totals are left out.
  */
 struct sheet {
 	struct sheet_row *rows;
 	size_t nr_rows;
 	char decimal_mark;	/* '.' or ','; 0 if the file does not tell */
 	char *strings;
-	const char *total;	/* the label of the total that was left out, or NULL */
-	size_t total_line;
+	struct strlist notes;	/* what a reader has to be told of the rows that were left out */
 };
 
 /*
@@ -36,8 +35,6 @@ struct sheet {
 int sheet_parse(struct sheet *sheet, const char *text, bool (*is_key)(const char *cell),
 		struct error *err);
 void sheet_clear(struct sheet *sheet);
-/* Add what a reader has to be told of the rows that were left out. */
-void sheet_add_notes(const struct sheet *sheet, struct strlist *notes);
 
 /* The column whose heading is @name in any case, or -1. */
 int sheet_find(const struct sheet *sheet, const char *name);

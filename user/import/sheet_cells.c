@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the cells of a sheet mean. */
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -95,9 +96,9 @@ double sheet_time_unit(const char *name, const char *word)
 	};
 	size_t gap;
 
-	if (strncasecmp(name, word, strlen(word)) != 0)
-		return 0;
-	name += strlen(word);
+	for (; *word; word++, name++)
+		if (tolower((unsigned char)*name) != *word && !(*word == '_' && *name == ' '))
+			return 0;
 	if (!*name)
 		return 1;
 	gap = strspn(name, " _-([");

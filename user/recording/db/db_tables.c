@@ -342,11 +342,11 @@ static void edges(struct db_cursor *c, struct db_row *row)
 {
 	struct totals *totals = totals_columns(c, row);
 	struct edge *edge = totals ? array_push(totals->edges, totals->nr_edges) : &row->edge;
-	const struct edge *last = totals && totals->nr_edges > 1 ? edge - 1 : NULL;
+	bool follows = totals && totals->nr_edges > 1;
 
-	function_column(c, "caller INTEGER", &edge->caller, last ? last->caller : 0);
+	function_column(c, "caller INTEGER", &edge->caller, follows ? edge[-1].caller : 0);
 	function_column(c, "callee INTEGER", &edge->callee,
-			last && last->caller == edge->caller ? last->callee + 1 : 0);
+			follows && edge[-1].caller == edge->caller ? edge[-1].callee + 1 : 0);
 	db_real(c, "calls NUMERIC", &edge->calls);
 	db_real(c, "cpu_ns NUMERIC", &edge->cpu_ns);
 	db_real(c, "sleep_ns NUMERIC", &edge->sleep_ns);
