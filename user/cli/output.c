@@ -86,7 +86,7 @@ int output_check(const char *path, struct error *err)
 		return -EEXIST;
 	if (!draft_is_stream(path) && measurements_in(path))
 		return error_set(err, -EEXIST,
-				 "%s is a recording, or a table of measurements; write to another file, or remove it first",
+				 "%s is a recording, a table of measurements or no text at all; write to another file, or remove it first",
 				 path);
 	return draft_check(path, err);
 }
