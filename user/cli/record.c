@@ -4,10 +4,10 @@
 
 #include "analysis/model/model.h"
 #include "analysis/model/select.h"
+#include "cli/approve.h"
 #include "cli/cli.h"
 #include "cli/progress.h"
 #include "cli/record.h"
-#include "cli/stored.h"
 #include "collect/interrupt.h"
 #include "import/load.h"
 #include "render/doc/text.h"
@@ -60,7 +60,7 @@ static void show_output(const char *text)
 }
 
 const struct recorder_ui record_ui = {
-	.approve = stored_approve,
+	.approve = approve_recipe,
 	.progress = progress_show,
 	.selected = show_selection,
 	.note = show_note,

@@ -1,15 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <signal.h>
+#include <unistd.h>
 
 #include "cli/cli.h"
-#include "cli/sched_record.h"
 #include "collect/interrupt.h"
 #include "import/schedstat_load.h"
+#include "measure/sched_recorder.h"
 #include "render/sched.h"
 
 #define MIN_INTERVAL_S 0.01
+/* The end of a run gets a live line if it is at least this part of an interval. */
+#define MIN_LAST_STEP 0.1
 
-static struct sched_request request = { .runs = 1 };
+static struct sched_request request = { .runs = 1, .warn = cli_warn };
 
 static const struct opt report_options[] = {
 	{ OPT_FROM(settings_options, "cpu"), .parse = opt_cpus, .to = &request.cpus,
@@ -63,14 +67,14 @@ static int run_record(const struct strlist *command, struct error *err)
 	if (request.timeout_s && !command->nr)
 		return cli_usage("--timeout needs a command");
 	request.command = command->nr ? command->items : NULL;
-	request.json = cli_output.format != OUTPUT_TEXT;
+	request.owns_stdout = cli_output.format != OUTPUT_TEXT;
 
 	interrupt_defer();
 	rec = recording_create();
 	ret = sched_record(&request, rec, err);
 	/* What was counted is shown even if the command failed. */
-	if (rec->nr_runs && !(request.live && request.json)) {
-		if (request.live)
+	if (rec->nr_runs && !(request.on_step && request.owns_stdout)) {
+		if (request.on_step)
 			putchar('\n');
 		status = cli_finish(show_report(rec, &show_err), &show_err);
 	}
@@ -83,11 +87,40 @@ static int run_record(const struct strlist *command, struct error *err)
 	return status;
 }
 
+static void show_step(struct schedstat *step, double seconds, void *data UNUSED)
+{
+	bool json = cli_output.format == OUTPUT_JSON;
+	static double shown_s;
+	struct sched_source source;
+	struct sched_group all;
+
+	if (shown_s && seconds < MIN_LAST_STEP * request.interval_s)
+		return;
+	if (!shown_s && !json)
+		sched_live_print_heading(stdout);
+	shown_s += seconds;
+	schedstat_mark_disabled(step);
+	if (request.cpus.nr)
+		schedstat_restrict(step, &request.cpus);
+	sched_source_init(&source, step, seconds);
+	sched_group_init(&all, &source, -1, NULL);
+	if (json)
+		sched_live_print_json(stdout, &all, shown_s, seconds);
+	else
+		sched_live_print_text(stdout, &all, shown_s, seconds);
+	sched_group_clear(&all);
+	sched_source_clear(&source);
+	/* This thread blocks SIGPIPE, so it has to pass on that the reader has gone. */
+	if (fflush(stdout) && errno == EPIPE)
+		kill(getpid(), SIGTERM);
+}
+
 static int run_live(const struct strlist *command, struct error *err)
 {
 	if (cli_output.format == OUTPUT_HTML)
 		return cli_usage("--html does not go with live; use record");
-	request.live = true;
+	request.on_step = show_step;
+	request.interval_s = request.interval_s ?: 1;
 	return run_record(command, err);
 }
 

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The measuring half of "sched record" and "sched live". */
-#ifndef FNCOST_CLI_SCHED_RECORD_H
-#define FNCOST_CLI_SCHED_RECORD_H
+/* Records the scheduler's statistics alone, which needs no module. */
+#ifndef FNCOST_MEASURE_SCHED_RECORDER_H
+#define FNCOST_MEASURE_SCHED_RECORDER_H
 
 #include "recording/recording.h"
+#include "util/error.h"
 
 enum wakeups_choice { WAKEUPS_IF_LOADED, WAKEUPS_ALWAYS, WAKEUPS_NEVER };
 
@@ -16,9 +17,11 @@ struct sched_request {
 	double interval_s;	/* 0 for the default */
 	enum wakeups_choice wakeups;
 	bool no_tasks;
-	bool live;		/* print a line for each interval */
-	bool json;		/* those lines are JSON, and the command keeps off stdout */
+	bool owns_stdout;	/* so the command has to keep off it */
 	const char *recording;	/* the file to save the runs in, or NULL */
+	/* Gets each interval, in another thread; or NULL. */
+	void (*on_step)(struct schedstat *step, double seconds, void *data);
+	void (*warn)(const char *fmt, ...) PRINTF_LIKE(1, 2);
 };
 
 /* Adds the runs to the empty @rec, and the first even if it fails or is interrupted. */

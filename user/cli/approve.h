@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The parts of a command that come from a file, and the line that would type them instead. */
-#ifndef FNCOST_CLI_STORED_H
-#define FNCOST_CLI_STORED_H
+/* Whether to run what a file says, after git's safe.directory. */
+#ifndef FNCOST_CLI_APPROVE_H
+#define FNCOST_CLI_APPROVE_H
 
 #include "recording/recording.h"
 #include "util/error.h"
@@ -10,7 +10,7 @@
  * @whole is @typed, completed from @file. Show what that added to the command,
  * and refuse it if it lacks a secret or the file is not trusted.
  */
-int stored_approve(const struct recipe *typed, const struct recipe *whole,
+int approve_recipe(const struct recipe *typed, const struct recipe *whole,
 		   const struct recording *file, struct error *err);
 
 #endif
