@@ -27,7 +27,7 @@ static void print_table(const struct opt *table, const struct style *style)
 	struct opt *all = opt_expand(table, NULL);
 
 	for (const struct opt *opt = all; opt->name; opt++) {
-		const char letter[] = { opt->letter ? '-' : '\0', opt->letter, ',', ' ', '\0' };
+		const char letter[] = { opt->letter ? '-' : '\0', (char)opt->letter, ',', ' ', '\0' };
 		char *spelling = xasprintf(opt->optional ? "%s--%s[=%s%s]" : "%s--%s%s%s", letter,
 					   opt->name, opt->value && !opt->optional ? " " : "",
 					   opt->value ?: "");

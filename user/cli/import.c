@@ -169,7 +169,7 @@ const struct command import_command = {
 	.about = "Make one recording of the FILEs, whose kind is told from their content:\n"
 		 "\n"
 		 "  a Runs, Counters or Profile CSV\n"
-		 "  the output of 'perf stat': plain, with -x SEPARATOR or with -j, and with -I\n"
+		 "  the output of 'perf stat', also with -x SEPARATOR, -j or -I\n"
 		 "  ftrace's trace_stat directory, or its files\n"
 		 "  the output of 'uftrace report'\n"
 		 "  the file of 'hyperfine --export-json'\n"

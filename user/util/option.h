@@ -13,7 +13,7 @@
 /* A row of a table, which ends with an empty one. */
 struct opt {
 	const char *name;
-	char letter;		/* or 0 */
+	int letter;		/* or 0 */
 	const char *value;	/* its name in the help, as in "FILE"; NULL if it takes none */
 	const char *help;	/* gets wrapped, and "\n" starts a line */
 	/* Puts @text in @opt->to. It is NULL if no value was given, and outlives the result. */
