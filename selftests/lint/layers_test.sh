@@ -64,6 +64,26 @@ no_circle() {
 		sed -E 's|^user/(.*)/[^/]*:#include "(.*)/|\1 \2|' | sort -u | tsort >/dev/null
 }
 
+# calls_go_one_way OBJECT...: no two of them need each other's symbols, however indirectly.
+calls_go_one_way() {
+	nm -APg "$@" >"$tmp/symbols" || return
+	awk '$3 == "U" { needs[$1, $2]; next } { home[$2] = $1 }
+	END {
+		for (pair in needs) {
+			split(pair, part, SUBSEP)
+			if (part[2] in home)
+				print part[1], home[part[2]]
+		}
+	}' "$tmp/symbols" | tsort >/dev/null
+}
+
+# files_call_one_way DIRECTORY OBJECTS: in the objects that the guests use.
+files_call_one_way() {
+	selftests/vm/run --kernel 6.12 --build-only || return
+	# shellcheck disable=SC2046 # a list of files; which a kernel needs depends on its features
+	calls_go_one_way $(sources "$1" | sed -n "s|^\(.*\)\.c$|$2/\1.o|p" | xargs ls 2>/dev/null)
+}
+
 folders_are_small() {
 	sources user | sed -n 's|/[^/]*\.c$||p' | sort | uniq -c |
 		awk -v most="$MAX_SOURCES" '$1 > most { print $2 " has " $1 " sources"; bad = 1 } END { exit bad }'
@@ -86,12 +106,20 @@ for i in $(seq 0 "$MAX_SOURCES"); do
 	touch "$tmp/user/math/$i.c"
 done
 
+for pair in 'one other' 'other one'; do
+	printf 'void %s(void); void %s(void) { %s(); }' "${pair#* }" "${pair% *}" "${pair#* }" |
+		cc -c -o "$tmp/${pair% *}.o" -x c -
+done
+
+ktap_run finds_planted_calls finds other.o calls_go_one_way "$tmp"/{one,other}.o
 ktap_run finds_a_planted_include finds 'analysis may not include render' planted includes
 ktap_run finds_a_planted_circle finds analysis/b planted no_circle
 ktap_run finds_a_large_folder finds 'user/math has' planted folders_are_small
 ktap_run finds_planted_io finds puts planted no_io
 ktap_run includes
 ktap_run no_circle
+ktap_run no_circle_of_calls_in_kmod files_call_one_way kmod build/linux-6.12/src
+ktap_run no_circle_of_calls_in_user files_call_one_way user "build/$(dpkg --print-architecture)"
 ktap_run folders_are_small
 ktap_run analysis_does_no_io no_io
 ktap_done
