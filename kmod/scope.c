@@ -24,6 +24,8 @@ static void on_new_task(void *data, struct task_struct *task, FNCOST_CLONE_FLAGS
 	assign_bit(task->pid, scope->pids,
 		   test_bit(current->pid, scope->pids) ||
 		   (task_tgid(current) == scope->parent && !(clone_flags & CLONE_THREAD)));
+	/* Before the task leaves TASK_NEW: pairs with tree_may_have_mm(). */
+	smp_wmb();
 }
 
 static bool descends_from(struct task_struct *task, const struct pid *root)

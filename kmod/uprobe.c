@@ -52,7 +52,7 @@ static bool tree_may_have_mm(const struct fncost_scope *scope, const struct mm_s
 		return false;
 	rcu_read_lock();
 	for_each_process(process) {
-		/* Pairs with the lock in wake_up_new_task(), which follows on_new_task(). */
+		/* Pairs with the barrier in on_new_task(). */
 		if (smp_load_acquire(&process->__state) == TASK_NEW)
 			continue;
 		if (!test_bit(process->pid, scope->pids)) {
