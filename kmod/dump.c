@@ -123,19 +123,26 @@ static int put_summary(struct sk_buff *skb, u32 site, const struct fncost_summar
 static int put_sample(struct dump *dump, u32 site)
 {
 	struct fncost_summary *total = &dump->scratch[0], *part = &dump->scratch[1];
+	const struct fncost_sites *sites = &dump->session->sites;
 	bool found = false;
+	u64 unplaced = 0;
 	int cpu;
 
 	if (!dump->session->sampling)
 		return 0;
 	for_each_cpu(cpu, dump->cpus) {
+		if (fncost_tally_lacks_room(tally_of(dump, cpu), site))
+			unplaced += fncost_sites_calls(sites, site, cpumask_of(cpu));
 		if (!fncost_tally_read(tally_of(dump, cpu), site, found ? part : total))
 			continue;
 		if (found)
 			fncost_summary_add(total, part);
 		found = true;
 	}
-	return found ? put_summary(dump->skb, site, total) : 0;
+	if (!found)
+		return 0;
+	total->missed += unplaced;
+	return put_summary(dump->skb, site, total);
 }
 
 static int put_edge(struct sk_buff *skb, u32 caller, const struct fncost_callee *callee)

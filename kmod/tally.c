@@ -41,14 +41,24 @@ void fncost_tally_free(struct fncost_tally *tally)
 	vfree(tally->cells);
 }
 
+/* The last sixteenth is kept for the functions that are here already. */
+static bool is_full(const struct fncost_tally *tally)
+{
+	return READ_ONCE(tally->used) + FUNCTION_CELLS > tally->capacity - tally->capacity / 16;
+}
+
+bool fncost_tally_lacks_room(const struct fncost_tally *tally, u32 site)
+{
+	return tally->functions && is_full(tally) && !fncost_tally_find(tally, site);
+}
+
 struct fncost_function *fncost_tally_get(struct fncost_tally *tally, u32 site)
 {
 	struct fncost_function *function = fncost_tally_find(tally, site);
 
 	if (likely(function))
 		return function;
-	/* The last sixteenth is kept for the functions that are here already. */
-	if (tally->used + FUNCTION_CELLS > tally->capacity - tally->capacity / 16)
+	if (is_full(tally))
 		return NULL;
 	function = (struct fncost_function *)&tally->cells[tally->used];
 	/* Pairs with fncost_tally_find(). Zeros are a valid start, for the raw seqcount too. */

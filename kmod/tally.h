@@ -110,6 +110,8 @@ static inline struct fncost_function *fncost_tally_find(const struct fncost_tall
 	return cell ? (struct fncost_function *)&tally->cells[cell] : NULL;
 }
 
+/* True if the arena filled before the function got a place in it. */
+bool fncost_tally_lacks_room(const struct fncost_tally *tally, u32 site);
 /* Returns false if the function has no samples here, taken or missed. */
 bool fncost_tally_read(const struct fncost_tally *tally, u32 site, struct fncost_summary *out);
 void fncost_summary_add(struct fncost_summary *total, const struct fncost_summary *part);
