@@ -1,17 +1,29 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# The table runs every kernel test on every kernel, and its rows are packed into boots.
+# The table runs every kernel test, the module's on every kernel, and its rows are packed into boots.
 . selftests/harness/ktap.sh
 . selftests/harness/suites.sh
 . selftests/vm/kernels.sh
 
-every_test_meets_every_kernel() {
-	local kernel test
+# "KERNEL TEST" for each test of make check-all.
+matrix() {
+	local kernel tests test
 
-	diff <(for kernel in $(kernel_names); do kernel_tests | sed "s/^/$kernel /"; done | sort) \
-		<(suite_boots all | while IFS='|' read -r _ kernel _ tests; do
-			for test in $tests; do echo "$kernel $test"; done
-		done | sort -u)
+	suite_boots all | while IFS='|' read -r _ kernel _ tests; do
+		for test in $tests; do echo "$kernel $test"; done
+	done | sort -u
+}
+
+every_test_runs() {
+	diff <(kernel_tests) <(matrix | cut -d' ' -f2 | sort -u)
+}
+
+module_tests_meet_every_kernel() {
+	local kernel
+
+	diff <(matrix | grep -v '\.sh$') <(for kernel in $(kernel_names); do
+		kernel_tests | grep -v '\.sh$' | sed "s/^/$kernel /"
+	done | sort)
 }
 
 planted_table() {
@@ -36,7 +48,8 @@ the_quick_set_is_a_part() {
 	[ "$(suite_boots quick <(planted_table))" = '6.12-a|6.12|--icount --with jq|a_test' ]
 }
 
-ktap_run every_test_meets_every_kernel
+ktap_run every_test_runs
+ktap_run module_tests_meet_every_kernel
 ktap_run one_machine_is_one_boot
 ktap_run the_quick_set_is_a_part
 ktap_done
