@@ -38,19 +38,19 @@ static void start(size_t survey, size_t dilation, size_t model)
 }
 
 /* It takes a second, and makes 10 million calls. */
-static struct step take(enum phase phase, size_t turn)
+static struct step take(enum phase expected, size_t turn)
 {
-	struct run run = run_init(phase);
+	struct run run = run_init(expected);
 	struct step step = {};
 
 	CHECK_EQ(campaign_next(&campaign, &step, &err), 1);
-	CHECK_EQ(step.phase, phase);
+	CHECK_EQ(step.phase, expected);
 	CHECK_EQ(step.probes.turn, turn);
 	run.time_s = 1;
 	*array_push(run.totals.counts, run.totals.nr_counts) = (struct count){ 0, 1e7 };
 	recording_add_run(campaign.rec, &run);
-	campaign_step_done(&campaign, run.time_s);
-	campaign.start -= run.time_s;
+	campaign_step_done(&campaign, 1);
+	campaign.start -= 1;
 	return step;
 }
 
