@@ -23,7 +23,8 @@ static struct outcome judge(struct recording *base, struct recording *new, bool 
 	struct comparison c;
 
 	compare_judge(base, new, &options, &c);
-	outcome = (struct outcome){ c.decision.verdict, estimate_percent(c.decision.change), c.to_add };
+	outcome = (struct outcome){ c.decision.verdict, estimate_percent(c.decision.change),
+				    c.to_add };
 	comparison_clear(&c);
 	recording_destroy(base);
 	recording_destroy(new);

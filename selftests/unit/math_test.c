@@ -14,6 +14,7 @@
 #include "math/lsq.h"
 #include "math/mann_whitney.h"
 #include "math/nnls.h"
+#include "math/outlier.h"
 #include "math/ridge.h"
 #include "math/rng.h"
 #include "math/shift.h"
@@ -307,6 +308,20 @@ static void fdr_steps_up(void)
 	CHECK_EQ(fdr_cutoff(p, 6, 0.001), -1);
 }
 
+static void outliers_lie_beyond_the_fence(void)
+{
+	const double x[] = { 9, NAN, 10, 11, 1000, 10, NAN };
+	struct fence fence = outlier_fence(x, 7, 2, 0);
+
+	CHECK_EQ(fence.centre, 10);
+	CHECK_NEAR(fence.margin, 2 * 1.4826, 1e-3);
+	fence = outlier_fence(x, 7, 2, 5);
+	CHECK_EQ(outlier_excess(fence, 1000), 985);
+	CHECK_EQ(outlier_excess(fence, 0), -5);
+	CHECK_EQ(outlier_excess(fence, 15), 0);
+	CHECK_EQ(outlier_excess(fence, NAN), 0);
+}
+
 static void degenerate_input_is_refused(void)
 {
 	double values[] = { 1, 2, NAN }, same[] = { 2, 2, 2 }, w;
@@ -334,6 +349,7 @@ int main(void)
 	RUN(a_knee_is_at_the_foot_of_a_cliff);
 	RUN(rng_sequence_is_fixed);
 	RUN(fdr_steps_up);
+	RUN(outliers_lie_beyond_the_fence);
 	RUN(degenerate_input_is_refused);
 	return ktap_done();
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finding the clocks, and choosing the functions that model runs count. */
+/* Finding the time-driven functions, and choosing those that model runs count. */
 #include <errno.h>
 #include <unistd.h>
 
@@ -15,7 +15,7 @@
 
 static struct rng rng;
 
-static bool is_clock(const struct recording *rec, const char *name)
+static bool is_time_driven(const struct recording *rec, const char *name)
 {
 	return rec->functions[recording_find_function(rec, name)].flags & FUNCTION_TIME_DRIVEN;
 }
@@ -31,44 +31,45 @@ static struct recording *survey(const struct sim *sim, int runs)
 }
 
 /* The tick has a name that fncost does not know. Frees @sim. */
-static void check_clocks(struct sim *sim)
+static void check_time_driven(struct sim *sim)
 {
 	struct recording *rec;
 
 	sim->anonymous_tick = true;
 	rec = survey(sim, 20);
-	CHECK(is_clock(rec, "timer_interrupt") && is_clock(rec, "tick_helper"));
-	CHECK(!is_clock(rec, "send") && !is_clock(rec, "free") && !is_clock(rec, "wake"));
+	CHECK(is_time_driven(rec, "timer_interrupt") && is_time_driven(rec, "tick_helper"));
+	CHECK(!is_time_driven(rec, "send") && !is_time_driven(rec, "free") &&
+	      !is_time_driven(rec, "wake"));
 	/* This one drives the time, and so goes with the ticks. */
-	CHECK(!is_clock(rec, "refill"));
+	CHECK(!is_time_driven(rec, "refill"));
 	recording_destroy(rec);
 	free(sim);
 }
 
-static void clocks_of_fixed_work(void)
+static void time_driven_of_fixed_work(void)
 {
-	check_clocks(sim_create(40));
+	check_time_driven(sim_create(40));
 }
 
-static void clocks_of_a_fixed_duration(void)
+static void time_driven_of_a_fixed_duration(void)
 {
 	struct sim *sim = sim_create(40);
 
 	sim->duration_s = 0.5;
-	check_clocks(sim);
+	check_time_driven(sim);
 }
 
-static void clocks_when_dilation_barely_slows(void)
+static void time_driven_when_dilation_barely_slows(void)
 {
 	struct sim *sim = sim_create(0);
 
 	sim->work = 1000;
 	sim->user_ns = 200000;
 	sim->sweep = true;
-	check_clocks(sim);
+	check_time_driven(sim);
 }
 
-static void a_clock_gives_no_false_fit(void)
+static void the_tick_gives_no_false_fit(void)
 {
 	struct sim *sim = sim_create(0);
 	struct selection selection;
@@ -153,7 +154,7 @@ static void the_budget_is_a_part_of_a_bare_run(void)
 }
 
 /* Counting the only function that tells the work costs 1.25%. */
-static void only_a_default_budget_stretches(void)
+static void only_a_default_budget_grows(void)
 {
 	struct sim *sim = xcalloc(1, sizeof(*sim));
 
@@ -172,6 +173,34 @@ static void only_a_default_budget_stretches(void)
 		CHECK_EQ(selection.explains, !named);
 		CHECK_EQ(selection.overhead_pct <= 1, named);
 		CHECK(selection.overhead_pct <= 1.8);
+		selection_clear(&selection);
+		recording_destroy(rec);
+	}
+	free(sim);
+}
+
+/* Counting the only function that tells the work costs 5%, and the survey's probes cost 55%. */
+static void bare_times_buy_a_dear_function(void)
+{
+	struct sim *sim = xcalloc(1, sizeof(*sim));
+
+	sim->work = 10000;
+	sim->noise = 0.002;
+	sim->sweep = true;
+	sim_add(sim, NULL, "unit", 1, 20 * SIM_PROBE_NS);
+	sim_add(sim, "unit", "inner", 10, 0);
+	sim_add(sim, NULL, "aside", 0.01, 0)->scatter = 0.5;
+	for (int named = 0; named < 2; named++) {
+		struct recording *rec = survey(sim, 20);
+		struct selection selection;
+		struct error err;
+
+		sim_record(sim, rec, PHASE_BARE, 20, NULL, &rng);
+		if (named)
+			facts_set(&rec->recipe.options, "budget", "1");
+		CHECK_EQ(select_by_bare_times(rec, 1, &selection, &err), 0);
+		CHECK_EQ(selection.r2 > 0.97, !named);
+		CHECK_NEAR(selection.overhead_pct, named ? 0 : 5, 0.2);
 		selection_clear(&selection);
 		recording_destroy(rec);
 	}
@@ -340,7 +369,7 @@ static void add_file(struct recording *rec, const char *path, enum phase phase, 
 	recording_destroy(from);
 }
 
-static void clocks_of_real_dilation(void)
+static void time_driven_of_real_dilation(void)
 {
 	static const char *const clocks[] = {
 		"account_system_time", "irq_enter_rcu", "account_process_tick", "ktime_get",
@@ -358,8 +387,8 @@ static void clocks_of_real_dilation(void)
 		add_file(rec, HACKBENCH "dilation-slowed.csv", PHASE_DILATION, runs);
 		CHECK(time_driven_mark(rec, NULL) < (int)rec->nr_functions / 5);
 		for (size_t k = 0; k < ARRAY_SIZE(clocks); k++)
-			CHECK(is_clock(rec, clocks[k]));
-		CHECK(!is_clock(rec, "ksys_write") && !is_clock(rec, "schedule"));
+			CHECK(is_time_driven(rec, clocks[k]));
+		CHECK(!is_time_driven(rec, "ksys_write") && !is_time_driven(rec, "schedule"));
 		recording_destroy(rec);
 	}
 }
@@ -367,13 +396,14 @@ static void clocks_of_real_dilation(void)
 int main(void)
 {
 	rng_seed(&rng, 1);
-	RUN(clocks_of_fixed_work);
-	RUN(clocks_of_a_fixed_duration);
-	RUN(clocks_when_dilation_barely_slows);
-	RUN(clocks_of_real_dilation);
-	RUN(a_clock_gives_no_false_fit);
+	RUN(time_driven_of_fixed_work);
+	RUN(time_driven_of_a_fixed_duration);
+	RUN(time_driven_when_dilation_barely_slows);
+	RUN(time_driven_of_real_dilation);
+	RUN(the_tick_gives_no_false_fit);
 	RUN(selection_serves_the_model_runs);
-	RUN(only_a_default_budget_stretches);
+	RUN(only_a_default_budget_grows);
+	RUN(bare_times_buy_a_dear_function);
 	RUN(a_sweep_is_followed_whatever_the_survey_disturbs);
 	RUN(a_sweep_is_followed_whatever_the_survey_takes);
 	RUN(a_baseline_takes_a_forest_only_where_it_is_safe);

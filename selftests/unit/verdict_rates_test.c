@@ -88,7 +88,8 @@ static void by_check(const struct scene *s, const struct recording *base, struct
 	for (int boot = 1;; boot++) {
 		check_boot(&s->plant, &check, new);
 		check_judge(&check, *new, out);
-		if (boot == boots || (s->until_clear && out->decision.verdict != VERDICT_INCONCLUSIVE))
+		if (boot == boots ||
+		    (s->until_clear && out->decision.verdict != VERDICT_INCONCLUSIVE))
 			break;
 		comparison_clear(out);
 	}
@@ -111,7 +112,8 @@ static struct rates measure(const char *what, method *judge, struct scene s)
 		if (verdict_classify(c.split.cost, compare_tolerance(&c)) == VERDICT_UNCHANGED)
 			r.cost_unchanged += one;
 		r.by_forest += c.split.kind == KIND_FOREST ? one : 0;
-		r.covered += c.decision.change.low <= truth && truth <= c.decision.change.high ? one : 0;
+		r.covered += (c.decision.change.low <= truth &&
+			      truth <= c.decision.change.high) ? one : 0;
 		r.runs += (double)c.sides[NEW].runs / trials;
 		comparison_clear(&c);
 		recording_destroy(new);

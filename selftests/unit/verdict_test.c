@@ -300,7 +300,8 @@ static void a_failed_run_passes_nothing(void)
 
 			recording_add_failure(recs[side], 0, "exited with status 3");
 			compare_judge(recs[BASE], recs[NEW], &options, &c);
-			CHECK_EQ(c.decision.verdict, p.cost > 1 ? VERDICT_REGRESSION : VERDICT_INCONCLUSIVE);
+			CHECK_EQ(c.decision.verdict,
+				 p.cost > 1 ? VERDICT_REGRESSION : VERDICT_INCONCLUSIVE);
 			CHECK_CONTAINS(c.misbehaviour, "status 3");
 			comparison_clear(&c);
 			recording_destroy(recs[BASE]);
@@ -399,6 +400,26 @@ static void a_sweep_hides_no_rounding(void)
 	CHECK_EQ(judge(swept_and_rounded(1), swept_and_rounded(1)).verdict, VERDICT_UNCHANGED);
 }
 
+/* Runs of a set time whose model runs count nothing: only the survey shows their work. */
+static void the_runs_that_are_described_were_judged(void)
+{
+	struct plant p = { .cost = 1.3, .duration_s = 0.1, .dilated = true, .uncounted = true };
+	struct recording *base = record(&p, false), *new = record(&p, true);
+	struct comparison c;
+
+	/* In a tight loop, dilation leaves no doubt that a slower run does less. */
+	for (struct run *run = base->runs; run < base->runs + base->nr_runs; run++)
+		for (size_t k = 0; run->phase == PHASE_DILATION && k < run->totals.nr_counts; k++)
+			run->totals.counts[k].calls /= 2;
+	compare_judge(base, new, &(struct compare_options){ 2, .same_boot = true }, &c);
+	CHECK_EQ(c.decision.verdict, VERDICT_REGRESSION);
+	CHECK_EQ(c.sides[NEW].runs, recording_count_runs(new, PHASE_SURVEY));
+	CHECK_EQ(c.sides[BASE].runs + c.sides[NEW].runs, c.split.nr_runs);
+	comparison_clear(&c);
+	recording_destroy(base);
+	recording_destroy(new);
+}
+
 int main(void)
 {
 	rng_seed(&rng, 1);
@@ -424,5 +445,6 @@ int main(void)
 	RUN(check_stops_when_it_is_clear);
 	RUN(check_takes_the_nearer_end);
 	RUN(a_sweep_hides_no_rounding);
+	RUN(the_runs_that_are_described_were_judged);
 	return ktap_done();
 }

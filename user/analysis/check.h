@@ -13,8 +13,8 @@ struct check {
 };
 
 /*
- * Mark BASE's clocks first. @bad may be NULL; it is an error if it is not clearly
- * worse than @base. Clear @check even if this fails.
+ * Mark BASE's time-driven functions first. @bad may be NULL; it is an error if it is not
+ * clearly worse than @base. Clear @check even if this fails.
  */
 int check_init(struct check *check, const struct recording *base, const struct recording *bad,
 	       const struct compare_options *options, struct error *err);

@@ -56,7 +56,10 @@ struct comparison {
 	struct strlist notes;
 };
 
-/* Mark BASE's clocks first. @out points into both. What cannot be judged is inconclusive. */
+/*
+ * Mark BASE's time-driven functions first. @out points into both. What cannot be judged is
+ * inconclusive.
+ */
 void compare_recordings(const struct recording *base, const struct recording *new,
 			const struct compare_options *options, struct comparison *out);
 /* Its two halves: the verdict, which is quick, and then the causes. */

@@ -49,7 +49,8 @@ static void put(struct series *series, size_t metric, const struct recording *fi
 	int index[NR_SIDES];
 	struct estimate e;
 
-	run_table_init(&sides, runs_with(first, name, &index[BASE]), runs_with(rec, name, &index[NEW]));
+	run_table_init(&sides, runs_with(first, name, &index[BASE]),
+		       runs_with(rec, name, &index[NEW]));
 	e = measure(&sides, name ? index : NULL, change);
 	series->metrics[metric].values[row] = e.value;
 	/* The first recording's half of the variance is the same in every row. */

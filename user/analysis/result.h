@@ -8,7 +8,7 @@
 
 /*
  * Add a row with the time and the metrics of @rec, as they would be for the
- * work that @first did. @first has its clocks marked, and may be @rec.
+ * work that @first did. @first has its time-driven functions marked, and may be @rec.
  */
 void result_add(struct series *series, const struct recording *first, const struct recording *rec,
 		const struct compare_options *options);

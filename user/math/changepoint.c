@@ -10,6 +10,7 @@
 #include "math/changepoint.h"
 #include "math/distribution.h"
 #include "math/matrix.h"
+#include "math/outlier.h"
 #include "math/summary.h"
 #include "util/alloc.h"
 
@@ -90,9 +91,9 @@ void changepoint_mark_spikes(const double *x, size_t n, bool *spike)
 		size_t to = i + NOISE_WINDOW < n ? i + NOISE_WINDOW : n - 1;
 		double level = i < 2 || i + 2 >= n ? summary_median(i < 2 ? x : x + n - 3, 3) :
 						     summary_median(x + i - 2, 5);
+		double sd = fmax(overall, noise_sd(distance + from, to - from));
 
-		spike[i] = fabs(x[i] - level) >
-			   SPIKE_SDS * fmax(overall, noise_sd(distance + from, to - from));
+		spike[i] = outlier_excess((struct fence){ level, SPIKE_SDS * sd }, x[i]);
 	}
 	spare_short_levels(x, n, overall, spike);
 	free(distance);

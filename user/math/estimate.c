@@ -77,7 +77,7 @@ struct estimate estimate_of_parts(double value, struct error_part own, struct er
 	return e;
 }
 
-struct estimate estimate_blur(struct estimate e, struct error_part more)
+struct estimate estimate_widen(struct estimate e, struct error_part more)
 {
 	return more.se > 0 ? estimate_of_parts(e.value, e.own, error_sum(e.added, more)) : e;
 }

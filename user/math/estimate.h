@@ -15,7 +15,7 @@ struct estimate {
 	double se;	/* standard error */
 	double df;	/* degrees of freedom of @se */
 	double p;	/* two-sided, against a value of 0 */
-	/* The two parts of the error: as first measured, and what estimate_blur() added. */
+	/* The two parts of the error: as first measured, and what estimate_widen() added. */
 	struct error_part own;
 	struct error_part added;
 };
@@ -31,7 +31,7 @@ struct error_part error_sum(struct error_part a, struct error_part b);
 /* @value with those two errors. It has no interval if either is NAN. */
 struct estimate estimate_of_parts(double value, struct error_part own, struct error_part added);
 /* @e, with a further and independent error. */
-struct estimate estimate_blur(struct estimate e, struct error_part more);
+struct estimate estimate_widen(struct estimate e, struct error_part more);
 /* @e, without such errors. */
 struct estimate estimate_own(struct estimate e);
 /* @e and its interval, moved by @by. */

@@ -11,22 +11,21 @@
 int lsq_residuals(const struct matrix *x, double *y)
 {
 	size_t longest = x->rows > x->cols ? x->rows : x->cols;
-	struct matrix copy = matrix_create(x->rows, x->cols);
+	double *copy = vector_copy(x->data, x->rows * x->cols);
 	lapack_int *pivots = xcalloc(x->cols + 1, sizeof(*pivots));
 	double *w = vector_create(longest);
 	lapack_int rank = 0;
 
-	vector_add(copy.data, 1, x->data, x->rows * x->cols);
 	vector_add(w, 1, y, x->rows);
 	if (x->rows && x->cols &&
-	    LAPACKE_dgelsy(LAPACK_COL_MAJOR, (int)x->rows, (int)x->cols, 1, copy.data,
+	    LAPACKE_dgelsy(LAPACK_COL_MAJOR, (int)x->rows, (int)x->cols, 1, copy,
 			   (int)x->rows, w, (int)longest, pivots, 1e-10, &rank))
 		rank = -EDOM;
 	for (size_t j = 0; j < x->cols && rank > 0; j++)
 		vector_add(y, -w[j], matrix_col(x, j), x->rows);
 	free(w);
 	free(pivots);
-	matrix_destroy(&copy);
+	free(copy);
 	return rank;
 }
 
@@ -58,12 +57,10 @@ struct estimate lsq_coefficient(const struct matrix *others, const double *term,
 int lsq_p_values(const struct matrix *x, const double *y, double *p)
 {
 	size_t n = x->rows, cols = x->cols;
-	struct matrix r = matrix_create(n, cols);
-	double *w = vector_create(n), df = (double)n - (double)cols;
+	struct matrix r = { n, cols, vector_copy(x->data, n * cols) };
+	double *w = vector_copy(y, n), df = (double)n - (double)cols;
 	int ret = 0;
 
-	vector_add(r.data, 1, x->data, n * cols);
-	vector_add(w, 1, y, n);
 	if (df < 1 ||
 	    LAPACKE_dgels(LAPACK_COL_MAJOR, 'N', (int)n, (int)cols, 1, r.data, (int)n, w, (int)n) ||
 	    LAPACKE_dtrtri(LAPACK_COL_MAJOR, 'U', 'N', (int)cols, r.data, (int)n))
@@ -86,14 +83,14 @@ int lsq_p_values(const struct matrix *x, const double *y, double *p)
 /* In units of the prior, the precision is I + X'X, which is never singular. */
 struct matrix lsq_covariance(const struct matrix *x, const double *prior_sd)
 {
-	struct matrix c = matrix_create(x->cols, x->cols);
+	struct matrix c = matrix_column_products(x);
 	int n = (int)x->cols;
 	bool failed;
 
 	for (size_t j = 0; j < x->cols; j++)
 		for (size_t k = 0; k <= j; k++)
 			matrix_col(&c, j)[k] = (j == k) + prior_sd[j] * prior_sd[k] *
-					       vector_dot(matrix_col(x, j), matrix_col(x, k), x->rows);
+					       matrix_col(&c, j)[k];
 	failed = LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'U', n, c.data, n) ||
 		 LAPACKE_dpotri(LAPACK_COL_MAJOR, 'U', n, c.data, n);
 	for (size_t j = 0; j < x->cols; j++) {

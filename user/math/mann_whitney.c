@@ -52,20 +52,15 @@ static double count_above(const double *a, size_t na, const double *b, size_t nb
 
 struct mann_whitney mann_whitney_test(const double *a, size_t na, const double *b, size_t nb)
 {
-	double pairs = (double)na * (double)nb, n = (double)(na + nb), ties = 0, u, p;
+	double *x = summary_sorted(a, &na), *y = summary_sorted(b, &nb);
+	double pairs = (double)na * (double)nb, n = (double)(na + nb), ties = 0, p;
+	double u = count_above(x, na, y, nb, &ties);
 	size_t small = na < nb ? na : nb;
-	double *x;
 
+	free(x);
+	free(y);
 	if (!small)
 		return (struct mann_whitney){ NAN, NAN };
-	x = vector_create(na + nb);
-	vector_add(x, 1, a, na);
-	vector_add(x + na, 1, b, nb);
-	summary_sort(x, na);
-	summary_sort(x + na, nb);
-	u = count_above(x, na, x + na, nb, &ties);
-	free(x);
-
 	if (small <= MAX_EXACT && !ties) {
 		p = 2 * exact_tail((size_t)fmin(u, pairs - u), small, na + nb - small);
 	} else {

@@ -16,6 +16,51 @@ void matrix_destroy(struct matrix *m)
 	*m = (struct matrix){};
 }
 
+static struct matrix mirror_upper(struct matrix m)
+{
+	for (size_t j = 0; j < m.cols; j++)
+		for (size_t k = 0; k < j; k++)
+			matrix_col(&m, k)[j] = matrix_col(&m, j)[k];
+	return m;
+}
+
+struct matrix matrix_column_products(const struct matrix *x)
+{
+	struct matrix gram = matrix_create(x->cols, x->cols);
+
+	for (size_t j = 0; j < x->cols; j++)
+		for (size_t k = 0; k <= j; k++)
+			matrix_col(&gram, j)[k] = vector_dot(matrix_col(x, j), matrix_col(x, k),
+							     x->rows);
+	return mirror_upper(gram);
+}
+
+struct matrix matrix_row_products(const struct matrix *x)
+{
+	struct matrix gram = matrix_create(x->rows, x->rows);
+
+	for (size_t j = 0; j < x->cols; j++) {
+		const double *col = matrix_col(x, j);
+
+		for (size_t i = 0; i < x->rows; i++)
+			vector_add(matrix_col(&gram, i), col[i], col, i + 1);
+	}
+	return mirror_upper(gram);
+}
+
+void matrix_project_out(struct matrix *m, size_t col)
+{
+	double *axis = vector_copy(matrix_col(m, col), m->rows);
+	double norm = vector_dot(axis, axis, m->rows);
+
+	for (size_t j = 0; j < m->cols; j++) {
+		double *x = matrix_col(m, j);
+
+		vector_add(x, -vector_dot(x, axis, m->rows) / norm, axis, m->rows);
+	}
+	free(axis);
+}
+
 double *vector_create(size_t n)
 {
 	return xcalloc(n ?: 1, sizeof(double));

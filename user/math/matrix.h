@@ -21,6 +21,12 @@ static inline double *matrix_col(const struct matrix *m, size_t col)
 	return m->data + col * m->rows;
 }
 
+/* X'X, and XX'. */
+struct matrix matrix_column_products(const struct matrix *x);
+struct matrix matrix_row_products(const struct matrix *x);
+/* Leave of each column what is orthogonal to column @col, which is not all zeros. */
+void matrix_project_out(struct matrix *m, size_t col);
+
 /* @n zeros, for free(). */
 double *vector_create(size_t n);
 /* For free(). */

@@ -63,28 +63,6 @@ static void standard_clear(struct standard *s)
 	free(s->sd);
 }
 
-/* These two fill the upper triangle: of X'X, and of XX'. */
-static struct matrix column_products(const struct matrix *x)
-{
-	struct matrix gram = matrix_create(x->cols, x->cols);
-
-	for (size_t j = 0; j < x->cols; j++)
-		for (size_t k = 0; k <= j; k++)
-			matrix_col(&gram, j)[k] = vector_dot(matrix_col(x, j), matrix_col(x, k),
-							     x->rows);
-	return gram;
-}
-
-static struct matrix row_products(const struct matrix *x)
-{
-	struct matrix gram = matrix_create(x->rows, x->rows);
-
-	for (size_t j = 0; j < x->cols; j++)
-		for (size_t i = 0; i < x->rows; i++)
-			vector_add(matrix_col(&gram, i), matrix_col(x, j)[i], matrix_col(x, j), i + 1);
-	return gram;
-}
-
 /*
  * Orthogonal columns Z with ZZ' = XX', and no more of them than rows. Ridge
  * predicts the same from them, and shrinks each on its own.
@@ -92,7 +70,7 @@ static struct matrix row_products(const struct matrix *x)
 static struct matrix principal_components(const struct matrix *x)
 {
 	bool wide = x->cols > x->rows;
-	struct matrix vectors = wide ? row_products(x) : column_products(x);
+	struct matrix vectors = wide ? matrix_row_products(x) : matrix_column_products(x);
 	struct matrix z = matrix_create(x->rows, vectors.cols);
 	double *values = vector_create(z.cols);
 
@@ -157,7 +135,7 @@ double ridge_penalty(const struct ridge_problem *problem)
 
 static void solve_directly(const struct standard *s, double penalty, double *w)
 {
-	struct matrix gram = column_products(&s->x);
+	struct matrix gram = matrix_column_products(&s->x);
 	int n = (int)gram.cols;
 
 	for (size_t k = 0; k < gram.cols; k++) {

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "math/distribution.h"
-#include "math/matrix.h"
 #include "math/shift.h"
 #include "math/summary.h"
 
@@ -72,12 +71,8 @@ struct estimate shift_hodges_lehmann(const double *a, size_t na, const double *b
 
 	if (!na || !nb)
 		return estimate_point(NAN);
-	x = vector_create(na + nb);
-	y = x + na;
-	vector_add(x, 1, a, na);
-	vector_add(y, 1, b, nb);
-	summary_sort(x, na);
-	summary_sort(y, nb);
+	x = summary_sorted(a, &na);
+	y = summary_sorted(b, &nb);
 	value = (ranked_difference(x, na, y, nb, floor((pairs + 1) / 2)) +
 		 ranked_difference(x, na, y, nb, floor(pairs / 2) + 1)) / 2;
 	if (rank < 1) {
@@ -92,5 +87,6 @@ struct estimate shift_hodges_lehmann(const double *a, size_t na, const double *b
 		e.high = high;
 	}
 	free(x);
+	free(y);
 	return e;
 }

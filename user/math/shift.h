@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* How far the values of @b lie above those of @a. */
+/* How far the values of @b lie above those of @a. None is NAN. */
 #ifndef FNCOST_MATH_SHIFT_H
 #define FNCOST_MATH_SHIFT_H
 

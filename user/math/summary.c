@@ -17,8 +17,7 @@ void summary_sort(double *x, size_t n)
 	qsort(x, n, sizeof(*x), by_value);
 }
 
-/* Leaves out the NANs, which have no place in an order, and takes them off @n. */
-static double *sorted_copy(const double *x, size_t *n)
+double *summary_sorted(const double *x, size_t *n)
 {
 	double *copy = vector_create(*n);
 
@@ -53,7 +52,7 @@ double summary_sd(const double *x, size_t n)
 
 double summary_median(const double *x, size_t n)
 {
-	double *sorted = sorted_copy(x, &n);
+	double *sorted = summary_sorted(x, &n);
 	double median = n ? (sorted[(n - 1) / 2] + sorted[n / 2]) / 2 : NAN;
 
 	free(sorted);
@@ -74,7 +73,7 @@ double summary_mad(const double *x, size_t n)
 
 double summary_trimmed_mean(const double *x, size_t n, double trim)
 {
-	double *sorted = sorted_copy(x, &n);
+	double *sorted = summary_sorted(x, &n);
 	size_t cut = (size_t)(trim * (double)n);
 	double mean = summary_mean(sorted + cut, n - 2 * cut);
 

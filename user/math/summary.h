@@ -8,6 +8,8 @@
 void summary_sort(double *x, size_t n);
 double summary_mean(const double *x, size_t n);
 double summary_sd(const double *x, size_t n);
+/* For free(). It leaves out the NANs, and takes them off @n. */
+double *summary_sorted(const double *x, size_t *n);
 /* This and the next two pass over a NAN, as a value that is missing. */
 double summary_median(const double *x, size_t n);
 /* The median absolute deviation, scaled to equal the sd of normal data. */

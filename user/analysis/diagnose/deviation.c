@@ -224,7 +224,6 @@ static void fit_column(struct column *col, double least)
 {
 	const struct observations *obs = col->obs;
 	double *spreads = vector_create(obs->nr_subjects), typical;
-	size_t nr_spreads = 0;
 
 	col->meaning = event_meaning(obs->events.items[col->event]);
 	col->dev->per_instruction[col->event] = goes_with_instructions(obs, col->event);
@@ -237,10 +236,9 @@ static void fit_column(struct column *col, double least)
 		col->knee[f] = knee_of(col, s);
 		for (size_t i = s->first; i < s->first + s->nr; i++)
 			col->y[i] = asinh(*cell(&col->dev->rate, col, i) / col->knee[f]);
-		spreads[nr_spreads] = fit_subject(col, s);
-		nr_spreads += !isnan(spreads[nr_spreads]);
+		spreads[f] = fit_subject(col, s);
 	}
-	typical = summary_median(spreads, nr_spreads);
+	typical = summary_median(spreads, obs->nr_subjects);
 	for (size_t f = 0; f < obs->nr_subjects; f++)
 		score_subject(col, f, typical, least);
 	free(spreads);

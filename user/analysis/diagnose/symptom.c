@@ -13,9 +13,10 @@
 /* With other instructions, an event's rate moves though its number does not. */
 #define MOVED_SHARE 0.5
 
-struct patient {
+/* A subject's confirmed rows. */
+struct confirmed {
 	const struct anomalies *a;
-	size_t *rows;		/* the confirmed ones */
+	size_t *rows;
 	size_t nr;
 };
 
@@ -50,7 +51,7 @@ static double error_share(const struct anomalies *a, size_t row, size_t event)
 }
 
 /* Returns how many rows the event is involved in; all that have it, with @all. */
-static size_t gather(const struct patient *p, size_t event, bool all, struct evidence *ev)
+static size_t gather(const struct confirmed *p, size_t event, bool all, struct evidence *ev)
 {
 	const struct event_meaning *meaning = event_meaning(p->a->obs.events.items[event]);
 	double *const fields[] = { &ev->rate[BASE], &ev->rate[NEW], &ev->per_call[BASE],
@@ -101,7 +102,7 @@ static bool rose(const struct evidence *ev)
 }
 
 /* Events that rose come first, and of those the cycles last, which are an effect. */
-static int standing(const struct evidence *ev)
+static int precedence(const struct evidence *ev)
 {
 	if (ev->is_ratio || rose(ev))
 		return ev->topic == TOPIC_CYCLES ? 2 : 3;
@@ -113,15 +114,15 @@ static int by_votes(const void *x, const void *y)
 	const struct evidence *a = x, *b = y;
 	size_t for_a = a->votes * b->runs, for_b = b->votes * a->runs;
 
-	if (standing(a) != standing(b))
-		return standing(b) - standing(a);
+	if (precedence(a) != precedence(b))
+		return precedence(b) - precedence(a);
 	if (for_a != for_b)
 		return for_a > for_b ? -1 : 1;
 	return (fabs(a->z) < fabs(b->z)) - (fabs(a->z) > fabs(b->z));
 }
 
 /* @events has the index of each piece of evidence. */
-static void vote(struct symptom *s, const struct patient *p, const size_t *events)
+static void vote(struct symptom *s, const struct confirmed *p, const size_t *events)
 {
 	for (size_t i = 0; i < p->nr; i++) {
 		struct evidence *winner = NULL;
@@ -129,7 +130,8 @@ static void vote(struct symptom *s, const struct patient *p, const size_t *event
 
 		for (size_t k = 0; k < s->nr_evidence; k++) {
 			struct evidence *ev = &s->evidence[k];
-			double claim = standing(ev) + error_share(p->a, p->rows[i], events[k]) / 2;
+			double share = error_share(p->a, p->rows[i], events[k]);
+			double claim = precedence(ev) + share / 2;
 
 			if (claim > best && is_involved(p->a, p->rows[i], events[k], ev->topic)) {
 				best = claim;
@@ -143,7 +145,7 @@ static void vote(struct symptom *s, const struct patient *p, const size_t *event
 }
 
 /* An event counts if it departs in half of the runs that could show it; the likeliest, if none. */
-static void collect_evidence(struct symptom *s, const struct patient *p)
+static void collect_evidence(struct symptom *s, const struct confirmed *p)
 {
 	size_t nr_events = p->a->obs.events.nr, *events = xcalloc(nr_events, sizeof(*events));
 	struct evidence *all = xcalloc(nr_events, sizeof(*all));
@@ -195,7 +197,7 @@ static enum topic find_cause(const struct symptom *s)
 }
 
 /* The change in a call's cycles, if they are counted and it is beyond doubt; else NAN. */
-static double measured_cycles(const struct patient *p)
+static double measured_cycles(const struct confirmed *p)
 {
 	const struct anomalies *a = p->a;
 
@@ -221,7 +223,7 @@ static double measured_cycles(const struct patient *p)
 }
 
 /* Cycles decide. Without them the events are weighed, as far as their meaning is known. */
-static void find_direction(struct symptom *s, const struct patient *p)
+static void find_direction(struct symptom *s, const struct confirmed *p)
 {
 	double measured = measured_cycles(p), known = 0, unknown = 0, calls = 0;
 	bool ratios = false, doubtful = false;
@@ -254,7 +256,7 @@ static void find_direction(struct symptom *s, const struct patient *p)
 void symptom_describe(struct symptom *symptom, const struct anomalies *a, size_t subject)
 {
 	const struct observed *s = &a->obs.subjects[subject];
-	struct patient p = { a, xcalloc(s->nr, sizeof(size_t)), 0 };
+	struct confirmed p = { a, xcalloc(s->nr, sizeof(size_t)), 0 };
 
 	*symptom = (struct symptom){};
 	for (size_t i = s->first; i < s->first + s->nr; i++)

@@ -165,6 +165,7 @@ void layout_load(const struct layout *layout, enum side which, const uint64_t *a
 
 /* The steps of layout_compare(), in order, each in a file of its own. */
 int layout_find_hot(struct layout *layout, struct error *err);
+void layout_place_hot(struct layout *layout);
 void layout_find_shifts(struct layout *layout);
 void layout_find_hazards(struct layout *layout);
 void layout_suggest(struct layout *layout);

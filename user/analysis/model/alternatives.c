@@ -24,7 +24,7 @@ struct alternatives {
 	unsigned int kinds;
 	double *share_pct;	/* each column's, of all the calls that the recording knows of */
 	const struct validation *all;
-	struct validation *tried[CRITERION_BIT(NR_CRITERIA)];	/* by union; NULL until it is needed */
+	struct validation *tried[CRITERION_BIT(NR_CRITERIA)];	/* by union, or NULL */
 };
 
 /* Only a survey knows of all the calls. */
@@ -114,10 +114,13 @@ static struct validation *try_union(struct alternatives *a, unsigned int criteri
 		return try_criterion(a, __builtin_ctz(criteria));
 	if (a->tried[criteria])
 		return a->tried[criteria];
-	for (enum criterion c = 0; c < NR_CRITERIA; c++)
+	for (enum criterion c = 0; c < NR_CRITERIA; c++) {
+		double budget_pct = c == CRITERION_ALL ? INFINITY : a->options->budget_pct;
+
 		if (criteria & CRITERION_BIT(c))
-			choice_extend(&choice, &try_criterion(a, c)->choice, a->data,
-				      c == CRITERION_ALL ? INFINITY : a->options->budget_pct, SIZE_MAX);
+			choice_extend(&choice, &try_criterion(a, c)->choice, a->data, budget_pct,
+				      SIZE_MAX);
+	}
 	a->tried[criteria] = xcalloc(1, sizeof(struct validation));
 	validation_init_choice(a->tried[criteria], a->data, choice, a->kinds);
 	return a->tried[criteria];

@@ -50,7 +50,8 @@ void baseline_fit(struct fit *fit, struct validation *v, const struct dataset *b
 	}
 	if (base->calls.rows >= MIN_FOREST_RUNS && v->error_pct >= LINEAR_ENOUGH_PCT) {
 		validation_init(&tried, base, &all, KIND_BIT(KIND_FOREST));
-		validation_replace_if(v, &tried, validation_beats(&tried, v) && forest_covers(base, other));
+		validation_replace_if(v, &tried,
+				      validation_beats(&tried, v) && forest_covers(base, other));
 	}
 	fit_init(fit, base, &v->choice.whole, v->kind);
 }

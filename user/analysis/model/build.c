@@ -175,7 +175,8 @@ int model_build(const struct recording *rec, const struct model_options *options
 	model->criteria = choose_criteria(model, options);
 
 	alternatives_try(model, options);
-	fit_init(&model->fit, &model->data, &model->validation.choice.whole, model->validation.kind);
+	fit_init(&model->fit, &model->data, &model->validation.choice.whole,
+		 model->validation.kind);
 	model->overhead_pct = columns_overhead_pct(&model->fit.columns, &model->data);
 	model->overhead_assumed = !(model->runs.items[0]->probe_ns > 0);
 	list_terms(model);

@@ -60,7 +60,7 @@ struct model {
 	struct strlist notes;
 };
 
-/* Mark the clocks first. @model points into @rec. */
+/* Mark the time-driven functions first. @model points into @rec. */
 int model_build(const struct recording *rec, const struct model_options *options,
 		struct model *model, struct error *err);
 void model_clear(struct model *model);

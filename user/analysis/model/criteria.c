@@ -24,9 +24,9 @@ static double *binned(const struct dataset *data, size_t col)
 {
 	size_t rows = data->calls.rows;
 	bool timed = data->self_s.data && !isnan(matrix_col(&data->self_s, col)[0]);
-	double *x = vector_create(rows), anchor;
+	double *x = vector_copy(matrix_col(timed ? &data->self_s : &data->calls, col), rows);
+	double anchor;
 
-	vector_add(x, 1, matrix_col(timed ? &data->self_s : &data->calls, col), rows);
 	summary_sort(x, rows);
 	/* A steady function lies in the middle of a bin, and not across the edge of two. */
 	anchor = x[rows / 2] ?: x[rows - 1];

@@ -72,17 +72,10 @@ static void space_init(struct space *s, const struct dataset *data, struct colum
 
 static void project_out(struct space *s, size_t col)
 {
-	size_t rows = s->left.rows;
-	double *axis = vector_create(rows), norm;
+	const double *x = matrix_col(&s->left, col);
 
-	vector_add(axis, 1, matrix_col(&s->left, col), rows);
-	norm = vector_dot(axis, axis, rows);
-	for (size_t j = 0; norm > 1e-9 * s->noise[col] && j < s->left.cols; j++) {
-		double *x = matrix_col(&s->left, j);
-
-		vector_add(x, -vector_dot(x, axis, rows) / norm, axis, rows);
-	}
-	free(axis);
+	if (vector_dot(x, x, s->left.rows) > 1e-9 * s->noise[col])
+		matrix_project_out(&s->left, col);
 }
 
 /* Functions on one call chain have the same counts, and one of them is enough. */
@@ -109,18 +102,12 @@ static bool eligible(const struct space *s, size_t col, double allowance_pct)
 	       dataset_mean_calls(s->data, col) >= MIN_CALLS && !repeats_chosen(s, col);
 }
 
-static size_t most_telling(const struct space *s, double allowance_pct)
+static size_t most_informative(const struct space *s, double allowance_pct)
 {
 	size_t rows = s->left.rows, found = NONE;
-	struct matrix scatter = matrix_create(rows, rows);
+	struct matrix scatter = matrix_row_products(&s->left);
 	double best = 0;
 
-	for (size_t j = 0; j < s->left.cols; j++) {
-		const double *x = matrix_col(&s->left, j);
-
-		for (size_t i = 0; i < rows; i++)
-			vector_add(matrix_col(&scatter, i), x[i], x, rows);
-	}
 	for (size_t j = 0; j < s->left.cols; j++) {
 		const double *x = matrix_col(&s->left, j);
 		double norm = vector_dot(x, x, rows), gain = 0;
@@ -182,8 +169,9 @@ static void take_bulk(struct space *s, double budget_pct)
 {
 	double early_pct = budget_pct - (1 - EARLY_BUDGET) * spare(s, budget_pct);
 
-	for (int i = 0; i < EARLY_PICKS && take(s, most_telling(s, spare(s, early_pct) / 2)); i++)
-		;
+	for (int i = 0; i < EARLY_PICKS; i++)
+		if (!take(s, most_informative(s, spare(s, early_pct) / 2)))
+			break;
 	take(s, bulkiest(s, BULK_BUDGET * spare(s, budget_pct)));
 }
 
@@ -198,7 +186,7 @@ void diverse_extend(struct columns *chosen, const struct dataset *data, double b
 	if (!has_bulk(&s, budget_pct))
 		take_bulk(&s, budget_pct);
 	/* A few runs show few directions; counts of other sizes then mark other paths. */
-	while (take(&s, most_telling(&s, spare(&s, budget_pct) / 2)) ||
+	while (take(&s, most_informative(&s, spare(&s, budget_pct) / 2)) ||
 	       take(&s, bulkiest(&s, spare(&s, budget_pct) / 3)))
 		;
 

@@ -12,14 +12,14 @@
 #include "util/alloc.h"
 #include "util/order.h"
 
-/* A budget grows by steps of this while the typical held-out error is above the next ... */
+/* A budget grows in such steps, and one is taken if it cuts the typical error to this part. */
 #define BUDGET_STEP 1.4
-#define POOR_ERROR 0.01
-/* ... and a step is taken if it cuts that error to this part. */
 #define STEP_GAIN 0.75
-/* The one function that marks each unit of work may cost just over the budget: up to this. */
+/* The one function that marks each unit of work may cost just over it, up to this. */
 #define NEAR_BUDGET 1.8
-/* Beyond that, it buys only what the times call for, and only until it has this R2. */
+/* That is worth paying for an error above this. */
+#define POOR_ERROR 0.01
+/* Any more buys only what the times call for, up to this R2. */
 #define GOOD_R2 0.97
 /* Where the work is done in short calls, it may take this part of the survey's overhead. */
 #define MOST_OF_SURVEY 0.2
@@ -104,19 +104,20 @@ static void search(struct validation *v, const struct dataset *data, struct budg
 	double *pct = &strategy.limits.budget_pct;
 
 	validation_init(v, data, &strategy, KIND_BIT(KIND_NNLS));
-	while (*pct < budget.most_pct && typical_error(v, data) > POOR_ERROR) {
+	while (*pct < budget.most_pct) {
 		struct validation wider;
+		bool near, better;
 
 		*pct = fmin(BUDGET_STEP * *pct, budget.most_pct);
-		if (*pct > NEAR_BUDGET * budget.pct) {
-			if (v->r2 >= GOOD_R2)
-				return;
-			strategy.method = METHOD_STEPWISE;
-		}
+		near = *pct <= NEAR_BUDGET * budget.pct;
+		if (!(near ? typical_error(v, data) > POOR_ERROR :
+			     v->r2 < GOOD_R2 && v->quality != QUALITY_STEADY))
+			continue;
+		strategy.method = near ? METHOD_DIVERSE : METHOD_STEPWISE;
 		validation_init(&wider, data, &strategy, KIND_BIT(KIND_NNLS));
-		validation_replace_if(v, &wider,
-				      wider.quality == QUALITY_EXPLAINS && wider.choice.whole.nr &&
-				      typical_error(&wider, data) <= STEP_GAIN * typical_error(v, data));
+		better = typical_error(&wider, data) <= STEP_GAIN * typical_error(v, data) &&
+			 wider.quality == QUALITY_EXPLAINS && wider.choice.whole.nr;
+		validation_replace_if(v, &wider, better);
 	}
 }
 
@@ -223,13 +224,16 @@ int select_by_bare_times(const struct recording *rec, double budget_pct, struct 
 int select_within(const struct runs *runs, double budget_pct, struct selection *out,
 		  struct error *err)
 {
-	return select_from(runs, NULL, (struct budget){ budget_pct, budget_pct, INFINITY }, out, err);
+	struct budget firm = { budget_pct, budget_pct, INFINITY };
+
+	return select_from(runs, NULL, firm, out, err);
 }
 
 int select_candidates(const struct recording *rec, double budget_pct, struct probe_set *set,
 		      struct error *err)
 {
 	double all_pct = CHEAP_BUDGETS * budget_pct;
+	struct budget for_cheap = { all_pct, all_pct, CHEAP_PART * budget_pct };
 	struct runs runs = runs_of_phase(rec, PHASE_SURVEY);
 	struct selection best, cheap = {};
 	int ret;
@@ -238,11 +242,11 @@ int select_candidates(const struct recording *rec, double budget_pct, struct pro
 	ret = select_within(&runs, budget_pct, &best, err);
 	/* One function on every path can fill the budget, and is blind to the mix of paths. */
 	if (!ret)
-		select_from(&runs, NULL, (struct budget){ all_pct, all_pct, CHEAP_PART * budget_pct },
-			    &cheap, err);
+		select_from(&runs, NULL, for_cheap, &cheap, err);
 	*set = (struct probe_set){ best.functions, best.nr };
 	for (size_t i = 0; i < cheap.nr; i++)
-		if (!bsearch(&cheap.functions[i], set->functions, best.nr, sizeof(uint32_t), order_u32))
+		if (!bsearch(&cheap.functions[i], set->functions, best.nr, sizeof(uint32_t),
+			     order_u32))
 			*array_push(set->functions, set->nr) = cheap.functions[i];
 	selection_clear(&cheap);
 	runs_clear(&runs);

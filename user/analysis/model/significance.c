@@ -17,9 +17,8 @@
 
 /* Gram-Schmidt: the counts and times, less what the constant and the taken columns explain. */
 struct rest {
-	struct matrix x;
-	double *y;
-	double *norm;	/* squared, with only the constant taken out; the last is y's */
+	struct matrix x;	/* the times are its last column */
+	double *norm;		/* of each, squared, with only the constant taken out */
 	struct columns taken;
 };
 
@@ -42,31 +41,24 @@ static double left_of(const struct rest *r, size_t col)
 
 static void take(struct rest *r, size_t col)
 {
-	size_t rows = r->x.rows;
-	double *axis = vector_create(rows);
-
-	vector_add(axis, 1 / sqrt(left_of(r, col)), matrix_col(&r->x, col), rows);
-	for (size_t j = 0; j < r->x.cols; j++)
-		vector_add(matrix_col(&r->x, j), -vector_dot(matrix_col(&r->x, j), axis, rows), axis,
-			   rows);
-	vector_add(r->y, -vector_dot(r->y, axis, rows), axis, rows);
+	matrix_project_out(&r->x, col);
 	columns_add(&r->taken, col);
-	free(axis);
 }
 
 static void search_forward(struct rest *r, const struct columns *candidates)
 {
-	size_t rows = r->x.rows;
+	size_t rows = r->x.rows, last = r->x.cols - 1;
+	const double *y = matrix_col(&r->x, last);
 
 	while (r->taken.nr < MAX_FORWARD && r->taken.nr + 3 <= rows) {
-		double error = vector_dot(r->y, r->y, rows), best = 0;
+		double error = vector_dot(y, y, rows), best = 0;
 		double df = (double)(rows - r->taken.nr - 2), t;
 		size_t found = 0;
 
 		for (size_t k = 0; k < candidates->nr; k++) {
 			size_t col = candidates->items[k];
 			double norm = left_of(r, col);
-			double dot = vector_dot(matrix_col(&r->x, col), r->y, rows);
+			double dot = vector_dot(matrix_col(&r->x, col), y, rows);
 
 			/* The cheaper of two that differ by rounding stays. */
 			if (norm && dot * dot / norm > best * (1 + 1e-9)) {
@@ -74,7 +66,7 @@ static void search_forward(struct rest *r, const struct columns *candidates)
 				found = col;
 			}
 		}
-		if (error <= ALIASED * r->norm[r->x.cols])
+		if (error <= ALIASED * r->norm[last])
 			return;
 		t = sqrt(df * best / fmax(error - best, ALIASED * error));
 		if (2 * t_tail(t, df) * (double)candidates->nr >= ALPHA)
@@ -87,12 +79,12 @@ static void search_forward(struct rest *r, const struct columns *candidates)
 static struct columns screen(const struct dataset *data)
 {
 	size_t rows = data->calls.rows, cols = data->calls.cols;
-	struct rest r = { matrix_create(rows, cols), vector_create(rows), vector_create(cols + 1), {} };
+	struct rest r = { matrix_create(rows, cols + 1), vector_create(cols + 1), {} };
 	struct columns candidates = columns_varying(data);
 
 	for (size_t j = 0; j < cols; j++)
 		r.norm[j] = centre(matrix_col(&r.x, j), matrix_col(&data->calls, j), rows);
-	r.norm[cols] = centre(r.y, data->time_s, rows);
+	r.norm[cols] = centre(matrix_col(&r.x, cols), data->time_s, rows);
 	columns_sort_cheapest(&candidates, data);
 	if (candidates.nr > MAX_AT_ONCE || (double)candidates.nr + 1 > MAX_FULLNESS * (double)rows)
 		search_forward(&r, &candidates);
@@ -102,7 +94,6 @@ static struct columns screen(const struct dataset *data)
 				take(&r, candidates.items[k]);
 	free(candidates.items);
 	free(r.norm);
-	free(r.y);
 	matrix_destroy(&r.x);
 	return r.taken;
 }

@@ -163,7 +163,8 @@ void validation_init_choice(struct validation *v, const struct dataset *data, st
 
 		if (kinds & KIND_BIT(kind)) {
 			next = validate(data, &choice, kind);
-			validation_replace_if(v, &next, v->kind == NR_KINDS || validation_beats(&next, v));
+			validation_replace_if(v, &next,
+					      v->kind == NR_KINDS || validation_beats(&next, v));
 		}
 		r2[kind] = next.r2;
 		error_pct[kind] = next.error_pct;

@@ -10,6 +10,7 @@
 
 /* Beyond this, the t distribution hardly narrows. */
 #define MAX_DF 255
+#define MAX_CHANGE_DF 1000
 
 /* Sums for a weighted mean. Each run adds a sum s of weight w. */
 struct pool {
@@ -376,4 +377,11 @@ void profile_clear(struct profile *profile)
 	free(profile->cpus);
 	strlist_clear(&profile->notes);
 	*profile = (struct profile){};
+}
+
+double mean_change_p(struct profile_mean base, struct profile_mean now, double drift, double df)
+{
+	double t = (now.value - base.value) / hypot(hypot(base.error, now.error) / Z_95, drift);
+
+	return isnan(t) || df < 1 ? NAN : 2 * t_tail(fabs(t), fmin(df, MAX_CHANGE_DF));
 }

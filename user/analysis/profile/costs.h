@@ -7,6 +7,8 @@
 
 /* Up to this many probed functions, those that never ran get a row too. */
 #define PROFILE_MAX_IDLE_ROWS 1000
+#define Z_95 1.96
+#define MEAN_CHANGE_FDR 0.01
 
 /* A mean, and half the width of its 95% interval. */
 struct profile_mean {
@@ -56,5 +58,11 @@ void profile_build(struct profile *profile, const struct recording *rec, bool pe
 /* The same, but a cost below zero is kept: it is nothing to show, yet a rise from it counts. */
 void profile_build_baseline(struct profile *profile, const struct recording *rec);
 void profile_clear(struct profile *profile);
+
+/*
+ * The p-value of a difference between two profiles, or NAN. They have many, so pass it to
+ * fdr_cutoff(). @drift is the sd of a difference that the two errors do not show.
+ */
+double mean_change_p(struct profile_mean base, struct profile_mean now, double drift, double df);
 
 #endif

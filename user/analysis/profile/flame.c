@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "analysis/profile/flame.h"
-#include "analysis/profile/mean_change.h"
 #include "analysis/profile/stacks.h"
 #include "math/fdr.h"
 #include "math/matrix.h"

@@ -4,6 +4,7 @@
 
 #include "analysis/profile/graph.h"
 #include "util/alloc.h"
+#include "util/order.h"
 
 /* Deeper than any chain of locking functions. */
 #define SPIN_DEPTH 6
@@ -13,23 +14,18 @@ static double known(double value)
 	return isnan(value) ? 0 : value;
 }
 
-static int compare_ids(uint32_t a, uint32_t b)
-{
-	return (a > b) - (a < b);
-}
-
 static int by_caller(const void *a, const void *b)
 {
 	const struct arc *x = a, *y = b;
 
-	return compare_ids(x->caller, y->caller) ?: compare_ids(x->callee, y->callee);
+	return order_u32(&x->caller, &y->caller) ?: order_u32(&x->callee, &y->callee);
 }
 
 static int by_callee(const void *a, const void *b)
 {
 	const struct arc *x = a, *y = b;
 
-	return compare_ids(x->callee, y->callee) ?: compare_ids(x->caller, y->caller);
+	return order_u32(&x->callee, &y->callee) ?: order_u32(&x->caller, &y->caller);
 }
 
 /* Sum each sample, scaled up to its function's calls; @timed gets those calls. */

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/profile/mean_change.h"
 #include "analysis/profile/rates.h"
 #include "math/distribution.h"
 #include "math/fdr.h"

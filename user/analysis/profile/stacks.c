@@ -2,26 +2,21 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/profile/graph.h"
 #include "analysis/profile/stacks.h"
 #include "util/alloc.h"
+#include "util/order.h"
 
 /* Paths below this share of all the time are not followed. */
 #define MIN_SHARE 2e-5
 /* Callers that account for this much of a function's time have it all; the rest is noise. */
 #define FULLY_CALLED 0.9
 
-struct call {
-	uint32_t caller;
-	uint32_t callee;
-	double ns;		/* in a run */
-};
-
-struct node {
+struct vertex {
 	double self_ns, total_ns, calls;
-	double weight;		/* of its samples */
 	double called_ns;	/* over the calls to it that were kept */
 	double placed;		/* the share of it that has a frame */
-	struct call *callees;
+	struct arc *callees;
 	size_t nr_callees;
 	size_t seen;		/* by which search */
 };
@@ -33,9 +28,9 @@ struct visit {
 	double share;		/* of the function's time */
 };
 
-struct graph {
+struct tree {
 	const struct recording *rec;
-	struct node *nodes;	/* by function */
+	struct vertex *vertices;	/* by function */
 	uint32_t *pending;
 	double min_ns;
 	struct stacks stacks;
@@ -43,154 +38,119 @@ struct graph {
 	size_t nr_visits;
 };
 
-static int compare_ends(const void *a, const void *b)
+static int by_time(const void *a, const void *b)
 {
-	const struct call *x = a, *y = b;
+	const struct arc *x = a, *y = b;
 
-	if (x->caller != y->caller)
-		return x->caller < y->caller ? -1 : 1;
-	return (x->callee > y->callee) - (x->callee < y->callee);
-}
-
-static int compare_times(const void *a, const void *b)
-{
-	const struct call *x = a, *y = b;
-
-	return (x->ns < y->ns) - (x->ns > y->ns) ?: compare_ends(a, b);
-}
-
-/* The edges of all the profile's runs, merged, and the heaviest first. */
-static struct call *gather_calls(struct graph *graph, enum phase phase, size_t *nr)
-{
-	struct call *calls = NULL;
-	size_t nr_all = 0;
-
-	for (size_t i = 0; i < graph->rec->nr_runs; i++) {
-		const struct totals *totals = &graph->rec->runs[i].totals;
-
-		if (graph->rec->runs[i].phase != phase)
-			continue;
-		for (size_t k = 0; k < totals->nr_samples; k++)
-			graph->nodes[totals->samples[k].function].weight += totals->samples[k].weight;
-		for (size_t k = 0; k < totals->nr_edges; k++) {
-			const struct edge *edge = &totals->edges[k];
-
-			*array_push(calls, nr_all) =
-				(struct call){ edge->caller, edge->callee, edge->cpu_ns };
-		}
-	}
-	*nr = 0;
-	if (!calls)
-		return NULL;
-	qsort(calls, nr_all, sizeof(*calls), compare_ends);
-	for (size_t i = 0; i < nr_all; i++) {
-		const struct node *caller = &graph->nodes[calls[i].caller];
-
-		calls[i].ns *= caller->weight > 0 ? caller->calls / caller->weight : 0;
-		if (!(calls[i].ns > 0 && isfinite(calls[i].ns)))
-			continue;
-		if (*nr && !compare_ends(&calls[*nr - 1], &calls[i]))
-			calls[*nr - 1].ns += calls[i].ns;
-		else
-			calls[(*nr)++] = calls[i];
-	}
-	qsort(calls, *nr, sizeof(*calls), compare_times);
-	return calls;
+	return order_descending(x->cpu_ns, y->cpu_ns) ?: order_u32(&x->caller, &y->caller) ?:
+	       order_u32(&x->callee, &y->callee);
 }
 
 /* @search is a number that no earlier search had, and not 0. */
-static bool reaches(struct graph *graph, uint32_t from, uint32_t to, size_t search)
+static bool reaches(struct tree *tree, uint32_t from, uint32_t to, size_t search)
 {
 	size_t nr = 0;
 
-	graph->pending[nr++] = from;
-	graph->nodes[from].seen = search;
+	tree->pending[nr++] = from;
+	tree->vertices[from].seen = search;
 	while (nr) {
-		const struct node *node = &graph->nodes[graph->pending[--nr]];
+		const struct vertex *v = &tree->vertices[tree->pending[--nr]];
 
-		for (size_t i = 0; i < node->nr_callees; i++) {
-			uint32_t callee = node->callees[i].callee;
+		for (size_t i = 0; i < v->nr_callees; i++) {
+			uint32_t callee = v->callees[i].callee;
 
-			if (graph->nodes[callee].seen != search)
-				graph->pending[nr++] = callee;
-			graph->nodes[callee].seen = search;
+			if (tree->vertices[callee].seen != search)
+				tree->pending[nr++] = callee;
+			tree->vertices[callee].seen = search;
 		}
 	}
-	return graph->nodes[to].seen == search;
+	return tree->vertices[to].seen == search;
 }
 
-/* Each cycle loses its lightest call. */
-static void link_calls(struct graph *graph, enum phase phase)
+/* The heaviest first, so that each cycle loses its lightest call. */
+static void link_calls(struct tree *tree, enum phase phase)
 {
-	size_t nr;
-	struct call *calls = gather_calls(graph, phase, &nr);
+	struct runs runs = runs_where(tree->rec, phase, NULL, NULL);
+	struct graph graph;
+	struct arc *calls;
 
-	for (size_t i = 0; i < nr; i++) {
-		struct node *caller = &graph->nodes[calls[i].caller];
+	graph_init(&graph, &runs);
+	calls = graph.by_caller;
+	/* The profile takes its means over the runs that probed a function, and not over all. */
+	for (size_t i = 0; i < graph.nr_arcs; i++)
+		calls[i].cpu_ns *= tree->vertices[calls[i].caller].calls /
+				   graph.nodes[calls[i].caller].calls;
+	if (graph.nr_arcs)
+		qsort(calls, graph.nr_arcs, sizeof(*calls), by_time);
+	for (size_t i = 0; i < graph.nr_arcs && calls[i].cpu_ns > 0; i++) {
+		struct vertex *caller = &tree->vertices[calls[i].caller];
 
-		if (reaches(graph, calls[i].callee, calls[i].caller, i + 1))
+		if (isinf(calls[i].cpu_ns) ||
+		    reaches(tree, calls[i].callee, calls[i].caller, i + 1))
 			continue;
 		*array_push(caller->callees, caller->nr_callees) = calls[i];
-		graph->nodes[calls[i].callee].called_ns += calls[i].ns;
+		tree->vertices[calls[i].callee].called_ns += calls[i].cpu_ns;
 	}
-	free(calls);
+	graph_clear(&graph);
+	runs_clear(&runs);
 }
 
 /* The time of which each caller has its share. */
-static double whole_ns(const struct node *node)
+static double whole_ns(const struct vertex *v)
 {
-	return node->called_ns >= FULLY_CALLED * node->total_ns ? node->called_ns : node->total_ns;
+	return v->called_ns >= FULLY_CALLED * v->total_ns ? v->called_ns : v->total_ns;
 }
 
-static void add_frame(struct graph *graph, int parent, struct visit visit)
+static void add_frame(struct tree *tree, int parent, struct visit visit)
 {
-	struct node *node = &graph->nodes[visit.function];
+	struct vertex *v = &tree->vertices[visit.function];
 
-	if (!(visit.share * whole_ns(node) > graph->min_ns) || visit.depth > STACKS_MAX_DEPTH ||
-	    graph->stacks.nr >= STACKS_MAX_FRAMES)
+	if (!(visit.share * whole_ns(v) > tree->min_ns) || visit.depth > STACKS_MAX_DEPTH ||
+	    tree->stacks.nr >= STACKS_MAX_FRAMES)
 		return;
-	node->placed += visit.share;
-	*array_push(graph->visits, graph->nr_visits) = visit;
-	*array_push(graph->stacks.frames, graph->stacks.nr) = (struct stack_frame){
-		&graph->rec->functions[visit.function], parent, visit.share * node->self_ns
+	v->placed += visit.share;
+	*array_push(tree->visits, tree->nr_visits) = visit;
+	*array_push(tree->stacks.frames, tree->stacks.nr) = (struct stack_frame){
+		&tree->rec->functions[visit.function], parent, visit.share * v->self_ns
 	};
 }
 
 /* Breadth first, so that the limit on frames cuts the deepest. */
-static void grow_tree(struct graph *graph)
+static void grow_tree(struct tree *tree)
 {
-	for (uint32_t f = 0; f < graph->rec->nr_functions; f++) {
-		const struct node *node = &graph->nodes[f];
+	for (uint32_t f = 0; f < tree->rec->nr_functions; f++) {
+		const struct vertex *v = &tree->vertices[f];
 
-		if (whole_ns(node) > 0)
-			add_frame(graph, -1,
-				  (struct visit){ f, 1, 1 - node->called_ns / whole_ns(node) });
+		if (whole_ns(v) > 0)
+			add_frame(tree, -1,
+				  (struct visit){ f, 1, 1 - v->called_ns / whole_ns(v) });
 	}
-	for (size_t i = 0; i < graph->nr_visits; i++) {
-		struct visit visit = graph->visits[i];
-		const struct node *node = &graph->nodes[visit.function];
+	for (size_t i = 0; i < tree->nr_visits; i++) {
+		struct visit visit = tree->visits[i];
+		const struct vertex *v = &tree->vertices[visit.function];
 
-		for (size_t k = 0; k < node->nr_callees; k++) {
-			const struct call *call = &node->callees[k];
-			double share = visit.share * call->ns / whole_ns(&graph->nodes[call->callee]);
+		for (size_t k = 0; k < v->nr_callees; k++) {
+			const struct arc *call = &v->callees[k];
+			double share = call->cpu_ns / whole_ns(&tree->vertices[call->callee]);
+			struct visit next = { call->callee, visit.depth + 1, visit.share * share };
 
-			add_frame(graph, (int)i, (struct visit){ call->callee, visit.depth + 1, share });
+			add_frame(tree, (int)i, next);
 		}
 	}
 }
 
-static void add_remainders(struct graph *graph)
+static void add_remainders(struct tree *tree)
 {
-	struct stacks *stacks = &graph->stacks;
+	struct stacks *stacks = &tree->stacks;
 	int others = (int)stacks->nr;
 
 	array_push(stacks->frames, stacks->nr)->parent = -1;
-	for (size_t f = 0; f < graph->rec->nr_functions; f++) {
-		const struct node *node = &graph->nodes[f];
+	for (size_t f = 0; f < tree->rec->nr_functions; f++) {
+		const struct vertex *v = &tree->vertices[f];
 
-		if (node->self_ns > 0 && node->placed < 1 - 1e-12)
+		if (v->self_ns > 0 && v->placed < 1 - 1e-12)
 			*array_push(stacks->frames, stacks->nr) = (struct stack_frame){
-				&graph->rec->functions[f], others, (1 - node->placed) * node->self_ns
+				&tree->rec->functions[f], others, (1 - v->placed) * v->self_ns
 			};
 	}
 }
@@ -198,28 +158,28 @@ static void add_remainders(struct graph *graph)
 struct stacks stacks_build(const struct profile *profile)
 {
 	const struct recording *rec = profile->rec;
-	struct graph graph = {
+	struct tree tree = {
 		.rec = rec,
-		.nodes = xcalloc(rec->nr_functions, sizeof(struct node)),
+		.vertices = xcalloc(rec->nr_functions, sizeof(struct vertex)),
 		.pending = xcalloc(rec->nr_functions, sizeof(uint32_t)),
 	};
 
 	for (size_t i = 0; i < profile->all.nr; i++) {
 		const struct profile_row *row = &profile->all.rows[i];
-		struct node *node = &graph.nodes[row->function - rec->functions];
+		struct vertex *v = &tree.vertices[row->function - rec->functions];
 
-		node->calls = row->calls.value;
-		node->self_ns = fmax(row->self_total_ns, 0);
-		node->total_ns = fmax(row->total_ns, node->self_ns);
-		graph.min_ns += MIN_SHARE * node->self_ns;
+		v->calls = row->calls.value;
+		v->self_ns = fmax(row->self_total_ns, 0);
+		v->total_ns = fmax(row->total_ns, v->self_ns);
+		tree.min_ns += MIN_SHARE * v->self_ns;
 	}
-	link_calls(&graph, profile->phase);
-	grow_tree(&graph);
-	add_remainders(&graph);
+	link_calls(&tree, profile->phase);
+	grow_tree(&tree);
+	add_remainders(&tree);
 	for (size_t f = 0; f < rec->nr_functions; f++)
-		free(graph.nodes[f].callees);
-	free(graph.visits);
-	free(graph.pending);
-	free(graph.nodes);
-	return graph.stacks;
+		free(tree.vertices[f].callees);
+	free(tree.visits);
+	free(tree.pending);
+	free(tree.vertices);
+	return tree.stacks;
 }

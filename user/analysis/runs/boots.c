@@ -193,7 +193,8 @@ static struct estimate allow_for_boots(struct variance v, bool luck)
 	struct error_part own = v.within.own;
 
 	if (v.boots <= 2)
-		return estimate_blur(v.within, (struct error_part){ luck * v.scale * UNSEEN_SD, KNOWN_DF });
+		return estimate_widen(v.within,
+				      (struct error_part){ luck * v.scale * UNSEEN_SD, KNOWN_DF });
 	/* With a run or so in each boot, the boots' scatter includes that of the runs. */
 	if (isnan(own.se)) {
 		own.se = 0;
@@ -205,7 +206,8 @@ static struct estimate allow_for_boots(struct variance v, bool luck)
 		v.scale * sqrt((prior + fmax(0, v.squares - v.expected)) / df), df });
 }
 
-static struct estimate shift(const struct run_table *sides, double *y, shift_method *method, bool luck)
+static struct estimate shift(const struct run_table *sides, double *y, shift_method *method,
+			     bool luck)
 {
 	struct estimate pooled = method(sides, y);
 	struct variance v;
@@ -237,5 +239,5 @@ double boots_count_p(const struct run_table *sides, struct estimate shift)
 		       1 / (double)boots_count(&sides->runs[NEW]);
 	double luck = COUNT_LUCK * run_table_run_sd(sides, estimate_own(shift));
 
-	return estimate_blur(shift, (struct error_part){ luck * sqrt(boots), shift.df }).p;
+	return estimate_widen(shift, (struct error_part){ luck * sqrt(boots), shift.df }).p;
 }

@@ -172,17 +172,19 @@ double dataset_work_scale(const struct runs *runs, size_t i, double work)
 	return isfinite(scale) && scale > 0 ? scale : 1;
 }
 
+void dataset_scale_row(struct dataset *data, size_t row, double scale)
+{
+	data->time_s[row] *= scale;
+	for (size_t j = 0; j < data->calls.cols; j++)
+		matrix_col(&data->calls, j)[row] *= scale;
+	for (size_t j = 0; j < data->self_s.cols; j++)
+		matrix_col(&data->self_s, j)[row] *= scale;
+}
+
 void dataset_scale_work(struct dataset *data, const struct runs *runs, double work)
 {
-	for (size_t i = 0; i < runs->nr; i++) {
-		double scale = dataset_work_scale(runs, i, work);
-
-		data->time_s[i] *= scale;
-		for (size_t j = 0; j < data->calls.cols; j++)
-			matrix_col(&data->calls, j)[i] *= scale;
-		for (size_t j = 0; j < data->self_s.cols; j++)
-			matrix_col(&data->self_s, j)[i] *= scale;
-	}
+	for (size_t i = 0; i < runs->nr; i++)
+		dataset_scale_row(data, i, dataset_work_scale(runs, i, work));
 }
 
 double dataset_mean_calls(const struct dataset *data, size_t col)

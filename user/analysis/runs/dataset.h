@@ -37,6 +37,8 @@ void dataset_clear(struct dataset *data);
 
 /* Fill in self_s, if any of @runs was sampled. */
 void dataset_add_self_times(struct dataset *data, const struct runs *runs);
+/* Multiply a run's times and counts. */
+void dataset_scale_row(struct dataset *data, size_t row, double scale);
 /* What takes run @i of @runs to that much @work; 1 if either amount is unknown. */
 double dataset_work_scale(const struct runs *runs, size_t i, double work);
 /* Multiply each run's times and counts by that. */

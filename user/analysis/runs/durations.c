@@ -61,9 +61,10 @@ struct duration durations_predict(const struct durations *durations, const struc
 	for (size_t i = step; known >= 0 && i--;) {
 		double seconds = durations->longest_s[known][by_overhead[i].phase];
 
+		if (seconds && dear)
+			return guess(seconds);
 		if (seconds)
-			return dear ? guess(seconds) :
-				      (struct duration){ .seconds = seconds * by_overhead[step].factor };
+			return (struct duration){ .seconds = seconds * by_overhead[step].factor };
 	}
 	return guess(durations->any_s);
 }

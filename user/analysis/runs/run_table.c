@@ -19,7 +19,8 @@ void sides_merge_notes(struct strlist *notes, const struct strlist *base,
 		       const struct strlist *new)
 {
 	for (size_t i = 0; i < base->nr; i++)
-		strlist_addf(notes, "%s: %s", strlist_find(new, base->items[i]) < 0 ? "BASE" : "Both",
+		strlist_addf(notes, "%s: %s",
+			     strlist_find(new, base->items[i]) < 0 ? "BASE" : "Both",
 			     base->items[i]);
 	for (size_t i = 0; i < new->nr; i++)
 		if (strlist_find(base, new->items[i]) < 0)
@@ -169,7 +170,7 @@ void run_table_init(struct run_table *sides, struct runs base, struct runs new)
 }
 
 void run_table_init_phase(struct run_table *sides, const struct recording *base,
-		      const struct recording *new, enum phase phase)
+			  const struct recording *new, enum phase phase)
 {
 	run_table_init(sides, runs_of_phase(base, phase), runs_of_phase(new, phase));
 }
@@ -211,8 +212,9 @@ double *run_table_log_calls(const struct run_table *sides, const int function[NR
 
 	for (size_t i = 0; i < sides->nr; i++) {
 		int f = function[run_table_side(sides, i)];
+		double calls = f < 0 ? 0 : totals_calls(&run_table_run(sides, i)->totals, f);
 
-		y[i] = log(fmax(0.5, f < 0 ? 0 : totals_calls(&run_table_run(sides, i)->totals, f)));
+		y[i] = log(fmax(0.5, calls));
 	}
 	return y;
 }

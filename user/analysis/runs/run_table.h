@@ -29,7 +29,7 @@ struct run_table {
 /* Takes over both lists. */
 void run_table_init(struct run_table *sides, struct runs base, struct runs new);
 void run_table_init_phase(struct run_table *sides, const struct recording *base,
-		      const struct recording *new, enum phase phase);
+			  const struct recording *new, enum phase phase);
 /* The runs of @from for which @y is not NAN. */
 void run_table_init_known(struct run_table *sides, const struct run_table *from, const double *y);
 void run_table_clear(struct run_table *sides);

@@ -72,7 +72,8 @@ double runs_use_bare_times(struct runs *runs)
 
 		if (like.nr) {
 			probe_s += run->probe_s;
-			substitute(runs, nr++, run, median(&like, run_time_s), median(&like, run_cpu_s));
+			substitute(runs, nr++, run, median(&like, run_time_s),
+				   median(&like, run_cpu_s));
 		}
 		runs_clear(&like);
 	}

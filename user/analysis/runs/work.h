@@ -12,7 +12,7 @@ enum bound {
 	BOUND_TIME,	/* a set time is up, however much was done */
 };
 
-/* The busy functions that both sides counted, clocks aside. */
+/* The busy functions that both sides counted, time-driven ones aside. */
 struct busy {
 	int (*functions)[NR_SIDES];
 	double *calls;		/* in a mean run of BASE */

@@ -42,8 +42,8 @@ static bool is_whole(const struct sched_group *group)
 }
 
 /* The run whose levels stand for those of its side. */
-static const struct sched_group *typical(const struct run_table *sides, const struct sched_group *groups,
-					 enum side side)
+static const struct sched_group *typical(const struct run_table *sides,
+					 const struct sched_group *groups, enum side side)
 {
 	const struct sched_group *first = side == BASE ? groups : groups + sides->runs[BASE].nr;
 
@@ -165,7 +165,8 @@ void sched_changes_find(struct sched_changes *changes, const struct recording *b
 	keep_significant(changes, threshold_pct);
 
 	for (size_t i = 0; i < sides.nr; i++) {
-		changes->enabled[run_table_side(&sides, i)] |= schedstat_enabled(run_table_run(&sides, i)->sched);
+		changes->enabled[run_table_side(&sides, i)] |=
+			schedstat_enabled(run_table_run(&sides, i)->sched);
 		sched_group_clear(&groups[i]);
 	}
 	if (notes && changes->enabled[BASE] != changes->enabled[NEW])

@@ -17,11 +17,6 @@ static bool has_stats(const struct run *run, const void *arg __attribute__((unus
 	return run->sched;
 }
 
-struct runs sched_runs(const struct recording *rec)
-{
-	return runs_choose(rec, FOR_SCHED, has_stats, NULL);
-}
-
 static bool has_names(const struct schedstat *stat)
 {
 	for (size_t i = 0; i < stat->nr_cpus; i++)
@@ -172,7 +167,7 @@ static void note_domains(struct sched_report *report)
 
 static void add_up(struct sched_report *report)
 {
-	struct runs runs = sched_runs(report->rec);
+	struct runs runs = runs_choose(report->rec, FOR_SCHED, has_stats, NULL);
 
 	report->stat = schedstat_create();
 	report->nr_runs = runs.nr;

@@ -35,10 +35,10 @@ struct sched_report {
 	struct strlist notes;
 };
 
-/* The model runs that have statistics, as for a verdict; or else the least probed that do. */
-struct runs sched_runs(const struct recording *rec);
-
-/* @rec has such a run. @cpus, unless empty, limits the report. @report points into @rec. */
+/*
+ * Of the model runs that have statistics, as for a verdict; or else the least probed that do.
+ * @cpus, unless empty, limits the report. @report points into @rec.
+ */
 int sched_report_init(struct sched_report *report, const struct recording *rec,
 		      const struct cpulist *cpus, struct error *err);
 void sched_report_clear(struct sched_report *report);

@@ -24,8 +24,8 @@ static int by_size(const void *a, const void *b)
 	return (x < y) - (x > y);
 }
 
-static struct count_change count_change(const struct run_table *sides, const struct overlap *overlap,
-					size_t col)
+static struct count_change count_change(const struct run_table *sides,
+					const struct overlap *overlap, size_t col)
 {
 	const double *base = matrix_col(&overlap->base.calls, col);
 	const double *new = matrix_col(&overlap->other.calls, col);

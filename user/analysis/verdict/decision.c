@@ -56,8 +56,8 @@ struct decision verdict_doubt(struct decision r, enum doubt kind, const char *wh
 	return r;
 }
 
-struct decision verdict_judge(enum judged judged, struct estimate change, struct tolerance tolerance,
-			    const char *basis)
+struct decision verdict_judge(enum judged judged, struct estimate change,
+			      struct tolerance tolerance, const char *basis)
 {
 	struct decision r = {
 		.verdict = verdict_classify(change, tolerance), .judged = judged, .change = change,
@@ -71,9 +71,9 @@ struct decision verdict_judge(enum judged judged, struct estimate change, struct
 	if (change.low * change.high > 0 &&
 	    fabs(estimate_percent(change).value) >= tolerance.threshold_pct)
 		return verdict_doubt(r, DOUBT_CHANGE,
-					"The interval clears 0 too narrowly to rule out a false alarm.");
+				     "The interval clears 0 too narrowly to rule out a false alarm.");
 	return verdict_doubt(r, DOUBT_CHANGE,
-				"The interval allows both a change beyond the threshold and one within it.");
+			     "The interval allows both a change beyond the threshold and one within it.");
 }
 
 bool verdict_volume_changed(const struct split *s, double threshold_pct)
@@ -105,7 +105,7 @@ static bool carries_over(const struct split *s, enum verdict on_cost, double thr
 static struct decision rule_same_inputs(const struct split *s, struct tolerance tolerance)
 {
 	struct decision cost = verdict_judge(JUDGED_COST, s->cost, tolerance,
-					   "the volume of calls shows no clear change");
+					     "the volume of calls shows no clear change");
 	struct decision total = verdict_judge(JUDGED_TOTAL, s->overall, tolerance, s->no_model);
 	bool changed = verdict_volume_changed(s, tolerance.threshold_pct);
 
@@ -154,7 +154,7 @@ static struct decision rule_unknown_inputs(const struct split *s, struct toleran
 	if (s->quality != QUALITY_EXPLAINS && s->constant_share > 0.5 && s->work.p < VOLUME_P &&
 	    fabs(estimate_percent(s->work).value) >= tolerance.threshold_pct)
 		return verdict_doubt(r, DOUBT_NONE,
-					"The amount of work changed, and BASE does not show how time follows it.");
+				     "The amount of work changed, and BASE does not show how time follows it.");
 	return r;
 }
 
@@ -163,7 +163,7 @@ const struct stalls *verdict_stalls(const struct split *s, enum judged judged)
 	return judged == JUDGED_COST ? &s->stalls : &s->slow_runs;
 }
 
-struct decision verdict_heed_stalls(struct decision r, const struct stalls *stalls, enum judged on)
+struct decision verdict_with_stalls(struct decision r, const struct stalls *stalls, enum judged on)
 {
 	double threshold_pct = r.tolerance.threshold_pct;
 	double mean_pct = estimate_percent(stalls->mean).value;
@@ -200,13 +200,13 @@ struct decision verdict_rule(const struct split *s, struct tolerance limits, boo
 	if (same_inputs && r.verdict == VERDICT_UNCHANGED && !s->fixed_time && !s->fixed_work &&
 	    s->work.p < VOLUME_P && estimate_percent(s->work).value <= -limits.threshold_pct)
 		return verdict_doubt(r, DOUBT_NONE,
-					"The time is the same, but fewer calls were made in it. If the command runs for a set time, that is a regression; a BASE recorded without -f would tell.");
+				     "The time is the same, but fewer calls were made in it. If the command runs for a set time, that is a regression; a BASE recorded without -f would tell.");
 	if (same_inputs && s->bare_differs && r.verdict != VERDICT_REGRESSION)
 		return verdict_doubt(r, DOUBT_NONE,
-					"The runs with and without probes disagree, so the workload is erratic or the probes disturb it.");
+				     "The runs with and without probes disagree, so the workload is erratic or the probes disturb it.");
 	/* Stalls that leave the runs no slower on the whole have been paid for. */
 	if (same_inputs && estimate_percent(s->slow_runs.mean).value < limits.threshold_pct / 2)
 		return r;
-	r = verdict_heed_stalls(r, &s->stalls, JUDGED_COST);
-	return same_inputs ? verdict_heed_stalls(r, &s->slow_runs, JUDGED_TOTAL) : r;
+	r = verdict_with_stalls(r, &s->stalls, JUDGED_COST);
+	return same_inputs ? verdict_with_stalls(r, &s->slow_runs, JUDGED_TOTAL) : r;
 }

@@ -42,13 +42,15 @@ const char *judged_name(enum judged judged);
 
 enum verdict verdict_classify(struct estimate log_ratio, struct tolerance tolerance);
 /* The decision on one figure. */
-struct decision verdict_judge(enum judged judged, struct estimate log_ratio, struct tolerance tolerance,
-			    const char *basis);
+struct decision verdict_judge(enum judged judged, struct estimate log_ratio,
+			      struct tolerance tolerance, const char *basis);
 bool verdict_volume_changed(const struct split *split, double threshold_pct);
 /* @same_inputs: runs with equal parameters were given the same work to do. */
-struct decision verdict_rule(const struct split *split, struct tolerance tolerance, bool same_inputs);
-/* Robust figures are deaf to a delay that hits a minority of the runs, however long it is. */
-struct decision verdict_heed_stalls(struct decision decision, const struct stalls *stalls, enum judged on);
+struct decision verdict_rule(const struct split *split, struct tolerance tolerance,
+			     bool same_inputs);
+/* Robust figures do not show a delay that hits a minority of the runs, however long it is. */
+struct decision verdict_with_stalls(struct decision decision, const struct stalls *stalls,
+				    enum judged on);
 /* The stalls that go with a decision on the cost, or on the total. */
 const struct stalls *verdict_stalls(const struct split *split, enum judged judged);
 struct decision verdict_doubt(struct decision decision, enum doubt doubt, const char *why);

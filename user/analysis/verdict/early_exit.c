@@ -51,7 +51,7 @@ static void centre_on_base(const struct run_table *sides, double *y)
 	free(values);
 }
 
-/* Each run's calls over BASE's, as logs: of the functions that kept most, and of all. For free(). */
+/* Each run's calls over BASE's, as logs: of those that kept most, and of all. For free(). */
 static double *calls_kept(const struct run_table *sides, const struct busy *busy)
 {
 	double *kept = vector_create(2 * sides->nr), *all = kept + sides->nr;

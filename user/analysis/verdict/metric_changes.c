@@ -29,7 +29,8 @@ static double *gather(struct metric_change *m, const struct run_table *sides,
 	m->step = INFINITY;
 	for (enum side side = BASE; side < NR_SIDES; side++) {
 		const struct runs *runs = &sides->runs[side];
-		size_t nr = vector_known(known, side == NEW ? y + sides->runs[BASE].nr : y, runs->nr);
+		const double *own = side == NEW ? y + sides->runs[BASE].nr : y;
+		size_t nr = vector_known(known, own, runs->nr);
 
 		m->runs[side] = nr;
 		m->median[side] = summary_median(known, nr);
@@ -125,9 +126,9 @@ static struct decision judge(const struct metric_change *m, struct tolerance tol
 	if (r.verdict != VERDICT_UNCHANGED && m->step < MAX_STEP &&
 	    fabs(worse.value) < -1.01 * log1p(-m->step))
 		return verdict_doubt(r, DOUBT_NONE,
-					"The change is one step in the last digit that the benchmark prints.");
+				     "The change is one step in the last digit that the benchmark prints.");
 	stalls.p *= (double)nr_judged;
-	return verdict_heed_stalls(r, &stalls, JUDGED_METRIC);
+	return verdict_with_stalls(r, &stalls, JUDGED_METRIC);
 }
 
 void metric_changes_judge(struct metric_changes *all, struct tolerance tolerance)

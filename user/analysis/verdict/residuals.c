@@ -50,7 +50,8 @@ static bool drop_stalls(struct residuals *r, const struct runs *base, bool *keep
 	return changed;
 }
 
-void residuals_init(struct residuals *r, const struct run_table *sides, const struct overlap *overlap)
+void residuals_init(struct residuals *r, const struct run_table *sides,
+		    const struct overlap *overlap)
 {
 	const struct runs *base = &sides->runs[BASE];
 	bool *keep = xcalloc(base->nr, sizeof(*keep));

@@ -30,7 +30,9 @@ double rounding_step(const double *values, size_t n, bool dithers)
 
 static double work_of(const struct response *y, const struct run_table *t, size_t i)
 {
-	return y->reports_work ? run_work(run_table_rec(t, i), run_table_run(t, i)) / y->unit_work : 1;
+	if (!y->reports_work)
+		return 1;
+	return run_work(run_table_rec(t, i), run_table_run(t, i)) / y->unit_work;
 }
 
 /* The seconds that a run took for its work, probes included; NAN if it cannot be measured. */
@@ -149,7 +151,8 @@ static void timed_runs_init(struct timed_runs *timed, const struct response *y,
 		timed->time_s[i] = time_of(y, all, i);
 	run_table_init_known(&timed->table, all, timed->time_s);
 	timed->log_work = y->reports_work ? vector_create(t->nr) : work_log_amounts(t);
-	price = runs_mean(&t->runs[BASE], probe_price_ns) / runs_mean(&t->runs[NEW], probe_price_ns);
+	price = runs_mean(&t->runs[BASE], probe_price_ns) /
+		runs_mean(&t->runs[NEW], probe_price_ns);
 	for (size_t i = 0; i < t->nr; i++) {
 		struct run run = *run_table_run(t, i);
 

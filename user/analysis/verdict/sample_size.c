@@ -12,7 +12,7 @@
 #define FIRST_RUNS 10
 /* The normal quantile for a chance of 80% that the advice suffices. */
 #define Z_POWER 0.8416
-#define Z_95 1.6448
+#define Z_ONE_SIDED_95 1.6448
 /* What a boot costs besides its runs, in those. */
 #define BOOT_PRICE 1.5
 
@@ -34,7 +34,7 @@ static bool meets(const struct goal *goal, struct error_part runs, struct error_
 	double se = hypot(runs.se, boots.se);
 
 	/* Student's quantile is slow to find, and never below the normal one. */
-	if ((Z_95 + Z_POWER) * se > goal->distance)
+	if ((Z_ONE_SIDED_95 + Z_POWER) * se > goal->distance)
 		return false;
 	return hypot(margin(goal, runs), margin(goal, boots)) + Z_POWER * se <= goal->distance;
 }
@@ -141,12 +141,12 @@ static size_t runs_for_stalls(const struct stalls *s)
 	return 0;
 }
 
-static struct sample_size need_runs(const size_t runs[NR_SIDES], size_t n)
+static struct sample_size more_runs(const size_t runs[NR_SIDES], size_t n)
 {
-	struct sample_size need = { .infeasible = !n };
+	struct sample_size size = { .infeasible = !n };
 
-	top_up(runs, n, need.runs);
-	return need;
+	top_up(runs, n, size.runs);
+	return size;
 }
 
 struct sample_size sample_size_estimate(const struct decision *r, const struct design *d)
@@ -160,9 +160,10 @@ struct sample_size sample_size_estimate(const struct decision *r, const struct d
 	if (r->verdict != VERDICT_INCONCLUSIVE || r->doubt == DOUBT_NONE)
 		return (struct sample_size){};
 	if (r->doubt == DOUBT_STALLS)
-		return need_runs(runs, runs_for_stalls(&r->stalls));
+		return more_runs(runs, runs_for_stalls(&r->stalls));
 	if (r->doubt == DOUBT_RUNS || isnan(r->change.se))
-		return need_runs(runs, first_runs(runs) > FIRST_RUNS ? first_runs(runs) : FIRST_RUNS);
+		return more_runs(runs,
+				 first_runs(runs) > FIRST_RUNS ? first_runs(runs) : FIRST_RUNS);
 
 	goal = set_goal(r);
 	nr_runs = runs_for(&goal, runs);
@@ -171,5 +172,5 @@ struct sample_size sample_size_estimate(const struct decision *r, const struct d
 	price = BOOT_PRICE * (double)(runs[BASE] + runs[NEW]) / (double)all_boots * (double)nr_boots;
 	if (nr_boots && (!nr_runs || price < (double)top_up(runs, nr_runs, more)))
 		return by_boots;
-	return need_runs(runs, nr_runs);
+	return more_runs(runs, nr_runs);
 }

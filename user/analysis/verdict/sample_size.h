@@ -21,6 +21,7 @@ struct sample_size {
 };
 
 /* All zero if @decision is clear, or cannot be helped by more of the same. */
-struct sample_size sample_size_estimate(const struct decision *decision, const struct design *design);
+struct sample_size sample_size_estimate(const struct decision *decision,
+					const struct design *design);
 
 #endif

@@ -27,7 +27,8 @@ static void list_runs(struct split *split, const struct run_table *sides, const 
 	split->runs = xcalloc(sides->nr, sizeof(*split->runs));
 	for (size_t i = 0; i < sides->nr; i++)
 		split->runs[i] = (struct judged_run){
-			run_table_run(sides, i), run_table_side(sides, i), time_s[i], NAN, NAN, false, false,
+			run_table_run(sides, i), run_table_side(sides, i), time_s[i],
+			.predicted_s = NAN, .residual = NAN,
 		};
 }
 
@@ -59,7 +60,7 @@ static void allow_for_extrapolation(struct split *split, struct error_part error
 	struct estimate *cost = &split->cost;
 
 	split->extrapolation_se = error.se;
-	split->volume = estimate_blur(split->volume, error);
+	split->volume = estimate_widen(split->volume, error);
 	/* It is an error of the runs, as more of them shrink it. */
 	*cost = estimate_of_parts(cost->value, error_sum(cost->own, error), cost->added);
 }
@@ -124,7 +125,7 @@ static void pool_totals(struct split *split)
 	else if (isnan(gap.se))
 		split->overall = split->total;
 	else
-		split->overall = estimate_blur(estimate_pool(total, bare), split->total.added);
+		split->overall = estimate_widen(estimate_pool(total, bare), split->total.added);
 }
 
 static void measure_totals(struct split *split, const struct run_table *sides, double *y)
@@ -136,7 +137,7 @@ static void measure_totals(struct split *split, const struct run_table *sides, d
 	if (isnan(split->total.value))
 		return;
 	/* What boots do to the cost they do to the total, even if its noise hides that. */
-	like_cost = estimate_blur(estimate_own(split->total), split->cost.added);
+	like_cost = estimate_widen(estimate_own(split->total), split->cost.added);
 	if (like_cost.high > split->total.high)
 		split->total = like_cost;
 	pool_totals(split);
@@ -160,11 +161,10 @@ static void set_times(struct overlap *overlap, const double *time_s, const doubl
 	for (size_t i = 0; i < first + overlap->other.calls.rows; i++) {
 		struct dataset *data = i < first ? &overlap->base : &overlap->other;
 		size_t row = i < first ? i : i - first;
-		double scale = work ? exp(-work[i]) : 1;
 
+		if (work)
+			dataset_scale_row(data, row, exp(-work[i]));
 		data->time_s[row] = time_s[i];
-		for (size_t j = 0; j < data->calls.cols; j++)
-			matrix_col(&data->calls, j)[row] *= scale;
 	}
 }
 

@@ -58,7 +58,7 @@ struct stalls stalls_find(const struct run_table *sides, const double *y, bool *
 	s.p = fisher_tail(s.nr[BASE], s.runs[BASE], s.nr[NEW], s.runs[NEW]);
 	for (size_t i = 0; i < sides->nr; i++)
 		calm[i] = marks[i] ? NAN : y[i];
-	s.mean = estimate_blur(shift_welch(known, s.runs[BASE], known + first, s.runs[NEW]),
+	s.mean = estimate_widen(shift_welch(known, s.runs[BASE], known + first, s.runs[NEW]),
 			       boots_shift(sides, calm, run_table_shift_ranks).added);
 	free(calm);
 	if (!stalled)

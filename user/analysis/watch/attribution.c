@@ -233,10 +233,12 @@ static struct parts name_causes(struct alert *alert, const struct contrast *c,
 static enum attribution judge(const struct parts *parts, const struct slowdown *slowdown,
 			      const struct alert *alert)
 {
+	/* Further calls that have no known price may explain a slowdown of any size. */
+	double for_load = parts->timed ? slowdown->change : slowdown->threshold_pct / 100;
+
 	if (parts->own_pct >= EXPLAINS * alert->change_pct)
 		return DUE_TO_KERNEL;
-	/* Further calls that have no known price may explain a slowdown of any size. */
-	if (parts->load >= EXPLAINS * (parts->timed ? slowdown->change : slowdown->threshold_pct / 100))
+	if (parts->load >= EXPLAINS * for_load)
 		return DUE_TO_LOAD;
 	if (slowdown->luck && slowdown->change <= slowdown->luck)
 		return parts->own_pct >= slowdown->threshold_pct ? DUE_TO_KERNEL : DUE_TO_BOOT;
@@ -248,7 +250,8 @@ static enum attribution judge(const struct parts *parts, const struct slowdown *
 enum attribution slowdown_attribute(const struct recording *base, const struct recording *now,
 				    const struct slowdown *slowdown, struct alert *alert)
 {
-	struct runs then = runs_of_phase(base, PHASE_SURVEY), later = runs_of_phase(now, PHASE_SURVEY);
+	struct runs then = runs_of_phase(base, PHASE_SURVEY);
+	struct runs later = runs_of_phase(now, PHASE_SURVEY);
 	struct parts parts = { NAN, NAN, NAN, false };
 	struct contrast c;
 

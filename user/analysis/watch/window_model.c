@@ -101,7 +101,8 @@ static void robust_fit_clear(struct robust_fit *a)
 
 static struct robust_fit best_fit(const struct dataset *data)
 {
-	struct robust_fit tried[] = { robust_fit_create(data, false), robust_fit_create(data, true) };
+	struct robust_fit tried[] = { robust_fit_create(data, false),
+				      robust_fit_create(data, true) };
 	double usual_s = summary_median(data->time_s, data->calls.rows);
 	bool constant = tried[true].noise < CONSTANT_GAIN * tried[false].noise &&
 			tried[true].fit.constant_s < MAX_CONSTANT_SHARE * usual_s;
@@ -226,7 +227,8 @@ struct window_residual window_model_residual(const struct window_model *m,
 	for (const struct term *t = m->terms; t < m->terms + m->nr; t++)
 		expected_s += t->call_s * scale * totals_calls(&window->totals, t->function);
 	for (const struct term *t = m->terms; t < m->terms + m->nr; t++)
-		if (!is_familiar(m, t, scale * totals_calls(&window->totals, t->function), expected_s))
+		if (!is_familiar(m, t, scale * totals_calls(&window->totals, t->function),
+				 expected_s))
 			r.unfamiliar = t;
 	if (r.unfamiliar)
 		r.load = LOAD_UNFAMILIAR;
