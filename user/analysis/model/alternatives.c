@@ -53,9 +53,9 @@ static double share_pct(const struct alternatives *a, const struct columns *colu
 }
 
 /* With a linear model and, if a forest did better on these or on all, with a forest. */
-static void search(const struct alternatives *a, struct limits limits, struct validation *v)
+static void search(const struct alternatives *a, struct limits within, struct validation *v)
 {
-	struct strategy strategy = { METHOD_STEPWISE, .limits = limits };
+	struct strategy strategy = { METHOD_STEPWISE, .limits = within };
 	struct validation other;
 
 	validation_init(v, a->data, &strategy, a->kinds);

@@ -53,10 +53,10 @@ static size_t count(const struct recording *rec, enum phase phase, run_test *tes
 	return runs.nr;
 }
 
-enum phase phase_choose(const struct recording *a, const struct recording *b, enum purpose purpose,
+enum phase phase_choose(const struct recording *a, const struct recording *b, enum purpose use,
 			size_t least, run_test *test, const void *arg)
 {
-	const enum phase *phase = preferences[purpose];
+	const enum phase *phase = preferences[use];
 
 	while (*phase != NR_PHASES &&
 	       (count(a, *phase, test, arg) < least || count(b, *phase, test, arg) < least))
@@ -64,10 +64,10 @@ enum phase phase_choose(const struct recording *a, const struct recording *b, en
 	return *phase;
 }
 
-struct runs runs_choose(const struct recording *rec, enum purpose purpose, run_test *test,
+struct runs runs_choose(const struct recording *rec, enum purpose use, run_test *test,
 			const void *arg)
 {
-	return runs_where(rec, phase_choose(rec, rec, purpose, 1, test, arg), test, arg);
+	return runs_where(rec, phase_choose(rec, rec, use, 1, test, arg), test, arg);
 }
 
 struct runs runs_of_phase(const struct recording *rec, enum phase phase)

@@ -28,10 +28,10 @@ bool run_is_timed(const struct run *run, const void *arg);
 bool run_has_metric(const struct run *run, const void *metric);
 
 /* The best phase in which each recording has @least runs that pass @test, or NR_PHASES. */
-enum phase phase_choose(const struct recording *a, const struct recording *b, enum purpose purpose,
+enum phase phase_choose(const struct recording *a, const struct recording *b, enum purpose use,
 			size_t least, run_test *test, const void *arg);
 /* The runs that pass @test, of the best phase that has any. */
-struct runs runs_choose(const struct recording *rec, enum purpose purpose, run_test *test,
+struct runs runs_choose(const struct recording *rec, enum purpose use, run_test *test,
 			const void *arg);
 struct runs runs_where(const struct recording *rec, enum phase phase, run_test *test,
 		       const void *arg);
