@@ -86,14 +86,15 @@ static void add_cause(struct table *t, size_t rank, const struct cause *c)
 	table_words(t, "of the change in", "%s%s", c->kind == CAUSE_WAITING ? "waiting" : "CPU time",
 		    status_words(c));
 	table_figure(t, "a run", c->change_ns.value, text_duration_change);
-	table_range(t, "95% interval", c->change_ns.low, c->change_ns.high, text_duration);
-	table_figure(t, "of it", fabs(c->run_pct), text_percent);
+	table_figure(t, "+-", (c->change_ns.high - c->change_ns.low) / 2, text_duration);
 	table_figure(t, "a call, BASE", c->ns_per_call[BASE], text_duration);
 	table_figure(t, "a call, NEW", c->ns_per_call[NEW], text_duration);
 	table_figure(t, "calls, BASE", c->calls[BASE], text_count);
 	table_figure(t, "calls, NEW", c->calls[NEW], text_count);
 	table_say(t, "  {rank:2}. ", "{function}: {kind}, {share} of the change in {of the change in}");
-	table_say(t, INDENT, "{a run} a run ({95% interval}), {of it} of it");
+	table_remark(t, INDENT, "%s a run (%s to %s), %s of it",
+		     text_duration_change(c->change_ns.value).s, text_duration(c->change_ns.low).s,
+		     text_duration(c->change_ns.high).s, text_percent(fabs(c->run_pct)).s);
 	table_say(t, INDENT, "{a call, BASE} -> {a call, NEW} a call, {calls, BASE} -> {calls, NEW} calls");
 	if (c->kind == CAUSE_LAYOUT)
 		add_displacement(t, &c->displacement);
@@ -125,7 +126,9 @@ static void add_blame(struct doc *doc, const struct comparison *c)
 	doc_gap(doc);
 	if (c->blame.reason)
 		doc_field(doc, "Causes: ", "none. %s", c->blame.reason);
-	t = doc_table(doc, (struct table){ "Causes", .limit = MAX_CAUSES });
+	t = doc_table(doc, (struct table){
+		"Causes", .caption = "+- gives the 95% interval.", .limit = MAX_CAUSES,
+	});
 	for (size_t i = 0; i < causes->nr && table_row(t); i++)
 		add_cause(t, i + 1, &causes->items[i]);
 	doc_more(doc, causes->nr, MAX_CAUSES, IN_JSON);

@@ -111,8 +111,12 @@ static char *fill(struct writer *w, const struct table *t, const struct row *row
 
 			s = *text && strcmp(text, TEXT_MISSING) != 0 ? s + 1 : strchr(s, ']');
 		} else {
-			append(&line, 0, (char[]){ *s == ']' ? '\0' : *s, '\0' });
-			s++;
+			int length = 1 + (int)strcspn(s + 1, "{[]"), skip = *s == ']';
+			char *words = xasprintf("%.*s", length - skip, s + skip);
+
+			append(&line, 0, words);
+			free(words);
+			s += length;
 		}
 	}
 	return line;
