@@ -57,9 +57,11 @@ static void add_displacement(struct table *t, const struct displacement *d)
 			     text_short(d->event_per_call[BASE]).s,
 			     text_short(d->event_per_call[NEW]).s);
 	else
-		table_remark(t, INDENT, "%s: record both with -e cycles,instructions -e " FRONT_END_EVENTS,
-			     d->events_recorded ? "none of the front-end events that were recorded rose" :
-						  "no front-end event was recorded");
+		table_remark(t, INDENT,
+			     "%s: record both with -e cycles,instructions -e " FRONT_END_EVENTS,
+			     d->events_recorded ?
+				     "none of the front-end events that were recorded rose" :
+				     "no front-end event was recorded");
 }
 
 static void add_callers(struct table *t, const struct strlist *path)
@@ -83,7 +85,8 @@ static void add_cause(struct table *t, size_t rank, const struct cause *c)
 	table_name(t, "function", c->function);
 	table_words(t, "kind", "%s%s", cause_kind_name(c->kind), c->victim ? " for others" : "");
 	table_number(t, "share", c->share_pct, "%.0f%%", c->share_pct);
-	table_words(t, "of the change in", "%s%s", c->kind == CAUSE_WAITING ? "waiting" : "CPU time",
+	table_words(t, "of the change in", "%s%s",
+		    c->kind == CAUSE_WAITING ? "waiting" : "CPU time",
 		    status_words(c));
 	table_figure(t, "a run", c->change_ns.value, text_duration_change);
 	table_figure(t, "+-", (c->change_ns.high - c->change_ns.low) / 2, text_duration);
@@ -91,11 +94,13 @@ static void add_cause(struct table *t, size_t rank, const struct cause *c)
 	table_figure(t, "a call, NEW", c->ns_per_call[NEW], text_duration);
 	table_figure(t, "calls, BASE", c->calls[BASE], text_count);
 	table_figure(t, "calls, NEW", c->calls[NEW], text_count);
-	table_say(t, "  {rank:2}. ", "{function}: {kind}, {share} of the change in {of the change in}");
+	table_say(t, "  {rank:2}. ",
+		  "{function}: {kind}, {share} of the change in {of the change in}");
 	table_remark(t, INDENT, "%s a run (%s to %s), %s of it",
 		     text_duration_change(c->change_ns.value).s, text_duration(c->change_ns.low).s,
 		     text_duration(c->change_ns.high).s, text_percent(fabs(c->run_pct)).s);
-	table_say(t, INDENT, "{a call, BASE} -> {a call, NEW} a call, {calls, BASE} -> {calls, NEW} calls");
+	table_say(t, INDENT,
+		  "{a call, BASE} -> {a call, NEW} a call, {calls, BASE} -> {calls, NEW} calls");
 	if (c->kind == CAUSE_LAYOUT)
 		add_displacement(t, &c->displacement);
 	add_callers(t, &c->path);
@@ -103,7 +108,9 @@ static void add_cause(struct table *t, size_t rank, const struct cause *c)
 
 static void add_moves(struct doc *doc, const struct blame *blame)
 {
-	struct table *t = doc_table(doc, (struct table){ "Code that only moved", .limit = MAX_MOVES });
+	struct table *t = doc_table(doc, (struct table){
+		"Code that only moved", .limit = MAX_MOVES,
+	});
 
 	for (size_t i = 0; i < blame->nr_moves && table_row(t); i++) {
 		const char *const *name = blame->moves[i].name;
@@ -217,7 +224,8 @@ void compare_print_mail(FILE *out, const struct comparison *c)
 	for (size_t i = 0; i < causes->nr && i < MAX_MAILED_CAUSES; i++)
 		add_mailed_cause(doc, &causes->items[i]);
 	doc_gap(doc);
-	doc_paragraph(doc, "", "Measured with fncost; positive is slower, and intervals are 95%%.%s",
+	doc_paragraph(doc, "",
+		      "Measured with fncost; positive is slower, and intervals are 95%%.%s",
 		      boots_count_instructions(c->sides[NEW].rec) ?
 		      " Time is a count of instructions, blind to caches and contention." : "");
 	doc_print(out, doc);

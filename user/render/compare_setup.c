@@ -36,7 +36,8 @@ static void add_workload(struct doc *doc, const struct recipe *recipe)
 /* For free(), or NULL if the file does not say. */
 static char *kernel_words(const struct comparison *c, enum side side)
 {
-	const char *release = fact(c, side, "kernel.release"), *build = fact(c, side, "kernel.build_id");
+	const char *release = fact(c, side, "kernel.release");
+	const char *build = fact(c, side, "kernel.build_id");
 
 	if (release && build && !differences_have(&c->differences, "kernel.release") &&
 	    differences_have(&c->differences, "kernel.build_id"))
@@ -49,7 +50,8 @@ static char *own_words(const struct difference *d, enum side side)
 {
 	if (!d || !same_text(d->key, "cmdline") || !d->base || !d->new)
 		return xstrdup("");
-	return side == BASE ? cmdline_own_words(d->base, d->new) : cmdline_own_words(d->new, d->base);
+	return side == BASE ? cmdline_own_words(d->base, d->new) :
+	       cmdline_own_words(d->new, d->base);
 }
 
 static void add_side(struct doc *doc, const struct comparison *c, enum side which)
@@ -111,7 +113,8 @@ static bool say_own_words(struct table *t, const struct difference *d)
 		char *words = own_words(d, side);
 
 		if (*words)
-			table_remark(t, "  ", "%s: only %s has %s", d->key, side_label(side), words);
+			table_remark(t, "  ", "%s: only %s has %s", d->key, side_label(side),
+				     words);
 		said = said || *words;
 		free(words);
 	}
@@ -143,7 +146,8 @@ static size_t group_size(const struct differences *differences, size_t first)
 	const char *key = differences->items[first].key;
 	size_t length = strcspn(key, ".") + 1, nr = 1;
 
-	while (first + nr < differences->nr && !strncmp(differences->items[first + nr].key, key, length))
+	while (first + nr < differences->nr &&
+	       !strncmp(differences->items[first + nr].key, key, length))
 		nr++;
 	return nr;
 }
@@ -159,7 +163,8 @@ void compare_add_differences(struct doc *doc, const struct differences *differen
 		bool counted;
 
 		nr = group_size(differences, first);
-		counted = !all && (nr > FEW_DIFFERENCES || !strncmp(key, "kernel.", strlen("kernel.")));
+		counted = !all &&
+			(nr > FEW_DIFFERENCES || !strncmp(key, "kernel.", strlen("kernel.")));
 		if (counted)
 			strlist_addf(&rest, "%zu in %.*s", nr, (int)strcspn(key, "."), key);
 		for (size_t i = first; i < first + nr; i++)

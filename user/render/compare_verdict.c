@@ -21,7 +21,8 @@ static char *how_to_add(const struct comparison *c, enum side side)
 	strlist_split(&words, "fncost record --append -o", ' ');
 	strlist_add(&words, rec->path);
 	line = shell_line(&words);
-	how = c->to_add.runs[side] ? xasprintf("%s -r %zu", line, c->to_add.runs[side]) : xstrdup(line);
+	how = c->to_add.runs[side] ? xasprintf("%s -r %zu", line, c->to_add.runs[side]) :
+		xstrdup(line);
 	strlist_clear(&words);
 	free(line);
 	return how;
@@ -40,7 +41,8 @@ char *compare_advice(const struct comparison *c)
 		return xstrdup("No affordable number of runs or boots would settle it; choose another --threshold, or quieten the machine.");
 	if (!more[first])
 		return NULL;
-	strlist_addf(&parts, "It needs about %zu more %s%s of %s", more[first], boots ? "boot" : "run",
+	strlist_addf(&parts, "It needs about %zu more %s%s of %s", more[first],
+		     boots ? "boot" : "run",
 		     text_plural(more[first]), side_label(first));
 	if (more[BASE] && more[NEW])
 		strlist_addf(&parts, " and %zu of NEW", more[NEW]);
@@ -72,7 +74,8 @@ static void add_response(struct doc *doc, const struct comparison *c)
 			      y->traits.better == BETTER_HIGHER ? "higher" : "lower",
 			      c->split.fixed_time ? ", and are for equal work" : "");
 	else if (c->split.fixed_time)
-		doc_paragraph(doc, "  ", "The runs last a set time, so each was scaled to equal work.");
+		doc_paragraph(doc, "  ",
+			      "The runs last a set time, so each was scaled to equal work.");
 }
 
 static void add_basis(struct doc *doc, const struct comparison *c)
@@ -84,7 +87,8 @@ static void add_basis(struct doc *doc, const struct comparison *c)
 					   pooled ? " with the bare runs" : "");
 
 	if (c->checked.bad)
-		doc_paragraph(doc, "  ", "Nearer %s. Judged on %s, in which BAD (%s) is %s from BASE.",
+		doc_paragraph(doc, "  ",
+			      "Nearer %s. Judged on %s, in which BAD (%s) is %s from BASE.",
 			      r->change.value > c->checked.gap.value / 2 ? "BAD" : "BASE", what,
 			      c->checked.bad->path,
 			      text_change(estimate_percent(c->checked.gap).value).s);
@@ -110,7 +114,8 @@ static void add_grounds(struct doc *doc, const struct comparison *c)
 	char *advice = compare_advice(c);
 
 	/* Up to a tenth of the threshold, a change is as likely the probes' or the clock's. */
-	if (r->verdict == VERDICT_UNCHANGED && !c->checked.bad && (e.low > least || e.high < -least))
+	if (r->verdict == VERDICT_UNCHANGED && !c->checked.bad &&
+	    (e.low > least || e.high < -least))
 		doc_paragraph(doc, "  ", "NEW is certainly %s, but by less than the threshold.",
 			      e.value > 0 ? "slower" : "faster");
 	if (r->basis) {
@@ -118,7 +123,8 @@ static void add_grounds(struct doc *doc, const struct comparison *c)
 		add_response(doc, c);
 	}
 	add_caveats(doc, c);
-	if (!c->same_boot && !isnan(r->change.se) && c->sides[BASE].boots + c->sides[NEW].boots == 2)
+	if (!c->same_boot && !isnan(r->change.se) &&
+	    c->sides[BASE].boots + c->sides[NEW].boots == 2)
 		doc_paragraph(doc, "  ", "One boot a side cannot show how much boots differ, so the interval allows for what they do on real machines.");
 	if (advice)
 		doc_paragraph(doc, "  ", "%s", advice);
@@ -223,7 +229,8 @@ static void add_parts(struct doc *doc, const struct comparison *c)
 	for (size_t i = 0, nr = list_parts(&c->split, parts); i < nr; i++)
 		doc_literal(doc, "  %-7s %8s %8s to %-8s %s", parts[i].name,
 			    text_change(parts[i].pct.value).s, text_change(parts[i].pct.low).s,
-			    text_change(parts[i].pct.high).s, parts[i].meaning)->show = SHOW_IN_TEXT;
+			    text_change(parts[i].pct.high).s,
+			    parts[i].meaning)->show = SHOW_IN_TEXT;
 }
 
 static void add_model(struct doc *doc, const struct split *s)

@@ -88,7 +88,8 @@ static void draw_runs(FILE *out, const void *diagnosis)
 
 static struct text_number figure(double value)
 {
-	return !value || !(fabs(value) < 0.1) ? text_short(value) : text_figure(value, "%.2g", value);
+	return !value || !(fabs(value) < 0.1) ? text_short(value) :
+	       text_figure(value, "%.2g", value);
 }
 
 static void add_evidence(struct table *t, const struct evidence *ev, bool calls_counted)
@@ -107,7 +108,8 @@ static void add_evidence(struct table *t, const struct evidence *ev, bool calls_
 	else
 		table_figure(t, "rate", NAN, figure);
 	table_number(t, "of the error", ev->share_pct, "%.0f%%", ev->share_pct);
-	table_say(t, INDENT "- ", "{event}: {BASE} -> {NEW}[ {for}][, {rate}]; {of the error} of the error");
+	table_say(t, INDENT "- ",
+		  "{event}: {BASE} -> {NEW}[ {for}][, {rate}]; {of the error} of the error");
 }
 
 static void add_score(struct table *t, const char *column, const struct diagnosis *d,
@@ -146,7 +148,8 @@ static void add_function(struct table *t, struct table *events, const struct dia
 }
 
 /* A command is never wrapped, so that it can be pasted. */
-static void add_advice(struct doc *doc, const struct diagnosis *d, const struct diagnosed_function *f)
+static void add_advice(struct doc *doc, const struct diagnosis *d,
+		       const struct diagnosed_function *f)
 {
 	struct advice advice = advice_for(d, f);
 

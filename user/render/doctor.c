@@ -33,7 +33,7 @@ void doctor_print_text(FILE *out, const struct findings *findings)
 
 static json_t *finding_json(const struct finding *finding)
 {
-	return json_pack("{so ss so so}", "name", json_text(finding->name),
+	return json_pack("{s:o s:s s:o s:o}", "name", json_text(finding->name),
 			 "status", severity_names[finding->severity],
 			 "detail", json_text(finding->detail),
 			 "fix", json_text(finding->fix));
@@ -43,6 +43,6 @@ void doctor_print_json(FILE *out, const struct findings *findings)
 {
 	json_t *checks = json_array_of(i, findings->nr, finding_json(&findings->items[i]));
 
-	json_print(out, json_pack("{sb so}", "ready", !findings_count(findings, FINDING_FAIL),
+	json_print(out, json_pack("{s:b s:o}", "ready", !findings_count(findings, FINDING_FAIL),
 				  "checks", checks));
 }

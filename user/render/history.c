@@ -168,9 +168,11 @@ static void add_changes(struct doc *doc, const struct history *h)
 		add_level(t, "after", metric, c->after);
 		table_figure(t, "change", c->change_pct, text_change);
 		table_words(t, "verdict", "%s",
-			    c->verdict == VERDICT_INCONCLUSIVE ? TEXT_MISSING : verdict_name(c->verdict));
+			    c->verdict == VERDICT_INCONCLUSIVE ? TEXT_MISSING :
+				    verdict_name(c->verdict));
 		if (explained)
-			table_name(t, "first cause", causes && causes->nr ? causes->items->function : NULL);
+			table_name(t, "first cause",
+				   causes && causes->nr ? causes->items->function : NULL);
 		if (!i || !same_place(c - 1, c))
 			doc_heading(doc, "Change at %s, after %s", row_words(h, c->index).s,
 				    row_words(h, c->previous).s)->show = SHOW_IN_TEXT;
@@ -208,11 +210,12 @@ static void add_outliers(struct doc *doc, const struct history *h)
 	for (size_t m = 0; m < h->series->nr_metrics; m++) {
 		const struct series_metric *metric = &h->series->metrics[m];
 		const struct track *track = &h->tracks[m];
-		size_t skipped = track->nr_outliers > MAX_OUTLIERS ? track->nr_outliers - MAX_OUTLIERS : 0;
+		size_t skipped = track->nr_outliers > MAX_OUTLIERS ?
+			track->nr_outliers - MAX_OUTLIERS : 0;
 
 		if (skipped)
-			doc_paragraph(doc, "  ", "%s: %zu earlier, which --json lists", metric->name,
-				      skipped)->show = SHOW_IN_TEXT;
+			doc_paragraph(doc, "  ", "%s: %zu earlier, which --json lists",
+				      metric->name, skipped)->show = SHOW_IN_TEXT;
 		for (size_t i = 0; i < track->nr_outliers; i++) {
 			const struct outlier *outlier = &track->outliers[i];
 
@@ -222,7 +225,8 @@ static void add_outliers(struct doc *doc, const struct history *h)
 			table_figure(t, "change", outlier->change_pct, text_change);
 			add_place(t, "at", h, outlier->index);
 			table_words(t, "remark", "%s",
-				    outlier->latest ? "the next result will tell if it is a change" : "");
+				    outlier->latest ?
+					    "the next result will tell if it is a change" : "");
 			table_say(t, "  ", "{metric}: {value} ({change}) at {at}[; {remark}]");
 		}
 	}

@@ -41,7 +41,7 @@ json_t *json_metric(const char *name, const struct metric *traits)
 {
 	static const char *const better[] = { [BETTER_LOWER] = "lower", [BETTER_HIGHER] = "higher" };
 
-	return json_pack("{so so so}", "name", json_text(name),
+	return json_pack("{s:o s:o s:o}", "name", json_text(name),
 			 "unit", json_text(*traits->unit ? traits->unit : NULL),
 			 "better", json_text(better[traits->better]));
 }

@@ -30,7 +30,7 @@ json_t *json_join(json_t *object, json_t *more);
 #define json_array_of(index, nr, element) ({			\
 	json_t *array__ = json_array();				\
 								\
-	for (size_t index = 0; index < (nr); index++)		\
+	for (size_t index = 0; (index) < (nr); (index)++)	\
 		json_array_append_new(array__, element);	\
 	array__;						\
 })

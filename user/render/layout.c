@@ -85,7 +85,8 @@ static void add_finding(struct doc *doc, const struct layout *l)
 	double a = l->pressure[BASE].misses, b = l->pressure[NEW].misses;
 
 	if (l->nr_hot)
-		doc_finding(doc, b > (1 + DEFAULT_THRESHOLD_PCT / 100.0) * a ? TONE_BAD : TONE_PLAIN,
+		doc_finding(doc,
+			    b > (1 + DEFAULT_THRESHOLD_PCT / 100.0) * a ? TONE_BAD : TONE_PLAIN,
 			    "%zu of %zu hot function%s only moved; predicted misses go from %s to %s",
 			    l->fates[FATE_MOVED], l->nr_hot, text_plural(l->nr_hot),
 			    text_short(round(a)).s, text_short(round(b)).s);
@@ -109,7 +110,8 @@ static void add_inputs(struct doc *doc, const struct layout *l)
 	if (l->nr_hot)
 		doc_field(doc, "L1I: ", "%u%s, %u way%s, %u-byte lines, %u set%s (%s)",
 			  kib ? c->size / 1024 : c->size, kib ? "K" : " bytes", c->ways,
-			  text_plural(c->ways), c->line, icache_sets(c), text_plural(icache_sets(c)),
+			  text_plural(c->ways), c->line, icache_sets(c),
+			  text_plural(icache_sets(c)),
 			  strcmp(c->source, "--cpu") ? c->source : c->cpu);
 }
 
@@ -239,8 +241,8 @@ static void add_functions(struct doc *doc, const struct layout *l, size_t limit)
 	free(line);
 }
 
-static void add_figure(struct table *t, const struct layout *l, const char *name, double a, double b,
-		       double reordered)
+static void add_figure(struct table *t, const struct layout *l, const char *name, double a,
+		       double b, double reordered)
 {
 	table_row(t);
 	table_words(t, "figure", "%s", name);
@@ -346,7 +348,8 @@ static void add_hazard(struct table *t, const struct layout *l, const struct haz
 		table_words(t, "where", "%s, which followed %s", name, l->hot[h->other].name);
 	else if (h->kind == HAZARD_BRANCH_ALIAS)
 		table_words(t, "where", "%s+0x%" PRIx64 " with %s: %.0f pair%s", name, h->offset,
-			    l->hot[h->other].name, h->amount[NEW], text_plural((size_t)h->amount[NEW]));
+			    l->hot[h->other].name, h->amount[NEW],
+			    text_plural((size_t)h->amount[NEW]));
 	else
 		table_words(t, "where", "%s+0x%" PRIx64 ": %s -> %s %s", name, h->offset,
 			    text_count(h->amount[BASE]).s, text_count(h->amount[NEW]).s,

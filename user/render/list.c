@@ -22,7 +22,7 @@ static void print_item(FILE *out, const char *name, const char *module)
 
 static json_t *function_json(const struct function *function)
 {
-	return json_pack("{so so so}", "name", json_text(function->name),
+	return json_pack("{s:o s:o s:o}", "name", json_text(function->name),
 			 "module", json_text(function->module),
 			 "size", json_measured(function->size < 0 ? NAN : (double)function->size));
 }
@@ -30,8 +30,8 @@ static json_t *function_json(const struct function *function)
 void render_function_list(FILE *out, const struct recording *rec, bool json)
 {
 	if (json)
-		json_print(out, json_pack("{so}", "functions",
-			json_array_of(i, rec->nr_functions, function_json(&rec->functions[i]))));
+		json_print(out, json_pack("{s:o}",
+			"functions", json_array_of(i, rec->nr_functions, function_json(&rec->functions[i]))));
 	for (size_t i = 0; !json && i < rec->nr_functions; i++)
 		print_item(out, rec->functions[i].name, rec->functions[i].module);
 }
@@ -39,8 +39,9 @@ void render_function_list(FILE *out, const struct recording *rec, bool json)
 void render_event_list(FILE *out, const struct strlist *names, bool json)
 {
 	if (json)
-		json_print(out, json_pack("{so}", "events",
-			json_array_of(i, names->nr, json_pack("{so}", "name", json_text(names->items[i])))));
+		json_print(out, json_pack("{s:o}",
+			"events", json_array_of(i, names->nr,
+				      json_pack("{s:o}", "name", json_text(names->items[i])))));
 	for (size_t i = 0; !json && i < names->nr; i++)
 		print_item(out, names->items[i], NULL);
 }

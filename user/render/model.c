@@ -124,16 +124,19 @@ static void add_finding(struct doc *doc, const struct model *m)
 	case QUALITY_NOTHING:
 		doc_finding(doc, TONE_UNSURE, "The model explains nothing");
 		if (m->r2_full > 0.5)
-			doc_paragraph(doc, "", "These functions explain nothing, though others would%s.",
+			doc_paragraph(doc, "",
+				      "These functions explain nothing, though others would%s.",
 				      budget ? "; --budget may be too small" : "");
 		else
 			doc_paragraph(doc, "", "The counts explain nothing: the times vary for some other reason, such as work in user space, I/O or other load%s.",
 				      budget ? ", or --budget is too small" : "");
 		break;
 	default:
-		doc_finding(doc, TONE_GOOD, "%zu of %zu function%s predict%s a run's time to about %s",
+		doc_finding(doc, TONE_GOOD,
+			    "%zu of %zu function%s predict%s a run's time to about %s",
 			    m->nr_terms, candidates, text_plural(candidates),
-			    m->nr_terms == 1 ? "s" : "", text_percent(m->validation.residual_pct).s);
+			    m->nr_terms == 1 ? "s" : "",
+			    text_percent(m->validation.residual_pct).s);
 	}
 }
 
@@ -148,11 +151,12 @@ static void add_quality(struct doc *doc, const struct model *m)
 	doc_field(doc, "  kind                           ", "%s", kind_name(m->fit.kind));
 	doc_field(doc, "  R2, held out                   ", "%s", text_r2(v->r2).s);
 	if (m->criteria != CRITERION_BIT(CRITERION_ALL))
-		doc_field(doc, "  R2 with every function         ", "%s (%s)", text_r2(m->r2_full).s,
-			  kind_name(m->kind_full));
+		doc_field(doc, "  R2 with every function         ", "%s (%s)",
+			  text_r2(m->r2_full).s, kind_name(m->kind_full));
 	doc_field(doc, "  spread of the times            ", "%s", text_percent(v->spread_pct).s);
 	doc_field(doc, "  spread of the residuals        ", "%s", text_percent(v->residual_pct).s);
-	doc_field(doc, "  share of the calls             ", "%s", text_percent(m->call_share_pct).s);
+	doc_field(doc, "  share of the calls             ", "%s",
+		  text_percent(m->call_share_pct).s);
 	doc_field(doc, "  overhead of counting           ", "%s%s", text_percent(m->overhead_pct).s,
 		  assumed);
 	free(criteria);
@@ -188,7 +192,8 @@ static void add_terms(struct doc *doc, const struct model *m)
 		table_number(t, "overhead", NAN, " ");
 	}
 	doc_gap(doc);
-	doc_paragraph(doc, "", forest ? "Importance is a function's share of what the trees explain." :
+	doc_paragraph(doc, "",
+		      forest ? "Importance is a function's share of what the trees explain." :
 		      "A function's time stands for all the work that goes with its calls.");
 }
 
@@ -243,7 +248,8 @@ static void add_prediction(struct doc *doc, const struct model *m, const struct 
 		      "%zu run%s outside the range of counts that was learnt, such as run %td in %s. The interval does not hold there%s.",
 		      outside, outside > 1 ? "s are" : " is", example - p->runs + 1,
 		      example->outside.items[0],
-		      m->fit.kind == KIND_FOREST ? ", and a forest cannot extrapolate: try --kind nnls" : "");
+		      m->fit.kind == KIND_FOREST ?
+			      ", and a forest cannot extrapolate: try --kind nnls" : "");
 }
 
 void model_print(FILE *out, const struct model *m, const struct prediction *prediction,

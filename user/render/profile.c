@@ -38,7 +38,8 @@ static void add_command(struct doc *doc, const struct strlist *command)
 }
 
 /* Each different value that a fact has among the boots. */
-static void add_fact(struct doc *doc, const char *label, const struct recording *rec, const char *key)
+static void add_fact(struct doc *doc, const char *label, const struct recording *rec,
+		     const char *key)
 {
 	struct strlist values = {};
 
@@ -68,7 +69,8 @@ static void add_phase(struct doc *doc, enum phase phase, const struct phase_over
 			  text_duration(runs->max_s * 1e9).s, probes);
 }
 
-static void add_metrics(struct doc *doc, const struct recording *rec, const struct overview *overview)
+static void add_metrics(struct doc *doc, const struct recording *rec,
+			const struct overview *overview)
 {
 	for (size_t i = 0; i < rec->metric_names.nr; i++) {
 		const struct metric_overview *values = &overview->metrics[i];

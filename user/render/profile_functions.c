@@ -144,7 +144,8 @@ static void add_events(struct table *t, const struct profile *profile,
 			add_error(t, row->costs[Q_EVENT + k].inclusive);
 		}
 		if (ipc)
-			table_number(t, "IPC", row->ipc, "%s", text_figure(row->ipc, "%.2f", row->ipc).s);
+			table_number(t, "IPC", row->ipc, "%s",
+				     text_figure(row->ipc, "%.2f", row->ipc).s);
 	}
 }
 
@@ -159,8 +160,8 @@ static void add_tables(struct doc *doc, const struct profile *profile,
 	if (profile->nr_runs > 1)
 		snprintf(runs, sizeof(runs), ", mean of %zu %s runs", profile->nr_runs,
 			 phase_name(profile->phase));
-	title = xasprintf("Calls%s%s%s, sorted by %s", profile->sampled ? " and CPU time" : "", where,
-			  runs, sort);
+	title = xasprintf("Calls%s%s%s, sorted by %s", profile->sampled ? " and CPU time" : "",
+			  where, runs, sort);
 	form.title = title;
 	t = doc_table(doc, form);
 	free(title);

@@ -231,8 +231,10 @@ static void add_histogram(struct doc *doc, const struct sched_group *group)
 		      text_duration(figures[WAKEUP_MEAN]).s, text_duration(figures[WAKEUP_P50]).s,
 		      text_duration(figures[WAKEUP_P90]).s, text_duration(figures[WAKEUP_P99]).s);
 	for (int power = first; power <= last; power++)
-		doc_literal(doc, "  from %8s%13s  %.*s", text_duration(power ? ldexp(1, power) : 0).s,
-			    text_count(counts[power]).s, (int)ceil(strlen(BAR) * counts[power] / most),
+		doc_literal(doc, "  from %8s%13s  %.*s",
+			    text_duration(power ? ldexp(1, power) : 0).s,
+			    text_count(counts[power]).s,
+			    (int)ceil(strlen(BAR) * counts[power] / most),
 			    BAR)->show = SHOW_IN_TEXT;
 }
 
@@ -299,8 +301,8 @@ static void add_level(struct doc *doc, const struct sched_level *level, bool one
 	char *cpus = one_cpu ? cpulist_format(&span) : xasprintf("up to %zu", level->width);
 
 	doc_gap(doc);
-	doc_paragraph(doc, "  ", "Level %s, of %s%s%s%s:", level->name, one_cpu ? "CPUs " : "", cpus,
-		      one_cpu ? "" : " CPUs", level->partial ? ", rebuilt" : "");
+	doc_paragraph(doc, "  ", "Level %s, of %s%s%s%s:", level->name, one_cpu ? "CPUs " : "",
+		      cpus, one_cpu ? "" : " CPUs", level->partial ? ", rebuilt" : "");
 	doc_literal(doc, "  %-22s%16s%16s%16s", "", "busy", "idle", "newidle");
 	for (size_t i = 0; i < NR_LB_FIGURES; i++) {
 		struct sched_figure figure = sched_figure(SECTION_BUSY, i);
@@ -336,7 +338,8 @@ void sched_add_group_title(struct doc *doc, size_t division, const struct sched_
 	if (division == BY_CPU)
 		doc_literal(doc, "== cpu %d", group->id);
 	else
-		doc_field(doc, "== ", "%s %d: CPUs %s", sched_division_name(division), group->id, cpus);
+		doc_field(doc, "== ", "%s %d: CPUs %s", sched_division_name(division), group->id,
+			  cpus);
 	free(cpus);
 }
 
@@ -362,7 +365,8 @@ static void add_each(struct doc *doc, const struct sched_report *report)
 	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
 		const struct sched_division *division = &report->divisions[order[i]];
 
-		for (size_t k = 0; k < division->nr && !sched_division_is_trivial(report, order[i]); k++) {
+		for (size_t k = 0;
+		     k < division->nr && !sched_division_is_trivial(report, order[i]); k++) {
 			sched_add_group_title(doc, order[i], &division->groups[k]);
 			add_group(doc, report, &division->groups[k]);
 			add_histogram(doc, &division->groups[k]);
@@ -415,7 +419,8 @@ void sched_live_print_text(FILE *out, const struct sched_group *all, double at_s
 	char at[32];
 
 	for (size_t i = 0; i < all->nr_levels; i++) {
-		for (enum idle_type idle = 0; all->levels[i].nr_rows && idle < NR_IDLE_TYPES; idle++) {
+		for (enum idle_type idle = 0;
+		     all->levels[i].nr_rows && idle < NR_IDLE_TYPES; idle++) {
 			attempts += all->levels[i].figures.of[idle][LB_COUNT];
 			pulled += all->levels[i].figures.of[idle][LB_GAINED];
 		}

@@ -11,7 +11,8 @@
 void sched_report_print(FILE *out, const struct sched_report *report, enum doc_format format,
 			bool verbose);
 void sched_report_print_json(FILE *out, const struct sched_report *report);
-void sched_diff_print(FILE *out, const struct sched_diff *diff, enum doc_format format, bool verbose);
+void sched_diff_print(FILE *out, const struct sched_diff *diff, enum doc_format format,
+		      bool verbose);
 void sched_diff_print_json(FILE *out, const struct sched_diff *diff);
 
 /* The scheduler's part of a comparison, if anything was tested. Text has @limit, or with 0 all. */

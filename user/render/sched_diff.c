@@ -140,12 +140,15 @@ static void add_finding(struct doc *doc, const struct sched_diff *diff)
 		return;
 	}
 	doc_finding(doc, TONE_UNSURE, "The wait for a timeslice went from %s to %s",
-		    text_duration(base[CPU_WAIT_PER_SLICE]).s, text_duration(new[CPU_WAIT_PER_SLICE]).s);
-	doc_paragraph(doc, "", "Nothing is tested against noise: that takes several runs on each side.")
+		    text_duration(base[CPU_WAIT_PER_SLICE]).s,
+		    text_duration(new[CPU_WAIT_PER_SLICE]).s);
+	doc_paragraph(doc, "",
+		      "Nothing is tested against noise: that takes several runs on each side.")
 		->show = SHOW_ON_PAGE;
 }
 
-void sched_diff_print(FILE *out, const struct sched_diff *diff, enum doc_format format, bool verbose)
+void sched_diff_print(FILE *out, const struct sched_diff *diff, enum doc_format format,
+		      bool verbose)
 {
 	struct doc *doc = doc_create("sched diff", format), *detail;
 

@@ -148,7 +148,8 @@ json_t *top_json(const struct rates *rates, const struct top_view *view)
 {
 	size_t nr = rates->nr < view->limit ? rates->nr : view->limit;
 
-	return json_pack("{so so so so so sb so}", "interval_s", json_measured(rates->seconds),
+	return json_pack("{s:o s:o s:o s:o s:o s:b s:o}",
+			 "interval_s", json_measured(rates->seconds),
 			 "busy_pct", json_measured(rates->busy_pct),
 			 "probes_pct", json_measured(rates->probes_pct),
 			 "lost", json_measured(rates->lost),

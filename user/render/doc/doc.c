@@ -71,7 +71,8 @@ enum tone verdict_tone(enum verdict verdict)
 }
 
 /* Takes over @text. */
-static struct block *add_block(struct doc *doc, enum block_kind kind, const char *prefix, char *text)
+static struct block *add_block(struct doc *doc, enum block_kind kind, const char *prefix,
+			       char *text)
 {
 	struct block *block = array_push(doc->blocks, doc->nr_blocks);
 
@@ -102,7 +103,8 @@ struct block *doc_paragraph(struct doc *doc, const char *indent, const char *fmt
 
 struct block *doc_field(struct doc *doc, const char *label, const char *fmt, ...)
 {
-	return add_block(doc, *label ? BLOCK_FIELD : BLOCK_PARAGRAPH, label, TEXT_OF_ARGUMENTS(fmt));
+	return add_block(doc, *label ? BLOCK_FIELD : BLOCK_PARAGRAPH, label,
+			 TEXT_OF_ARGUMENTS(fmt));
 }
 
 struct block *doc_item(struct doc *doc, const char *fmt, ...)

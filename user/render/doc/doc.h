@@ -49,7 +49,7 @@ struct table {
 	const char *caption;	/* for the page, or NULL */
 	const char *line;	/* the template of a row; NULL if table_say() tells the rows */
 	const char *head;	/* that of the headings, if it is another */
-	bool fit;		/* no template: each column as wide as it needs, and the first last */
+	bool fit;		/* no template: columns as wide as needed, the first last */
 	size_t limit;		/* of the rows in text; 0 for all */
 
 	struct doc *doc;

@@ -153,7 +153,8 @@ static void write_blocks(FILE *out, const struct doc *doc, bool lead)
 	for (size_t i = 0; i < doc->nr_blocks; i++) {
 		const struct block *block = &doc->blocks[i];
 
-		if (block->show == SHOW_IN_TEXT || (block->table && !block->table->nr_rows))
+		if (block->show == SHOW_IN_TEXT ||
+		    (block->kind == BLOCK_TABLE && !block->table->nr_rows))
 			continue;
 		if (!is_words(block))
 			in_section = block->kind == BLOCK_HEADING || block->kind == BLOCK_TABLE;

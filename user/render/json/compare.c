@@ -11,7 +11,7 @@ static json_t *change_json(struct estimate log_ratio)
 {
 	struct estimate e = estimate_percent(log_ratio);
 
-	return json_pack("{so so so}", "change_pct", json_measured(e.value),
+	return json_pack("{s:o s:o s:o}", "change_pct", json_measured(e.value),
 			 "interval_pct", json_pair(e.low, e.high),
 			 "p", json_measured(e.p));
 }
@@ -19,7 +19,7 @@ static json_t *change_json(struct estimate log_ratio)
 static json_t *metric_json(const struct comparison *c, const struct metric_change *m)
 {
 	const struct decision *r = m->modelled ? &c->primary : &m->decision;
-	json_t *figures = json_pack("{sb sb so so so so ss?}",
+	json_t *figures = json_pack("{s:b s:b s:o s:o s:o s:o s:s?}",
 		"tail", m->traits.role == METRIC_TAIL,
 		"bare", m->bare,
 		"runs", json_pair(m->runs[BASE], m->runs[NEW]),
@@ -28,14 +28,15 @@ static json_t *metric_json(const struct comparison *c, const struct metric_chang
 		"value", change_json(m->change),
 		"verdict", r->judged == JUDGED_NOTHING ? NULL : verdict_name(r->verdict));
 
-	return json_join(json_join(json_metric(m->name, &m->traits), figures), change_json(r->change));
+	return json_join(json_join(json_metric(m->name, &m->traits), figures),
+			 change_json(r->change));
 }
 
 static json_t *needs_json(const struct comparison *c)
 {
 	const struct sample_size *n = &c->to_add;
 	char *advice = compare_advice(c);
-	json_t *object = !advice ? json_null() : json_pack("{so so so}",
+	json_t *object = !advice ? json_null() : json_pack("{s:o s:o s:o}",
 		"runs", n->infeasible ? json_null() : json_pair(n->runs[BASE], n->runs[NEW]),
 		"boots", n->infeasible ? json_null() : json_pair(n->boots[BASE], n->boots[NEW]),
 		"advice", json_text(advice));
@@ -48,14 +49,15 @@ static json_t *stalls_json(const struct stalls *stalls)
 {
 	if (isnan(stalls->p))
 		return json_null();
-	return json_pack("{so so so}", "runs", json_pair(stalls->nr[BASE], stalls->nr[NEW]),
+	return json_pack("{s:o s:o s:o}", "runs", json_pair(stalls->nr[BASE], stalls->nr[NEW]),
 			 "p", json_measured(stalls->p),
 			 "mean", change_json(stalls->mean));
 }
 
 static json_t *run_json(const struct comparison *c, const struct judged_run *run)
 {
-	return json_pack("{ss so so so so so sb}", "side", run->side == BASE ? "base" : "new",
+	return json_pack("{s:s s:o s:o s:o s:o s:o s:b}",
+			 "side", run->side == BASE ? "base" : "new",
 			 "run", json_integer(run->run - c->sides[run->side].rec->runs),
 			 "boot", json_measured(run->run->boot),
 			 "actual_s", json_measured(run->actual_s),
@@ -70,7 +72,7 @@ static json_t *checked_json(const struct checked *checked)
 
 	if (checked->bad)
 		json_put_text(bad, "path", checked->bad->path);
-	return json_pack("{so so so}", "runs", json_measured(checked->runs),
+	return json_pack("{s:o s:o s:o}", "runs", json_measured(checked->runs),
 			 "most_runs", json_measured(checked->most_runs),
 			 "bad", bad);
 }
@@ -79,7 +81,7 @@ static json_t *grounds_json(const struct comparison *c)
 {
 	const struct response *y = &c->response;
 
-	return json_pack("{ss? so so so so so sb sb sb so so*}",
+	return json_pack("{s:s? s:o s:o s:o s:o s:o s:b s:b s:b s:o s:o*}",
 			 "judged", judged_name(c->decision.judged),
 			 "metric", json_text(c->decision.metric),
 			 "basis", json_text(c->decision.basis),
@@ -97,7 +99,7 @@ static json_t *evidence_json(const struct comparison *c)
 {
 	const struct split *s = &c->split;
 
-	return json_pack("{so so so so so so so so so so}", "cost", change_json(s->cost),
+	return json_pack("{s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o}", "cost", change_json(s->cost),
 			 "volume", change_json(s->volume),
 			 "total", change_json(s->total),
 			 "bare", change_json(s->bare),
@@ -105,7 +107,8 @@ static json_t *evidence_json(const struct comparison *c)
 			 "mann_whitney_p", json_measured(s->ranks.p),
 			 "cliffs_delta", json_measured(s->ranks.delta),
 			 "stalls", stalls_json(split_stalls(s)),
-			 "metrics", json_array_of(i, c->metrics.nr, metric_json(c, &c->metrics.items[i])),
+			 "metrics",
+			 json_array_of(i, c->metrics.nr, metric_json(c, &c->metrics.items[i])),
 			 "residuals", json_array_of(i, s->nr_runs, run_json(c, &s->runs[i])));
 }
 
@@ -114,19 +117,20 @@ static json_t *side_json(const struct comparison *c, enum side which)
 	const struct compared_side *side = &c->sides[which];
 	const struct stalls *stalls = split_stalls(&c->split);
 
-	return json_pack("{so so so so so so so so}", "path", json_text(side->rec->path),
+	return json_pack("{s:o s:o s:o s:o s:o s:o s:o s:o}", "path", json_text(side->rec->path),
 			 "runs", json_measured(side->runs),
 			 "bare_runs", json_measured(side->bare_runs),
 			 "failed_runs", json_measured(side->rec->nr_failures),
 			 "boots", json_measured(side->boots),
 			 "time_s", json_measured(side->time_s),
 			 "overhead_pct", json_measured(side->overhead_pct),
-			 "stalled_runs", isnan(stalls->p) ? json_null() : json_measured(stalls->nr[which]));
+			 "stalled_runs", isnan(stalls->p) ? json_null() :
+				 json_measured(stalls->nr[which]));
 }
 
 static json_t *model_json(const struct split *s)
 {
-	return json_pack("{sb so ss? so ss? so so}", "used", s->modelled,
+	return json_pack("{s:b s:o s:s? s:o s:s? s:o s:o}", "used", s->modelled,
 			 "functions", json_measured(s->nr_functions),
 			 "kind", s->nr_functions ? kind_name(s->kind) : NULL,
 			 "runs_left_out", json_measured(s->nr_left_out),
@@ -137,14 +141,14 @@ static json_t *model_json(const struct split *s)
 
 static json_t *count_json(const struct count_change *c)
 {
-	return json_join(json_pack("{so so}", "function", json_text(c->name),
+	return json_join(json_pack("{s:o s:o}", "function", json_text(c->name),
 				   "calls", json_pair(c->calls[BASE], c->calls[NEW])),
 			 change_json(c->change));
 }
 
 static json_t *difference_json(const struct difference *d)
 {
-	return json_pack("{so so so}", "key", json_text(d->key), "base", json_text(d->base),
+	return json_pack("{s:o s:o s:o}", "key", json_text(d->key), "base", json_text(d->base),
 			 "new", json_text(d->new));
 }
 
@@ -155,10 +159,11 @@ static json_t *displacement_json(const struct displacement *d)
 
 	if (!d->event)
 		strlist_split(&events, FRONT_END_EVENTS, ',');
-	object = json_pack("{ss so so so so}", "status", d->event ? "confirmed" : "suspected",
+	object = json_pack("{s:s s:o s:o s:o s:o}", "status", d->event ? "confirmed" : "suspected",
 			   "moved_bytes", json_measured(d->bytes),
 			   "event", json_text(d->event),
-			   "event_per_call", json_pair(d->event_per_call[BASE], d->event_per_call[NEW]),
+			   "event_per_call",
+			   json_pair(d->event_per_call[BASE], d->event_per_call[NEW]),
 			   "events_to_record", json_texts(&events));
 	strlist_clear(&events);
 	return object;
@@ -168,12 +173,13 @@ static json_t *confirmed_json(const struct cause *c)
 {
 	if (c->kind == CAUSE_LAYOUT)
 		return json_boolean(c->displacement.event && c->confirmation != NOT_CONFIRMED);
-	return c->confirmation == NOT_RETESTED ? json_null() : json_boolean(c->confirmation == CONFIRMED);
+	return c->confirmation == NOT_RETESTED ? json_null() :
+	       json_boolean(c->confirmation == CONFIRMED);
 }
 
 static json_t *cause_json(const struct cause *c)
 {
-	return json_pack("{so ss sb so so so so so so so so so so*}",
+	return json_pack("{s:o s:s s:b s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o*}",
 			 "function", json_text(c->function),
 			 "kind", cause_kind_name(c->kind),
 			 "victim", c->victim,
@@ -186,12 +192,13 @@ static json_t *cause_json(const struct cause *c)
 			 "ns_per_call", json_pair(c->ns_per_call[BASE], c->ns_per_call[NEW]),
 			 "path", json_texts(&c->path),
 			 "confirmed", confirmed_json(c),
-			 "layout", c->kind == CAUSE_LAYOUT ? displacement_json(&c->displacement) : NULL);
+			 "layout",
+			 c->kind == CAUSE_LAYOUT ? displacement_json(&c->displacement) : NULL);
 }
 
 static json_t *move_json(const char *const name[NR_SIDES])
 {
-	return json_pack("{ss so so}", "kind", name[BASE] && name[NEW] ? "renamed" : "inlined",
+	return json_pack("{s:s s:o s:o}", "kind", name[BASE] && name[NEW] ? "renamed" : "inlined",
 			 "base", json_text(name[BASE]), "new", json_text(name[NEW]));
 }
 
@@ -201,17 +208,19 @@ json_t *compare_explanation_json(const struct comparison *c)
 	const struct counts *counts = &c->split.counts;
 	const struct blame *blame = &c->blame;
 
-	return json_pack("{so so so so so}",
-		"changed_counts", json_array_of(i, counts->nr_changes, count_json(&counts->changes[i])),
+	return json_pack("{s:o s:o s:o s:o s:o}",
+		"changed_counts",
+		json_array_of(i, counts->nr_changes, count_json(&counts->changes[i])),
 		"causes", json_array_of(i, blame->causes.nr, cause_json(&blame->causes.items[i])),
 		"no_causes_reason", json_text(blame->reason),
 		"moved", json_array_of(i, blame->nr_moves, move_json(blame->moves[i].name)),
-		"differences", json_array_of(i, differences->nr, difference_json(&differences->items[i])));
+		"differences",
+		json_array_of(i, differences->nr, difference_json(&differences->items[i])));
 }
 
 void compare_print_json(FILE *out, const struct comparison *c)
 {
-	json_t *root = json_pack("{ss}", "verdict", verdict_name(c->decision.verdict));
+	json_t *root = json_pack("{s:s}", "verdict", verdict_name(c->decision.verdict));
 
 	json_join(root, change_json(c->decision.change));
 	json_join(root, grounds_json(c));
@@ -223,7 +232,8 @@ void compare_print_json(FILE *out, const struct comparison *c)
 	json_put(root, "model", model_json(&c->split));
 	json_join(root, compare_explanation_json(c));
 	json_put(root, "scheduler", sched_changes_json(&c->sched));
-	json_put(root, "diagnosis", c->diagnosed ? diagnosis_json(&c->diagnosis, false) : json_null());
+	json_put(root, "diagnosis",
+		 c->diagnosed ? diagnosis_json(&c->diagnosis, false) : json_null());
 	json_put(root, "notes", json_texts(&c->notes));
 	json_print(out, root);
 }

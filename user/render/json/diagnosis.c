@@ -7,7 +7,8 @@
 
 static json_t *sides_json(const double pair[NR_SIDES])
 {
-	return json_pack("{so so}", "base", json_measured(pair[BASE]), "new", json_measured(pair[NEW]));
+	return json_pack("{s:o s:o}", "base", json_measured(pair[BASE]),
+			 "new", json_measured(pair[NEW]));
 }
 
 /* @value, if there were @nr things to judge it by. */
@@ -21,7 +22,7 @@ static json_t *evidence_json(const struct diagnosis *d, const struct evidence *e
 	const char *key = ev->is_ratio ? "ratio" :
 			  d->anomalies.obs.calls_counted ? "per_call" : "per_run";
 
-	return json_pack("{so so so* so so so}", "event", json_text(ev->event),
+	return json_pack("{s:o s:o s:o* s:o s:o s:o}", "event", json_text(ev->event),
 			 key, sides_json(ev->per_call),
 			 "per_instruction", ev->per_instruction ? sides_json(ev->rate) : NULL,
 			 "z", json_measured(ev->z),
@@ -32,7 +33,7 @@ static json_t *evidence_json(const struct diagnosis *d, const struct evidence *e
 static json_t *detector_json(const struct diagnosed_function *f, enum detector detector,
 			     struct limit limit)
 {
-	return json_pack("{so so so so}", "score", json_measured(f->score[detector]),
+	return json_pack("{s:o s:o s:o s:o}", "score", json_measured(f->score[detector]),
 			 "limit", if_judged(f->runs, limit.value),
 			 "t", if_judged(f->runs, limit.t),
 			 "flagged_runs", if_judged(f->runs, f->flagged_by[detector]));
@@ -46,7 +47,7 @@ static json_t *function_json(const struct diagnosis *d, const struct diagnosed_f
 
 	if (f->anomalous && s->direction != DIRECTION_BETTER)
 		advice = advice_for(d, f);
-	object = json_pack("{so so* so sb so ss? ss? ss? so so so so so so so so so}",
+	object = json_pack("{s:o s:o* s:o s:b s:o s:s? s:s? s:s? s:o s:o s:o s:o s:o s:o s:o s:o s:o}",
 		"name", json_text(f->name),
 		"cpu", f->cpu >= 0 ? json_integer(f->cpu) : NULL,
 		"anomalous", f->runs ? json_boolean(f->anomalous) : json_null(),
@@ -62,7 +63,8 @@ static json_t *function_json(const struct diagnosis *d, const struct diagnosed_f
 		"flagged_runs", if_judged(f->runs, f->flagged),
 		"base_runs", json_measured(f->base_runs),
 		"group", if_judged(f->runs, f->group),
-		"autoencoder", detector_json(f, DETECTOR_AUTOENCODER, d->anomalies.error_limits[f->group]),
+		"autoencoder",
+		detector_json(f, DETECTOR_AUTOENCODER, d->anomalies.error_limits[f->group]),
 		"robust", detector_json(f, DETECTOR_ROBUST, d->anomalies.score_limit));
 	strlist_clear(&advice.commands);
 	return object;
@@ -70,7 +72,7 @@ static json_t *function_json(const struct diagnosis *d, const struct diagnosed_f
 
 static json_t *run_json(const struct diagnosed_run *run)
 {
-	return json_pack("{so so so so}", "run", json_text(run->label),
+	return json_pack("{s:o s:o s:o s:o}", "run", json_text(run->label),
 			 "anomalous", run->judged ? json_boolean(run->anomalous) : json_null(),
 			 "functions", json_measured(run->judged),
 			 "flagged", if_judged(run->judged, run->flagged));
@@ -81,7 +83,7 @@ json_t *diagnosis_json(const struct diagnosis *d, bool all)
 	const struct anomalies *a = &d->anomalies;
 	size_t nr = all ? d->nr_functions : d->nr_anomalous;
 
-	return json_pack("{ss so so s{so so so so so so} so so so}",
+	return json_pack("{s:s s:o s:o s:{s:o s:o s:o s:o s:o s:o} s:o s:o s:o}",
 			 "verdict", verdict_name(d->verdict),
 			 "reason", json_text(d->reason),
 			 "events", json_texts(&a->obs.events),

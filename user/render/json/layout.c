@@ -19,7 +19,8 @@ static json_t *side_json(const struct layout *l, enum side side)
 	const struct image *image = l->images[side];
 	const struct pressure *p = &l->pressure[side];
 
-	return json_pack("{so ss so so so so so so so}", "path", json_text(image->rec->path),
+	return json_pack("{s:o s:s s:o s:o s:o s:o s:o s:o s:o}",
+			 "path", json_text(image->rec->path),
 			 "kind", image_kind_name(image->kind),
 			 "build_id", json_text(image->elf ? image->elf->build_id : NULL),
 			 "functions", json_measured(image->nr),
@@ -32,7 +33,7 @@ static json_t *side_json(const struct layout *l, enum side side)
 
 static json_t *icache_json(const struct icache *icache)
 {
-	return json_pack("{so so so so so so so so}", "size", json_measured(icache->size),
+	return json_pack("{s:o s:o s:o s:o s:o s:o s:o s:o}", "size", json_measured(icache->size),
 			 "ways", json_measured(icache->ways),
 			 "line", json_measured(icache->line),
 			 "sets", json_measured(icache_sets(icache)),
@@ -46,7 +47,7 @@ static json_t *shift_json(const struct shift *s, bool first)
 {
 	bool any = s->kind != SHIFT_NONE;
 
-	return json_pack("{so so ss? so s[oo] so so so*}", "function", json_text(s->name),
+	return json_pack("{s:o s:o s:s? s:o s:[oo] s:o s:o s:o*}", "function", json_text(s->name),
 			 "module", json_text(s->module),
 			 "kind", shift_kind_name(s->kind),
 			 "bytes", figure_if(any, s->bytes),
@@ -61,7 +62,7 @@ static json_t *placement_json(const struct placement *at, const struct icache *i
 {
 	if (at->function < 0)
 		return json_null();
-	return json_pack("{so so so so so so so so}", "offset", json_measured(at->offset),
+	return json_pack("{s:o s:o s:o s:o s:o s:o s:o s:o}", "offset", json_measured(at->offset),
 			 "size", json_measured(known_size(at->size)),
 			 "mod16", json_integer(at->address % 16),
 			 "mod32", json_integer(at->address % 32),
@@ -73,13 +74,14 @@ static json_t *placement_json(const struct placement *at, const struct icache *i
 
 static json_t *function_json(const struct layout *l, const struct hot_function *h)
 {
-	return json_pack("{so so so so ss sb so so so}", "name", json_text(h->name),
+	return json_pack("{s:o s:o s:o s:o s:s s:b s:o s:o s:o}", "name", json_text(h->name),
 		"module", json_text(h->module),
 		"calls", json_measured(h->calls),
 		"visits", json_measured(h->visits),
 		"status", fate_name(h->fate),
 		"code_compared", h->code_compared,
-		"moved_bytes", figure_if(h->fate < FATE_NEW, h->at[NEW].offset - h->at[BASE].offset),
+		"moved_bytes",
+		figure_if(h->fate < FATE_NEW, h->at[NEW].offset - h->at[BASE].offset),
 		"a", placement_json(&h->at[BASE], &l->options.icache),
 		"b", placement_json(&h->at[NEW], &l->options.icache));
 }
@@ -88,7 +90,7 @@ static json_t *set_json(const struct layout *l, size_t set)
 {
 	const struct set_load *a = &l->pressure[BASE].sets[set], *b = &l->pressure[NEW].sets[set];
 
-	return json_pack("{so so so so}", "set", json_measured(set),
+	return json_pack("{s:o s:o s:o s:o}", "set", json_measured(set),
 			 "hot_lines", json_pair(a->lines, b->lines),
 			 "line_visits", json_pair(a->visits, b->visits),
 			 "predicted_misses", json_pair(a->misses, b->misses));
@@ -96,14 +98,14 @@ static json_t *set_json(const struct layout *l, size_t set)
 
 static json_t *conflict_json(const struct layout *l, const struct conflict *c)
 {
-	return json_join(set_json(l, c->set), json_pack("{so sb}",
+	return json_join(set_json(l, c->set), json_pack("{s:o s:b}",
 		"functions", json_array_of(k, c->nr, json_text(l->hot[c->functions[k]].name)),
 		"new", c->is_new));
 }
 
 static json_t *hazard_json(const struct layout *l, const struct hazard *h)
 {
-	return json_pack("{ss so so so so so sb sb}", "kind", hazard_kind_name(h->kind),
+	return json_pack("{s:s s:o s:o s:o s:o s:o s:b s:b}", "kind", hazard_kind_name(h->kind),
 			 "function", json_text(l->hot[h->function].name),
 			 "offset", json_measured(h->offset),
 			 "other", json_text(h->other < 0 ? NULL : l->hot[h->other].name),
@@ -117,14 +119,15 @@ static json_t *suggestion_json(const struct layout *l, const struct layout_view 
 {
 	const struct suggestion *s = &l->suggestion;
 	struct strlist symbols = layout_order_symbols(l);
-	json_t *object = json_pack("{so so so so so so so so so so}",
+	json_t *object = json_pack("{s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o}",
 		"alignment", json_measured(s->alignment),
 		"steps", json_texts(&s->steps),
 		"order", json_texts(&symbols),
 		"order_file", json_text(view->order_path),
 		"edges", json_text(l->arc_source),
 		"predicted_misses", json_measured(s->pressure.misses),
-		"predicted_gain_pct", json_measured(100 * (1 - s->pressure.misses / l->pressure[NEW].misses)),
+		"predicted_gain_pct",
+		json_measured(100 * (1 - s->pressure.misses / l->pressure[NEW].misses)),
 		"conflict_sets", json_measured(s->conflicts),
 		"hot_lines", json_measured(s->pressure.lines),
 		"hot_pages", json_measured(s->pages));
@@ -135,7 +138,7 @@ static json_t *suggestion_json(const struct layout *l, const struct layout_view 
 
 void layout_print_json(FILE *out, const struct layout *l, const struct layout_view *view)
 {
-	json_print(out, json_pack("{so so so so so so so so so so so so}",
+	json_print(out, json_pack("{s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o}",
 		"a", side_json(l, BASE),
 		"b", side_json(l, NEW),
 		"arch", json_text(l->arch),

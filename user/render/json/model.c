@@ -16,7 +16,7 @@ static json_t *criteria_json(unsigned int criteria)
 
 static json_t *term_json(const struct model_term *term)
 {
-	return json_pack("{so so so so so so}", "name", json_text(term->name),
+	return json_pack("{s:o s:o s:o s:o s:o s:o}", "name", json_text(term->name),
 			 "calls", json_measured(term->calls),
 			 "weight_ns", json_measured(term->ns_per_call),
 			 "time_share_pct", json_measured(term->time_share_pct),
@@ -26,14 +26,14 @@ static json_t *term_json(const struct model_term *term)
 
 static json_t *kind_json(const struct model *m, enum kind kind)
 {
-	return json_pack("{ss so so}", "kind", kind_name(kind),
+	return json_pack("{s:s s:o s:o}", "kind", kind_name(kind),
 			 "r2", json_measured(m->validation.kind_r2[kind]),
 			 "error_pct", json_measured(m->validation.kind_error_pct[kind]));
 }
 
 static json_t *point_json(const struct model_point *p)
 {
-	return json_pack("{so* ss? so so so so sb}",
+	return json_pack("{s:o* s:s? s:o s:o s:o s:o s:b}",
 			 "select", p->criteria ? criteria_json(p->criteria) : NULL,
 			 "kind", kind_name(p->kind),
 			 "functions", json_measured(p->nr_functions),
@@ -47,23 +47,25 @@ static json_t *held_out_json(const struct model *m, size_t run)
 {
 	const double *predicted_s = m->validation.predicted_s;
 
-	return json_pack("{so so}", "actual_s", json_measured(m->data.time_s[run]),
+	return json_pack("{s:o s:o}", "actual_s", json_measured(m->data.time_s[run]),
 			 "predicted_s", json_measured(predicted_s ? predicted_s[run] : NAN));
 }
 
 static json_t *prediction_json(const struct forecast *runs, size_t nr)
 {
-	return json_pack("{so so so so so}",
+	return json_pack("{s:o s:o s:o s:o s:o}",
 			 "predictions", json_array_of(i, nr, json_measured(runs[i].predicted_s)),
-			 "intervals", json_array_of(i, nr, json_pair(runs[i].low_s, runs[i].high_s)),
+			 "intervals",
+			 json_array_of(i, nr, json_pair(runs[i].low_s, runs[i].high_s)),
 			 "actuals", json_array_of(i, nr, json_measured(runs[i].actual_s)),
 			 "out_of_range", json_array_of(i, nr, json_boolean(runs[i].outside.nr)),
-			 "out_of_range_functions", json_array_of(i, nr, json_texts(&runs[i].outside)));
+			 "out_of_range_functions",
+			 json_array_of(i, nr, json_texts(&runs[i].outside)));
 }
 
 void model_print_json(FILE *out, const struct model *m, const struct prediction *prediction)
 {
-	json_t *root = json_pack("{ss? so so ss? so so ss? so so so so sb so so so so so* so so so so}",
+	json_t *root = json_pack("{s:s? s:o s:o s:s? s:o s:o s:s? s:o s:o s:o s:o s:b s:o s:o s:o s:o s:o* s:o s:o s:o s:o}",
 		"kind", kind_name(m->fit.kind),
 		"select", criteria_json(m->criteria),
 		"runs", json_measured(m->runs.nr),

@@ -46,13 +46,13 @@ static json_t *row_json(const struct recording *rec, const struct profile_row *r
 
 static json_t *table_json(const struct recording *rec, const struct profile_table *table)
 {
-	return json_pack("{so* so}", "cpu", table->cpu < 0 ? NULL : json_integer(table->cpu),
+	return json_pack("{s:o* s:o}", "cpu", table->cpu < 0 ? NULL : json_integer(table->cpu),
 			 "functions", json_array_of(i, table->nr, row_json(rec, &table->rows[i])));
 }
 
 static json_t *boot_json(const struct boot *boot)
 {
-	return json_pack("{so so so so}", "id", json_text(boot->id),
+	return json_pack("{s:o s:o s:o s:o}", "id", json_text(boot->id),
 			 "kernel", json_text(facts_get(&boot->facts, "kernel.release")),
 			 "build_id", json_text(facts_get(&boot->facts, "kernel.build_id")),
 			 "cmdline", json_text(facts_get(&boot->facts, "cmdline")));
@@ -66,7 +66,7 @@ static json_t *phases_json(const struct overview *overview)
 		const struct phase_overview *runs = &overview->phases[phase];
 
 		if (runs->nr_runs)
-			json_put(phases, phase_name(phase), json_pack("{so so so so so so}",
+			json_put(phases, phase_name(phase), json_pack("{s:o s:o s:o s:o s:o s:o}",
 				 "runs", json_measured(runs->nr_runs),
 				 "probed", json_measured(runs->nr_probed),
 				 "mean_s", json_measured(runs->mean_s),
@@ -83,7 +83,7 @@ static json_t *metric_json(const struct recording *rec, const struct overview *o
 	struct metric traits = metric_traits(rec, i);
 
 	return json_join(json_metric(rec->metric_names.items[i], &traits),
-			 json_pack("{so so so so}", "runs", json_measured(values->nr_runs),
+			 json_pack("{s:o s:o s:o s:o}", "runs", json_measured(values->nr_runs),
 				   "median", json_measured(values->median),
 				   "min", json_measured(values->min),
 				   "max", json_measured(values->max)));
@@ -95,7 +95,7 @@ static json_t *ledger_json(const struct ledger *ledger)
 
 	for (enum loss loss = 0; loss < NR_LOSSES; loss++)
 		json_put(lost, loss_name(loss), json_integer(ledger->lost[loss]));
-	return json_pack("{so so so so}", "entries", json_integer(ledger->entries),
+	return json_pack("{s:o s:o s:o s:o}", "entries", json_integer(ledger->entries),
 			 "exits", json_integer(ledger->exits),
 			 "in_flight", json_integer(ledger->in_flight),
 			 "lost", lost);
@@ -103,7 +103,7 @@ static json_t *ledger_json(const struct ledger *ledger)
 
 static json_t *failure_json(const struct recording *rec, size_t i)
 {
-	return json_pack("{so so}", "boot", json_text(rec->boots[rec->failures[i].boot].id),
+	return json_pack("{s:o s:o}", "boot", json_text(rec->boots[rec->failures[i].boot].id),
 			 "reason", json_text(rec->failures[i].reason));
 }
 
@@ -111,7 +111,7 @@ json_t *profile_json(const struct profile *profile, const struct overview *overv
 {
 	const struct phase_overview *phases = overview->phases;
 	const struct recording *rec = profile->rec;
-	json_t *root = json_pack("{so so so so so so so so so so so so ss? sb so}",
+	json_t *root = json_pack("{s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o s:s? s:b s:o}",
 		"command", json_texts(&rec->recipe.command),
 		"boots", json_array_of(i, rec->nr_boots, boot_json(&rec->boots[i])),
 		"runs", json_measured(phases[PHASE_MODEL].nr_runs ?: phases[PHASE_SURVEY].nr_runs),

@@ -29,7 +29,7 @@ static void put_cpus(json_t *object, const char *key, const struct cpulist *cpus
 
 static json_t *level_json(const struct sched_level *level, bool one_cpu)
 {
-	json_t *object = json_pack("{so}", "level", json_text(level->name));
+	json_t *object = json_pack("{s:o}", "level", json_text(level->name));
 
 	if (one_cpu) {
 		struct cpulist span = sched_mask_cpus(level->widest->mask);
@@ -43,7 +43,8 @@ static json_t *level_json(const struct sched_level *level, bool one_cpu)
 	json_put_number(object, "width", level->width);
 	json_put(object, "rebuilt", json_boolean(level->partial));
 	for (enum sched_section section = SECTION_BUSY; section < SECTION_MOVES; section++)
-		json_put(object, sched_section_name(section), section_json(&level->figures, section));
+		json_put(object, sched_section_name(section),
+			 section_json(&level->figures, section));
 	return json_join(object, section_json(&level->figures, SECTION_MOVES));
 }
 
@@ -51,8 +52,8 @@ static json_t *wakeups_json(const struct sched_group *group)
 {
 	if (isnan(group->figures.of[SECTION_WAKEUPS][WAKEUP_COUNT]))
 		return json_null();
-	return json_join(section_json(&group->figures, SECTION_WAKEUPS), json_pack("{so}",
-		"histogram", json_array_of(i, group->nr_buckets, json_pack("{so so so}",
+	return json_join(section_json(&group->figures, SECTION_WAKEUPS), json_pack("{s:o}",
+		"histogram", json_array_of(i, group->nr_buckets, json_pack("{s:o s:o s:o}",
 			"low_ns", json_measured(group->buckets[i].low_ns),
 			"high_ns", json_measured(group->buckets[i].high_ns),
 			"count", json_measured(group->buckets[i].wakeups)))));
@@ -73,7 +74,7 @@ static json_t *put_group(json_t *object, const struct sched_group *group, bool o
 static json_t *group_json(const struct sched_report *report, size_t by, size_t index)
 {
 	const struct sched_group *group = &report->divisions[by].groups[index];
-	json_t *object = json_pack("{si}", sched_division_name(by), group->id);
+	json_t *object = json_pack("{s:i}", sched_division_name(by), group->id);
 
 	for (enum sched_place place = 0; by == BY_CPU && place < NR_PLACES; place++) {
 		int id = report->stat->cpus[index].place[place];
@@ -95,15 +96,17 @@ static json_t *null_if_empty(json_t *array)
 /* "cpus", "cores" and so on. */
 static void put_division(json_t *root, size_t division, json_t *array)
 {
-	json_join(root, json_pack("{s+o}", sched_division_name(division), "s", null_if_empty(array)));
+	json_join(root,
+		  json_pack("{s+:o}", sched_division_name(division), "s", null_if_empty(array)));
 }
 
 static json_t *task_json(const struct sched_task_row *row, bool each)
 {
-	return json_join(json_pack("{so so* so*}", "comm", json_text(row->task->comm),
+	return json_join(json_pack("{s:o s:o* s:o*}", "comm", json_text(row->task->comm),
 				   "tid", each ? json_integer(row->task->tid) : NULL,
 				   "pid", each ? json_integer(row->task->pid) : NULL),
-			 figures_json(SECTION_TASKS, row->figures, each ? NR_TASK_FIELDS : NR_TASK_FIGURES));
+			 figures_json(SECTION_TASKS, row->figures,
+				      each ? NR_TASK_FIELDS : NR_TASK_FIGURES));
 }
 
 static json_t *tasks_json(const struct sched_task_row *rows, size_t nr, bool each)
@@ -113,9 +116,11 @@ static json_t *tasks_json(const struct sched_task_row *rows, size_t nr, bool eac
 
 static json_t *source_json(const struct sched_report *report)
 {
-	return json_pack("{so so so so sb so so so so}", "version", json_measured(report->stat->version),
+	return json_pack("{s:o s:o s:o s:o s:b s:o s:o s:o s:o}",
+			 "version", json_measured(report->stat->version),
 			 "source", json_text(report->rec->path),
-			 "kernel", json_text(facts_get(&report->rec->boots[0].facts, "kernel.release")),
+			 "kernel",
+			 json_text(facts_get(&report->rec->boots[0].facts, "kernel.release")),
 			 "command", json_texts(&report->rec->recipe.command),
 			 "enabled", report->enabled,
 			 "runs", json_measured(report->nr_runs),
@@ -143,7 +148,7 @@ static json_t *item_json(const struct sched_item *item)
 	struct sched_figure figure = sched_figure(item->section, item->index);
 	bool tested = !isnan(item->change.p);
 
-	return json_pack("{ss ss so ss so so so so* so* so*}", "name", figure.key,
+	return json_pack("{s:s s:s s:o s:s s:o s:o s:o s:o* s:o* s:o*}", "name", figure.key,
 		"label", figure.label,
 		"level", json_text(item->section <= SECTION_MOVES ? sched_item_level(item) : NULL),
 		"section", sched_section_name(item->section),
@@ -167,7 +172,7 @@ json_t *sched_changes_json(const struct sched_changes *changes)
 
 void sched_diff_print_json(FILE *out, const struct sched_diff *diff)
 {
-	json_t *root = json_pack("{so so so so so}", "base", source_json(diff->sides[BASE]),
+	json_t *root = json_pack("{s:o s:o s:o s:o s:o}", "base", source_json(diff->sides[BASE]),
 				 "new", source_json(diff->sides[NEW]),
 				 "notes", json_texts(&diff->notes),
 				 "figures", items_json(&diff->all),
@@ -178,9 +183,11 @@ void sched_diff_print_json(FILE *out, const struct sched_diff *diff)
 
 		for (size_t i = 0; i < diff->nr_pairs; i++)
 			if (diff->pairs[i].division == by)
-				json_array_append_new(array, json_pack("{si so}",
-						      sched_division_name(by), diff->pairs[i].group->id,
-						      "figures", items_json(&diff->pairs[i].figures)));
+				json_array_append_new(array, json_pack("{s:i s:o}",
+						      sched_division_name(by),
+						      diff->pairs[i].group->id,
+						      "figures",
+						      items_json(&diff->pairs[i].figures)));
 		put_division(root, by, array);
 	}
 	json_print(out, root);
@@ -188,7 +195,7 @@ void sched_diff_print_json(FILE *out, const struct sched_diff *diff)
 
 void sched_live_print_json(FILE *out, const struct sched_group *all, double at_s, double seconds)
 {
-	json_t *root = json_pack("{so so}", "at_s", json_measured(at_s),
+	json_t *root = json_pack("{s:o s:o}", "at_s", json_measured(at_s),
 				 "seconds", json_measured(seconds));
 
 	json_dumpf(put_group(root, all, false), out, JSON_COMPACT);
