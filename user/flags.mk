@@ -4,7 +4,7 @@
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-PACKAGES := libnl-genl-3.0 sqlite3 jansson smartcols lapacke zlib liburcu-bp libmicrohttpd ncurses \
+PACKAGES := libnl-genl-3.0 sqlite3 jansson lapacke zlib liburcu-bp libmicrohttpd ncurses \
 	libelf libdw capstone nettle inih
 ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -pthread -Wall -Wextra $(if $(WERROR),-Werror) -I../user -I.. \
 	$(shell $(PKG_CONFIG) --cflags $(PACKAGES)) $(CPPFLAGS) $(CFLAGS)
