@@ -19,7 +19,7 @@ render:		util recording import analysis
 daemon:		util math recording analysis render collect measure
 cli:		util math recording import binary analysis render collect measure daemon
 '
-MAX_SOURCES=33
+MAX_SOURCES=30
 IO='f?open|fdopen|opendir|read|write|pread|fread|fwrite|fgets|getline|f?printf|f?puts|getenv|system'
 
 sources() {
@@ -56,6 +56,13 @@ includes() {
 		return 1
 	}
 	END { exit bad > 0 }' "${files[@]}"
+}
+
+# What a folder's api.h leaves out is its own.
+folders_are_entered_by_api() {
+	sources user | xargs grep -Hno '^#include ".*/.*"' | grep -vE \
+		-e '^user/(.*)/[^/]*:[0-9]+:#include "\1/[^/]*"$' -e '(/api|uapi/fncost)\.h"$'
+	[ $? -eq 1 ]
 }
 
 # tsort fails if the folders, subfolders too, include each other in a circle.
@@ -113,10 +120,12 @@ done
 
 ktap_run finds_planted_calls finds other.o calls_go_one_way "$tmp"/{one,other}.o
 ktap_run finds_a_planted_include finds 'analysis may not include render' planted includes
+ktap_run finds_an_inner_header finds analysis/b/b.h planted folders_are_entered_by_api
 ktap_run finds_a_planted_circle finds analysis/b planted no_circle
 ktap_run finds_a_large_folder finds 'user/math has' planted folders_are_small
 ktap_run finds_planted_io finds puts planted no_io
 ktap_run includes
+ktap_run folders_are_entered_by_api
 ktap_run no_circle
 ktap_run no_circle_of_calls_in_kmod files_call_one_way kmod build/linux-6.12/src
 ktap_run no_circle_of_calls_in_user files_call_one_way user "build/$(dpkg --print-architecture)"

@@ -7,8 +7,8 @@
 #define BOOT_NOISE "../shared/data/boot-noise/runs.csv"
 #define BOOT_ID "0f8fad5b-d9cb-469f-a165-70867728950e"
 #define OTHER_ID "7c9e6679-7425-40de-944b-e07fc1f90ae7"
-#define MAX_BOOTS 128
-#define MAX_RUNS 16
+#define MOST_BOOTS 128
+#define MOST_RUNS 16
 
 struct outcome {
 	enum verdict verdict;
@@ -47,11 +47,11 @@ static void add_boot(struct recording *rec, const char *id, const double *times,
 
 static struct recording *with_boot(struct recording *rec, const char *id, double time_s)
 {
-	double times[MAX_RUNS];
+	double times[MOST_RUNS];
 
-	for (size_t i = 0; i < MAX_RUNS; i++)
+	for (size_t i = 0; i < MOST_RUNS; i++)
 		times[i] = exp(0.002 * rng_normal(&rng));
-	add_boot(rec, id, times, MAX_RUNS, time_s);
+	add_boot(rec, id, times, MOST_RUNS, time_s);
 	return rec;
 }
 
@@ -141,10 +141,10 @@ static void check_asks_for_three_boots_of_base(void)
 }
 
 /* The runs of identical software in several boots. */
-struct series {
+struct boot_series {
 	char name[128];
-	double times[MAX_BOOTS][MAX_RUNS];
-	size_t runs[MAX_BOOTS];
+	double times[MOST_BOOTS][MOST_RUNS];
+	size_t runs[MOST_BOOTS];
 	size_t boots;
 };
 
@@ -156,7 +156,8 @@ struct tally {
 	double trials, false_alarms, covered, unchanged, found;
 };
 
-static struct recording *side(const struct series *s, const size_t *boots, size_t nr, double factor)
+static struct recording *side(const struct boot_series *s, const size_t *boots, size_t nr,
+			      double factor)
 {
 	struct recording *rec = recording_create();
 
@@ -165,9 +166,9 @@ static struct recording *side(const struct series *s, const size_t *boots, size_
 	return rec;
 }
 
-static void draw_from(const struct series *s, struct tally *t)
+static void draw_from(const struct boot_series *s, struct tally *t)
 {
-	size_t order[MAX_BOOTS], n = t->boots;
+	size_t order[MOST_BOOTS], n = t->boots;
 
 	for (size_t k = 0; k < s->boots; k++)
 		order[k] = k;
@@ -195,13 +196,13 @@ static bool replay(const char *prefix, struct tally *t)
 {
 	FILE *file = fopen(BOOT_NOISE, "r");
 	char line[256], last_boot[32] = "";
-	static struct series s;
+	static struct boot_series s;
 
 	if (!file) {
 		ktap_skip("needs " BOOT_NOISE);
 		return false;
 	}
-	s = (struct series){};
+	s = (struct boot_series){};
 	while (fgets(line, sizeof(line), file)) {
 		char *rest = line, *name = strsep(&rest, ","), *label = strsep(&rest, ",");
 
@@ -209,7 +210,7 @@ static bool replay(const char *prefix, struct tally *t)
 			continue;
 		if (strcmp(name, s.name) != 0) {
 			draw_from(&s, t);
-			s = (struct series){};
+			s = (struct boot_series){};
 			snprintf(s.name, sizeof(s.name), "%.127s", name);
 		}
 		s.boots += !s.boots || strcmp(label, last_boot) != 0;

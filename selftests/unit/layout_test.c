@@ -11,7 +11,7 @@
 #define RUNS 20
 
 /* How the function "free", which takes twice as long in NEW, differs there. */
-struct change {
+struct edit {
 	int64_t moved;
 	double calls;		/* factors, like the next two */
 	double instructions;
@@ -23,7 +23,7 @@ struct change {
 static struct rng rng;
 static struct error err;
 
-static void add_events(struct recording *rec, const struct change *change, bool changed)
+static void add_events(struct recording *rec, const struct edit *change, bool changed)
 {
 	uint32_t slow = (uint32_t)recording_find_function(rec, "free");
 
@@ -54,7 +54,7 @@ static void add_events(struct recording *rec, const struct change *change, bool 
 }
 
 /* The functions lie 256 bytes apart, and "release" grows by what "free" is to move. */
-static struct recording *record(const struct change *change, enum side side)
+static struct recording *record(const struct edit *change, enum side side)
 {
 	struct sim *sim = sim_create(40);
 	struct recording *rec;
@@ -77,7 +77,7 @@ static struct recording *record(const struct change *change, enum side side)
 }
 
 /* compare's text has to hold @text, and to say "confirmed" only if that does. */
-static void expect_cause(struct change change, const char *text)
+static void expect_cause(struct edit change, const char *text)
 {
 	struct recording *base = record(&change, BASE), *new = record(&change, NEW);
 	struct compare_options options = { .threshold_pct = DEFAULT_THRESHOLD_PCT };
@@ -108,14 +108,14 @@ static void layout_is_confirmed_only_by_a_front_end_event(void)
 	const char *confirmed = "\"status\": \"confirmed\"", *suspected = "\"status\": \"suspected\"";
 
 	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
-		expect_cause((struct change){ 16, 1, 1, 2, events[i], 20 }, confirmed);
-	expect_cause((struct change){ 16, 1, 1, 2, NULL, 0 }, "free: layout");
-	expect_cause((struct change){ 16, 1, 1, 2, NULL, 0 }, FRONT_END_EVENTS);
-	expect_cause((struct change){ 16, 1, 1, 2, events[0], 0 }, suspected);
+		expect_cause((struct edit){ 16, 1, 1, 2, events[i], 20 }, confirmed);
+	expect_cause((struct edit){ 16, 1, 1, 2, NULL, 0 }, "free: layout");
+	expect_cause((struct edit){ 16, 1, 1, 2, NULL, 0 }, FRONT_END_EVENTS);
+	expect_cause((struct edit){ 16, 1, 1, 2, events[0], 0 }, suspected);
 	/* Far too few to cost 600 cycles. */
-	expect_cause((struct change){ 16, 1, 1, 2, events[0], 0.25 }, suspected);
-	expect_cause((struct change){ 16, 1, 1, 2, "L1-dcache-load-misses", 20 }, suspected);
-	expect_cause((struct change){ 16, 1, 1, 2, "branches", 20 }, suspected);
+	expect_cause((struct edit){ 16, 1, 1, 2, events[0], 0.25 }, suspected);
+	expect_cause((struct edit){ 16, 1, 1, 2, "L1-dcache-load-misses", 20 }, suspected);
+	expect_cause((struct edit){ 16, 1, 1, 2, "branches", 20 }, suspected);
 }
 
 /* Pitfall: blaming the cache for added instructions. */
@@ -123,10 +123,10 @@ static void layout_takes_all_four_conditions(void)
 {
 	const char *event = "L1-icache-load-misses";
 
-	expect_cause((struct change){ 0, 1, 1, 2, event, 20 }, "free: cycles");
-	expect_cause((struct change){ 16, 1.2, 1, 2, event, 20 }, "free: cycles");
-	expect_cause((struct change){ 16, 1, 1.1, 2, event, 20 }, "free: cycles");
-	expect_cause((struct change){ 16, 1, 1, 1, event, 20 }, "free: cycles");
+	expect_cause((struct edit){ 0, 1, 1, 2, event, 20 }, "free: cycles");
+	expect_cause((struct edit){ 16, 1.2, 1, 2, event, 20 }, "free: cycles");
+	expect_cause((struct edit){ 16, 1, 1.1, 2, event, 20 }, "free: cycles");
+	expect_cause((struct edit){ 16, 1, 1, 1, event, 20 }, "free: cycles");
 }
 
 static size_t rank_of(const struct layout *l, const char *name)
@@ -141,7 +141,7 @@ static size_t rank_of(const struct layout *l, const char *name)
 /* Pitfall: assuming one cache geometry. */
 static void recordings_give_places_heat_edges_and_geometry(void)
 {
-	struct change change = { 48, 1, 1, 2, NULL, 0 };
+	struct edit change = { 48, 1, 1, 2, NULL, 0 };
 	struct layout_options options = {
 		.icache = icache_default(NULL), .hot_pct = 10, .suggest = true,
 	};

@@ -13,7 +13,7 @@
 #define MAX_INCONCLUSIVE 20
 
 /* In percent, but for the runs. */
-struct rates {
+struct found {
 	double verdicts[VERDICT_IMPROVEMENT + 1];
 	double cost_unchanged;
 	double by_forest;
@@ -97,10 +97,10 @@ static void by_check(const struct scene *s, const struct recording *base, struct
 	recording_destroy(bad);
 }
 
-static struct rates measure(const char *what, method *judge, struct scene s)
+static struct found measure(const char *what, method *judge, struct scene s)
 {
 	double truth = log((s.plant.cost ?: 1) * (s.plant.volume ?: 1)), one = 100.0 / trials;
-	struct rates r = {};
+	struct found r = {};
 
 	rng_seed(&rng, 2);
 	for (int i = 0; i < trials; i++) {
@@ -135,13 +135,13 @@ static struct scene lab(double drift, double cost)
 	} };
 }
 
-static void is_calm(struct rates r)
+static void is_calm(struct found r)
 {
 	CHECK(r.verdicts[VERDICT_REGRESSION] <= MAX_FALSE_ALARMS + 1e-6);
 	CHECK(r.covered >= MIN_COVERAGE - 1e-6);
 }
 
-static void is_alert(struct rates r)
+static void is_alert(struct found r)
 {
 	CHECK(r.verdicts[VERDICT_REGRESSION] >= MIN_POWER - 1e-6);
 	CHECK(r.covered >= MIN_COVERAGE - 1e-6);
@@ -150,7 +150,7 @@ static void is_alert(struct rates r)
 /* Where the work scatters only the cost can be shown unchanged, and elsewhere the total too. */
 static void passes_a_quiet_machine(method *judge, struct scene s)
 {
-	struct rates r = measure("no change, 0.3% drift", judge, s);
+	struct found r = measure("no change, 0.3% drift", judge, s);
 
 	is_calm(r);
 	CHECK(s.plant.uncounted || r.cost_unchanged >= 100 - MAX_INCONCLUSIVE);
@@ -206,7 +206,7 @@ static void other_workloads_meet_them_too(void)
 static void a_forest_raises_no_alarm(void)
 {
 	struct scene s = lab(0.01, 1);
-	struct rates r;
+	struct found r;
 
 	s.plant.sweep = true;
 	s.plant.curved = true;
@@ -239,7 +239,7 @@ static void many_tails_raise_no_alarm(void)
 static void one_boot_borrows_the_drift_and_stops_early(void)
 {
 	struct scene s = lab(0.003, 1);
-	struct rates r;
+	struct found r;
 
 	s.plant.new_boots = 1;
 	is_calm(measure("1 boot, no change, 0.3% drift", by_check, s));
@@ -267,7 +267,7 @@ static void rebooting_until_clear_raises_no_alarm(void)
 static void one_boot_finds_the_nearer_end(void)
 {
 	struct scene s = lab(0.01, 1);
-	struct rates good, bad;
+	struct found good, bad;
 
 	s.plant.new_boots = 1;
 	s.bad = 1.05;

@@ -3,15 +3,15 @@
 #include "ktap.h"
 
 /* As learnt from windows of 10 to 20 ms. */
-static const struct term work = { 0, 1e-6, { 1e4, 2e4 }, { 1e6, 1e6 } };
-static const struct term follower = { 1, 0, { 1e4, 2e4 }, { 1e6, 1e6 } };
-static const struct term background = { 1, 0, { 1e4, 1e4 }, { 5e5, 1e6 } };
-static const struct term erratic = { 1, 0, { 0, 2e4 }, { 0, 1e6 } };
+static const struct window_term work = { 0, 1e-6, { 1e4, 2e4 }, { 1e6, 1e6 } };
+static const struct window_term follower = { 1, 0, { 1e4, 2e4 }, { 1e6, 1e6 } };
+static const struct window_term background = { 1, 0, { 1e4, 1e4 }, { 5e5, 1e6 } };
+static const struct window_term erratic = { 1, 0, { 0, 2e4 }, { 0, 1e6 } };
 
 /* In a window with 60 ms of work. */
-static bool is_familiar(const struct term *term, double calls)
+static bool is_familiar(const struct window_term *term, double calls)
 {
-	struct term terms[] = { work, *term };
+	struct window_term terms[] = { work, *term };
 	struct count counts[] = { { 0, 6e4 }, { 1, calls } };
 	const struct window_model e = {
 		.terms = terms, .nr = 2, .wall_s = 1, .load_s = { 0.01, 0.02 },

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/check.h"
-#include "math/distribution.h"
+#include "math/api.h"
 
 #define FIRST_LOOK 6UL
 /* Fewer runs could all miss a stall that hits one in five. */

@@ -4,7 +4,7 @@
 #define FNCOST_ANALYSIS_CHECK_H
 
 #include "analysis/compare.h"
-#include "util/error.h"
+#include "util/api.h"
 
 struct check {
 	const struct recording *base;

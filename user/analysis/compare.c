@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "analysis/compare.h"
-#include "analysis/runs/boots.h"
-#include "analysis/verdict/early_exit.h"
-#include "util/alloc.h"
+#include "analysis/runs/api.h"
+#include "analysis/verdict/api.h"
+#include "util/api.h"
 
 /* Of the false alarms, for all the metrics besides the response. */
 #define METRICS_SHARE (1.0 / 3)

@@ -3,12 +3,11 @@
 #ifndef FNCOST_ANALYSIS_COMPARE_H
 #define FNCOST_ANALYSIS_COMPARE_H
 
-#include "analysis/blame/blame.h"
-#include "analysis/diagnose/diagnosis.h"
+#include "analysis/blame/api.h"
+#include "analysis/diagnose/api.h"
 #include "analysis/differences.h"
-#include "analysis/sched/sched_changes.h"
-#include "analysis/verdict/metric_changes.h"
-#include "analysis/verdict/sample_size.h"
+#include "analysis/sched/api.h"
+#include "analysis/verdict/api.h"
 
 #define DEFAULT_THRESHOLD_PCT 2
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "analysis/differences.h"
-#include "recording/redact.h"
-#include "util/alloc.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 static void add(struct differences *out, const char *key, const char *base, const char *new)
 {

@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_DIFFERENCES_H
 #define FNCOST_ANALYSIS_DIFFERENCES_H
 
-#include "recording/recording.h"
+#include "recording/api.h"
 
 struct difference {
 	char *key;	/* a fact's, or "command", "param", "filter", "event", "--OPTION" */

@@ -3,9 +3,8 @@
 #include <stdlib.h>
 
 #include "analysis/history.h"
-#include "math/changepoint.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* How often, for all metrics together, noise may pass for a change; and for a drift. */
 #define ALPHA 0.01

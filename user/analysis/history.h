@@ -4,7 +4,7 @@
 #define FNCOST_ANALYSIS_HISTORY_H
 
 #include "analysis/compare.h"
-#include "recording/series.h"
+#include "recording/api.h"
 
 #define HISTORY_THRESHOLD_PCT 1
 

@@ -6,8 +6,8 @@
 
 #include "analysis/differences.h"
 #include "analysis/merge.h"
-#include "recording/metric.h"
-#include "util/alloc.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 #define FORCE "--force joins them all the same"
 

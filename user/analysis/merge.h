@@ -3,8 +3,8 @@
 #ifndef FNCOST_ANALYSIS_MERGE_H
 #define FNCOST_ANALYSIS_MERGE_H
 
-#include "recording/recording.h"
-#include "util/names.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 /* Set the first three, with @rec empty, and leave the rest zero. */
 struct merger {

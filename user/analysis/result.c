@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "analysis/result.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* The runs that have the metric of that name, or with no @name a time. */
 static struct runs runs_with(const struct recording *rec, const char *name, int *metric)

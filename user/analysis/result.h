@@ -4,7 +4,7 @@
 #define FNCOST_ANALYSIS_RESULT_H
 
 #include "analysis/compare.h"
-#include "recording/series.h"
+#include "recording/api.h"
 
 /*
  * Add a row with the time and the metrics of @rec, as they would be for the

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "binary/code.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define NONE SIZE_MAX
 #define MAX_LOOPS 1024

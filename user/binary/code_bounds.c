@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "binary/code_bounds.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* Each round carries a bound over one more backward jump. Stopping early is only less tight. */
 #define ROUNDS 3

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "binary/code_equal.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* A move by a multiple of this changes no padding. */
 #define MAX_CODE_ALIGN 128

@@ -10,8 +10,7 @@
 #include <zlib.h>
 
 #include "binary/elf_debug.h"
-#include "util/alloc.h"
-#include "util/strlist.h"
+#include "util/api.h"
 
 char *elf_debug_build_id(Elf *elf)
 {

@@ -8,8 +8,7 @@
 #include <unistd.h>
 
 #include "binary/elf_debug.h"
-#include "util/alloc.h"
-#include "util/file.h"
+#include "util/api.h"
 
 #define HEAD_BYTES 1024
 

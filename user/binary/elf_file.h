@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "util/error.h"
+#include "util/api.h"
 
 #define ELF_DEBUG_DIR "/usr/lib/debug"
 

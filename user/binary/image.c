@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "binary/image.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* KASLR moves a kernel by a multiple of the first, and a module by one of the second. */
 #define KERNEL_ALIGN 0x10000ULL

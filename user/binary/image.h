@@ -4,7 +4,7 @@
 #define FNCOST_BINARY_IMAGE_H
 
 #include "binary/elf_file.h"
-#include "recording/recording.h"
+#include "recording/api.h"
 
 enum image_kind { IMAGE_RECORDING, IMAGE_ELF, IMAGE_MAP };
 

@@ -7,9 +7,9 @@
 
 #include "binary/image_file.h"
 #include "binary/system_map.h"
-#include "import/load.h"
-#include "recording/db/db_files.h"
-#include "util/file.h"
+#include "import/api.h"
+#include "recording/db/api.h"
+#include "util/api.h"
 
 #define MAX_MAP_BYTES (256UL << 20)
 

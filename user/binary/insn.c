@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "binary/insn.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 static const struct decoder {
 	const char *arch;

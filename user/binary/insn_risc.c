@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "binary/insn.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define BIT(n) (1U << (n))
 /* Each carries the bases over one more backward jump. */

@@ -2,7 +2,7 @@
 #include <capstone/capstone.h>
 
 #include "binary/insn.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 static enum insn_kind kind_of(csh handle, const cs_insn *in)
 {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "binary/linkage.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 static void add_import(struct linkage *linkage, const char *name)
 {

@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include "binary/system_map.h"
-#include "util/alloc.h"
-#include "util/utf8.h"
+#include "util/api.h"
 
 #define BLANKS " \t"
 #define HEX_DIGITS "0123456789abcdefABCDEF"

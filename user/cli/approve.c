@@ -10,14 +10,12 @@
 
 #include "cli/approve.h"
 #include "cli/cli.h"
-#include "collect/interrupt.h"
-#include "collect/machine/origin.h"
-#include "collect/uprobe/applications.h"
-#include "recording/redact.h"
-#include "render/doc/text.h"
-#include "util/alloc.h"
-#include "util/secret.h"
-#include "util/shell.h"
+#include "collect/api.h"
+#include "collect/machine/api.h"
+#include "collect/uprobe/api.h"
+#include "recording/api.h"
+#include "render/doc/api.h"
+#include "util/api.h"
 
 #define POLL_MS 100
 

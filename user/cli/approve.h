@@ -3,8 +3,8 @@
 #ifndef FNCOST_CLI_APPROVE_H
 #define FNCOST_CLI_APPROVE_H
 
-#include "recording/recording.h"
-#include "util/error.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 /*
  * @whole is @typed, completed from @file. Show what that added to the command,

@@ -2,14 +2,14 @@
 #include <errno.h>
 #include <string.h>
 
-#include "analysis/check.h"
-#include "analysis/runs/time_driven.h"
+#include "analysis/api.h"
+#include "analysis/runs/api.h"
 #include "cli/cli.h"
 #include "cli/compare.h"
 #include "cli/record.h"
-#include "collect/interrupt.h"
-#include "import/load.h"
-#include "recording/spelling.h"
+#include "collect/api.h"
+#include "import/api.h"
+#include "recording/api.h"
 
 #define KSFT_SKIP 4
 

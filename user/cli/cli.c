@@ -5,8 +5,8 @@
 
 #include "cli/cli.h"
 #include "cli/progress.h"
-#include "render/doc/text.h"
-#include "util/alloc.h"
+#include "render/doc/api.h"
+#include "util/api.h"
 
 const struct command *cli_command;
 struct strlist cli_arguments;

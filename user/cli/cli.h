@@ -4,7 +4,7 @@
 #define FNCOST_CLI_CLI_H
 
 #include "cli/output.h"
-#include "measure/settings.h"
+#include "measure/api.h"
 
 enum {
 	STATUS_OK = 0,

@@ -2,12 +2,12 @@
 #include <stddef.h>
 #include <stdlib.h>
 
-#include "analysis/runs/time_driven.h"
+#include "analysis/runs/api.h"
 #include "cli/cli.h"
 #include "cli/compare.h"
-#include "import/load.h"
-#include "recording/spelling.h"
-#include "render/compare.h"
+#include "import/api.h"
+#include "recording/api.h"
+#include "render/api.h"
 
 #define AT(member) .offset = offsetof(struct compare_options, member)
 

@@ -3,8 +3,8 @@
 #ifndef FNCOST_CLI_COMPARE_H
 #define FNCOST_CLI_COMPARE_H
 
-#include "analysis/compare.h"
-#include "util/option.h"
+#include "analysis/api.h"
+#include "util/api.h"
 
 /* For a struct compare_options. */
 extern const struct opt verdict_options[];

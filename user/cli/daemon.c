@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cli/cli.h"
-#include "daemon/daemon.h"
-#include "daemon/live.h"
+#include "daemon/api.h"
 
 static const char *config_path;
 static bool check_only, relearn;

@@ -5,8 +5,7 @@
 
 #include "cli/cli.h"
 #include "cli/compare.h"
-#include "render/diagnosis.h"
-#include "render/json.h"
+#include "render/api.h"
 
 #define DEFAULT_LIMIT 10
 

@@ -6,8 +6,7 @@
 
 #include "cli/dispatch.h"
 #include "cli/help.h"
-#include "util/alloc.h"
-#include "util/suggest.h"
+#include "util/api.h"
 
 /* What getopt_long() returns for an operand, and for the first row if that has no letter. */
 #define KEY_OPERAND	1

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "cli/cli.h"
-#include "measure/doctor.h"
-#include "render/doctor.h"
+#include "measure/api.h"
+#include "render/api.h"
 
 static const struct opt options[] = {
 	{ OUTPUT("json output") },

@@ -6,10 +6,10 @@
 #include "cli/cli.h"
 #include "cli/export.h"
 #include "cli/results.h"
-#include "import/load.h"
-#include "render/csv.h"
-#include "render/doc/text.h"
-#include "util/alloc.h"
+#include "import/api.h"
+#include "render/api.h"
+#include "render/doc/api.h"
+#include "util/api.h"
 
 #define ALL_PHASES ((1U << NR_PHASES) - 1)
 

@@ -2,7 +2,7 @@
 #ifndef FNCOST_CLI_EXPORT_H
 #define FNCOST_CLI_EXPORT_H
 
-#include "recording/recording.h"
+#include "recording/api.h"
 
 enum export_format { EXPORT_ANY, EXPORT_RUNS, EXPORT_COUNTERS, EXPORT_PROFILE, EXPORT_SERIES };
 

@@ -4,8 +4,7 @@
 #include <string.h>
 
 #include "cli/help.h"
-#include "util/alloc.h"
-#include "util/version.h"
+#include "util/api.h"
 
 /* Where the description of an option starts, and how wide it may be. */
 #define HELP_COLUMN	26

@@ -5,8 +5,8 @@
 #include "cli/cli.h"
 #include "cli/compare.h"
 #include "cli/results.h"
-#include "render/history.h"
-#include "util/alloc.h"
+#include "render/api.h"
+#include "util/api.h"
 
 static struct compare_options request = { .threshold_pct = HISTORY_THRESHOLD_PCT };
 static struct strlist metrics;

@@ -7,18 +7,16 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "analysis/merge.h"
+#include "analysis/api.h"
 #include "cli/cli.h"
 #include "cli/export.h"
-#include "collect/interrupt.h"
-#include "import/load.h"
-#include "import/trace_stat.h"
-#include "recording/db/store.h"
-#include "recording/spelling.h"
-#include "render/doc/text.h"
-#include "render/json.h"
-#include "util/alloc.h"
-#include "util/file.h"
+#include "collect/api.h"
+#include "import/api.h"
+#include "recording/api.h"
+#include "recording/db/api.h"
+#include "render/api.h"
+#include "render/doc/api.h"
+#include "util/api.h"
 
 static struct merger merger;
 static const char *new_path = "";

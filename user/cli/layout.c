@@ -2,12 +2,11 @@
 #include <errno.h>
 #include <string.h>
 
-#include "binary/elf_debug.h"
-#include "binary/image_file.h"
+#include "binary/api.h"
 #include "cli/cli.h"
-#include "import/load.h"
-#include "render/layout.h"
-#include "util/alloc.h"
+#include "import/api.h"
+#include "render/api.h"
+#include "util/api.h"
 
 #define DEFAULT_LIMIT 10
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "cli/cli.h"
-#include "measure/catalog.h"
-#include "render/list.h"
+#include "measure/api.h"
+#include "render/api.h"
 
 static bool events;
 

@@ -4,9 +4,7 @@
 
 #include "cli/dispatch.h"
 #include "cli/help.h"
-#include "util/alloc.h"
-#include "util/suggest.h"
-#include "util/version.h"
+#include "util/api.h"
 
 static const struct command *const commands[] = {
 	&doctor_command,

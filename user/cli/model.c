@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/model/static_score.h"
-#include "analysis/runs/time_driven.h"
+#include "analysis/model/api.h"
+#include "analysis/runs/api.h"
 #include "cli/cli.h"
-#include "import/load.h"
-#include "render/model.h"
-#include "util/alloc.h"
+#include "import/api.h"
+#include "render/api.h"
+#include "util/api.h"
 
 static struct model_options request = { .any_kind = true, .budget_pct = INFINITY };
 static const char *predict_path;

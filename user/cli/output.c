@@ -5,10 +5,8 @@
 #include <string.h>
 
 #include "cli/output.h"
-#include "import/measurements.h"
-#include "util/alloc.h"
-#include "util/draft.h"
-#include "util/file.h"
+#include "import/api.h"
+#include "util/api.h"
 
 struct output cli_output;
 

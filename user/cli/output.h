@@ -5,8 +5,8 @@
 
 #include <stdio.h>
 
-#include "render/doc/doc.h"
-#include "util/option.h"
+#include "render/doc/api.h"
+#include "util/api.h"
 
 enum output_format {
 	OUTPUT_TEXT, OUTPUT_JSON, OUTPUT_HTML, OUTPUT_KTAP, OUTPUT_FOLDED, OUTPUT_MAIL,

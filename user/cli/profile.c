@@ -3,13 +3,11 @@
 #include <stddef.h>
 #include <stdlib.h>
 
-#include "analysis/profile/profile_sort.h"
+#include "analysis/profile/api.h"
 #include "cli/cli.h"
 #include "cli/profile.h"
-#include "collect/pmu/event_names.h"
-#include "render/folded.h"
-#include "render/json.h"
-#include "render/profile.h"
+#include "collect/pmu/api.h"
+#include "render/api.h"
 
 #define DEFAULT_LIMIT 20
 

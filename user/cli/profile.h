@@ -3,8 +3,8 @@
 #ifndef FNCOST_CLI_PROFILE_H
 #define FNCOST_CLI_PROFILE_H
 
-#include "recording/recording.h"
-#include "util/option.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 struct json_t;
 

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "cli/progress.h"
-#include "collect/interrupt.h"
+#include "collect/api.h"
 
 /* How often a log, unlike a terminal, gets a line. */
 #define LOG_EVERY_S 10

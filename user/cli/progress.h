@@ -3,7 +3,7 @@
 #ifndef FNCOST_CLI_PROGRESS_H
 #define FNCOST_CLI_PROGRESS_H
 
-#include "measure/campaign.h"
+#include "measure/api.h"
 
 /* Before a step. NULL takes the line off the terminal, to make room for other output. */
 void progress_show(const struct campaign *campaign);

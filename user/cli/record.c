@@ -2,15 +2,14 @@
 #include <math.h>
 #include <stddef.h>
 
-#include "analysis/model/model.h"
-#include "analysis/model/select.h"
+#include "analysis/model/api.h"
 #include "cli/approve.h"
 #include "cli/cli.h"
 #include "cli/progress.h"
 #include "cli/record.h"
-#include "collect/interrupt.h"
-#include "import/load.h"
-#include "render/doc/text.h"
+#include "collect/api.h"
+#include "import/api.h"
+#include "render/doc/api.h"
 
 #define AT(member) .offset = offsetof(struct recorder_request, member)
 

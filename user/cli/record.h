@@ -3,7 +3,7 @@
 #ifndef FNCOST_CLI_RECORD_H
 #define FNCOST_CLI_RECORD_H
 
-#include "measure/recorder.h"
+#include "measure/api.h"
 
 /* For a struct recorder_request. */
 extern const struct opt recorder_options[];

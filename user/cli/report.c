@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/profile/profile_sort.h"
+#include "analysis/profile/api.h"
 #include "cli/cli.h"
 #include "cli/profile.h"
-#include "import/load.h"
+#include "import/api.h"
 
 static struct profile_view view;
 

@@ -5,15 +5,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "analysis/result.h"
-#include "analysis/runs/time_driven.h"
+#include "analysis/api.h"
+#include "analysis/runs/api.h"
 #include "cli/cli.h"
 #include "cli/results.h"
-#include "import/chronology.h"
-#include "import/load.h"
-#include "import/parse.h"
-#include "recording/spelling.h"
-#include "util/alloc.h"
+#include "import/api.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 #define MIN_HASH 7
 /* So many commits are in alphabetical order once in 720 times. */

@@ -3,8 +3,8 @@
 #ifndef FNCOST_CLI_RESULTS_H
 #define FNCOST_CLI_RESULTS_H
 
-#include "analysis/compare.h"
-#include "recording/series.h"
+#include "analysis/api.h"
+#include "recording/api.h"
 
 /* Set the first three, and leave the rest zero. */
 struct results {

@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "collect/interrupt.h"
-#include "import/schedstat_load.h"
-#include "measure/sched_recorder.h"
-#include "render/sched.h"
+#include "collect/api.h"
+#include "import/api.h"
+#include "measure/api.h"
+#include "render/api.h"
 
 #define MIN_INTERVAL_S 0.01
 /* The end of a run gets a live line if it is at least this part of an interval. */

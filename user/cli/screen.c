@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "cli/screen.h"
-#include "collect/interrupt.h"
+#include "collect/api.h"
 
 /* Last, since it defines macros with names such as "lines". */
 #include <term.h>

@@ -3,7 +3,7 @@
 #ifndef FNCOST_CLI_SCREEN_H
 #define FNCOST_CLI_SCREEN_H
 
-#include "render/top.h"
+#include "render/api.h"
 
 enum screen_event { SCREEN_DEADLINE, SCREEN_REDRAW, SCREEN_BASELINE, SCREEN_QUIT };
 

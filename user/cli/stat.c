@@ -5,9 +5,9 @@
 
 #include "cli/cli.h"
 #include "cli/profile.h"
-#include "collect/interrupt.h"
-#include "measure/supervisor.h"
-#include "recording/redact.h"
+#include "collect/api.h"
+#include "measure/api.h"
+#include "recording/api.h"
 
 static struct profile_view view;
 

@@ -6,11 +6,11 @@
 
 #include "cli/cli.h"
 #include "cli/screen.h"
-#include "collect/interrupt.h"
-#include "collect/module/caveats.h"
-#include "import/load.h"
-#include "render/doc/text.h"
-#include "render/json.h"
+#include "collect/api.h"
+#include "collect/module/api.h"
+#include "import/api.h"
+#include "render/api.h"
+#include "render/doc/api.h"
 
 #define DEFAULT_DELAY_S	2
 #define DEFAULT_LIMIT	20

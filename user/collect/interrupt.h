@@ -7,7 +7,7 @@
 #include <signal.h>
 #include <stdbool.h>
 
-#include "util/error.h"
+#include "util/api.h"
 
 void interrupt_defer(void);
 /* The first such signal that has come, or 0. */

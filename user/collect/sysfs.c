@@ -9,8 +9,7 @@
 #include <unistd.h>
 
 #include "collect/sysfs.h"
-#include "util/alloc.h"
-#include "util/file.h"
+#include "util/api.h"
 
 /* A distribution's /proc/kallsyms comes to tens of megabytes. */
 #define MAX_FILE_BYTES (256 << 20)

@@ -3,9 +3,7 @@
 #ifndef FNCOST_COLLECT_SYSFS_H
 #define FNCOST_COLLECT_SYSFS_H
 
-#include "util/cpulist.h"
-#include "util/error.h"
-#include "util/strlist.h"
+#include "util/api.h"
 
 /* Goes before every path below. It is "", except where a test plants a machine. */
 extern const char *sysfs_root;

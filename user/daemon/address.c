@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "daemon/address.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 static bool parse_host(union address *address, char *host, uint16_t port)
 {

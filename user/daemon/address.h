@@ -6,7 +6,7 @@
 #include <netinet/in.h>
 #include <sys/un.h>
 
-#include "util/error.h"
+#include "util/api.h"
 
 union address {
 	struct sockaddr any;

@@ -2,7 +2,7 @@
 #ifndef FNCOST_DAEMON_CONFIG_H
 #define FNCOST_DAEMON_CONFIG_H
 
-#include "measure/settings.h"
+#include "measure/api.h"
 
 /* The strings point into @recipe, or are literals. */
 struct daemon_config {

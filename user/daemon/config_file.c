@@ -9,7 +9,7 @@
 #include <ini.h>
 
 #include "daemon/config_file.h"
-#include "util/file.h"
+#include "util/api.h"
 
 #define MAX_BYTES 65536
 

@@ -2,8 +2,8 @@
 #ifndef FNCOST_DAEMON_CONFIG_FILE_H
 #define FNCOST_DAEMON_CONFIG_FILE_H
 
-#include "recording/recording.h"
-#include "util/error.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 /* Add each "KEY = VALUE" line of the file to @options. */
 int config_file_read(const char *path, struct facts *options, struct error *err);

@@ -5,14 +5,14 @@
 #include <string.h>
 #include <time.h>
 
-#include "collect/interrupt.h"
+#include "collect/api.h"
 #include "daemon/daemon.h"
 #include "daemon/learner.h"
 #include "daemon/log.h"
 #include "daemon/publisher.h"
 #include "daemon/signals.h"
 #include "daemon/watcher.h"
-#include "render/doc/text.h"
+#include "render/doc/api.h"
 
 /* The most history that a crash can lose. */
 #define SAVE_EVERY_S 60

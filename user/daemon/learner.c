@@ -2,14 +2,13 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "analysis/model/select.h"
-#include "analysis/runs/time_driven.h"
-#include "analysis/watch/prune.h"
-#include "analysis/watch/window_model.h"
+#include "analysis/model/api.h"
+#include "analysis/runs/api.h"
+#include "analysis/watch/api.h"
 #include "daemon/learner.h"
 #include "daemon/log.h"
-#include "measure/catalog.h"
-#include "render/doc/text.h"
+#include "measure/api.h"
+#include "render/doc/api.h"
 
 /* The time that dilation adds, in survey windows. It has to outweigh a change in the load. */
 #define DILATION 3

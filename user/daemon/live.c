@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 
-#include "collect/machine/machine.h"
+#include "collect/machine/api.h"
 #include "daemon/live.h"
 
 static struct live *live_of(struct source *source)

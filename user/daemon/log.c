@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "daemon/log.h"
-#include "render/doc/text.h"
-#include "util/alloc.h"
+#include "render/doc/api.h"
+#include "util/api.h"
 
 /* As systemd.exec(5) has it. */
 static bool goes_to_journal(void)

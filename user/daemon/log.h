@@ -4,7 +4,7 @@
 
 #include <syslog.h>
 
-#include "util/error.h"
+#include "util/api.h"
 
 /* One escaped line on stderr. The journal is told its @priority, such as LOG_ERR. */
 void log_line(int priority, const char *fmt, ...) PRINTF_LIKE(2, 3);

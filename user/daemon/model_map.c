@@ -5,9 +5,9 @@
 
 #include "daemon/log.h"
 #include "daemon/model_map.h"
-#include "measure/catalog.h"
-#include "render/doc/text.h"
-#include "util/alloc.h"
+#include "measure/api.h"
+#include "render/doc/api.h"
+#include "util/api.h"
 
 /* A function of a module that is not loaded gets a place, so that it is counted once it is. */
 static int match(struct recording *live, const struct recording *base, uint32_t function)

@@ -3,7 +3,7 @@
 #ifndef FNCOST_DAEMON_MODEL_MAP_H
 #define FNCOST_DAEMON_MODEL_MAP_H
 
-#include "analysis/watch/window_model.h"
+#include "analysis/watch/api.h"
 #include "daemon/state.h"
 
 struct model_map {

@@ -7,10 +7,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "collect/interrupt.h"
+#include "collect/api.h"
 #include "daemon/notifier.h"
-#include "util/alloc.h"
-#include "util/strlist.h"
+#include "util/api.h"
 
 #define TIMEOUT_S 300
 

@@ -5,8 +5,8 @@
 
 #include <sys/types.h>
 
-#include "analysis/watch/status.h"
-#include "util/error.h"
+#include "analysis/watch/api.h"
+#include "util/api.h"
 
 #define NOTIFIER_SLOTS 8
 

@@ -4,7 +4,7 @@
 
 #include "daemon/log.h"
 #include "daemon/publisher.h"
-#include "render/doc/text.h"
+#include "render/doc/api.h"
 
 void publisher_init(struct publisher *publisher)
 {

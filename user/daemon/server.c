@@ -9,8 +9,8 @@
 #include "daemon/address.h"
 #include "daemon/log.h"
 #include "daemon/server.h"
-#include "render/metrics.h"
-#include "util/alloc.h"
+#include "render/api.h"
+#include "util/api.h"
 
 #define MAX_CONNECTIONS 256U
 /* The library accepts nobody at its limit, so leave room for those that are being closed. */

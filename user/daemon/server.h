@@ -3,8 +3,8 @@
 #ifndef FNCOST_DAEMON_SERVER_H
 #define FNCOST_DAEMON_SERVER_H
 
-#include "analysis/watch/status.h"
-#include "util/error.h"
+#include "analysis/watch/api.h"
+#include "util/api.h"
 
 struct server;
 

@@ -6,9 +6,9 @@
 #include <stdatomic.h>
 #include <sys/eventfd.h>
 
-#include "collect/interrupt.h"
+#include "collect/api.h"
 #include "daemon/signals.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 static atomic_uint pending;
 static int wake_fd = -1;

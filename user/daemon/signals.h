@@ -3,7 +3,7 @@
 #ifndef FNCOST_DAEMON_SIGNALS_H
 #define FNCOST_DAEMON_SIGNALS_H
 
-#include "util/error.h"
+#include "util/api.h"
 
 enum request {
 	REQUEST_STOP = 1 << 0,

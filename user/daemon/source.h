@@ -3,7 +3,7 @@
 #ifndef FNCOST_DAEMON_SOURCE_H
 #define FNCOST_DAEMON_SOURCE_H
 
-#include "measure/meter.h"
+#include "measure/api.h"
 
 struct source {
 	/* Add this boot to @rec, which is empty. Close the source even if this fails. */

@@ -12,15 +12,15 @@
 #include <unistd.h>
 
 #include "daemon/state.h"
-#include "recording/redact.h"
-#include "util/alloc.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 #define BASELINE_KEY "daemon.baseline_runs"
 #define USER_KEY "daemon.user_s"
 #define LEVEL_KEY "daemon.boot_level"
 #define ALERT_KEY "daemon.alert"
 /* The baseline's included. Each holds a whole kernel configuration. */
-#define MAX_BOOTS 4
+#define KEPT_BOOTS 4
 #define MIN_BASELINE 5
 
 /* Of the windows that follow the baseline. */
@@ -233,7 +233,7 @@ void state_enter_boot(struct state *state, const struct boot *boot)
 	if (!strcmp(last_boot(state)->id, boot->id))
 		return;
 	/* An earlier boot comes back when a virtual machine returns to a snapshot. */
-	while (rec->nr_boots >= MAX_BOOTS || (rec->nr_boots > 1 && knows_boot(rec, boot->id)))
+	while (rec->nr_boots >= KEPT_BOOTS || (rec->nr_boots > 1 && knows_boot(rec, boot->id)))
 		drop_boot(state);
 	if (knows_boot(rec, boot->id))
 		return;

@@ -3,9 +3,9 @@
 #ifndef FNCOST_DAEMON_STATE_H
 #define FNCOST_DAEMON_STATE_H
 
-#include "analysis/runs/runs.h"
-#include "analysis/watch/status.h"
-#include "recording/db/store.h"
+#include "analysis/runs/api.h"
+#include "analysis/watch/api.h"
+#include "recording/db/api.h"
 
 struct state {
 	char *path;

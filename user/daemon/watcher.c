@@ -2,11 +2,11 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "analysis/runs/boots.h"
-#include "analysis/watch/attribution.h"
+#include "analysis/runs/api.h"
+#include "analysis/watch/api.h"
 #include "daemon/log.h"
 #include "daemon/watcher.h"
-#include "render/doc/text.h"
+#include "render/doc/api.h"
 
 /* A survey is judged after this many windows, after one more, and at the last. */
 #define SURVEY_WINDOWS 4

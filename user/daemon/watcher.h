@@ -3,8 +3,7 @@
 #ifndef FNCOST_DAEMON_WATCHER_H
 #define FNCOST_DAEMON_WATCHER_H
 
-#include "analysis/watch/cusum.h"
-#include "analysis/watch/user_ticks.h"
+#include "analysis/watch/api.h"
 #include "daemon/backoff.h"
 #include "daemon/config.h"
 #include "daemon/model_map.h"

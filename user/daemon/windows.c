@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
-#include "analysis/runs/runs.h"
+#include "analysis/runs/api.h"
 #include "daemon/log.h"
 #include "daemon/windows.h"
-#include "recording/redact.h"
+#include "recording/api.h"
 
 /* Notes are kept so that each is logged once, but modules may come and go for ever. */
 #define MAX_NOTES 64

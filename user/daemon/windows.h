@@ -4,7 +4,7 @@
 #define FNCOST_DAEMON_WINDOWS_H
 
 #include "daemon/source.h"
-#include "measure/campaign.h"
+#include "measure/api.h"
 
 struct windows {
 	struct source *source;

@@ -6,7 +6,7 @@
 #include <time.h>
 
 #include "import/chronology.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define DIGITS "0123456789"
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))

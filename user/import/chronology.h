@@ -3,7 +3,7 @@
 #ifndef FNCOST_IMPORT_CHRONOLOGY_H
 #define FNCOST_IMPORT_CHRONOLOGY_H
 
-#include "util/strlist.h"
+#include "util/api.h"
 
 /* The oldest first, with equals in their order; or NULL if not all are dates of one form. */
 size_t *chronology_by_date(const struct strlist *labels);

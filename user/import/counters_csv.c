@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "import/counters_csv.h"
-#include "recording/bounds.h"
-#include "util/alloc.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 enum role { ROLE_RUN, ROLE_FUNCTION, ROLE_CALLS, ROLE_TIME, ROLE_SELF, ROLE_EVENT, ROLE_NONE };
 

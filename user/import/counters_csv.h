@@ -4,7 +4,7 @@
 #define FNCOST_IMPORT_COUNTERS_CSV_H
 
 #include "import/sheet.h"
-#include "recording/counters.h"
+#include "recording/api.h"
 
 bool counters_csv_is_key(const char *cell);
 /* Whether the header is that of either kind. */

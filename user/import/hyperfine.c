@@ -6,13 +6,8 @@
 #include <string.h>
 
 #include "import/hyperfine.h"
-#include "recording/bounds.h"
-#include "recording/metric.h"
-#include "recording/redact.h"
-#include "util/alloc.h"
-#include "util/names.h"
-#include "util/secret.h"
-#include "util/secret_scan.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 #define COMMAND "command"
 #define MAX_PARAMS 100

@@ -3,8 +3,8 @@
 #ifndef FNCOST_IMPORT_HYPERFINE_H
 #define FNCOST_IMPORT_HYPERFINE_H
 
-#include "recording/recording.h"
-#include "util/error.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 bool hyperfine_recognise(const char *text);
 /* Give the empty @rec a run for each timing. */

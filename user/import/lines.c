@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "import/lines.h"
-#include "recording/bounds.h"
-#include "util/alloc.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 #define MAX_WORDS 64
 #define COLOUR "0123456789;"

@@ -5,8 +5,7 @@
 
 #include <stdbool.h>
 
-#include "util/error.h"
-#include "util/strlist.h"
+#include "util/api.h"
 
 /* Start with only @rest set, to UTF-8 text. */
 struct lines {

@@ -7,13 +7,9 @@
 
 #include "import/load.h"
 #include "import/parse.h"
-#include "recording/db/db_files.h"
-#include "recording/db/db_read.h"
-#include "recording/db/schema.h"
-#include "recording/redact.h"
-#include "util/alloc.h"
-#include "util/file.h"
-#include "util/utf8.h"
+#include "recording/api.h"
+#include "recording/db/api.h"
+#include "util/api.h"
 
 static int read_database(const char *path, int flags, struct recording *rec, struct error *err)
 {

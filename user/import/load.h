@@ -3,7 +3,7 @@
 #define FNCOST_IMPORT_LOAD_H
 
 #include "import/source.h"
-#include "recording/recording.h"
+#include "recording/api.h"
 
 /*
  * Read a recording, or any text file that can stand for one, told apart by

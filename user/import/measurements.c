@@ -9,8 +9,8 @@
 #include "import/parse.h"
 #include "import/perf_stat.h"
 #include "import/schedstat_parse.h"
-#include "recording/series.h"
-#include "util/alloc.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 #define LINES_SAMPLED 1000
 

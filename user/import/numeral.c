@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "import/numeral.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define DIGITS "0123456789"
 #define MAX_LENGTH 63

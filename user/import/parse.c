@@ -9,7 +9,7 @@
 #include "import/runs_csv.h"
 #include "import/trace_stat.h"
 #include "import/uftrace.h"
-#include "recording/bounds.h"
+#include "recording/api.h"
 
 static bool is_key(const char *cell)
 {

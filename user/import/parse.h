@@ -3,8 +3,8 @@
 #ifndef FNCOST_IMPORT_PARSE_H
 #define FNCOST_IMPORT_PARSE_H
 
-#include "recording/counters.h"
-#include "util/error.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 /*
  * Read UTF-8 @text into the empty @rec or, if it has a row for each function,

@@ -7,7 +7,7 @@
 
 #include "import/lines.h"
 #include "import/perf_line.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define MAX_FIELDS 48
 #define MAX_LINE 4096

@@ -9,10 +9,8 @@
 #include "import/perf_line.h"
 #include "import/perf_stat.h"
 #include "import/perf_text.h"
-#include "recording/bounds.h"
-#include "recording/metric.h"
-#include "util/alloc.h"
-#include "util/names.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 /* What may follow an event and a colon, as in "cycles:u". */
 #define MODIFIERS "ukhIGHpPSDWebRX"

@@ -3,8 +3,8 @@
 #ifndef FNCOST_IMPORT_PERF_STAT_H
 #define FNCOST_IMPORT_PERF_STAT_H
 
-#include "recording/recording.h"
-#include "util/error.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 bool perf_stat_recognise(const char *text);
 /* Whether @text is the plain report, which no other kind of file resembles. */

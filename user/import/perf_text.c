@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "import/perf_text.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define DIGITS "0123456789"
 #define BLANKS " \t"

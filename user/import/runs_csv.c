@@ -6,9 +6,8 @@
 
 #include "import/numeral.h"
 #include "import/runs_csv.h"
-#include "recording/bounds.h"
-#include "recording/metric.h"
-#include "util/alloc.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 enum role {
 	ROLE_NONE,

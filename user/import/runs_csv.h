@@ -4,7 +4,7 @@
 #define FNCOST_IMPORT_RUNS_CSV_H
 
 #include "import/sheet.h"
-#include "recording/recording.h"
+#include "recording/api.h"
 
 /* Two facts about the whole file, spelt as parameters so that any reader can pass over them. */
 #define RUNS_CSV_SAME_INPUTS "same_inputs"

@@ -9,10 +9,9 @@
 #include "import/load.h"
 #include "import/schedstat_load.h"
 #include "import/schedstat_parse.h"
-#include "recording/db/db_files.h"
-#include "recording/schedstat_delta.h"
-#include "util/alloc.h"
-#include "util/file.h"
+#include "recording/api.h"
+#include "recording/db/api.h"
+#include "util/api.h"
 
 #define MAX_COPY_BYTES (256 << 20)
 

@@ -3,8 +3,8 @@
 #ifndef FNCOST_IMPORT_SCHEDSTAT_LOAD_H
 #define FNCOST_IMPORT_SCHEDSTAT_LOAD_H
 
-#include "recording/recording.h"
-#include "util/error.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 /*
  * Read one recording, or copies of /proc/schedstat in the order in which they

@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include "import/schedstat_parse.h"
-#include "util/alloc.h"
-#include "util/utf8.h"
+#include "util/api.h"
 
 #define FIRST_VERSION	15
 #define LAST_VERSION	17

@@ -3,8 +3,8 @@
 #ifndef FNCOST_IMPORT_SCHEDSTAT_PARSE_H
 #define FNCOST_IMPORT_SCHEDSTAT_PARSE_H
 
-#include "recording/schedstat.h"
-#include "util/error.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 /* A text can hold several, one after the other. */
 struct sched_readings {

@@ -5,9 +5,8 @@
 
 #include "import/chronology.h"
 #include "import/series_columns.h"
-#include "recording/direction.h"
-#include "util/alloc.h"
-#include "util/names.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 /* The last words of headings: "build id" has labels, and "build time" has not. */
 #define LABEL_WORDS "label|commit|sha|hash|rev|revision|build|version|kernel|release|tag|date|" \

@@ -8,12 +8,8 @@
 
 #include "import/parse.h"
 #include "import/series_columns.h"
-#include "recording/bounds.h"
-#include "recording/direction.h"
-#include "recording/series.h"
-#include "util/alloc.h"
-#include "util/names.h"
-#include "util/secret.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 /* Where the values of one column go, in rows of one benchmark and unit. */
 struct target_metric {

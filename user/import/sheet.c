@@ -8,8 +8,8 @@
 
 #include "import/numeral.h"
 #include "import/sheet.h"
-#include "recording/bounds.h"
-#include "util/alloc.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 #define MAX_TITLE_LINES 100
 /* A total, and an average. */

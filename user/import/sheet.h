@@ -6,8 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "util/error.h"
-#include "util/strlist.h"
+#include "util/api.h"
 
 struct sheet_row {
 	size_t line;		/* in the file, from 1 */

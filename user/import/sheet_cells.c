@@ -8,8 +8,8 @@
 
 #include "import/numeral.h"
 #include "import/sheet.h"
-#include "recording/bounds.h"
-#include "util/alloc.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 int sheet_find(const struct sheet *sheet, const char *name)
 {

@@ -9,11 +9,9 @@
 
 #include "import/source.h"
 #include "import/trace_stat.h"
-#include "recording/bounds.h"
-#include "recording/db/db_files.h"
-#include "util/alloc.h"
-#include "util/file.h"
-#include "util/utf8.h"
+#include "recording/api.h"
+#include "recording/db/api.h"
+#include "util/api.h"
 
 /* @err says why it is not text. */
 static int refuse_binary(const struct source *source, struct error *err)

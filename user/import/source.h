@@ -6,8 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "util/error.h"
-#include "util/file.h"
+#include "util/api.h"
 
 struct source {
 	const char *name;	/* for messages */

@@ -3,8 +3,8 @@
 #ifndef FNCOST_IMPORT_TRACE_STAT_H
 #define FNCOST_IMPORT_TRACE_STAT_H
 
-#include "recording/counters.h"
-#include "util/error.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 bool trace_stat_recognise(const char *text);
 /* Whether @path ends in "functionN". */

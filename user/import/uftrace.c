@@ -6,8 +6,8 @@
 
 #include "import/lines.h"
 #include "import/uftrace.h"
-#include "recording/bounds.h"
-#include "util/alloc.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 #define MAX_FIELDS 32
 

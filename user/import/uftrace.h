@@ -3,8 +3,8 @@
 #ifndef FNCOST_IMPORT_UFTRACE_H
 #define FNCOST_IMPORT_UFTRACE_H
 
-#include "recording/counters.h"
-#include "util/error.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 bool uftrace_recognise(const char *text);
 /* Each table in @text is a run. */

@@ -12,7 +12,7 @@
 #include "math/matrix.h"
 #include "math/outlier.h"
 #include "math/summary.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define SPIKE_SDS 4
 #define NOISE_WINDOW 10

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "math/folds.h"
 #include "math/rng.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 size_t *folds_deal(size_t rows, size_t folds, uint64_t seed)
 {

@@ -6,7 +6,7 @@
 #include "math/folds.h"
 #include "math/forest.h"
 #include "math/rng.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* A node tries a cut in each of this many columns, drawn at random if there are more. */
 #define MAX_CUTS 48

@@ -7,7 +7,7 @@
 
 #include "math/kmeans.h"
 #include "math/rng.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define STARTS 10
 #define MAX_STEPS 100

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "math/linkage.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* Columns that stay in the cache while the others pass by. */
 #define BLOCK 32

@@ -6,7 +6,7 @@
 
 #include "math/distribution.h"
 #include "math/lsq.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 int lsq_residuals(const struct matrix *x, double *y)
 {

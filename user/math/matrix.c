@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "math/matrix.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 struct matrix matrix_create(size_t rows, size_t cols)
 {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "math/nnls.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* A column this near to orthogonal to the residual has nothing to add. */
 #define TOLERANCE 1e-11

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "collect/interrupt.h"
+#include "collect/api.h"
 #include "measure/campaign.h"
 
 static const struct {

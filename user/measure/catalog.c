@@ -2,11 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "collect/sysfs.h"
+#include "collect/api.h"
 #include "measure/catalog.h"
 #include "measure/filter.h"
-#include "util/alloc.h"
-#include "util/order.h"
+#include "util/api.h"
 
 /* Lines are "name size users dependants state address taint". */
 static void list_modules(struct strlist *modules)

@@ -3,9 +3,8 @@
 #ifndef FNCOST_MEASURE_CATALOG_H
 #define FNCOST_MEASURE_CATALOG_H
 
-#include "collect/module/session.h"
-#include "collect/module/symbols.h"
-#include "collect/uprobe/applications.h"
+#include "collect/module/api.h"
+#include "collect/uprobe/api.h"
 
 struct catalog {
 	struct symbols symbols;

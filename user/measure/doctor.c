@@ -4,12 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "collect/machine/machine.h"
-#include "collect/pmu/events.h"
-#include "collect/sysfs.h"
-#include "collect/tracefs.h"
+#include "collect/api.h"
+#include "collect/machine/api.h"
+#include "collect/pmu/api.h"
 #include "measure/doctor.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 struct exam {
 	struct findings *findings;

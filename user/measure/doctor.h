@@ -3,8 +3,8 @@
 #ifndef FNCOST_MEASURE_DOCTOR_H
 #define FNCOST_MEASURE_DOCTOR_H
 
-#include "collect/module/kernel.h"
-#include "recording/findings.h"
+#include "collect/module/api.h"
+#include "recording/api.h"
 
 /* What came of trying the kernel out. Each status is 0 or a negative errno. */
 struct doctor_trial {

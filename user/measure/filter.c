@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include "measure/filter.h"
-#include "util/alloc.h"
-#include "util/suggest.h"
+#include "util/api.h"
 
 #define MODULE_MARK ":mod:"
 

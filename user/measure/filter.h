@@ -3,7 +3,7 @@
 #ifndef FNCOST_MEASURE_FILTER_H
 #define FNCOST_MEASURE_FILTER_H
 
-#include "collect/module/symbols.h"
+#include "collect/module/api.h"
 
 /*
  * A pattern is a shell glob, "name#2", or "GLOB:mod:MODULE"; commas separate

@@ -4,15 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "collect/interrupt.h"
-#include "collect/module/bias.h"
-#include "collect/module/caveats.h"
-#include "collect/module/delta.h"
-#include "collect/module/sum.h"
-#include "collect/sysfs.h"
+#include "collect/api.h"
+#include "collect/module/api.h"
 #include "measure/meter.h"
 #include "measure/run_events.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* Looking for modules costs more than a small pull, so short windows share one look. */
 #define MODULE_CHECK_S 1.0

@@ -3,9 +3,9 @@
 #ifndef FNCOST_MEASURE_METER_H
 #define FNCOST_MEASURE_METER_H
 
-#include "collect/module/collector.h"
-#include "collect/process/child.h"
-#include "collect/sched/sched_meter.h"
+#include "collect/module/api.h"
+#include "collect/process/api.h"
+#include "collect/sched/api.h"
 #include "measure/catalog.h"
 #include "measure/uprobes.h"
 

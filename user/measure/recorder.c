@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/model/select.h"
-#include "analysis/runs/time_driven.h"
-#include "collect/interrupt.h"
-#include "collect/module/caveats.h"
+#include "analysis/model/api.h"
+#include "analysis/runs/api.h"
+#include "collect/api.h"
+#include "collect/module/api.h"
 #include "measure/recorder.h"
 #include "measure/scoring.h"
-#include "recording/redact.h"
+#include "recording/api.h"
 
 #define MODEL_RUNS	30
 #define MAX_SWEEP_RUNS	100

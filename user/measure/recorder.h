@@ -3,12 +3,12 @@
 #ifndef FNCOST_MEASURE_RECORDER_H
 #define FNCOST_MEASURE_RECORDER_H
 
-#include "collect/sched/sched_sysctl.h"
+#include "collect/sched/api.h"
 #include "measure/campaign.h"
 #include "measure/settings.h"
 #include "measure/supervisor.h"
 #include "measure/sweep.h"
-#include "recording/db/store.h"
+#include "recording/db/api.h"
 
 struct selection;
 

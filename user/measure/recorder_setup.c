@@ -4,13 +4,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "collect/interrupt.h"
-#include "collect/machine/machine.h"
-#include "collect/machine/origin.h"
-#include "collect/module/caveats.h"
+#include "collect/api.h"
+#include "collect/machine/api.h"
+#include "collect/module/api.h"
 #include "measure/recorder.h"
 #include "measure/repeat.h"
-#include "recording/redact.h"
+#include "recording/api.h"
 
 /* Seldom, since the calls that read /proc/schedstat are counted like any others. */
 #define SCHED_INTERVAL_S 10

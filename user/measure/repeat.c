@@ -3,14 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/blame/suspects.h"
-#include "collect/module/caveats.h"
-#include "import/load.h"
+#include "analysis/blame/api.h"
+#include "collect/module/api.h"
+#include "import/api.h"
 #include "measure/repeat.h"
 #include "measure/settings.h"
-#include "recording/cmdline.h"
-#include "recording/redact.h"
-#include "util/alloc.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 int repeat_recipe(struct recipe *recipe, const struct recording *base, struct error *err)
 {

@@ -3,8 +3,8 @@
 #ifndef FNCOST_MEASURE_REPEAT_H
 #define FNCOST_MEASURE_REPEAT_H
 
-#include "recording/recording.h"
-#include "util/error.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 /* Complete the typed @recipe from @base's. */
 int repeat_recipe(struct recipe *recipe, const struct recording *base, struct error *err);

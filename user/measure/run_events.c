@@ -7,12 +7,12 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "collect/module/caveats.h"
-#include "collect/pmu/pmu.h"
-#include "collect/sysfs.h"
+#include "collect/api.h"
+#include "collect/module/api.h"
+#include "collect/pmu/api.h"
 #include "measure/run_events.h"
-#include "recording/metric.h"
-#include "util/alloc.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 static bool counts_on(const struct event_code *code, unsigned int cpu)
 {

@@ -3,9 +3,9 @@
 #ifndef FNCOST_MEASURE_RUN_EVENTS_H
 #define FNCOST_MEASURE_RUN_EVENTS_H
 
-#include "collect/module/scope.h"
-#include "collect/pmu/events.h"
-#include "recording/recording.h"
+#include "collect/module/api.h"
+#include "collect/pmu/api.h"
+#include "recording/api.h"
 
 /* All zeros counts nothing. */
 struct run_events {

@@ -4,20 +4,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "collect/interrupt.h"
-#include "collect/machine/machine.h"
-#include "collect/machine/origin.h"
-#include "collect/module/caveats.h"
-#include "collect/process/hugepages.h"
-#include "collect/sched/sched_meter.h"
-#include "collect/sched/sched_sysctl.h"
-#include "collect/sched/tasks.h"
-#include "collect/sched/wakeups.h"
-#include "collect/sysfs.h"
+#include "collect/api.h"
+#include "collect/machine/api.h"
+#include "collect/module/api.h"
+#include "collect/process/api.h"
+#include "collect/sched/api.h"
 #include "measure/sched_recorder.h"
 #include "measure/supervisor.h"
-#include "recording/db/store.h"
-#include "recording/redact.h"
+#include "recording/api.h"
+#include "recording/db/api.h"
 
 /* A reading takes longer with more CPUs, so it is taken less often. */
 #define CPUS_PER_SECOND	8

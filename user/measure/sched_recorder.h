@@ -3,8 +3,8 @@
 #ifndef FNCOST_MEASURE_SCHED_RECORDER_H
 #define FNCOST_MEASURE_SCHED_RECORDER_H
 
-#include "recording/recording.h"
-#include "util/error.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 enum wakeups_choice { WAKEUPS_IF_LOADED, WAKEUPS_ALWAYS, WAKEUPS_NEVER };
 

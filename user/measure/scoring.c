@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "collect/module/api.h"
+#include "import/bench/api.h"
 #include "measure/scoring.h"
-#include "collect/module/caveats.h"
-#include "import/bench/benchmarks.h"
 
 /* A --metric goes first, and so replaces the benchmark's figure of that name. */
 static void add_benchmark(struct recording *rec, const char *output, struct scores *scores)

@@ -3,7 +3,7 @@
 #ifndef FNCOST_MEASURE_SCORING_H
 #define FNCOST_MEASURE_SCORING_H
 
-#include "import/bench/score_pattern.h"
+#include "import/bench/api.h"
 
 /* For the last run of @rec. It is an error if a pattern has never matched. */
 int scoring_take(struct recording *rec, const struct score_patterns *patterns, const char *output,

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "collect/module/threads.h"
+#include "collect/module/api.h"
 #include "measure/settings.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define MAX_RUNS 100000
 #define AT(member) .offset = offsetof(struct settings, member)

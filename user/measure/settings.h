@@ -6,9 +6,9 @@
 #ifndef FNCOST_MEASURE_SETTINGS_H
 #define FNCOST_MEASURE_SETTINGS_H
 
-#include "import/bench/score_pattern.h"
+#include "import/bench/api.h"
 #include "measure/meter.h"
-#include "util/option.h"
+#include "util/api.h"
 
 struct settings {
 	struct meter_options meter;

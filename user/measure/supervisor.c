@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "collect/interrupt.h"
-#include "collect/module/caveats.h"
-#include "collect/process/descendants.h"
+#include "collect/api.h"
+#include "collect/module/api.h"
+#include "collect/process/api.h"
 #include "measure/meter.h"
 #include "measure/supervisor.h"
 

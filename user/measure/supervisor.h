@@ -3,8 +3,8 @@
 #ifndef FNCOST_MEASURE_SUPERVISOR_H
 #define FNCOST_MEASURE_SUPERVISOR_H
 
-#include "analysis/runs/durations.h"
-#include "collect/process/child.h"
+#include "analysis/runs/api.h"
+#include "collect/process/api.h"
 
 struct supervisor {
 	/* For the caller to set. */

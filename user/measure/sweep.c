@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "math/rng.h"
+#include "math/api.h"
 #include "measure/sweep.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define MAX_COMBINATIONS 1000000
 

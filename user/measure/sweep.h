@@ -3,8 +3,7 @@
 #ifndef FNCOST_MEASURE_SWEEP_H
 #define FNCOST_MEASURE_SWEEP_H
 
-#include "util/error.h"
-#include "util/strlist.h"
+#include "util/api.h"
 
 struct sweep {
 	struct strlist names;

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "collect/module/caveats.h"
+#include "collect/module/api.h"
 #include "measure/uprobes.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define REFUSED "Skipped, since uprobes cannot run their first instruction"
 

@@ -3,7 +3,7 @@
 #ifndef FNCOST_MEASURE_UPROBES_H
 #define FNCOST_MEASURE_UPROBES_H
 
-#include "collect/uprobe/prices.h"
+#include "collect/uprobe/api.h"
 #include "measure/catalog.h"
 
 struct uprobes {

@@ -5,10 +5,7 @@
 
 #include "recording/cmdline.h"
 #include "recording/cmdline_known.h"
-#include "util/alloc.h"
-#include "util/secret.h"
-#include "util/secret_scan.h"
-#include "util/secret_signs.h"
+#include "util/api.h"
 
 #define MAX_NAME_LENGTH 80
 /* More than any kernel takes. The rest of a crafted file's is hidden as one. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "recording/cmdline_known.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /*
  * Globs, mostly from the kernel's Documentation/admin-guide/kernel-parameters.txt.

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "recording/counters.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* Before an event's name, it names that event's figure without callees. */
 #define SELF "self_"

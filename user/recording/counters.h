@@ -4,7 +4,7 @@
 #define FNCOST_RECORDING_COUNTERS_H
 
 #include "recording/recording.h"
-#include "util/names.h"
+#include "util/api.h"
 
 /*
  * The figures are totals over the row's calls, and NAN where not measured. A

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "recording/direction.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 enum sense {
 	SENSE_NONE,

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "recording/findings.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 void findings_add(struct findings *findings, const char *name, enum severity severity,
 		  const char *fix, const char *fmt, ...)

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "util/error.h"
+#include "util/api.h"
 
 enum severity {
 	FINDING_OK,

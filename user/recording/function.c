@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "recording/recording.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 static bool starts_suffix(const char *s)
 {

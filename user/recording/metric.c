@@ -8,7 +8,7 @@
 #include "recording/direction.h"
 #include "recording/metric.h"
 #include "recording/unit.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 static const char *const directions[] = {
 	[BETTER_UNKNOWN] = "",

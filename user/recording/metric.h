@@ -8,7 +8,7 @@
 #define FNCOST_RECORDING_METRIC_H
 
 #include "recording/recording.h"
-#include "util/error.h"
+#include "util/api.h"
 
 enum metric_better {
 	BETTER_UNKNOWN,

@@ -4,8 +4,7 @@
 #include <string.h>
 
 #include "recording/recording.h"
-#include "util/alloc.h"
-#include "util/order.h"
+#include "util/api.h"
 
 #define REASONS_SHOWN 4
 

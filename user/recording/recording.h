@@ -8,8 +8,7 @@
 
 #include "recording/schedstat.h"
 #include "recording/totals.h"
-#include "util/file.h"
-#include "util/names.h"
+#include "util/api.h"
 
 enum function_flag {
 	FUNCTION_TIME_DRIVEN = 1 << 0,	/* dilation showed that its count follows time */

@@ -6,10 +6,7 @@
 
 #include "recording/cmdline.h"
 #include "recording/redact.h"
-#include "util/alloc.h"
-#include "util/names.h"
-#include "util/secret.h"
-#include "util/secret_scan.h"
+#include "util/api.h"
 
 /* How much may be scanned to try values in their command. Only a crafted file needs more. */
 #define MAX_TRIED_BYTES (16 << 20)

@@ -3,8 +3,7 @@
 #include <string.h>
 
 #include "recording/schedstat.h"
-#include "util/alloc.h"
-#include "util/strlist.h"
+#include "util/api.h"
 
 const char *const cpu_field_names[NR_CPU_FIELDS] = {
 	"yld_count", "array_exp", "sched_count", "sched_goidle", "ttwu_count", "ttwu_local",

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "util/cpulist.h"
+#include "util/api.h"
 
 /* In place of a number that was not measured. All others are below 2^63. */
 #define SCHED_UNKNOWN UINT64_MAX

@@ -4,7 +4,7 @@
 #define FNCOST_RECORDING_SCHEDSTAT_DELTA_H
 
 #include "recording/schedstat.h"
-#include "util/error.h"
+#include "util/api.h"
 
 /*
  * Set @step to what was gained from @before to @after, allowing for counters

@@ -6,8 +6,7 @@
 
 #include "recording/series.h"
 #include "recording/unit.h"
-#include "util/alloc.h"
-#include "util/utf8.h"
+#include "util/api.h"
 
 static void add_missing(struct series_metric *metric, size_t row)
 {

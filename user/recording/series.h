@@ -4,7 +4,7 @@
 #define FNCOST_RECORDING_SERIES_H
 
 #include "recording/metric.h"
-#include "util/error.h"
+#include "util/api.h"
 
 struct series_metric {
 	char *name;

@@ -2,8 +2,7 @@
 #include <stdlib.h>
 
 #include "recording/totals.h"
-#include "util/alloc.h"
-#include "util/order.h"
+#include "util/api.h"
 
 const char *loss_name(enum loss loss)
 {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "recording/unit.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* kB, MB and GB are missing: some programs mean powers of 1000 by them, and some of 1024. */
 static const struct {

@@ -3,8 +3,7 @@
 #include <string.h>
 
 #include "render/advice.h"
-#include "util/alloc.h"
-#include "util/shell.h"
+#include "util/api.h"
 
 static const struct {
 	const char *key;

@@ -3,7 +3,7 @@
 #ifndef FNCOST_RENDER_ADVICE_H
 #define FNCOST_RENDER_ADVICE_H
 
-#include "analysis/diagnose/diagnosis.h"
+#include "analysis/diagnose/api.h"
 
 struct advice {
 	const char *key;	/* for scripts, such as "data_cache" */

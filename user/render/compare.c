@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/runs/boots.h"
+#include "analysis/runs/api.h"
 #include "render/compare_parts.h"
 #include "render/diagnosis.h"
 #include "render/sched.h"

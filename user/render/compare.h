@@ -4,8 +4,8 @@
 
 #include <jansson.h>
 
-#include "analysis/compare.h"
-#include "render/doc/doc.h"
+#include "analysis/api.h"
+#include "render/doc/api.h"
 
 /* @verbose lists every recorded difference in text, as a page always does. */
 void compare_print(FILE *out, const struct comparison *comparison, enum doc_format format,

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "render/compare_parts.h"
-#include "render/doc/maps.h"
+#include "render/doc/api.h"
 
 #define MAX_STEPS 12
 

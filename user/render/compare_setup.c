@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "recording/cmdline.h"
+#include "recording/api.h"
 #include "render/compare_parts.h"
-#include "util/shell.h"
+#include "util/api.h"
 
 /* More differences than this in one group, such as the config, single nothing out. */
 #define FEW_DIFFERENCES 3

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "render/compare_parts.h"
-#include "render/doc/plot.h"
-#include "util/shell.h"
+#include "render/doc/api.h"
+#include "util/api.h"
 
 /* How to add to a side: the command, for free(); or NULL if record did not make it. */
 static char *how_to_add(const struct comparison *c, enum side side)

@@ -5,10 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "import/runs_csv.h"
+#include "import/api.h"
 #include "render/csv.h"
-#include "util/alloc.h"
-#include "util/utf8.h"
+#include "util/api.h"
 
 struct writer {
 	FILE *out;

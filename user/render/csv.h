@@ -5,8 +5,7 @@
 
 #include <stdio.h>
 
-#include "recording/counters.h"
-#include "recording/series.h"
+#include "recording/api.h"
 
 /* @phases has bit 1 << phase for each phase that is wanted. Runs with no time are left out. */
 size_t csv_count_runs(const struct recording *rec, unsigned int phases);

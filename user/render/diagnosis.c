@@ -4,7 +4,7 @@
 
 #include "render/advice.h"
 #include "render/diagnosis.h"
-#include "render/doc/plot.h"
+#include "render/doc/api.h"
 
 #define BRIEF_FUNCTIONS 3
 #define MAX_EVIDENCE 3

@@ -4,8 +4,8 @@
 
 #include <jansson.h>
 
-#include "analysis/diagnose/diagnosis.h"
-#include "render/doc/doc.h"
+#include "analysis/diagnose/api.h"
+#include "render/doc/api.h"
 
 /* The report of "fncost diagnose". Text has up to @limit functions. */
 void diagnosis_print(FILE *out, const struct diagnosis *d, enum doc_format format, size_t limit);

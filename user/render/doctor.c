@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "render/doc/text.h"
+#include "render/doc/api.h"
 #include "render/doctor.h"
 #include "render/json.h"
 

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "recording/findings.h"
+#include "recording/api.h"
 
 void doctor_print_text(FILE *out, const struct findings *findings);
 void doctor_print_json(FILE *out, const struct findings *findings);

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "render/doc/text.h"
+#include "render/doc/api.h"
 #include "render/folded.h"
 
 static void print_name(FILE *out, const struct function *function)

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "analysis/profile/stacks.h"
+#include "analysis/profile/api.h"
 
 /* Lines of "outer;inner NANOSECONDS", as flame graph tools read them. */
 void folded_print(FILE *out, const struct stacks *stacks);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "render/compare.h"
-#include "render/doc/plot.h"
+#include "render/doc/api.h"
 #include "render/history.h"
 
 #define MAX_OUTLIERS 10

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "render/json.h"
-#include "util/utf8.h"
+#include "util/api.h"
 
 json_t *json_measured(double value)
 {

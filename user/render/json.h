@@ -6,8 +6,8 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "recording/metric.h"
-#include "util/strlist.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 /* null if @value is not finite, and an integer if it is whole. */
 json_t *json_measured(double value);

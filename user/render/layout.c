@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/compare.h"
-#include "render/doc/plot.h"
+#include "analysis/api.h"
+#include "render/doc/api.h"
 #include "render/layout.h"
-#include "util/cpulist.h"
+#include "util/api.h"
 
 /* For each row that the limit allows. */
 #define NAMES_PER_ROW 2

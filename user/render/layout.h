@@ -2,8 +2,8 @@
 #ifndef FNCOST_RENDER_LAYOUT_H
 #define FNCOST_RENDER_LAYOUT_H
 
-#include "analysis/layout/layout.h"
-#include "render/doc/doc.h"
+#include "analysis/layout/api.h"
+#include "render/doc/api.h"
 
 enum order_format {
 	ORDER_SYMBOLS,	/* lld's --symbol-ordering-file */

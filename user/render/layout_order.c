@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "render/layout.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 const char *order_format_name(enum order_format format)
 {

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "recording/recording.h"
+#include "recording/api.h"
 
 /* As text, one to a line. */
 void render_function_list(FILE *out, const struct recording *rec, bool json);

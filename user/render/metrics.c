@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "render/metrics.h"
-#include "util/utf8.h"
+#include "util/api.h"
 
 struct writer {
 	FILE *out;

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "analysis/watch/status.h"
+#include "analysis/watch/api.h"
 
 enum metrics_format {
 	METRICS_OPENMETRICS,

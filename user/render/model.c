@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "render/doc/plot.h"
+#include "render/doc/api.h"
 #include "render/model.h"
 
 struct fitted {

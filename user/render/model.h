@@ -2,8 +2,8 @@
 #ifndef FNCOST_RENDER_MODEL_H
 #define FNCOST_RENDER_MODEL_H
 
-#include "analysis/model/prediction.h"
-#include "render/doc/doc.h"
+#include "analysis/model/api.h"
+#include "render/doc/api.h"
 
 /* @prediction may be NULL. */
 void model_print(FILE *out, const struct model *model, const struct prediction *prediction,

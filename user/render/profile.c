@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "recording/metric.h"
+#include "recording/api.h"
 #include "render/profile.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define MAX_NAMES 24
 

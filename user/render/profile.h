@@ -5,9 +5,8 @@
 
 #include <jansson.h>
 
-#include "analysis/profile/overview.h"
-#include "analysis/profile/profile.h"
-#include "render/doc/doc.h"
+#include "analysis/profile/api.h"
+#include "render/doc/api.h"
 
 /* The rows are sorted by the key @sort, and text has at most @limit of each table. */
 void profile_print(FILE *out, const struct profile *profile, const struct overview *overview,

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "render/doc/maps.h"
+#include "render/doc/api.h"
 #include "render/profile.h"
 
 #define EVENTS_PER_TABLE 3

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render/doc/maps.h"
+#include "render/doc/api.h"
 #include "render/sched.h"
 
 #define MAX_COMMANDS 10

@@ -4,8 +4,8 @@
 
 #include <jansson.h>
 
-#include "analysis/sched/sched_diff.h"
-#include "render/doc/doc.h"
+#include "analysis/sched/api.h"
+#include "render/doc/api.h"
 
 /* @verbose adds every field, for each CPU and group of CPUs. */
 void sched_report_print(FILE *out, const struct sched_report *report, enum doc_format format,

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "render/doc/maps.h"
+#include "render/doc/api.h"
 #include "render/sched.h"
 
 static char *item_label(const struct sched_item *item)

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render/doc/text.h"
+#include "render/doc/api.h"
 #include "render/json.h"
 #include "render/top.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define CELL_WIDTH	8
 #define NAME_WIDTH	22

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "analysis/profile/rates.h"
+#include "analysis/profile/api.h"
 
 /* The summary and the headings, which come before the rows. */
 #define TOP_HEAD_LINES 3

@@ -5,7 +5,7 @@
 
 #include "analysis/blame/blame.h"
 #include "analysis/blame/effects.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define MIN_RUNS 2
 /* Moved code is listed from this part of a run. */

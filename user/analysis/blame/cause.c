@@ -5,8 +5,8 @@
 
 #include "analysis/blame/cause.h"
 #include "analysis/blame/effects.h"
-#include "math/fdr.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 #define FDR 0.01
 /* The least effects worth naming, in percent of a run. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/blame/contrast.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* A renamed function keeps its main caller, and its calls within this. */
 #define RENAME_CALLS 0.2

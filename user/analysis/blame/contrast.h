@@ -3,8 +3,8 @@
 #ifndef FNCOST_ANALYSIS_BLAME_CONTRAST_H
 #define FNCOST_ANALYSIS_BLAME_CONTRAST_H
 
-#include "analysis/profile/graph.h"
-#include "analysis/runs/run_table.h"
+#include "analysis/profile/api.h"
+#include "analysis/runs/api.h"
 
 /* A function that ran on either side. Changes are NEW less BASE, in ns a run. */
 struct subject {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/blame/displacement.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* Calls and instructions within this part of BASE's are unchanged. */
 #define UNCHANGED 0.02

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "analysis/blame/effects.h"
-#include "analysis/runs/work.h"
-#include "math/summary.h"
+#include "analysis/runs/api.h"
+#include "math/api.h"
 
 /* Between boots, as a part of the sd between runs. */
 #define COST_DRIFT 0.25

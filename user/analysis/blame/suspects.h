@@ -2,8 +2,8 @@
 #ifndef FNCOST_ANALYSIS_BLAME_SUSPECTS_H
 #define FNCOST_ANALYSIS_BLAME_SUSPECTS_H
 
-#include "recording/recording.h"
-#include "util/error.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 /*
  * Add to @names what has to be probed to test the top causes between @base and

@@ -4,9 +4,8 @@
 
 #include "analysis/diagnose/anomalies.h"
 #include "analysis/diagnose/event_meaning.h"
-#include "math/distribution.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* t is the least, from MIN_T up, that flags at most this share of the held-out rows. */
 #define FALSE_ROW_SHARE 0.01

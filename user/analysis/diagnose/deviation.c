@@ -4,8 +4,8 @@
 
 #include "analysis/diagnose/deviation.h"
 #include "analysis/diagnose/event_meaning.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /*
  * Rates are compared as asinh(rate / knee): by ratio above the knee, and by

@@ -5,9 +5,8 @@
 
 #include "analysis/diagnose/diagnosis.h"
 #include "analysis/diagnose/placement.h"
-#include "math/summary.h"
-#include "util/alloc.h"
-#include "util/order.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* Without a function that recurs, this share of odd runs is put down to chance. */
 #define STRAY_RUN_SHARE 0.05

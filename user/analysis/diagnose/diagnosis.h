@@ -4,7 +4,7 @@
 #define FNCOST_ANALYSIS_DIAGNOSE_DIAGNOSIS_H
 
 #include "analysis/diagnose/symptom.h"
-#include "analysis/verdict/decision.h"
+#include "analysis/verdict/api.h"
 
 struct diagnose_options {
 	double threshold_pct;		/* the least change in a function's event that counts */

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "analysis/diagnose/event_meaning.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* The first match counts. Names are matched in lower case, with "_" for any punctuation. */
 static const struct event_meaning meanings[] = {

@@ -6,8 +6,8 @@
 
 #include "analysis/diagnose/event_meaning.h"
 #include "analysis/diagnose/observations.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* A column with fractions that stays below this holds shares or percentages. */
 #define MAX_RATIO 100

@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_DIAGNOSE_OBSERVATIONS_H
 #define FNCOST_ANALYSIS_DIAGNOSE_OBSERVATIONS_H
 
-#include "analysis/runs/run_table.h"
+#include "analysis/runs/api.h"
 
 struct observed_run {
 	char *label;

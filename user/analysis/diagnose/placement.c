@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "analysis/diagnose/placement.h"
-#include "analysis/runs/boots.h"
+#include "analysis/runs/api.h"
 
 /* A table names no boot, and may be a simulator's. There this factor in an event is enough. */
 #define TABLE_FACTOR 2

@@ -3,10 +3,8 @@
 #include <stdlib.h>
 
 #include "analysis/diagnose/reconstruction.h"
-#include "math/autoencoder.h"
-#include "math/kmeans.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 #define MAX_GROUPS 6
 #define FUNCTIONS_PER_GROUP 3

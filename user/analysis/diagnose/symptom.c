@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "analysis/diagnose/symptom.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* The vote's winner names the cause, unless another event costs this many times more. */
 #define OVERRULE 4

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "analysis/layout/icache.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define KIB 1024
 #define MAX_SIZE (64UL * KIB * KIB)

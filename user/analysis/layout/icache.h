@@ -3,8 +3,8 @@
 #ifndef FNCOST_ANALYSIS_LAYOUT_ICACHE_H
 #define FNCOST_ANALYSIS_LAYOUT_ICACHE_H
 
-#include "recording/recording.h"
-#include "util/error.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 struct icache {
 	const char *cpu;	/* the well-known core, or NULL */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/layout/layout.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 const char *fate_name(enum fate fate)
 {

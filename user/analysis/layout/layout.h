@@ -4,8 +4,8 @@
 #define FNCOST_ANALYSIS_LAYOUT_LAYOUT_H
 
 #include "analysis/layout/pressure.h"
-#include "analysis/runs/run_table.h"
-#include "binary/code.h"
+#include "analysis/runs/api.h"
+#include "binary/api.h"
 
 #define DEFAULT_HOT_PCT 0.1
 

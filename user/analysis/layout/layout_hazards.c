@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "analysis/layout/layout.h"
-#include "binary/code_equal.h"
-#include "util/alloc.h"
+#include "binary/api.h"
+#include "util/api.h"
 
 /* One more line hardly slows a longer loop. */
 #define MAX_LOOP_BYTES 256

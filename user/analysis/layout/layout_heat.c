@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "analysis/layout/layout_heat.h"
-#include "binary/code_bounds.h"
-#include "util/alloc.h"
+#include "binary/api.h"
+#include "util/api.h"
 
 /* A function with few calls is hot all the same if it has this part of the time. */
 #define HOT_TIME_SHARE 0.01

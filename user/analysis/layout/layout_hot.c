@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "analysis/layout/layout_heat.h"
-#include "analysis/profile/graph.h"
-#include "util/alloc.h"
+#include "analysis/profile/api.h"
+#include "util/api.h"
 
 /* The index in hot[] of a function of @profile, or -1 if neither build has it. */
 static long entry_of(struct heat *heat, const struct recording *profile, uint32_t function)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Where the two builds put each hot function, and what that does to the cache. */
 #include "analysis/layout/layout.h"
-#include "binary/code_equal.h"
+#include "binary/api.h"
 
 /* A kernel is loaded on a page at least, and a program's segments are linked so far apart. */
 #define KERNEL_GRANULE 0x1000

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "analysis/layout/layout.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define NONE SIZE_MAX
 

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/blame/displacement.h"
+#include "analysis/blame/api.h"
 #include "analysis/layout/layout.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define NONE SIZE_MAX
 /* A caller with less of a function's calls is no reason to put it there. */

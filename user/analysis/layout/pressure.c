@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "analysis/layout/pressure.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* Of a set's visits. */
 #define MIN_MISS_SHARE 0.01

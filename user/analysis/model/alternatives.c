@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/model/alternatives.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define FRUGAL_FUNCTIONS 6
 #define FRUGAL_SHARE 0.05

@@ -6,9 +6,9 @@
 
 #include "analysis/model/alternatives.h"
 #include "analysis/model/build.h"
-#include "math/summary.h"
-#include "recording/metric.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 /* A surveyed recording whose model runs count no more than this was pruned already. */
 #define MAX_SELECTED 32

@@ -4,7 +4,7 @@
 #define FNCOST_ANALYSIS_MODEL_BUILD_H
 
 #include "analysis/model/validate.h"
-#include "util/error.h"
+#include "util/api.h"
 
 struct model_options {
 	unsigned int criteria;	/* a union; none is CRITERION_AUTO */

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "analysis/model/columns.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 void columns_add(struct columns *columns, size_t col)
 {

@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_MODEL_COLUMNS_H
 #define FNCOST_ANALYSIS_MODEL_COLUMNS_H
 
-#include "analysis/runs/dataset.h"
+#include "analysis/runs/api.h"
 
 struct columns {
 	size_t *items;

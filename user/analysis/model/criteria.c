@@ -5,10 +5,8 @@
 
 #include "analysis/model/criteria.h"
 #include "analysis/model/significance.h"
-#include "math/knee.h"
-#include "math/linkage.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* Each bin is this much above the last, so that neither the unit nor a little noise counts. */
 #define BIN_RATIO 1.05

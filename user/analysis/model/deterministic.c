@@ -4,8 +4,8 @@
 
 #include "analysis/model/deterministic.h"
 #include "analysis/model/stepwise.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* The most that a count may scatter between repeats, as a part of its spread over the sweep. */
 #define MAX_SCATTER 0.03

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "analysis/model/diverse.h"
-#include "math/summary.h"
+#include "math/api.h"
 
 #define MAX_FUNCTIONS 16
 /* Picked ahead of the bulk of the work, from this part of the spare budget. */

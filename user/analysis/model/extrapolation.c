@@ -3,8 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/model/extrapolation.h"
-#include "math/lsq.h"
-#include "math/summary.h"
+#include "math/api.h"
 
 /* Before the runs are seen, the share of the time that a busy function stands for has this sd. */
 #define PRIOR_SHARE 0.5

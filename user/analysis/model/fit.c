@@ -3,9 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/model/extrapolation.h"
-#include "math/nnls.h"
-#include "math/ridge.h"
-#include "math/summary.h"
+#include "math/api.h"
 
 /*
  * A count of c is trusted as if it could be off by sqrt(COUNT_NOISE * c) in one

@@ -4,7 +4,7 @@
 #define FNCOST_ANALYSIS_MODEL_FIT_H
 
 #include "analysis/model/columns.h"
-#include "math/forest.h"
+#include "math/api.h"
 
 /* From the simplest. */
 enum kind {

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "analysis/model/nonlinear.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 #define MAX_ROWS 400
 #define SHORTLIST 20

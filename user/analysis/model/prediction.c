@@ -4,10 +4,9 @@
 #include <stdlib.h>
 
 #include "analysis/model/prediction.h"
-#include "analysis/runs/overlap.h"
-#include "math/distribution.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "analysis/runs/api.h"
+#include "math/api.h"
+#include "util/api.h"
 
 #define CONFIDENCE_PCT 95
 

@@ -7,10 +7,9 @@
 #include "analysis/model/deterministic.h"
 #include "analysis/model/select.h"
 #include "analysis/model/validate.h"
-#include "analysis/runs/substitute.h"
-#include "math/summary.h"
-#include "util/alloc.h"
-#include "util/order.h"
+#include "analysis/runs/api.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* A budget grows in such steps, and one is taken if it cuts the typical error to this part. */
 #define BUDGET_STEP 1.4

@@ -3,8 +3,8 @@
 #ifndef FNCOST_ANALYSIS_MODEL_SELECT_H
 #define FNCOST_ANALYSIS_MODEL_SELECT_H
 
-#include "analysis/runs/run_list.h"
-#include "util/error.h"
+#include "analysis/runs/api.h"
+#include "util/api.h"
 
 struct selection {
 	uint32_t *functions;	/* ascending */

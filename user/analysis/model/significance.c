@@ -3,9 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/model/significance.h"
-#include "math/distribution.h"
-#include "math/lsq.h"
-#include "math/summary.h"
+#include "math/api.h"
 
 #define ALPHA 0.05
 /* All the functions are fitted at once if they are at most this part of the runs, and this many. */

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "analysis/model/static_score.h"
-#include "binary/code.h"
-#include "util/alloc.h"
+#include "binary/api.h"
+#include "util/api.h"
 
 /* What repeats work counts for more than what only adds to it. The sum is 1. */
 static const double weights[NR_STATIC_FEATURES] = {

@@ -3,8 +3,8 @@
 #ifndef FNCOST_ANALYSIS_MODEL_STATIC_SCORE_H
 #define FNCOST_ANALYSIS_MODEL_STATIC_SCORE_H
 
-#include "binary/elf_file.h"
-#include "recording/recording.h"
+#include "binary/api.h"
+#include "recording/api.h"
 
 enum static_feature {
 	STATIC_SIZE,		/* instructions */

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "analysis/model/stepwise.h"
-#include "math/nnls.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 #define MAX_EXCHANGE_ROUNDS 2
 /* A function that takes less than this off the log of the squared error is not worth a probe. */

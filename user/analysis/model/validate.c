@@ -4,9 +4,8 @@
 #include <string.h>
 
 #include "analysis/model/validate.h"
-#include "math/folds.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 #define FOLDS 5
 /* Small tables can afford more folds, which lose fewer runs to each. */

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "analysis/profile/costs.h"
-#include "analysis/runs/run_list.h"
-#include "math/distribution.h"
-#include "util/alloc.h"
+#include "analysis/runs/api.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* Beyond this, the t distribution hardly narrows. */
 #define MAX_DF 255

@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_PROFILE_COSTS_H
 #define FNCOST_ANALYSIS_PROFILE_COSTS_H
 
-#include "recording/recording.h"
+#include "recording/api.h"
 
 /* Up to this many probed functions, those that never ran get a row too. */
 #define PROFILE_MAX_IDLE_ROWS 1000

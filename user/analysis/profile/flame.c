@@ -5,9 +5,8 @@
 
 #include "analysis/profile/flame.h"
 #include "analysis/profile/stacks.h"
-#include "math/fdr.h"
-#include "math/matrix.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* Between boots: the sd of a self time as a part of it, and that of the probes' price for a call. */
 #define DRIFT 0.05

@@ -3,8 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/profile/graph.h"
-#include "util/alloc.h"
-#include "util/order.h"
+#include "util/api.h"
 
 /* Deeper than any chain of locking functions. */
 #define SPIN_DEPTH 6

@@ -4,7 +4,7 @@
 #define FNCOST_ANALYSIS_PROFILE_GRAPH_H
 
 #include "analysis/profile/role.h"
-#include "analysis/runs/run_list.h"
+#include "analysis/runs/api.h"
 
 /* Figures are for a whole run. */
 struct arc {

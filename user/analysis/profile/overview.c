@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "analysis/profile/overview.h"
-#include "analysis/runs/run_list.h"
-#include "math/summary.h"
-#include "recording/metric.h"
-#include "util/alloc.h"
+#include "analysis/runs/api.h"
+#include "math/api.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 static struct phase_overview phase_overview(const struct recording *rec, enum phase phase)
 {

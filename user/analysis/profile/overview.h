@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_PROFILE_OVERVIEW_H
 #define FNCOST_ANALYSIS_PROFILE_OVERVIEW_H
 
-#include "recording/recording.h"
+#include "recording/api.h"
 
 struct phase_overview {
 	size_t nr_runs;

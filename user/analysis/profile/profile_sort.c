@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include "analysis/profile/profile_sort.h"
-#include "util/alloc.h"
-#include "util/order.h"
+#include "util/api.h"
 
 enum key {
 	KEY_SELF, KEY_TOTAL, KEY_CALLS, KEY_SAMPLES, KEY_PER_CALL, KEY_SELF_PER_CALL, KEY_SLEEP,

@@ -3,7 +3,7 @@
 #define FNCOST_ANALYSIS_PROFILE_PROFILE_SORT_H
 
 #include "analysis/profile/costs.h"
-#include "util/error.h"
+#include "util/api.h"
 
 /* @key has to be the name of a column, or one of @events. */
 int profile_sort_check(const char *key, const struct strlist *events, struct error *err);

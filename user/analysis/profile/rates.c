@@ -5,10 +5,8 @@
 #include <string.h>
 
 #include "analysis/profile/rates.h"
-#include "math/distribution.h"
-#include "math/fdr.h"
-#include "math/matrix.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* The least sd of a figure's change between intervals, as a part of it. */
 #define DRIFT 0.02

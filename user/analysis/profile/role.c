@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/profile/role.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define SPIN_SLOW_PATH "*queued_spin_lock_slowpath"
 

@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_PROFILE_ROLE_H
 #define FNCOST_ANALYSIS_PROFILE_ROLE_H
 
-#include "recording/recording.h"
+#include "recording/api.h"
 
 enum role {
 	ROLE_WORK,

@@ -4,8 +4,7 @@
 
 #include "analysis/profile/graph.h"
 #include "analysis/profile/stacks.h"
-#include "util/alloc.h"
-#include "util/order.h"
+#include "util/api.h"
 
 /* Paths below this share of all the time are not followed. */
 #define MIN_SHARE 2e-5

@@ -4,9 +4,8 @@
 #include <string.h>
 
 #include "analysis/runs/boots.h"
-#include "math/distribution.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /*
  * The prior: a boot's sd is PRIOR_SD over a half-normal variable, which is worth one degree of

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "analysis/runs/dataset.h"
-#include "math/summary.h"
-#include "recording/metric.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 /* A part of the range's width, and of the bound itself. */
 #define RANGE_MARGIN 0.05

@@ -4,7 +4,7 @@
 #define FNCOST_ANALYSIS_RUNS_DATASET_H
 
 #include "analysis/runs/run_list.h"
-#include "math/matrix.h"
+#include "math/api.h"
 
 /* What counting one call is taken to cost where the file does not say. */
 #define ASSUMED_PROBE_NS 50

@@ -4,7 +4,7 @@
 
 #include "analysis/runs/durations.h"
 #include "analysis/runs/run_list.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* The run that a guess rests on may have been little more than the command's start. */
 #define GUESS_FACTOR	100

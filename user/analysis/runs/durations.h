@@ -3,8 +3,8 @@
 #ifndef FNCOST_ANALYSIS_RUNS_DURATIONS_H
 #define FNCOST_ANALYSIS_RUNS_DURATIONS_H
 
-#include "recording/recording.h"
-#include "util/names.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 /* All zeros if nothing is known. */
 struct durations {

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "analysis/runs/overlap.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define MAX_NAMES 8
 

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "analysis/runs/run_list.h"
-#include "math/matrix.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* A calibration that is a little high must not leave a time of nothing. */
 #define MAX_PROBE_SHARE 0.95

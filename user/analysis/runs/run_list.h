@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_RUNS_RUN_LIST_H
 #define FNCOST_ANALYSIS_RUNS_RUN_LIST_H
 
-#include "recording/recording.h"
+#include "recording/api.h"
 
 struct runs {
 	const struct recording *rec;

@@ -4,10 +4,8 @@
 #include <string.h>
 
 #include "analysis/runs/run_table.h"
-#include "math/lsq.h"
-#include "math/outlier.h"
-#include "math/shift.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 #define MAX_LEVELS 32
 /* Outliers are pulled in to this many MADs, which takes a few runs a side to tell. */

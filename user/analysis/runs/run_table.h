@@ -7,8 +7,7 @@
 #define FNCOST_ANALYSIS_RUNS_RUN_TABLE_H
 
 #include "analysis/runs/run_list.h"
-#include "math/estimate.h"
-#include "math/matrix.h"
+#include "math/api.h"
 
 enum side { BASE, NEW, NR_SIDES };
 

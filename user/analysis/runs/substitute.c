@@ -3,9 +3,8 @@
 #include <stdlib.h>
 
 #include "analysis/runs/substitute.h"
-#include "math/matrix.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 double *runs_sampled_times(const struct runs *runs)
 {

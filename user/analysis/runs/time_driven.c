@@ -4,9 +4,8 @@
 
 #include "analysis/runs/dataset.h"
 #include "analysis/runs/time_driven.h"
-#include "math/distribution.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* Below this slowdown, dilation can judge only the functions with steady counts. */
 #define CLEAR_SLOWDOWN 1.25
@@ -25,7 +24,7 @@
 /* With fewer calls in a run, some run has a large part of them by chance. */
 #define BUSY_CALLS 100
 
-enum finding { UNDECIDED, TIME_DRIVEN, WORK };
+enum driver { UNDECIDED, TIME_DRIVEN, WORK };
 
 /* A row for each dilation run: its figures, and the mean of its survey runs. */
 struct dilation {
@@ -108,7 +107,7 @@ static void dilation_init(struct dilation *d, const struct runs *survey,
 }
 
 /* Estimate the part of the calls that follows time: 0 for work, 1 for the tick. */
-static enum finding judge_dilation(const struct dilation *d, size_t col)
+static enum driver judge_dilation(const struct dilation *d, size_t col)
 {
 	const double *normal = matrix_col(&d->normal, col), *slowed = matrix_col(&d->slowed, col);
 	size_t rows = d->normal.rows;
@@ -208,13 +207,14 @@ int time_driven_mark(struct recording *rec, struct strlist *notes)
 	if (!ticks && runs.phase == PHASE_SURVEY)
 		ticks = bound_ticks(&runs);
 	for (size_t j = 0; j < data.calls.cols; j++) {
-		enum finding finding = judge_dilation(&d, j);
+		enum driver driver = judge_dilation(&d, j);
 
 		/* The tick runs none of a program's code. */
 		if (rec->functions[data.functions[j]].flags & FUNCTION_APPLICATION)
 			continue;
-		if (finding == TIME_DRIVEN || (finding == UNDECIDED && ticks &&
-					 keeps_step(matrix_col(&data.calls, j), ticks, runs.nr)))
+		if (driver == TIME_DRIVEN ||
+		    (driver == UNDECIDED && ticks &&
+		     keeps_step(matrix_col(&data.calls, j), ticks, runs.nr)))
 			rec->functions[data.functions[j]].flags |= FUNCTION_TIME_DRIVEN;
 	}
 	if (ticks)

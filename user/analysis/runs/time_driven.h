@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_RUNS_TIME_DRIVEN_H
 #define FNCOST_ANALYSIS_RUNS_TIME_DRIVEN_H
 
-#include "recording/recording.h"
+#include "recording/api.h"
 
 /*
  * Set FUNCTION_TIME_DRIVEN from the dilation runs and the survey runs with the same

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "analysis/runs/work.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* Fewer calls than these, in a run and in a second, may be the machine's background. */
 #define BUSY_CALLS 100

@@ -2,10 +2,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/runs/boots.h"
+#include "analysis/runs/api.h"
 #include "analysis/sched/sched_changes.h"
-#include "math/fdr.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 #define SCHED_FDR 0.01
 /* A count that is below this in the mean run of both sides is too coarse to test. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/sched/sched_diff.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* Lengths that differ by more than this are worth a word. */
 #define SAME_LENGTH 0.1

@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_SCHED_SCHED_FIGURES_H
 #define FNCOST_ANALYSIS_SCHED_SCHED_FIGURES_H
 
-#include "recording/schedstat.h"
+#include "recording/api.h"
 
 /* The first four belong to a level of domains, and the others to a set of CPUs. */
 enum sched_section {

@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include "analysis/sched/sched_group.h"
-#include "util/alloc.h"
-#include "util/strlist.h"
+#include "util/api.h"
 
 /* What the kernel can count between reading one field and the next. */
 #define SLACK 1000

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/sched/sched_items.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 double sched_item_value(const struct sched_item *item, enum side side,
 			const struct sched_group *group)

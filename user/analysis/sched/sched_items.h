@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_SCHED_SCHED_ITEMS_H
 #define FNCOST_ANALYSIS_SCHED_SCHED_ITEMS_H
 
-#include "analysis/runs/run_table.h"
+#include "analysis/runs/api.h"
 #include "analysis/sched/sched_group.h"
 
 struct sched_item {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "analysis/sched/sched_report.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 const char *sched_division_name(size_t division)
 {

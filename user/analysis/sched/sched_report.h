@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_SCHED_SCHED_REPORT_H
 #define FNCOST_ANALYSIS_SCHED_SCHED_REPORT_H
 
-#include "analysis/runs/run_list.h"
+#include "analysis/runs/api.h"
 #include "analysis/sched/sched_group.h"
 
 /* The ways to divide the CPUs: by each enum sched_place, and one by one. */

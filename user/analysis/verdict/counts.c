@@ -2,11 +2,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/runs/boots.h"
+#include "analysis/runs/api.h"
 #include "analysis/verdict/counts.h"
-#include "math/fdr.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 #define COUNT_FDR 0.01
 #define MIN_COUNT_CHANGE 0.01

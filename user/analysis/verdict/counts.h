@@ -3,9 +3,8 @@
 #ifndef FNCOST_ANALYSIS_VERDICT_COUNTS_H
 #define FNCOST_ANALYSIS_VERDICT_COUNTS_H
 
-#include "analysis/model/fit.h"
-#include "analysis/runs/overlap.h"
-#include "analysis/runs/run_table.h"
+#include "analysis/model/api.h"
+#include "analysis/runs/api.h"
 
 struct count_change {
 	const char *name;	/* BASE's */

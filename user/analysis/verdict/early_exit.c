@@ -6,12 +6,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/runs/work.h"
+#include "analysis/runs/api.h"
 #include "analysis/verdict/early_exit.h"
-#include "math/outlier.h"
-#include "math/summary.h"
-#include "recording/metric.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 /* Functions that have this part of the calls show that the work was done, if they kept theirs. */
 #define KEPT_SHARE 0.15

@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_VERDICT_EARLY_EXIT_H
 #define FNCOST_ANALYSIS_VERDICT_EARLY_EXIT_H
 
-#include "recording/recording.h"
+#include "recording/api.h"
 
 /*
  * A sentence about such runs, for free(); or NULL if there are none. Runs with equal

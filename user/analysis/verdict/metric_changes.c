@@ -2,10 +2,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/runs/boots.h"
+#include "analysis/runs/api.h"
 #include "analysis/verdict/metric_changes.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 #define MIN_BARE_RUNS 2
 /* A value that seems to move in larger steps is more likely a round number. */

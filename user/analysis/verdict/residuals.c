@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/model/baseline.h"
+#include "analysis/model/api.h"
 #include "analysis/verdict/residuals.h"
 #include "analysis/verdict/stalls.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* The worst stalls hide the others, until the fit is rid of them. */
 #define MAX_REFITS 2

@@ -3,9 +3,8 @@
 #ifndef FNCOST_ANALYSIS_VERDICT_RESIDUALS_H
 #define FNCOST_ANALYSIS_VERDICT_RESIDUALS_H
 
-#include "analysis/model/validate.h"
-#include "analysis/runs/overlap.h"
-#include "analysis/runs/run_table.h"
+#include "analysis/model/api.h"
+#include "analysis/runs/api.h"
 
 /* The arrays have a value for each run, BASE's first. */
 struct residuals {

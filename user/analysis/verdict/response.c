@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/verdict/response.h"
-#include "math/summary.h"
+#include "math/api.h"
 
 /* A score that moves in larger steps could show a change that is only its rounding. */
 #define MAX_STEP 0.005

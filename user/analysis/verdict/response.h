@@ -6,8 +6,8 @@
 #ifndef FNCOST_ANALYSIS_VERDICT_RESPONSE_H
 #define FNCOST_ANALYSIS_VERDICT_RESPONSE_H
 
-#include "analysis/runs/work.h"
-#include "recording/metric.h"
+#include "analysis/runs/api.h"
+#include "recording/api.h"
 
 struct response {
 	const char *name;	/* of the score, in BASE; NULL for the clock */

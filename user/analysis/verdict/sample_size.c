@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 
-#include "analysis/runs/boots.h"
+#include "analysis/runs/api.h"
 #include "analysis/verdict/sample_size.h"
-#include "math/distribution.h"
+#include "math/api.h"
 
-#define MAX_RUNS 10000
-#define MIN_BOOTS 4
-#define MAX_BOOTS 400
+#define MAX_ADVISED_RUNS 10000
+#define MIN_ADVISED_BOOTS 4
+#define MAX_ADVISED_BOOTS 400
 /* Runs to start with, where there are too few to tell the noise. */
 #define FIRST_RUNS 10
 /* The normal quantile for a chance of 80% that the advice suffices. */
@@ -89,7 +89,7 @@ static size_t first_runs(const size_t runs[NR_SIDES])
 /* How many each side should have, or 0 if no number will do. */
 static size_t runs_for(const struct goal *goal, const size_t runs[NR_SIDES])
 {
-	for (size_t n = first_runs(runs); n <= MAX_RUNS; n = next_size(n)) {
+	for (size_t n = first_runs(runs); n <= MAX_ADVISED_RUNS; n = next_size(n)) {
 		double shrink = shrinkage(runs, n);
 
 		if (meets(goal, (struct error_part){ goal->runs.se * sqrt(shrink), goal->runs.df / shrink },
@@ -108,12 +108,12 @@ static size_t boots_for(const struct goal *goal, const struct design *d, size_t 
 	double boot_sd = unseen ? TYPICAL_BOOT_SD : goal->boots.se / sqrt(now);
 	size_t n[] = { d->boots[BASE], d->boots[NEW] };
 
-	while (n[BASE] + n[NEW] < MAX_BOOTS) {
+	while (n[BASE] + n[NEW] < MAX_ADVISED_BOOTS) {
 		double then;
 
 		n[n[BASE] >= d->base_boots && n[NEW] <= n[BASE] ? NEW : BASE]++;
 		then = 1 / (double)n[BASE] + 1 / (double)n[NEW];
-		if (n[BASE] < d->base_boots || n[BASE] + n[NEW] < MIN_BOOTS ||
+		if (n[BASE] < d->base_boots || n[BASE] + n[NEW] < MIN_ADVISED_BOOTS ||
 		    !meets(goal, (struct error_part){ goal->runs.se * sqrt(then / now),
 						      goal->runs.df * now / then },
 			   (struct error_part){ boot_sd * sqrt(then), boots_df(n[BASE] + n[NEW]) }))
@@ -131,7 +131,7 @@ static size_t runs_for_stalls(const struct stalls *s)
 	double rate[] = { (double)s->nr[BASE] / (double)s->runs[BASE],
 			  (double)s->nr[NEW] / (double)s->runs[NEW] };
 
-	for (size_t n = first_runs(s->runs); n <= MAX_RUNS; n = next_size(n)) {
+	for (size_t n = first_runs(s->runs); n <= MAX_ADVISED_RUNS; n = next_size(n)) {
 		size_t a = n > s->runs[BASE] ? n : s->runs[BASE], b = n > s->runs[NEW] ? n : s->runs[NEW];
 
 		if (fisher_tail((size_t)lround(rate[BASE] * (double)a), a,

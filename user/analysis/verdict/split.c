@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/model/extrapolation.h"
-#include "analysis/runs/boots.h"
+#include "analysis/model/api.h"
+#include "analysis/runs/api.h"
 #include "analysis/verdict/residuals.h"
 #include "analysis/verdict/split.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* A model earns its place by cutting the scatter of the times to this part, from this much. */
 #define USEFUL_SCATTER 0.5

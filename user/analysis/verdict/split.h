@@ -6,11 +6,11 @@
 #ifndef FNCOST_ANALYSIS_VERDICT_SPLIT_H
 #define FNCOST_ANALYSIS_VERDICT_SPLIT_H
 
-#include "analysis/model/validate.h"
+#include "analysis/model/api.h"
 #include "analysis/verdict/counts.h"
 #include "analysis/verdict/response.h"
 #include "analysis/verdict/stalls.h"
-#include "math/mann_whitney.h"
+#include "math/api.h"
 
 /* A run that was judged. Its times are by the response, less the probes, and for equal work. */
 struct judged_run {

@@ -2,13 +2,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/runs/boots.h"
+#include "analysis/runs/api.h"
 #include "analysis/verdict/stalls.h"
-#include "math/distribution.h"
-#include "math/outlier.h"
-#include "math/shift.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* A stall is this many MADs above the median, and at least this large. */
 #define STALL_MADS 5

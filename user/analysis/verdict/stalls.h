@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_VERDICT_STALLS_H
 #define FNCOST_ANALYSIS_VERDICT_STALLS_H
 
-#include "analysis/runs/run_table.h"
+#include "analysis/runs/api.h"
 
 /* Fewer may be accidents, however long. */
 #define MIN_STALLS 3

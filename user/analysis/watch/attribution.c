@@ -4,12 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/blame/cause.h"
-#include "analysis/blame/effects.h"
-#include "analysis/runs/substitute.h"
+#include "analysis/blame/api.h"
+#include "analysis/runs/api.h"
 #include "analysis/watch/attribution.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* The part of a slowdown that the load must explain, and the causes must not. */
 #define EXPLAINS 0.5

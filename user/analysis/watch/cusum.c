@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "analysis/watch/cusum.h"
-#include "math/summary.h"
+#include "math/api.h"
 
 /* Independent noise gets this far less than once in exp(EVIDENCE), a million, windows. */
 #define EVIDENCE 14.0

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "analysis/model/select.h"
+#include "analysis/model/api.h"
 #include "analysis/watch/prune.h"
 #include "analysis/watch/window_model.h"
 

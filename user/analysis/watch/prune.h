@@ -2,7 +2,7 @@
 #ifndef FNCOST_ANALYSIS_WATCH_PRUNE_H
 #define FNCOST_ANALYSIS_WATCH_PRUNE_H
 
-#include "recording/recording.h"
+#include "recording/api.h"
 
 /*
  * Choose, within @budget_pct, among the functions that all the model runs of

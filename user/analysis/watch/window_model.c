@@ -2,13 +2,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/model/fit.h"
+#include "analysis/model/api.h"
 #include "analysis/watch/user_ticks.h"
 #include "analysis/watch/window_model.h"
-#include "math/nnls.h"
-#include "math/outlier.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 #define OUTLIER_SDS 4
 /* Outliers can drag a fit far enough to hide, so the first few keep only the closer rows. */
@@ -125,7 +123,8 @@ static void adopt(struct window_model *m, const struct robust_fit *a, const stru
 	m->noise = a->noise < MIN_NOISE ? MIN_NOISE : a->noise;
 	m->load_s = empty;
 	for (size_t k = 0; k < m->nr; k++)
-		m->terms[k] = (struct term){ data->functions[k], a->fit.call_s[k], empty, empty };
+		m->terms[k] = (struct window_term){ data->functions[k], a->fit.call_s[k],
+						    empty, empty };
 	for (size_t i = 0; i < data->calls.rows; i++) {
 		double expected_s = fit_predict(&a->fit, data, i);
 
@@ -153,7 +152,7 @@ void window_model_fit(struct window_model *m, const struct runs *windows,
 	struct robust_fit best;
 	struct dataset data;
 
-	*m = (struct window_model){ xcalloc(set->nr, sizeof(struct term)), set->nr,
+	*m = (struct window_model){ xcalloc(set->nr, sizeof(struct window_term)), set->nr,
 				    .windows = windows->nr };
 	for (size_t i = 0; i < windows->nr; i++)
 		m->wall_s += windows->items[i]->wall_s / (double)windows->nr;
@@ -201,14 +200,14 @@ void window_model_clear(struct window_model *m)
 }
 
 /* How far a function's calls were seen to vary, apart from the load, without upsetting the fit. */
-static double swing(const struct window_model *m, const struct term *term, double expected_s)
+static double swing(const struct window_model *m, const struct window_term *term, double expected_s)
 {
 	return fmin((term->calls.high - term->calls.low) * fmax(1, expected_s / m->load_s.high),
 		    (term->rate.high - term->rate.low) * expected_s);
 }
 
 /* A function may follow the load, or be background that stays as it was. */
-static bool is_familiar(const struct window_model *m, const struct term *term, double calls,
+static bool is_familiar(const struct window_model *m, const struct window_term *term, double calls,
 			double expected_s)
 {
 	double low = fmin(term->calls.low, term->rate.low * expected_s) / MIX_MARGIN;
@@ -224,9 +223,9 @@ struct window_residual window_model_residual(const struct window_model *m,
 	double scale = m->wall_s / window->wall_s, expected_s = m->constant_s;
 	struct window_residual r = { .bias = m->noise / sqrt((double)m->windows) };
 
-	for (const struct term *t = m->terms; t < m->terms + m->nr; t++)
+	for (const struct window_term *t = m->terms; t < m->terms + m->nr; t++)
 		expected_s += t->call_s * scale * totals_calls(&window->totals, t->function);
-	for (const struct term *t = m->terms; t < m->terms + m->nr; t++)
+	for (const struct window_term *t = m->terms; t < m->terms + m->nr; t++)
 		if (!is_familiar(m, t, scale * totals_calls(&window->totals, t->function),
 				 expected_s))
 			r.unfamiliar = t;

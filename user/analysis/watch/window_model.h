@@ -3,9 +3,9 @@
 #ifndef FNCOST_ANALYSIS_WATCH_WINDOW_MODEL_H
 #define FNCOST_ANALYSIS_WATCH_WINDOW_MODEL_H
 
-#include "analysis/runs/dataset.h"
+#include "analysis/runs/api.h"
 
-struct term {
+struct window_term {
 	uint32_t function;
 	double call_s;
 	struct range calls;	/* in the windows that were learnt from */
@@ -14,7 +14,7 @@ struct term {
 
 /* Counts and times are for a window of @wall_s. */
 struct window_model {
-	struct term *terms;
+	struct window_term *terms;
 	size_t nr;
 	double constant_s;
 	double wall_s;
@@ -33,7 +33,7 @@ struct window_residual {
 	double noise;		/* its sd, if nothing has changed */
 	double bias;		/* how far the model itself may be out */
 	double doublings;	/* of the load, past the heaviest that was learnt */
-	const struct term *unfamiliar;	/* one whose calls make it unfamiliar, or NULL */
+	const struct window_term *unfamiliar;	/* one whose calls make it unfamiliar, or NULL */
 };
 
 /* Every function of @set was counted in all of @windows. */

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "collect/api.h"
 #include "collect/machine/cpu_facts.h"
-#include "collect/sysfs.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define CPU_DIR "/sys/devices/system/cpu"
 

@@ -6,10 +6,10 @@
 #include <sys/utsname.h>
 #include <zlib.h>
 
+#include "collect/api.h"
 #include "collect/machine/kernel_facts.h"
-#include "collect/sysfs.h"
-#include "recording/redact.h"
-#include "util/alloc.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 static size_t padded(uint32_t size)
 {

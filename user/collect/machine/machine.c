@@ -6,14 +6,13 @@
 #include <string.h>
 #include <sys/resource.h>
 
-#include "collect/interrupt.h"
+#include "collect/api.h"
 #include "collect/machine/cpu_facts.h"
 #include "collect/machine/icount.h"
 #include "collect/machine/kernel_facts.h"
 #include "collect/machine/machine.h"
-#include "collect/sysfs.h"
-#include "recording/redact.h"
-#include "util/alloc.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 #define SCHED_DEBUG "/sys/kernel/debug/sched/"
 

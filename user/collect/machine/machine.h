@@ -2,7 +2,7 @@
 #ifndef FNCOST_COLLECT_MACHINE_MACHINE_H
 #define FNCOST_COLLECT_MACHINE_MACHINE_H
 
-#include "recording/recording.h"
+#include "recording/api.h"
 
 /*
  * Add the running boot to @rec, with all that is known of the kernel and the

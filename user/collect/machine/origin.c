@@ -14,9 +14,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "collect/api.h"
 #include "collect/machine/origin.h"
-#include "collect/sysfs.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define KEY_FILE "/var/lib/fncost/origin.key"
 /* As a machine id has. */

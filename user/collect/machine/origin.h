@@ -3,7 +3,7 @@
 #ifndef FNCOST_COLLECT_MACHINE_ORIGIN_H
 #define FNCOST_COLLECT_MACHINE_ORIGIN_H
 
-#include "recording/recording.h"
+#include "recording/api.h"
 
 enum origin {
 	ORIGIN_UNKNOWN,

@@ -3,7 +3,7 @@
 #ifndef FNCOST_COLLECT_MODULE_BIAS_H
 #define FNCOST_COLLECT_MODULE_BIAS_H
 
-#include "recording/recording.h"
+#include "recording/api.h"
 
 /* Take them, and the edges out of them, from one run's @totals; and say so in @rec. */
 void bias_drop_samples(struct totals *totals, struct recording *rec);

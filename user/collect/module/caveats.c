@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "collect/api.h"
 #include "collect/module/caveats.h"
-#include "collect/tracefs.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define NAMES_SHOWN 4
 

@@ -4,7 +4,7 @@
 #define FNCOST_COLLECT_MODULE_CAVEATS_H
 
 #include "collect/module/session.h"
-#include "recording/recording.h"
+#include "recording/api.h"
 
 void caveat_add(struct recording *rec, const char *fmt, ...) PRINTF_LIKE(2, 3);
 /* Name a few of @names, if there are any, after "@what: ". */

@@ -11,7 +11,7 @@
 #include "collect/module/collector.h"
 #include "collect/module/sum.h"
 #include "collect/module/threads.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define STACK_BYTES (512 << 10)
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "collect/module/delta.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 static void subtract_counts(struct totals *delta, const struct totals *before,
 			    const struct totals *after)

@@ -6,11 +6,10 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "collect/api.h"
 #include "collect/module/kernel.h"
-#include "collect/process/child.h"
-#include "collect/process/hugepages.h"
-#include "collect/sysfs.h"
-#include "util/alloc.h"
+#include "collect/process/api.h"
+#include "util/api.h"
 
 /* Runs modprobe, which sudo and cron do not always have on their PATH. */
 static int load_module(struct error *err)

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "collect/module/netlink.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* The most that the kernel puts in one message of a dump. */
 #define RECEIVE_BYTES 32768

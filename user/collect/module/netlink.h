@@ -8,7 +8,7 @@
 #include <stdbool.h>
 
 #include "uapi/fncost.h"
-#include "util/error.h"
+#include "util/api.h"
 
 /* An attribute's length has 16 bits. */
 #define NETLINK_MAX_PAYLOAD 64000

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "collect/module/pull.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 _Static_assert((int)Q_EVENT == FNCOST_QUANTITY_EVENT && MAX_RUN_EVENTS == FNCOST_MAX_EVENTS,
 	       "quantities are numbered as in the module");

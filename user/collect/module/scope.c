@@ -10,10 +10,10 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "collect/api.h"
 #include "collect/module/scope.h"
-#include "collect/process/processes.h"
-#include "collect/sysfs.h"
-#include "util/alloc.h"
+#include "collect/process/api.h"
+#include "util/api.h"
 
 /* By how much the busy time of CPUs that sleep throughout can seem to fall. */
 #define JITTER_S 100e-6

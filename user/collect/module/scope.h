@@ -6,7 +6,7 @@
 #include <sys/types.h>
 
 #include "collect/module/netlink.h"
-#include "util/cpulist.h"
+#include "util/api.h"
 
 /* All zeros is the whole system. The CPUs combine with any one of the others. */
 struct scope {

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "collect/module/session.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define ADDRESSES_PER_REQUEST (NETLINK_MAX_PAYLOAD / sizeof(uint64_t))
 #define UPROBES_PER_REQUEST (NETLINK_MAX_PAYLOAD / sizeof(struct fncost_uprobe))

@@ -5,7 +5,7 @@
 
 #include "collect/module/kernel.h"
 #include "collect/module/scope.h"
-#include "collect/pmu/events.h"
+#include "collect/pmu/api.h"
 
 /* For a site that the module needs, and whose totals nobody asked for. */
 #define SITE_HIDDEN UINT32_MAX

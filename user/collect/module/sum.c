@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "collect/module/sum.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* Like the next two, returns whether the array has to be sorted. */
 static bool add_counts(struct totals *sum, const struct totals *part)

@@ -3,11 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "collect/api.h"
 #include "collect/module/symbols.h"
-#include "collect/sysfs.h"
-#include "collect/tracefs.h"
-#include "util/alloc.h"
-#include "util/names.h"
+#include "util/api.h"
 
 enum bound {
 	INIT_START, INIT_END, SCHED_START, SCHED_END, LOCK_START, LOCK_END, NR_BOUNDS

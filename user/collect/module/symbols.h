@@ -3,8 +3,8 @@
 #ifndef FNCOST_COLLECT_MODULE_SYMBOLS_H
 #define FNCOST_COLLECT_MODULE_SYMBOLS_H
 
-#include "recording/recording.h"
-#include "util/error.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 struct symbol {
 	const char *name;

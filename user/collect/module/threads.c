@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "collect/api.h"
 #include "collect/module/threads.h"
-#include "collect/sysfs.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define CPU_DIR "/sys/devices/system/cpu"
 /* By default. Below this, waking a thread and merging its totals costs more than it saves. */

@@ -3,7 +3,7 @@
 #ifndef FNCOST_COLLECT_MODULE_THREADS_H
 #define FNCOST_COLLECT_MODULE_THREADS_H
 
-#include "util/cpulist.h"
+#include "util/api.h"
 
 struct thread_spec {
 	struct cpulist cpus;		/* never empty */

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "collect/pmu/event_names.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define HARDWARE(name) { .type = PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_##name }
 #define SOFTWARE(name) { .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_##name }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "collect/pmu/event_sets.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /*
  * perf's generic names serve where they exist. It has none for sharing, and

@@ -4,13 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "collect/api.h"
 #include "collect/pmu/event_names.h"
 #include "collect/pmu/event_sets.h"
 #include "collect/pmu/events.h"
 #include "collect/pmu/pmu.h"
-#include "collect/sysfs.h"
-#include "util/alloc.h"
-#include "util/suggest.h"
+#include "util/api.h"
 
 static void set_names(struct strlist *names)
 {

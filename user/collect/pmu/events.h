@@ -5,9 +5,8 @@
 
 #include <stdint.h>
 
-#include "recording/totals.h"
-#include "util/error.h"
-#include "util/strlist.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 #define MAX_CORE_TYPES 4
 

@@ -6,9 +6,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "collect/api.h"
 #include "collect/pmu/event_names.h"
 #include "collect/pmu/pmu.h"
-#include "collect/sysfs.h"
 
 /* Returns false if the PMU in @dir is no core PMU, or has no CPU online. */
 static bool read_core_type(const char *dir, const struct cpulist *online, struct core_type *type)

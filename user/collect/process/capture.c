@@ -9,9 +9,9 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "collect/interrupt.h"
+#include "collect/api.h"
 #include "collect/process/capture.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define HEAD_BYTES	((size_t)CAPTURE_HEAD_MIB << 20)
 #define TAIL_BYTES	((size_t)CAPTURE_TAIL_MIB << 20)

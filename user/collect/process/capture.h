@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "util/error.h"
+#include "util/api.h"
 
 #define CAPTURE_HEAD_MIB 1
 #define CAPTURE_TAIL_MIB 4

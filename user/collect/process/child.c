@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "collect/interrupt.h"
+#include "collect/api.h"
 #include "collect/process/child.h"
 #include "collect/process/descendants.h"
 #include "collect/process/hugepages.h"

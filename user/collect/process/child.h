@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 #include "collect/process/capture.h"
-#include "util/error.h"
+#include "util/api.h"
 
 enum child_output {
 	CHILD_OUTPUT_INHERIT,

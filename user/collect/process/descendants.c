@@ -15,12 +15,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "collect/interrupt.h"
+#include "collect/api.h"
 #include "collect/process/descendants.h"
 #include "collect/process/guard.h"
 #include "collect/process/processes.h"
-#include "collect/sysfs.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* Seconds after the command's end. Until the first, a process may be on its way out. */
 #define TERM_AT_S	0.1

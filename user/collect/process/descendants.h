@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "util/strlist.h"
+#include "util/api.h"
 
 /*
  * From here on, each child that we start is the workload's, and is ended even

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "collect/api.h"
 #include "collect/process/processes.h"
-#include "collect/sysfs.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* The fields of /proc/PID/stat, as proc(5) numbers them. */
 enum {

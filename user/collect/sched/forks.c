@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "collect/sched/forks.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define BUFFER_BYTES (32 << 20)
 #define PAYLOAD_AT (NLMSG_HDRLEN + sizeof(struct cn_msg))

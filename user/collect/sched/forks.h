@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "util/error.h"
+#include "util/api.h"
 
 /* The kernel's PID_MAX_LIMIT. */
 #define MAX_TIDS (4U << 20)

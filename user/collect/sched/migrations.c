@@ -7,11 +7,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "collect/api.h"
 #include "collect/sched/forks.h"
 #include "collect/sched/migrations.h"
-#include "collect/sysfs.h"
-#include "collect/tracefs.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define RING_BYTES (512UL << 10)
 /* More than any one record takes. */

@@ -11,7 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "util/error.h"
+#include "util/api.h"
 
 struct migration_ring {
 	int fd;			/* readable when the ring is filling up */

@@ -7,13 +7,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "collect/interrupt.h"
-#include "collect/module/caveats.h"
+#include "collect/api.h"
+#include "collect/module/api.h"
 #include "collect/sched/sched_meter.h"
-#include "collect/sysfs.h"
-#include "import/schedstat_parse.h"
-#include "recording/schedstat_delta.h"
-#include "util/alloc.h"
+#include "import/api.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 #define CPU_DIR "/sys/devices/system/cpu/cpu%u"
 /* While a CPU comes or goes, the file can contradict itself. */

@@ -3,7 +3,7 @@
 #ifndef FNCOST_COLLECT_SCHED_SCHED_METER_H
 #define FNCOST_COLLECT_SCHED_SCHED_METER_H
 
-#include "recording/recording.h"
+#include "recording/api.h"
 
 struct sched_meter;
 

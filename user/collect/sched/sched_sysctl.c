@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "collect/api.h"
 #include "collect/sched/sched_sysctl.h"
-#include "collect/sysfs.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define SYSCTL "/proc/sys/kernel/sched_schedstats"
 

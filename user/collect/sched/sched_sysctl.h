@@ -3,8 +3,8 @@
 #ifndef FNCOST_COLLECT_SCHED_SCHED_SYSCTL_H
 #define FNCOST_COLLECT_SCHED_SCHED_SYSCTL_H
 
-#include "collect/process/guard.h"
-#include "util/error.h"
+#include "collect/process/api.h"
+#include "util/api.h"
 
 /* All zeros if there is nothing to put back. */
 struct sched_sysctl {

@@ -9,13 +9,12 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "collect/interrupt.h"
-#include "collect/module/caveats.h"
+#include "collect/api.h"
+#include "collect/module/api.h"
 #include "collect/sched/forks.h"
 #include "collect/sched/migrations.h"
 #include "collect/sched/tasks.h"
-#include "collect/sysfs.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* Events gather for this long, so that the workload's forks do not each wake us. */
 #define BATCH_MS 20

@@ -6,7 +6,7 @@
 #ifndef FNCOST_COLLECT_SCHED_TASKS_H
 #define FNCOST_COLLECT_SCHED_TASKS_H
 
-#include "recording/recording.h"
+#include "recording/api.h"
 
 struct tasks;
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "collect/module/pull.h"
+#include "collect/module/api.h"
 #include "collect/sched/wakeups.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 int wakeups_start(struct session *session, struct netlink *link, const struct scope *scope,
 		  struct error *err)

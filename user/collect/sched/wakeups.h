@@ -3,8 +3,8 @@
 #ifndef FNCOST_COLLECT_SCHED_WAKEUPS_H
 #define FNCOST_COLLECT_SCHED_WAKEUPS_H
 
-#include "collect/module/session.h"
-#include "recording/schedstat.h"
+#include "collect/module/api.h"
+#include "recording/api.h"
 
 /* Start a session that times the wake-ups in @scope. End it with session_stop(). */
 int wakeups_start(struct session *session, struct netlink *link, const struct scope *scope,

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "collect/module/caveats.h"
+#include "collect/module/api.h"
 #include "collect/uprobe/applications.h"
 #include "collect/uprobe/entry.h"
 #include "collect/uprobe/returns.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* The colon after FILE, or NULL in a pattern for the kernel. */
 static const char *file_end(const char *pattern)

@@ -3,9 +3,9 @@
 #ifndef FNCOST_COLLECT_UPROBE_APPLICATIONS_H
 #define FNCOST_COLLECT_UPROBE_APPLICATIONS_H
 
-#include "collect/module/session.h"
+#include "collect/module/api.h"
 #include "collect/uprobe/binary.h"
-#include "recording/recording.h"
+#include "recording/api.h"
 
 /* All zeros is none. It serves one recording. */
 struct applications {

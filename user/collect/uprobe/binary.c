@@ -8,11 +8,10 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "binary/demangle.h"
+#include "binary/api.h"
 #include "collect/uprobe/binary.h"
-#include "recording/recording.h"
-#include "util/alloc.h"
-#include "util/suggest.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 /* LD_LIBRARY_PATH and the system's directories. Most systems' caches add the last two. */
 static void list_library_dirs(struct strlist *dirs)

@@ -5,7 +5,7 @@
 
 #include <sys/stat.h>
 
-#include "binary/elf_file.h"
+#include "binary/api.h"
 #include "uapi/fncost.h"
 
 #define BINARY_UNSELECTED UINT32_MAX

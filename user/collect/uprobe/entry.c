@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "binary/insn.h"
+#include "binary/api.h"
 #include "collect/uprobe/entry.h"
 
 #define X86_ENDBR "\xf3\x0f\x1e\xfa"

@@ -7,12 +7,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "collect/interrupt.h"
-#include "collect/module/pull.h"
+#include "collect/api.h"
+#include "collect/module/api.h"
 #include "collect/uprobe/price_targets.h"
 #include "collect/uprobe/prices.h"
-#include "math/summary.h"
-#include "util/alloc.h"
+#include "math/api.h"
+#include "util/api.h"
 
 /* The median of the batches is proof against interrupts and preemption. */
 #define BATCHES		9

@@ -3,7 +3,7 @@
 #ifndef FNCOST_COLLECT_UPROBE_PRICES_H
 #define FNCOST_COLLECT_UPROBE_PRICES_H
 
-#include "collect/module/session.h"
+#include "collect/module/api.h"
 
 #define NR_OPENERS (FNCOST_OPENER_HINT + 1)
 

@@ -14,10 +14,9 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "binary/insn.h"
-#include "binary/linkage.h"
+#include "binary/api.h"
 #include "collect/uprobe/returns.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define PLT_ENTRY_BYTES 24
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "import/bench/benchmarks.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 void read_stress_ng(const struct transcript *t, struct subtests *subtests)
 {

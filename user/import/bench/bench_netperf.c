@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "import/bench/benchmarks.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define BANNER " TEST from "
 /* A heading runs down this many lines at most. */

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "import/bench/benchmarks.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* Of those that a suite prints, the first is its score. The total time has only three decimals. */
 static const struct {

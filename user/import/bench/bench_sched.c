@@ -7,8 +7,7 @@
 #include <string.h>
 
 #include "import/bench/benchmarks.h"
-#include "util/alloc.h"
-#include "util/names.h"
+#include "util/api.h"
 
 void read_hackbench(const struct transcript *t, struct subtests *subtests)
 {

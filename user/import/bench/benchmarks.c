@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "import/bench/benchmarks.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 static const struct {
 	const char *name;

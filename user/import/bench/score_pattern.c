@@ -8,9 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "import/api.h"
 #include "import/bench/score_pattern.h"
-#include "import/numeral.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* POSIX has no \d, and everybody writes it. */
 static char *spell_out_digits(const char *pattern)

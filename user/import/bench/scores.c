@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "import/bench/scores.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 struct score *scores_find(const struct scores *scores, const char *name)
 {

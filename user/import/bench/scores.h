@@ -3,7 +3,7 @@
 #ifndef FNCOST_IMPORT_BENCH_SCORES_H
 #define FNCOST_IMPORT_BENCH_SCORES_H
 
-#include "recording/metric.h"
+#include "recording/api.h"
 
 #define MAX_SCORES 512
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "import/bench/subtests.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 struct subtest {
 	const char *benchmark;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "import/bench/transcript.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define BLANKS " \t"
 #define DIGITS "0123456789"

@@ -3,7 +3,7 @@
 #ifndef FNCOST_IMPORT_BENCH_TRANSCRIPT_H
 #define FNCOST_IMPORT_BENCH_TRANSCRIPT_H
 
-#include "util/strlist.h"
+#include "util/api.h"
 
 struct transcript {
 	const char *command;

@@ -5,7 +5,7 @@
 
 #include "recording/db/db_checksum.h"
 #include "recording/db/schema.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* Its row in the table "meta". */
 #define KEY "checksum"

@@ -8,7 +8,7 @@
 
 #include <sqlite3.h>
 
-#include "recording/recording.h"
+#include "recording/api.h"
 
 enum db_mode { DB_LIST, DB_WRITE, DB_READ };
 

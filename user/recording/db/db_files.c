@@ -8,8 +8,7 @@
 #include <unistd.h>
 
 #include "recording/db/db_files.h"
-#include "util/alloc.h"
-#include "util/names.h"
+#include "util/api.h"
 
 /* What SQLite met since this thread's db_files_watch(). */
 static __thread struct {

@@ -6,8 +6,8 @@
 #ifndef FNCOST_RECORDING_DB_DB_FILES_H
 #define FNCOST_RECORDING_DB_DB_FILES_H
 
-#include "recording/recording.h"
-#include "util/error.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 #define SQLITE_MAGIC "SQLite format 3"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "recording/db/db_guard.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define MAX_SQL_BYTES 65536
 /* Enough for a number or a word, should a later version add a column with a default. */

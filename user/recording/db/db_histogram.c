@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "recording/db/db_histogram.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* A histogram is a row of LEB128 codes: the low edge, high edge and weight of each bucket. */
 enum {

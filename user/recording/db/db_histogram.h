@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "recording/totals.h"
+#include "recording/api.h"
 
 /* The caller frees the result. */
 unsigned char *db_histogram_pack(const struct sample *sample, size_t *size);

@@ -6,7 +6,7 @@
 #include "recording/db/db_guard.h"
 #include "recording/db/db_read.h"
 #include "recording/db/schema.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* What any file may expand to, and how much more for each of its bytes. */
 #define FREE_IMPLIED_BYTES (32 << 20)

@@ -4,8 +4,8 @@
 
 #include <sqlite3.h>
 
-#include "recording/recording.h"
-#include "util/error.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 /*
  * Fill the empty @rec from @db, trusting nothing in it. Messages name

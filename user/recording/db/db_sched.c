@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "recording/db/db_sched.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* Returns the statistics that the row is added to, or NULL. The @first table begins them. */
 static struct schedstat *run_column(struct db_cursor *c, struct db_row *row, bool first)

@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "recording/bounds.h"
+#include "recording/api.h"
 #include "recording/db/db_sched.h"
 #include "recording/db/db_tables.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* Of parameters, of metrics and of events, which are searched one by one. */
 #define MAX_NAMES 4096

@@ -4,7 +4,7 @@
 
 #include "recording/db/db_write.h"
 #include "recording/db/schema.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 struct db_writer {
 	sqlite3 *db;

@@ -5,7 +5,7 @@
 
 #include <sqlite3.h>
 
-#include "recording/recording.h"
+#include "recording/api.h"
 
 struct db_writer;
 

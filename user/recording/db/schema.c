@@ -4,7 +4,7 @@
 
 #include "recording/db/db_files.h"
 #include "recording/db/schema.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define BUSY_TIMEOUT_MS 60000
 

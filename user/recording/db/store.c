@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "recording/bounds.h"
+#include "recording/api.h"
 #include "recording/db/db_checksum.h"
 #include "recording/db/db_files.h"
 #include "recording/db/db_guard.h"
@@ -14,8 +14,7 @@
 #include "recording/db/db_write.h"
 #include "recording/db/schema.h"
 #include "recording/db/store.h"
-#include "recording/redact.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* What the file holds. Functions and boots can change, so each has a digest. */
 struct written {

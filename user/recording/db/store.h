@@ -3,8 +3,8 @@
 #ifndef FNCOST_RECORDING_DB_STORE_H
 #define FNCOST_RECORDING_DB_STORE_H
 
-#include "recording/recording.h"
-#include "util/error.h"
+#include "recording/api.h"
+#include "util/api.h"
 
 struct store;
 

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "render/doc/axis.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define ROOM 0.04
 /* Beyond these a range would overflow, or be lost in rounding. */

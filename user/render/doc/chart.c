@@ -6,7 +6,7 @@
 #include <unistr.h>
 
 #include "render/doc/plot.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define SWATCH_PITCH 118
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "render/doc/doc.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 struct doc *doc_create(const char *command, enum doc_format format)
 {

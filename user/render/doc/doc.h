@@ -9,9 +9,9 @@
 #ifndef FNCOST_RENDER_DOC_DOC_H
 #define FNCOST_RENDER_DOC_DOC_H
 
-#include "analysis/verdict/verdict.h"
+#include "analysis/verdict/api.h"
 #include "render/doc/text.h"
-#include "util/strlist.h"
+#include "util/api.h"
 
 enum doc_format { DOC_TEXT, DOC_HTML };
 

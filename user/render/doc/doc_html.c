@@ -5,7 +5,7 @@
 
 #include "render/doc/doc.h"
 #include "render/doc/html.h"
-#include "util/version.h"
+#include "util/api.h"
 
 /* The only script that may run: html.js. selftests/cli/html_test.py prints a new one's hash. */
 #define SCRIPT_HASH "sha256-xRB2MqivF7xHbgFQuFKcM0DWd6X7nUCvjLw9qxp1Bo4="

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "render/doc/doc.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 struct writer {
 	FILE *out;
@@ -12,7 +12,7 @@ struct writer {
 };
 
 /* A "{column:width}" of a template. */
-struct place {
+struct placeholder {
 	char column[32];
 	int width;
 	const char *end;
@@ -62,10 +62,10 @@ static size_t width_of(const char *text)
 	return width;
 }
 
-static struct place parse_place(const char *brace)
+static struct placeholder parse_place(const char *brace)
 {
 	size_t length = strcspn(brace, ":}");
-	struct place place = { .end = strchr(brace, '}') + 1 };
+	struct placeholder place = { .end = strchr(brace, '}') + 1 };
 
 	snprintf(place.column, sizeof(place.column), "%.*s", (int)length - 1, brace + 1);
 	if (brace[length] == ':')
@@ -73,13 +73,14 @@ static struct place parse_place(const char *brace)
 	return place;
 }
 
-static const struct cell *cell_at(const struct table *t, const struct row *row, struct place place)
+static const struct cell *cell_at(const struct table *t, const struct row *row,
+				  struct placeholder place)
 {
 	return &row->cells[strlist_find(&t->columns, place.column)];
 }
 
 static void append_cell(struct writer *w, char **line, const struct table *t, const struct row *row,
-			struct place place)
+			struct placeholder place)
 {
 	const struct cell *cell = cell_at(t, row, place);
 	const char *text = cell < row->cells + row->ditto ? "" : cell->text;
@@ -98,7 +99,7 @@ static char *fill(struct writer *w, const struct table *t, const struct row *row
 
 	while (*s) {
 		if (*s == '{') {
-			struct place place = parse_place(s);
+			struct placeholder place = parse_place(s);
 			bool fits = strlen(place.column) <= (size_t)abs(place.width);
 
 			if (row)

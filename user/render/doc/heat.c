@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "render/doc/maps.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* In pixels. */
 #define NAME_WIDTH 270

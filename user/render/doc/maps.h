@@ -3,7 +3,7 @@
 #ifndef FNCOST_RENDER_DOC_MAPS_H
 #define FNCOST_RENDER_DOC_MAPS_H
 
-#include "analysis/profile/flame.h"
+#include "analysis/profile/api.h"
 #include "render/doc/plot.h"
 
 /* An empty one is left out. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "render/doc/axis.h"
-#include "util/alloc.h"
+#include "util/api.h"
 
 /* In pixels. */
 #define PLOT_HEIGHT 250

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "render/doc/html.h"
-#include "util/strlist.h"
+#include "util/api.h"
 
 #define CHART_WIDTH 1040
 #define CHART_HALF_WIDTH 500

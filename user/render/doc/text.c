@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include "render/doc/text.h"
-#include "util/alloc.h"
-#include "util/utf8.h"
+#include "util/api.h"
 
 char *text_escape(const char *s)
 {

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "util/alloc.h"
+#include "util/api.h"
 
 #define TEXT_COLUMNS 72
 #define TEXT_MISSING "-"

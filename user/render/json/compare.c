@@ -2,10 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "render/compare.h"
-#include "render/diagnosis.h"
-#include "render/json.h"
-#include "render/sched.h"
+#include "render/api.h"
 
 static json_t *change_json(struct estimate log_ratio)
 {

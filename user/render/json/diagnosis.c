@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 
-#include "render/advice.h"
-#include "render/diagnosis.h"
-#include "render/json.h"
+#include "render/api.h"
 
 static json_t *sides_json(const double pair[NR_SIDES])
 {

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "render/compare.h"
-#include "render/history.h"
-#include "render/json.h"
+#include "render/api.h"
 
 static json_t *change_json(const struct series *series, const struct change *c)
 {

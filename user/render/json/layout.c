@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 
-#include "render/json.h"
-#include "render/layout.h"
+#include "render/api.h"
 
 static double known_size(int64_t size)
 {

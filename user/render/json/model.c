@@ -2,8 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "render/json.h"
-#include "render/model.h"
+#include "render/api.h"
 
 static json_t *criteria_json(unsigned int criteria)
 {

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "render/json.h"
-#include "render/profile.h"
+#include "render/api.h"
 
 static void put_events(json_t *object, const struct strlist *names, const struct profile_row *row)
 {

@@ -2,8 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "render/json.h"
-#include "render/sched.h"
+#include "render/api.h"
 
 static json_t *figures_json(enum sched_section section, const double *values, size_t nr)
 {
