@@ -2,11 +2,13 @@
 """selftests/interface.list: what scripts may rely on. A line is a kind, a subject and a fact."""
 import json
 import lzma
+import re
 import sys
 from pathlib import Path
 
 SELFTESTS = Path(__file__).resolve().parents[1]
 LIST = SELFTESTS / "interface.list"
+FILES_PAGE = SELFTESTS.parent / "Documentation/files.rst"
 # Objects whose keys are data.
 MAPS = {"events", "self_events", "events_error", "self_events_error", "params"}
 
@@ -30,8 +32,16 @@ def key_paths(value, path=""):
                 yield from key_paths(item, inner)
 
 
+def documented_words():
+    literals = re.findall(r"``(.+?)``", FILES_PAGE.read_text(), re.S)
+    return set(re.findall(r"\w+", " ".join(literals)))
+
+
 def json_facts(subject, text):
-    return {f"{subject} {path}" for path in key_paths(json.loads(text))}
+    """The paths of which the manual names every key."""
+    words = documented_words()
+    return {f"{subject} {path}" for path in key_paths(json.loads(text))
+            if words.issuperset(re.findall(r"\w+", path))}
 
 
 def hold(kind, facts):
