@@ -5,7 +5,7 @@ PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
 PACKAGES := libnl-genl-3.0 sqlite3 jansson lapacke zlib liburcu-bp libmicrohttpd ncurses \
-	libelf libdw capstone nettle inih
+	libelf libdw capstone nettle
 ALL_CFLAGS := -std=gnu11 -D_GNU_SOURCE -pthread -Wall -Wextra $(if $(WERROR),-Werror) -I../user -I.. \
 	$(shell $(PKG_CONFIG) --cflags $(PACKAGES)) $(CPPFLAGS) $(CFLAGS)
 LIBS := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -liberty -lcsv -lpfm \

@@ -505,11 +505,10 @@ def test_settings_are_checked():
                             ("persist = 1", "--persist takes"), ("interval = 1ms", "10ms or more"),
                             ("listen = 65536", "--listen takes"), ("listen = [:80", "--listen takes"),
                             ("budget = 1\nbudget = 2", "conf:2: budget is set twice"),
-                            ("[daemon]\nbudget = 1", "conf:2: there are no sections"),
+                            ("[daemon]\nbudget = 1", "conf:1: there are no sections"),
                             ("budget = 1\n  2", "conf:2: write a setting as"),
                             ("persist = 3 ; often", "not '3 ; often'"),
                             ("persist = " + "0" * 9000 + "1", "--persist takes"),
-                            ("# a\rpersist = 1\r", "CR alone"),
                             ("\0", "not a text file")):
         Path("conf").write_text(text)
         assert complaint in run(FNCOST, "daemon", "--check", "-c", "conf", status=2)
@@ -519,6 +518,7 @@ def test_settings_are_checked():
 
 def test_settings_as_editors_save_them():
     for text in ("\ufeffpersist = 1", "# a\r\nbudget = 1\r\npersist = 1\r\n", "; a\npersist=1",
+                 "# a\rpersist = 1\r", "budget =\npersist = 1 \n",
                  "budget = 1\n\tpersist = 1", f"# {'a' * 9000}\non-alert = {'b' * 9000}\npersist = 1"):
         Path("conf").write_bytes(text.encode())
         said = run(FNCOST, "daemon", "--check", "-c", "conf", status=2)
