@@ -247,8 +247,9 @@ def test_two_releases_have_no_cost_or_volume():
 def test_a_small_certain_change_has_its_cause():
     found = recorded("6.12", "6.12-schedstats")
     assert found["verdict"] == "unchanged" and found["interval_pct"][0] > 1
-    assert "certainly slower" in run("compare", "--same-boot", recording("6.12"),
-                                     recording("6.12-schedstats"))
+    for form in [], ["--mail"]:
+        assert "certainly slower" in run("compare", "--same-boot", *form, recording("6.12"),
+                                         recording("6.12-schedstats"))
     assert found["causes"] and all(cause["function"].startswith("__update_stats_") and
                                    cause["kind"] == "new" for cause in found["causes"])
 

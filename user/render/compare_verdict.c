@@ -109,15 +109,8 @@ static void add_caveats(struct doc *doc, const struct comparison *c)
 static void add_grounds(struct doc *doc, const struct comparison *c)
 {
 	const struct decision *r = &c->decision;
-	struct estimate e = estimate_percent(r->change);
-	double least = c->threshold_pct / 10;
 	char *advice = compare_advice(c);
 
-	/* Up to a tenth of the threshold, a change is as likely the probes' or the clock's. */
-	if (r->verdict == VERDICT_UNCHANGED && !c->checked.bad &&
-	    (e.low > least || e.high < -least))
-		doc_paragraph(doc, "  ", "NEW is certainly %s, but by less than the threshold.",
-			      e.value > 0 ? "slower" : "faster");
 	if (r->basis) {
 		add_basis(doc, c);
 		add_response(doc, c);
@@ -140,6 +133,7 @@ void compare_add_verdict(struct doc *doc, const struct comparison *c, bool brief
 	const char *verdict = verdict_name(r->verdict), *metric = brief ? r->metric : NULL;
 	struct estimate e = estimate_percent(r->change);
 	enum tone tone = verdict_tone(r->verdict);
+	double least = c->threshold_pct / 10;
 
 	if (isnan(e.value))
 		doc_finding(doc, tone, "%s", verdict);
@@ -150,6 +144,11 @@ void compare_add_verdict(struct doc *doc, const struct comparison *c, bool brief
 			    text_change(e.low).s, text_change(e.high).s);
 	doc_field(doc, "Verdict: ", "%s%s%s", doc->finding, metric ? " in " : "",
 		  metric ?: "")->show = SHOW_IN_TEXT;
+	/* Up to a tenth of the threshold, a change is as likely the probes' or the clock's. */
+	if (r->verdict == VERDICT_UNCHANGED && !c->checked.bad &&
+	    (e.low > least || e.high < -least))
+		doc_paragraph(doc, "  ", "NEW is certainly %s, but by less than the threshold.",
+			      e.value > 0 ? "slower" : "faster");
 	if (brief)
 		add_caveats(doc, c);
 	else
