@@ -499,6 +499,7 @@ def test_prometheus_scrapes_and_fires():
 
 def test_settings_are_checked():
     shipped = (PACKAGING / "daemon.conf").read_text()
+    assert not re.search(r"^\s*listen", shipped, re.M), "call counts are not for every local user"
     Path("conf").write_text(re.sub(r"^#(\S+ =)", r"\1", shipped, flags=re.M))
     run(FNCOST, "daemon", "--check", "-c", "conf")
     for text, complaint in (("treshold = 2", "'treshold' is not a setting"),
