@@ -19,17 +19,16 @@ def unpack_demo():
         Path(name).write_bytes(lzma.decompress((SELFTESTS / f"recordings/{name}.xz").read_bytes()))
 
 
-def key_paths(value, path=""):
-    """The path of each key, as in "causes[].function"."""
+def keys(value, holder=""):
+    """Each key after that of the object which holds it, as in "causes[].function"."""
     if isinstance(value, list):
         for item in value:
-            yield from key_paths(item, path + "[]")
+            yield from keys(item, holder + "[]")
     elif isinstance(value, dict):
         for key, item in value.items():
-            inner = f"{path}.{key}".lstrip(".")
-            yield inner
+            yield f"{holder}.{key}".lstrip(".")
             if key not in MAPS or not isinstance(item, dict):
-                yield from key_paths(item, inner)
+                yield from keys(item, key)
 
 
 def documented_words():
@@ -38,10 +37,11 @@ def documented_words():
 
 
 def json_facts(subject, text):
-    """The paths of which the manual names every key."""
+    """Only those that the manual names. The actions of sched share theirs."""
     words = documented_words()
-    return {f"{subject} {path}" for path in key_paths(json.loads(text))
-            if words.issuperset(re.findall(r"\w+", path))}
+    subject = re.sub("^sched-.*", "sched", subject)
+    return {f"{subject} {key}" for key in keys(json.loads(text))
+            if words.issuperset(re.findall(r"\w+", key))}
 
 
 def hold(kind, facts):
