@@ -164,7 +164,7 @@ static void recursion_counts_once(void)
 }
 
 /* The CPU time of a job with no probes, as the scheduler accounts it. */
-static double unprobed_ns(const char *job)
+static double bare_ns(const char *job)
 {
 	clock_t began = clock();
 
@@ -178,16 +178,16 @@ static double unprobed_ns(const char *job)
  */
 static void expect_own_work(const char *name, const char *callee, const char *job)
 {
-	double empty[2], unprobed, within;
+	double empty[2], bare, within;
 	char text[64];
 
 	snprintf(text, sizeof(text), "%s 200 0", job);
-	unprobed = unprobed_ns(text) / 200;
+	bare = bare_ns(text) / 200;
 	measure(name, &every_call, text);
 	empty[0] = watch_inclusive(&watch, name, Q_CPU_NS);
 	empty[1] = watch_inclusive(&watch, name, Q_EVENT);
-	printf("# %s: an empty call takes %.0f with no probes\n", name, unprobed);
-	CHECK_NEAR(empty[0], 0, fmax(LONG_CALL, 1.1 * unprobed));
+	printf("# %s: an empty call takes %.0f with no probes\n", name, bare);
+	CHECK_NEAR(empty[0], 0, fmax(LONG_CALL, 1.1 * bare));
 	within = fmax(0.05 * LONG_CALL, 0.02 * empty[0]);
 	watch_stop(&watch);
 

@@ -8,7 +8,7 @@
 
 /* A renamed function keeps its main caller, and its calls within this. */
 #define RENAME_CALLS 0.2
-/* Unprobed callees spoil a self time once they are this much of it. */
+/* Callees with no probe spoil a self time once they are this much of it. */
 #define HIDDEN_SHARE 0.02
 
 const struct node *contrast_node(const struct contrast *contrast, const struct subject *subject,
