@@ -7,6 +7,7 @@
 
 /* Small enough that a bad address costs little to find. */
 #define VET_BATCH 512U
+#define FILTER_TRIES 4
 
 static int make_room(struct fncost_sites *sites, u32 more)
 {
@@ -116,6 +117,20 @@ static void locate(struct fncost_site *site)
 	site->state = FNCOST_SITE_STATE_UNTRACEABLE;
 }
 
+/* A module that was already on its way out sends us no notice, and can go after it was vetted. */
+static int set_filter(struct fncost_sites *sites, struct ftrace_ops *ops, unsigned long *ips)
+{
+	for (int tries = 1;; tries++) {
+		int err = ftrace_set_filter_ips(ops, ips, gather(sites, 0, sites->nr, ips), 0, 1);
+
+		if (err != -EINVAL || tries == FILTER_TRIES)
+			return err;
+		err = vet(sites, ops, ips);
+		if (err)
+			return err;
+	}
+}
+
 /*
  * Point @ops, which is not registered, at the sites that ftrace accepts. The
  * targets keep the filter from being empty, which would mean every function.
@@ -142,7 +157,7 @@ int fncost_sites_filter(struct fncost_sites *sites, struct ftrace_ops *ops)
 	if (gather(sites, sites->nr_requested, sites->nr, ips) != FNCOST_NR_TARGETS)
 		err = -EOPNOTSUPP;
 	else
-		err = ftrace_set_filter_ips(ops, ips, gather(sites, 0, sites->nr, ips), 0, 1);
+		err = set_filter(sites, ops, ips);
 
 free_ips:
 	kvfree(ips);
