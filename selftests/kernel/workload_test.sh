@@ -39,15 +39,23 @@ failed() {
 		(.failures | length == 1 and (.[0].reason | test(\"^$3\$\")))"
 }
 
-# The flood comes after quiet runs, so that its first try is held up, and is made again.
+flood='dd if=/dev/zero bs=1M count=34'
+
 ends_daemons_and_bounds_output() {
-	flood='dd if=/dev/zero bs=1M count=34'
 	in_run 3 "echo 4 $flood >plan; $flood"
 	expect 0 'left processes running' fncost record -o base.fnc -r 6 --count-only \
 		-f fixture_counted --metric 'n[ms]=took ([0-9]+)' -- sh -c './workload && echo took 7' &&
-	no_daemon && [ "$(wc -l <tally)" -ge 10 ] &&
+	no_daemon &&
 	reports base.fnc '.failures == [] and .runs == 6 and .metrics[0].min == 7 and
 		.metrics[0].runs == 2 and all(.notes[]; test("includes") | not)'
+}
+
+# Quiet runs of two seconds put off the first look at the pipe until long after the flood fills it.
+repeats_a_run_that_waited_for_the_pipe() {
+	in_run 3 "echo 4 $flood >plan; $flood"
+	fncost record -o held.fnc -r 6 --count-only -f fixture_counted -- sh -c './workload && sleep 2' &&
+	echo "$(wc -l <tally) tries" && [ "$(wc -l <tally)" -ge 10 ] &&
+	reports held.fnc '.runs == 6 and all(.notes[]; test("includes") | not)'
 }
 
 knows_that_time_is_a_count() {
@@ -94,6 +102,7 @@ a_pause_is_no_hang() {
 }
 
 ktap_run ends_daemons_and_bounds_output
+ktap_run repeats_a_run_that_waited_for_the_pipe
 ktap_run knows_that_time_is_a_count
 ktap_run keeps_a_failure
 ktap_run ends_a_hang_in_the_warm_up
