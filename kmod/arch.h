@@ -24,6 +24,14 @@ static inline bool fncost_is_site(unsigned long ip)
 	       (op[0] == 0x0f && op[1] == 0x1f && op[2] == 0x44);
 }
 
+/* Of a site: no tracer is attached to it. */
+static inline bool fncost_site_is_nop(unsigned long ip)
+{
+	u8 op;
+
+	return !copy_from_kernel_nofault(&op, (void *)ip, sizeof(op)) && op == 0x0f;
+}
+
 #define fncost_cpu_inc(var)		this_cpu_inc(var)
 #define fncost_cpu_inc_return(var)	this_cpu_inc_return(var)
 
@@ -54,6 +62,14 @@ static inline bool fncost_is_site(unsigned long ip)
 	if (le32_to_cpu(insn[0]) == BRK64_OPCODE_KPROBES)
 		return le32_to_cpu(insn[1]) == FNCOST_NOP || aarch64_insn_is_bl(le32_to_cpu(insn[1]));
 	return le32_to_cpu(insn[0]) == FNCOST_MOV_X9_X30;
+}
+
+static inline bool fncost_site_is_nop(unsigned long ip)
+{
+	__le32 insn;
+
+	return !copy_from_kernel_nofault(&insn, (void *)ip, sizeof(insn)) &&
+	       le32_to_cpu(insn) == FNCOST_NOP;
 }
 
 /* The return trampoline is a breakpoint, whose handler must not nest. */

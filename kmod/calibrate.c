@@ -102,12 +102,12 @@ static void read_stamp(const struct calibration *cal, struct fncost_stamp *stamp
 		stamp->value[FNCOST_QUANTITY_CPU_NS] = sched_clock();
 }
 
-/* Fill in the batches with what LEAF costs more than its bare twin. */
-static int time_leaf(struct calibration *cal, bool sampled)
+/* Fill in the batches with what the target of @repeat costs more than its bare twin. */
+static __always_inline int time_calls(struct calibration *cal, void (*repeat)(unsigned int times),
+				      const struct fncost_counter *counter)
 {
-	u64 calls = counter_of(cal, FNCOST_TARGET_LEAF)->calls;
+	u64 calls = counter->calls;
 
-	sample_only(cal, sampled ? BIT(FNCOST_TARGET_LEAF) : 0);
 	for (int b = 0; b < BATCHES; b++) {
 		struct fncost_stamp stamp[3] = {};
 		unsigned long flags;
@@ -115,7 +115,7 @@ static int time_leaf(struct calibration *cal, bool sampled)
 		local_irq_save(flags);
 		read_stamp(cal, &stamp[0]);
 		set_calibrating(cal, true);
-		fncost_target_repeat(BATCH_CALLS);
+		repeat(BATCH_CALLS);
 		set_calibrating(cal, false);
 		read_stamp(cal, &stamp[1]);
 		set_calibrating(cal, true);
@@ -128,8 +128,26 @@ static int time_leaf(struct calibration *cal, bool sampled)
 			cal->batch[q][b] = (stamp[1].value[q] - stamp[0].value[q]) -
 					   (stamp[2].value[q] - stamp[1].value[q]);
 	}
-	calls = counter_of(cal, FNCOST_TARGET_LEAF)->calls - calls;
-	return calls == BATCHES * BATCH_CALLS ? 0 : -EIO;
+	return counter->calls - calls == BATCHES * BATCH_CALLS ? 0 : -EIO;
+}
+
+static int time_leaf(struct calibration *cal, bool sampled)
+{
+	sample_only(cal, sampled ? BIT(FNCOST_TARGET_LEAF) : 0);
+	return time_calls(cal, fncost_target_repeat, counter_of(cal, FNCOST_TARGET_LEAF));
+}
+
+static int price_direct(struct calibration *cal)
+{
+	struct fncost_session *session = cal->session;
+	int err;
+
+	fncost_direct_enable(&session->direct, true);
+	err = time_calls(cal, fncost_target_repeat_direct,
+			 raw_cpu_ptr(&fncost_direct_target_counter));
+	fncost_direct_enable(&session->direct, false);
+	session->direct_ps = to_ps(median(cal->batch[FNCOST_QUANTITY_CPU_NS]));
+	return err;
 }
 
 static s64 trial_sum(const struct trial *trial, const struct fncost_sums *sums)
@@ -238,6 +256,8 @@ static long calibrate_here(void *data)
 	session->count_ps = to_ps(median(cal->batch[FNCOST_QUANTITY_CPU_NS]));
 	if (!err && session->sampling)
 		err = price_sampling(cal);
+	if (!err && session->direct.registered)
+		err = price_direct(cal);
 	fncost_table_close(&session->table);
 	WRITE_ONCE(session->scope.guest, NULL);
 	return err;

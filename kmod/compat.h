@@ -5,6 +5,7 @@
 
 #include <linux/ftrace.h>
 #include <linux/sched.h>
+#include <linux/version.h>
 
 #include "kernel_features.h"
 
@@ -19,6 +20,25 @@
 	defined(CONFIG_FUNCTION_GRAPH_TRACER)
 #define FNCOST_HOOK_BY_HAND 1
 #endif
+
+#if defined(CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS) && !defined(CONFIG_PPC64)
+#define FNCOST_DIRECT 1
+#endif
+
+#ifdef FNCOST_HAVE_DIRECT_MULTI
+#define fncost_register_direct(ops, addr)	register_ftrace_direct_multi(ops, addr)
+#define fncost_unregister_direct(ops, addr)	unregister_ftrace_direct_multi(ops, addr)
+#else
+#define fncost_register_direct(ops, addr)	register_ftrace_direct(ops, addr)
+#define fncost_unregister_direct(ops, addr)	unregister_ftrace_direct(ops, addr, false)
+#endif
+
+/*
+ * ftrace's hash of direct calls used to leak all but one of the tables that it outgrew in a
+ * registration, and past 8,192 entries it outgrew one for each. 64 entries outgrow one at most.
+ * No header shows the fix, which came late in 6.7.
+ */
+#define FNCOST_MAX_DIRECT (LINUX_VERSION_CODE < KERNEL_VERSION(6, 8, 0) ? 64 : U32_MAX)
 
 /* 6.13 made struct ftrace_regs opaque, and added this accessor. */
 #ifndef arch_ftrace_regs

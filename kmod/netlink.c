@@ -24,7 +24,7 @@ static const struct nla_policy event_policy[FNCOST_A_EVENT_MAX + 1] = {
 	[FNCOST_A_EVENT_CONFIG2]	= { .type = NLA_U64 },
 };
 
-static const struct nla_policy new_policy[FNCOST_A_EVENT + 1] = {
+static const struct nla_policy new_policy[FNCOST_A_ALLOW_DIRECT + 1] = {
 	[FNCOST_A_CPUS]		= FNCOST_CPUS_POLICY,
 	[FNCOST_A_PID]		= NLA_POLICY_MIN(NLA_S32, 1),
 	[FNCOST_A_NEW_CHILDREN]	= { .type = NLA_FLAG },
@@ -33,6 +33,7 @@ static const struct nla_policy new_policy[FNCOST_A_EVENT + 1] = {
 	[FNCOST_A_SAMPLE_EVERY]	= NLA_POLICY_FULL_RANGE(NLA_U32, &sample_every_range),
 	[FNCOST_A_DILATE_NS]	= NLA_POLICY_RANGE(NLA_U32, 1, FNCOST_MAX_DILATE_NS),
 	[FNCOST_A_EVENT]	= NLA_POLICY_NESTED(event_policy),
+	[FNCOST_A_ALLOW_DIRECT]	= { .type = NLA_FLAG },
 };
 
 static const struct nla_policy session_policy[FNCOST_A_SESSION + 1] = {
@@ -72,6 +73,8 @@ static int put_u64(struct sk_buff *reply, int type, u64 value)
 static int put_probes(struct sk_buff *reply, const struct fncost_session *session)
 {
 	if (put_u64(reply, FNCOST_A_COUNT_PS, session->count_ps))
+		return -EMSGSIZE;
+	if (session->direct.registered && put_u64(reply, FNCOST_A_DIRECT_PS, session->direct_ps))
 		return -EMSGSIZE;
 	if (session->no_sampling)
 		return nla_put_string(reply, FNCOST_A_NO_SAMPLING, session->no_sampling);
@@ -165,6 +168,7 @@ static int configure_probes(struct fncost_session *session, struct genl_info *in
 	struct nlattr **attrs = info->attrs, *attr;
 	int left, err;
 
+	session->allow_direct = nla_get_flag(attrs[FNCOST_A_ALLOW_DIRECT]);
 	session->sampling = nla_get_flag(attrs[FNCOST_A_SAMPLING]);
 	if (!session->sampling && (attrs[FNCOST_A_SAMPLE_EVERY] || attrs[FNCOST_A_EVENT])) {
 		NL_SET_ERR_MSG(info->extack, "events and a sampling rate need the sampling flag");

@@ -52,9 +52,11 @@ void fncost_session_destroy(struct fncost_session *session)
 {
 	down_write(&session->lock);
 	session->stage = FNCOST_STAGE_DEAD;
+	/* First, since only the callback keeps ftrace from being switched off. */
+	fncost_direct_detach(&session->direct);
 	unregister_callback(session);
 	fncost_uprobes_free(&session->uprobes);
-	if (session->registered) {
+	if (session->registered || session->direct.registered) {
 		/* After an error of its own ftrace detaches nothing, and goes on calling us. */
 		pr_warn("fncost: ftrace has shut down, so a session has to stay in memory\n");
 		__module_get(THIS_MODULE);
@@ -140,6 +142,13 @@ static int start_probes(struct fncost_session *session, struct netlink_ext_ack *
 	return 0;
 }
 
+/* The trampoline counts every call, and does nothing else. */
+static bool wants_direct(const struct fncost_session *session)
+{
+	return session->allow_direct && !session->sampling && !session->dilate_ns &&
+	       !fncost_scope_by_task(&session->scope);
+}
+
 int fncost_session_attach(struct fncost_session *session, struct netlink_ext_ack *extack)
 {
 	int err;
@@ -148,7 +157,7 @@ int fncost_session_attach(struct fncost_session *session, struct netlink_ext_ack
 	session->stage = FNCOST_STAGE_FAILED;
 
 	err = fncost_budget_charge(session, extack) ?:
-	      fncost_sites_filter(&session->sites, &session->ops);
+	      fncost_sites_locate(&session->sites, &session->ops);
 	if (err == -ENODEV)
 		NL_SET_ERR_MSG(extack, "ftrace has shut down after an error: see the kernel log");
 	else if (err == -EOPNOTSUPP)
@@ -157,11 +166,17 @@ int fncost_session_attach(struct fncost_session *session, struct netlink_ext_ack
 		err = fncost_sites_alloc_counters(&session->sites);
 	if (!err)
 		err = fncost_table_build(&session->table, &session->sites);
+	if (!err && wants_direct(session))
+		err = fncost_direct_attach(&session->direct, &session->sites);
+	if (!err)
+		err = fncost_sites_filter(&session->sites, &session->ops);
 	if (!err)
 		err = start_probes(session, extack);
 	if (!err)
 		err = fncost_uprobes_register(session);
-	if (!err)
+	if (err)
+		fncost_direct_detach(&session->direct);
+	else
 		session->stage = FNCOST_STAGE_ATTACHED;
 	return err;
 }
@@ -172,6 +187,7 @@ void fncost_session_enable(struct fncost_session *session, bool on)
 	lockdep_assert_held_write(&session->lock);
 	if (on == !!session->table.gate)
 		return;
+	fncost_direct_enable(&session->direct, on);
 	if (!on)
 		fncost_table_close(&session->table);
 	WRITE_ONCE(session->sampler.epoch, session->sampler.epoch + 1);

@@ -7,6 +7,7 @@
 #include <linux/kref.h>
 #include <linux/rwsem.h>
 
+#include "direct.h"
 #include "sampler.h"
 #include "scope.h"
 #include "sites.h"
@@ -36,13 +37,16 @@ struct fncost_session {
 	struct fncost_sampler sampler;
 
 	struct fncost_sites sites;
+	struct fncost_direct direct;
 	struct fncost_uprobes uprobes;
 	struct fncost_wakeups *wakeups;	/* NULL unless they are timed */
 	unsigned int dilate_ns;
+	bool allow_direct;
 	bool sampling;
 	const char *no_sampling;	/* why a session that asked to sample only counts */
 	u64 count_ps;			/* the cost of counting a call */
 	u64 sample_ps;			/* and what timing it adds */
+	u64 direct_ps;			/* the cost of counting by a direct call */
 	u64 charged;			/* bytes, against the limit in budget.c */
 
 	struct rw_semaphore lock;	/* readers dump, writers change the session */

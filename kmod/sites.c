@@ -106,7 +106,7 @@ static int vet(struct fncost_sites *sites, struct ftrace_ops *ops, unsigned long
 }
 
 /* Move from a function's start, which ftrace has vouched for, to its call. */
-static void locate(struct fncost_site *site)
+void fncost_site_locate(struct fncost_site *site)
 {
 	for (int offset = 0; offset <= FNCOST_SITE_MAX_OFFSET; offset += FNCOST_SITE_STEP) {
 		if (fncost_is_site(site->ip + offset)) {
@@ -115,6 +115,33 @@ static void locate(struct fncost_site *site)
 		}
 	}
 	site->state = FNCOST_SITE_STATE_UNTRACEABLE;
+}
+
+/* Add the targets, and find ftrace's call in each site. This changes the filter of @ops. */
+int fncost_sites_locate(struct fncost_sites *sites, struct ftrace_ops *ops)
+{
+	unsigned long *ips;
+	int err;
+
+	err = add_targets(sites);
+	if (err)
+		return err;
+	ips = kvcalloc(VET_BATCH, sizeof(*ips), GFP_KERNEL);
+	if (!ips)
+		return -ENOMEM;
+
+	err = vet(sites, ops, ips);
+	if (err)
+		goto free_ips;
+	for (u32 i = 0; i < sites->nr; i++)
+		if (fncost_site_counted(&sites->site[i]))
+			fncost_site_locate(&sites->site[i]);
+	if (gather(sites, sites->nr_requested, sites->nr, ips) != FNCOST_NR_TARGETS)
+		err = -EOPNOTSUPP;
+
+free_ips:
+	kvfree(ips);
+	return err;
 }
 
 /* A module that was already on its way out sends us no notice, and can go after it was vetted. */
@@ -132,34 +159,17 @@ static int set_filter(struct fncost_sites *sites, struct ftrace_ops *ops, unsign
 }
 
 /*
- * Point @ops, which is not registered, at the sites that ftrace accepts. The
+ * Point @ops, which is not registered, at the sites that the callback counts. The
  * targets keep the filter from being empty, which would mean every function.
  */
 int fncost_sites_filter(struct fncost_sites *sites, struct ftrace_ops *ops)
 {
-	unsigned long *ips;
+	unsigned long *ips = kvcalloc(sites->nr, sizeof(*ips), GFP_KERNEL);
 	int err;
 
-	err = add_targets(sites);
-	if (err)
-		return err;
-	ips = kvcalloc(sites->nr, sizeof(*ips), GFP_KERNEL);
 	if (!ips)
 		return -ENOMEM;
-
-	err = vet(sites, ops, ips);
-	if (err)
-		goto free_ips;
-	for (u32 i = 0; i < sites->nr; i++)
-		if (fncost_site_counted(&sites->site[i]))
-			locate(&sites->site[i]);
-
-	if (gather(sites, sites->nr_requested, sites->nr, ips) != FNCOST_NR_TARGETS)
-		err = -EOPNOTSUPP;
-	else
-		err = set_filter(sites, ops, ips);
-
-free_ips:
+	err = set_filter(sites, ops, ips);
 	kvfree(ips);
 	return err;
 }

@@ -19,7 +19,7 @@ enum fncost_role {
 };
 
 struct fncost_site {
-	unsigned long ip;	/* as requested at first; once filtered, ftrace's */
+	unsigned long ip;	/* as requested at first; once located, ftrace's */
 	u8 state;		/* enum fncost_site_state */
 	u8 role;		/* enum fncost_role */
 };
@@ -48,6 +48,8 @@ fncost_sites_counter(const struct fncost_sites *sites, u32 site)
 
 int fncost_sites_add(struct fncost_sites *sites, const void *addresses, u32 nr);
 int fncost_sites_add_uprobes(struct fncost_sites *sites, u32 nr);
+void fncost_site_locate(struct fncost_site *site);
+int fncost_sites_locate(struct fncost_sites *sites, struct ftrace_ops *ops);
 int fncost_sites_filter(struct fncost_sites *sites, struct ftrace_ops *ops);
 int fncost_sites_drop_targets(const struct fncost_sites *sites, struct ftrace_ops *ops);
 int fncost_sites_alloc_counters(struct fncost_sites *sites);

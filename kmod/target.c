@@ -14,6 +14,13 @@ static noinline void fncost_target_leaf(void)
 	barrier();
 }
 
+noinline void fncost_target_direct(void)
+{
+	/* Twice, or the compiler may merge it with the leaf. */
+	barrier();
+	barrier();
+}
+
 static noinline notrace void fncost_target_bare(void)
 {
 	barrier();
@@ -53,6 +60,12 @@ notrace void fncost_target_repeat(unsigned int times)
 {
 	while (times--)
 		fncost_target_leaf();
+}
+
+notrace void fncost_target_repeat_direct(unsigned int times)
+{
+	while (times--)
+		fncost_target_direct();
 }
 
 notrace void fncost_target_repeat_bare(unsigned int times)

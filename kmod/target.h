@@ -17,8 +17,12 @@ enum fncost_target {
 
 extern void (*const fncost_targets[FNCOST_NR_TARGETS])(void);
 
-/* Call LEAF, or its twin that has no probe, @times times. */
+/* A twin of LEAF that has no site in any session, and is left to direct calls. */
+void fncost_target_direct(void);
+
+/* Call LEAF, that twin, or one that has no probe, @times times. */
 void fncost_target_repeat(unsigned int times);
+void fncost_target_repeat_direct(unsigned int times);
 void fncost_target_repeat_bare(unsigned int times);
 
 #endif

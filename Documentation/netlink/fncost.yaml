@@ -37,6 +37,7 @@ definitions:
       - {name: duplicate, doc: An earlier site is the same function.}
       - {name: return-path, doc: Not counted; every timed return runs it.}
       - {name: unloaded, doc: Its module is gone. The totals stay.}
+      - {name: direct, doc: "Counted by a direct call, and not by the callback."}
   -
     type: enum
     name: quantity
@@ -251,6 +252,12 @@ attribute-sets:
         doc: |
           The session has uprobes, whose cost on this kernel varies too much to
           be subtracted. Its CPU times, events and buckets mean nothing.
+      - name: allow-direct
+        type: flag
+        doc: |
+          Count by direct calls where that is possible. Until the session ends,
+          BPF trampolines and live patches cannot attach to those functions.
+      - {name: direct-ps, type: u64, doc: The measured cost of counting by a direct call.}
   -
     name: event
     doc: |
@@ -290,7 +297,8 @@ operations:
       attribute-set: fncost
       do:
         reply: &probes
-          attributes: [count-ps, sample-ps, no-sampling, no-wait-time, no-cpu-time]
+          attributes: [count-ps, sample-ps, no-sampling, no-wait-time, no-cpu-time,
+                       direct-ps]
     -
       name: busy-get
       doc: Read how busy CPUs have been. The reply is empty if the kernel does not know.
@@ -305,7 +313,7 @@ operations:
       do:
         request:
           attributes: [cpus, pid, new-children, cgroup-fd, sampling, sample-every,
-                       dilate-ns, event]
+                       dilate-ns, event, allow-direct]
         reply: {attributes: [session, read-key]}
     -
       name: session-del

@@ -53,11 +53,17 @@ if command -v bpftrace >/dev/null; then
 fi
 
 modprobe fncost
-with_fncost count --count-only -f "$function"
-with_fncost count-all --count-only -f '*'
+with_fncost count --count-only --no-direct -f "$function"
+with_fncost count-all --count-only --no-direct -f '*'
+with_fncost direct --count-only -f "$function"
+with_fncost direct-all --count-only -f '*'
 with_fncost sample -f "$function"
-with_fncost cpus --count-only -f "$function" --cpu 0
+with_fncost cpus --count-only --no-direct -f "$function" --cpu 0
 with_fncost tree --count-only -f "$function" --tree
+set -- hackbench -g 1 -l 100
+"$@" >out/hackbench-bare.txt
+fncost stat -o /dev/null --count-only -- "$@" >out/hackbench-direct.txt
+fncost stat -o /dev/null --count-only --no-direct -- "$@" >out/hackbench-callback.txt
 mkdir /sys/fs/cgroup/bench
 echo $$ >/sys/fs/cgroup/bench/cgroup.procs
 with_fncost cgroup --count-only -f "$function" --cgroup /sys/fs/cgroup/bench

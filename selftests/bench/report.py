@@ -12,7 +12,8 @@ from typing import Any
 # File name, label, and the row that it is compared with.
 ROWS = [
     ("empty", "empty ftrace callback", "empty"),
-    ("count", "fncost, counting", "empty"),
+    ("direct", "fncost, counting by direct call", "empty"),
+    ("count", "fncost, counting by callback", "empty"),
     ("sample", "fncost, counting and default sampling", "empty"),
     ("cpus", "fncost, counting on a CPU list", "empty"),
     ("tree", "fncost, counting a process tree", "empty"),
@@ -22,9 +23,12 @@ ROWS = [
     ("kretprobe", "kretprobe timing every call", "empty"),
     ("tracer", "function tracer", "empty"),
     ("empty-all", "all functions: empty ftrace callback", "empty-all"),
-    ("count-all", "all functions: fncost, counting", "empty-all"),
+    ("direct-all", "all functions: fncost, by direct call", "empty-all"),
+    ("count-all", "all functions: fncost, by callback", "empty-all"),
 ]
 BPFTRACE_ROWS = {"kfunc", "kprobe"}
+# Older kernels get few direct calls: see kmod/compat.h.
+ALL_DIRECT_FROM = (6, 8)
 
 
 @dataclass
@@ -70,6 +74,13 @@ class Results:
         functions = self.stat("count-all").get("functions", [])
         return sum(round(f["calls"] / self.calls) for f in functions)
 
+    def hackbench_slowdown(self, name: str) -> float | None:
+        def seconds(which: str) -> float | None:
+            words = (self.directory / f"hackbench-{which}.txt").read_text().split()
+            return float(words[words.index("Time:") + 1]) if "Time:" in words else None
+
+        return ratio(seconds(name), seconds("bare"))
+
     def added(self, name: str) -> float | None:
         probed, bare = self.loop_ns(name), self.loop_ns("bare")
         if probed is None or bare is None or not self.probe_worked(name):
@@ -85,7 +96,7 @@ def show(value: float | None, digits: int) -> str:
     return "-" if value is None else f"{value:.{digits}f}"
 
 
-def targets(results: Results, x86: bool) -> list[Target]:
+def targets(results: Results, x86: bool, release: str) -> list[Target]:
     def times(name: str, floor: str) -> float | None:
         return ratio(results.added(name), results.added(floor))
 
@@ -95,11 +106,19 @@ def targets(results: Results, x86: bool) -> list[Target]:
         Target("counting / empty callback", times("count", "empty"), 1.5),
         Target("the same, on all functions", times("count-all", "empty-all"), 1.5),
     ]
-    return (counting if x86 else []) + [
+    direct = [Target("a direct call", results.added("direct"), 10 if x86 else 20)]
+    if tuple(int(part) for part in release.split(".")[:2]) >= ALL_DIRECT_FROM:
+        direct += [
+            Target("the same, on all functions", results.added("direct-all"), 10 if x86 else 20),
+            Target("hackbench, all counted / bare", results.hackbench_slowdown("direct"), 1.2),
+        ]
+    return direct + (counting if x86 else []) + [
         Target("sampling / empty callback", times("sample", "empty"), 2 if x86 else 2.5),
         Target("kretprobe / sampling", times("kretprobe", "sample"), 6, at_least=True),
         Target("seconds to attach all functions", everything.get("attach_s"), 2),
         Target("seconds to detach them", everything.get("detach_s"), 2),
+        Target("to attach them by direct call", results.stat("direct-all").get("attach_s"), 2),
+        Target("to detach those", results.stat("direct-all").get("detach_s"), 2),
         Target("drift of the bare loop, %", drift and abs(drift - 1) * 100, 1),
     ]
 
@@ -113,7 +132,10 @@ def print_table(results: Results, x86: bool) -> bool:
         print(f"  {label:40}{show(added, 1):>8}{show(ratio(added, results.added(floor)), 2):>9}"
               + ("  NOT MEASURED" if added is None else ""))
     print(f"  A bare iteration is {show(results.loop_ns('bare'), 0)} instructions and"
-          f" {show(results.calls_per_iteration() or None, 0)} traceable calls.\n")
+          f" {show(results.calls_per_iteration() or None, 0)} traceable calls.")
+    print("  With all functions counted, hackbench takes"
+          f" {show(results.hackbench_slowdown('direct'), 2)} times as long, or"
+          f" {show(results.hackbench_slowdown('callback'), 2)} by callback.\n")
     return all(results.added(name) is not None for name, _, _ in rows)
 
 
@@ -130,6 +152,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("directory", type=Path)
     parser.add_argument("arch")
+    parser.add_argument("release")
     parser.add_argument("function")
     parser.add_argument("calls", type=int)
     args = parser.parse_args()
@@ -137,7 +160,7 @@ def main() -> int:
     x86 = args.arch == "amd64"
 
     complete = print_table(results, x86)
-    return 0 if print_targets(targets(results, x86)) and complete else 1
+    return 0 if print_targets(targets(results, x86, args.release)) and complete else 1
 
 
 if __name__ == "__main__":

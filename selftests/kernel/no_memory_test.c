@@ -43,13 +43,15 @@ static int live(struct netlink *link, const struct scope *scope,
 		return ret;
 	left = fail_after(0);
 	fixture("call %d", CALLS);
+	call_vfs_fallocate(CALLS);
 	fail_after(left);
 
 	ret = pull_totals(&session, &all, &totals, err);
 	if (!ret) {
 		CHECK_EQ(session.sampling, config->sampling);
 		CHECK_EQ(totals_calls(&totals, rig_function("fixture_counted")), CALLS);
-		CHECK_EQ(totals.ledger.exits, config->sampling ? CALLS : 0);
+		CHECK_EQ(totals_calls(&totals, rig_function("vfs_fallocate")), CALLS);
+		CHECK_EQ(totals.ledger.exits, config->sampling ? 2 * CALLS : 0);
 		session_stop(&session);
 	}
 	totals_clear(&totals);
@@ -88,7 +90,7 @@ static void fail_each(const struct scope *scope, const struct session_config *co
 
 static void counting(void)
 {
-	fail_each(&(struct scope){}, &(struct session_config){});
+	fail_each(&(struct scope){}, &(struct session_config){ .allow_direct = true });
 }
 
 static void sampling_a_process_with_an_event(void)
@@ -120,7 +122,7 @@ int main(void)
 		puts("KTAP version 1\n1..0 # SKIP needs FAILSLAB and FAIL_PAGE_ALLOC, in debugfs");
 		return 4;
 	}
-	watch_start(&watch, "fixture_counted", NULL, NULL);
+	watch_start(&watch, "fixture_counted,vfs_fallocate", NULL, NULL);
 	session_stop(&watch.session);
 	sites = watch.session.sites;
 	nr_sites = watch.session.nr_sites;

@@ -13,6 +13,16 @@ loads_the_module_and_counts() {
 		[["fixture_counted", 1234, null], ["fixture_leaf", 0, null]]'
 }
 
+says_how_it_counted() {
+	[ "$(uname -m)" != ppc64le ] && grep -q ' register_ftrace_direct' /proc/kallsyms ||
+		ktap_skip "needs ftrace's direct calls"
+	fncost stat --json --count-only -f vfs_read,vfs_write,fixture_leaf -- true >out.json &&
+	holds out.json '.direct_functions == 2 and
+		any(.notes[]; test("direct call: 2; by the callback: 1"))' &&
+	fncost stat --json --count-only --no-direct -f vfs_read -- true >out.json &&
+	holds out.json '.direct_functions == 0'
+}
+
 times_calls_on_each_cpu() {
 	fncost stat --json --per-cpu --tree --sample-every 1 -e page-faults \
 		-f 'fixture_[pl]*:mod:fncost-fixture' -- sh -c "$(job 'parent 10')" >timed.json &&
@@ -121,6 +131,7 @@ doctor_is_content() {
 }
 
 ktap_run loads_the_module_and_counts
+ktap_run says_how_it_counted
 ktap_run times_calls_on_each_cpu
 ktap_run times_are_as_planted
 ktap_run no_such_function

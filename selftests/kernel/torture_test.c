@@ -29,7 +29,7 @@ static const struct session_config configs[] = {
 	{ .sampling = true, .events = { &clock_event }, .nr_events = 1 },
 	{ .sampling = true, .sample_every = 1 },
 	{ .dilate_ns = 100 },
-	{},
+	{ .allow_direct = true },
 };
 
 /* A child with a session of its own, which dies @delay_us after it has asked for it. */
@@ -153,28 +153,21 @@ static pid_t disturb(size_t i, long rounds)
 	exit(0);
 }
 
-static void everything_at_once(void)
+static void everything_at_once(struct watch *all, long rounds)
 {
-	long rounds = rig_setting("ROUNDS", 3);
-	size_t before = rig_traced_functions();
 	pid_t pids[NR_DISTURBANCES] = {};
-	const struct ledger *ledger;
-	struct watch all;
 
-	if (!rounds)
-		return ktap_skip("ROUNDS is 0");
 	rounds_done = mmap(NULL, NR_DISTURBANCES * sizeof(long), PROT_READ | PROT_WRITE,
 			   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	for (size_t i = 0; i < NR_DISTURBANCES; i++)
 		if (rig_shell("{ %s; } >/dev/null 2>&1", disturbances[i].needs))
 			rounds_done[i] = -1;
 
-	watch_start(&all, SAMPLED, NULL, &configs[0]);
 	for (size_t i = 0; i < NR_DISTURBANCES; i++)
 		if (!rounds_done[i])
 			pids[i] = disturb(i, rounds);
 	while (!all_have_done(rounds)) {
-		watch_read(&all, -1);
+		watch_read(all, -1);
 		sleep(20);
 	}
 	for (size_t i = 0; i < NR_DISTURBANCES; i++) {
@@ -183,9 +176,21 @@ static void everything_at_once(void)
 		else if (CHECK(child_succeeds(pids[i])))
 			printf("# %s: %ld rounds\n", disturbances[i].name, rounds_done[i]);
 	}
+	watch_enable(all, false);
+	watch_read(all, -1);
+}
 
-	watch_enable(&all, false);
-	watch_read(&all, -1);
+static void while_sampling(void)
+{
+	long rounds = rig_setting("ROUNDS", 3);
+	size_t before = rig_traced_functions();
+	const struct ledger *ledger;
+	struct watch all;
+
+	if (!rounds)
+		return ktap_skip("ROUNDS is 0");
+	watch_start(&all, SAMPLED, NULL, &configs[0]);
+	everything_at_once(&all, rounds);
 	ledger = &all.totals.ledger;
 	printf("# %zu functions; %" PRId64 " entries, %" PRId64 " lost\n", all.totals.nr_samples,
 	       ledger->entries, ledger_lost(ledger));
@@ -196,14 +201,38 @@ static void everything_at_once(void)
 	rig_reload_symbols();
 }
 
+static void while_counting_directly(void)
+{
+	long rounds = rig_setting("ROUNDS", 3);
+	size_t before = rig_traced_functions();
+	struct watch all;
+
+	if (!rounds || !rig_has_direct_calls())
+		return ktap_skip("needs ftrace's direct calls, and ROUNDS");
+	watch_start(&all, rig_takes_few_direct_calls() ? CONTESTED ",vfs_fallocate" : "*", NULL,
+		    &configs[3]);
+	CHECK(all.session.info.direct_ns >= 0);
+	call_vfs_fallocate(5);
+	everything_at_once(&all, rounds);
+	watch_enable(&all, true);
+	call_vfs_fallocate(70);
+	watch_read(&all, -1);
+	CHECK_EQ(watch_calls(&all, "vfs_fallocate"), 75);
+	watch_stop(&all);
+	CHECK_EQ(rig_traced_functions(), before);
+	rig_reload_symbols();
+}
+
 static void counts_exactly(const struct scope *scope, const struct session_config *config)
 {
 	struct watch watch;
 
-	watch_start(&watch, "fixture_counted", scope, config);
+	watch_start(&watch, "fixture_counted,vfs_fallocate", scope, config);
 	fixture("call 33");
+	call_vfs_fallocate(4);
 	watch_read(&watch, -1);
 	CHECK_EQ(watch_calls(&watch, "fixture_counted"), 33);
+	CHECK_EQ(watch_calls(&watch, "vfs_fallocate"), 4);
 	watch_stop(&watch);
 }
 
@@ -256,7 +285,8 @@ int main(void)
 	watch_start(&contested, CONTESTED, NULL, NULL);
 	session_stop(&contested.session);
 
-	RUN(everything_at_once);
+	RUN(while_sampling);
+	RUN(while_counting_directly);
 	RUN(session_cycles);
 	RUN(load_cycles);
 	return ktap_done();

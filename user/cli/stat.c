@@ -10,11 +10,14 @@
 #include "recording/api.h"
 
 static struct profile_view view;
+static bool no_direct;
 
 static const struct opt options[] = {
 	{ SETTINGS("filter duration") },
 	{ SETTINGS("runs"), .help = "run N times, and show the mean" },
 	{ PROBE_SETTINGS },
+	{ "no-direct", 0, NULL, "count by ftrace's callback alone, which never blocks BPF or a live patch",
+	  opt_flag, .to = &no_direct },
 	{ OPT_FROM(profile_options, NULL), .to = &view },
 	{}
 };
@@ -73,8 +76,9 @@ static int measure_and_show(struct recording *rec, struct settings *settings)
 
 	/* What was counted is shown even if the command failed, as perf does. */
 	if (rec->nr_runs) {
-		view.extra = json_pack("{sfsf}", "attach_s", meter.attach_s,
-				       "detach_s", meter.detach_s);
+		view.extra = json_pack("{sfsfsI}", "attach_s", meter.attach_s,
+				       "detach_s", meter.detach_s,
+				       "direct_functions", (json_int_t)meter.nr_direct);
 		status = cli_finish(cli_profile_show(rec, &view, &show_err), &show_err);
 		json_decref(view.extra);
 	}
@@ -92,6 +96,7 @@ static int run(const struct strlist *command, struct error *err)
 	strlist_extend(&cli_recipe.command, command);
 	recipe_copy(&rec->recipe, &cli_recipe);
 	ret = settings_parse(&settings, &cli_recipe, err);
+	settings.meter.allow_direct = !no_direct;
 	view.per_cpu = settings.meter.per_cpu;
 	if (cli_output.format != OUTPUT_TEXT && !cli_output.path)
 		settings.meter.child.output = CHILD_OUTPUT_STDERR;

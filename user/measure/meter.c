@@ -100,6 +100,21 @@ static void note_skipped(struct meter *meter)
 			 "Counted, but not safe to time");
 }
 
+static void note_direct(struct meter *meter)
+{
+	const struct session *session = &meter->session;
+	size_t nr_counted = 0;
+
+	meter->nr_direct = 0;
+	for (size_t i = 0; i < session->nr_sites; i++) {
+		nr_counted += site_counted(&session->sites[i]);
+		meter->nr_direct += session->sites[i].state == FNCOST_SITE_STATE_DIRECT;
+	}
+	if (meter->nr_direct)
+		caveat_add(meter->rec, "Functions counted by a direct call: %zu; by the callback: %zu.",
+			   meter->nr_direct, nr_counted - meter->nr_direct);
+}
+
 static void add_counted(struct recording *rec, const struct session *session, struct probe_set *set)
 {
 	for (size_t i = 0; i < session->nr_sites; i++) {
@@ -153,6 +168,7 @@ static int attach(struct meter *meter, const struct probes *probes, struct error
 {
 	const struct event_group *group = group_of(meter, probes);
 	struct session_config config = {
+		.allow_direct = meter->options->allow_direct,
 		.sampling = probes->sampling,
 		.sample_every = meter->options->sample_every,
 		.dilate_ns = probes->dilate_ns,
@@ -173,6 +189,7 @@ static int attach(struct meter *meter, const struct probes *probes, struct error
 	meter->probes = *probes;
 	meter->last = xcalloc(meter->cpus.nr + 1, sizeof(*meter->last));
 	note_skipped(meter);
+	note_direct(meter);
 	if (record_probe_set(meter))
 		return 0;
 	meter_detach(meter);
@@ -283,6 +300,17 @@ static int pull_deltas(struct meter *meter, struct run *run, struct error *err)
 	return ret;
 }
 
+/* What counting @totals cost less than if the callback had done it all. */
+static double saved_by_direct_s(const struct session *session, const struct totals *totals)
+{
+	double calls = 0;
+
+	for (size_t i = 0; i < session->nr_sites; i++)
+		if (session->sites[i].state == FNCOST_SITE_STATE_DIRECT)
+			calls += totals_calls(totals, session->sites[i].function);
+	return calls ? calls * (session->info.count_ns - session->info.direct_ns) * 1e-9 : 0;
+}
+
 /* The ledger holds both kinds of call, and each call of a program that is timed is an entry. */
 static void price_probes(struct meter *meter, struct run *run)
 {
@@ -305,7 +333,8 @@ static void price_probes(struct meter *meter, struct run *run)
 	}
 	run->probe_ns = user_calls ? 1e9 * counting_s / calls :
 			meter->session.id ? info->count_ns : meter->uprobes.prices.counted_ns[0];
-	run->probe_s = (calls - user_calls) * info->count_ns * 1e-9 +
+	run->probe_s = (calls - user_calls) * info->count_ns * 1e-9 -
+		       saved_by_direct_s(&meter->session, totals) +
 		       uprobes_cost_s(&meter->uprobes, totals);
 	if (meter->session.sampling)
 		run->probe_s += fmax(timed, 0) * info->sample_ns * 1e-9;

@@ -13,6 +13,7 @@
 struct meter_options {
 	struct scope scope;
 	unsigned int sample_every;
+	bool allow_direct;
 	bool per_cpu;
 	bool keep_failed;	/* a run that fails or is interrupted is added all the same */
 	double duration_s;	/* of a run with no command */
@@ -46,6 +47,7 @@ struct meter {
 	struct event_list events;
 	double attach_s;		/* how long the last took */
 	double detach_s;
+	size_t nr_direct;		/* of its functions, those that got a direct call */
 
 	struct probes probes;
 	struct session session;		/* for the kernel; its id is 0 if there is none */

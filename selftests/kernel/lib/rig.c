@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -142,6 +143,18 @@ bool rig_is_preempt_rt(void)
 	return !rig_shell("uname -v | grep -q PREEMPT_RT");
 }
 
+bool rig_has_direct_calls(void)
+{
+	return !rig_shell("[ $(uname -m) != ppc64le ] && grep -q ' register_ftrace_direct' /proc/kallsyms");
+}
+
+bool rig_takes_few_direct_calls(void)
+{
+	struct utsname uts;
+
+	return !uname(&uts) && strverscmp(uts.release, "6.8") < 0;
+}
+
 size_t rig_traced_functions(void)
 {
 	struct error err;
@@ -174,6 +187,17 @@ void fixture(const char *fmt, ...)
 	format_into(job, fmt);
 	ret = fixture_try(job);
 	rig_must(error_set(&err, ret, "fixture job '%s': %s", job, strerror(-ret)), &err);
+}
+
+void call_vfs_fallocate(int times)
+{
+	int fd = open("/dev/null", O_WRONLY | O_CLOEXEC);
+	struct error err;
+
+	while (times--)
+		if (!fallocate(fd, 0, 0, 1) || errno != ENODEV)
+			rig_must(error_set(&err, -EIO, "fallocate() on /dev/null: %m"), &err);
+	close(fd);
 }
 
 pid_t fixture_fork(int n, const char *job)

@@ -41,6 +41,10 @@ bool rig_has_lockdep(void);
 /* Whether the loaded module times calls with a kretprobe for each function, as on ppc64le. */
 bool rig_plain_kretprobes(void);
 bool rig_is_preempt_rt(void);
+/* Whether the kernel has them, on an architecture for which the module has a trampoline. */
+bool rig_has_direct_calls(void);
+/* See FNCOST_MAX_DIRECT in kmod/compat.h. */
+bool rig_takes_few_direct_calls(void);
 /* How many functions some tracer is attached to. */
 size_t rig_traced_functions(void);
 
@@ -50,6 +54,8 @@ int fixture_try(const char *job);
 /* Run a job in a child on the @n-th CPU. child_succeeds() waits for it. */
 pid_t fixture_fork(int n, const char *job);
 bool child_succeeds(pid_t pid);
+/* That function is in vmlinux, and nothing else in a guest calls it. */
+void call_vfs_fallocate(int times);
 
 /* Attach to the functions of @pattern, and enable. NULL means the default scope, or counting. */
 void watch_start(struct watch *watch, const char *pattern, const struct scope *scope,

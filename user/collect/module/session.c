@@ -37,6 +37,8 @@ static void put_event(struct nl_msg *request, uint32_t slot, const struct event_
 
 static void put_config(struct nl_msg *request, const struct session_config *config)
 {
+	if (config->allow_direct)
+		nla_put_flag(request, FNCOST_A_ALLOW_DIRECT);
 	if (config->dilate_ns)
 		nla_put_u32(request, FNCOST_A_DILATE_NS, config->dilate_ns);
 	if (!config->sampling)

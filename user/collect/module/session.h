@@ -27,6 +27,7 @@ struct session_charges {
 };
 
 struct session_config {
+	bool allow_direct;
 	bool sampling;
 	unsigned int sample_every;	/* 0 follows each function's call rate */
 	unsigned int dilate_ns;
@@ -66,6 +67,7 @@ struct nl_msg *session_request(const struct session *session, uint8_t command, b
 static inline bool site_counted(const struct site *site)
 {
 	return site->state == FNCOST_SITE_STATE_ATTACHED ||
+	       site->state == FNCOST_SITE_STATE_DIRECT ||
 	       site->state == FNCOST_SITE_STATE_UNSAMPLED;
 }
 

@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A direct call skips ftrace's own trampoline, and so most of the cost of a count.
+ * Any site that cannot have one is left to the callback.
+ */
+#include <linux/kallsyms.h>
+#include <linux/log2.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+
+#include "arch.h"
+#include "direct.h"
+#include "target.h"
+#include "trampoline.h"
+
+DEFINE_PER_CPU(struct fncost_counter, fncost_direct_target_counter);
+
+#ifdef FNCOST_DIRECT
+
+/* Of code. With less, a few sites would often share an entry with the target or the gate. */
+#define MIN_SPAN SZ_1M
+
+/* Takes the calls while the gate is closed. */
+static DEFINE_PER_CPU(struct fncost_counter, discarded);
+
+/* Bit 0 is set while a session has the trampoline and its index. */
+static unsigned long in_use;
+
+/* ftrace does not drop a direct call when its module goes, and shuts down if that comes back. */
+static bool is_in_vmlinux(unsigned long ip)
+{
+	char symbol[KSYM_SYMBOL_LEN];
+
+	sprint_symbol_no_offset(symbol, ip);
+	return !str_has_prefix(symbol, "0x") && !strchr(symbol, '[');
+}
+
+/* A function can have only one direct call, and one that has any tracer would gain little. */
+static bool is_free(const struct fncost_site *site)
+{
+	return fncost_site_counted(site) && fncost_site_is_nop(site->ip);
+}
+
+/* Returns how much code lies between the first site that it marks and the last, or -1. */
+static long mark_sites(struct fncost_sites *sites)
+{
+	unsigned long first = ULONG_MAX, last = 0;
+	u32 room = FNCOST_MAX_DIRECT - 1;
+
+	for (u32 i = 0; i < sites->nr_requested && room; i++) {
+		struct fncost_site *site = &sites->site[i];
+
+		cond_resched();
+		if (!is_free(site) || !is_in_vmlinux(site->ip))
+			continue;
+		site->state = FNCOST_SITE_STATE_DIRECT;
+		first = min(first, site->ip);
+		last = max(last, site->ip);
+		room--;
+	}
+	return last ? last - first : -1;
+}
+
+/* Where functions are not aligned, two can share a granule. */
+static bool claim_entry(const struct fncost_direct *direct, unsigned long ip,
+			struct fncost_counter __percpu *counter)
+{
+	unsigned long entry = ((ip + MCOUNT_INSN_SIZE) & direct->mask) / FNCOST_GRANULE;
+
+	if (fncost_index.counters[entry])
+		return false;
+	fncost_index.counters[entry] = counter;
+	return true;
+}
+
+/* Returns how many of @ips it has filled in. */
+static u32 fill_index(const struct fncost_direct *direct, struct fncost_sites *sites,
+		      unsigned long *ips)
+{
+	struct fncost_site target = { .ip = (unsigned long)fncost_target_direct };
+	u32 nr = 0;
+
+	fncost_index.counters[0] = &discarded;
+	fncost_site_locate(&target);
+	if (!is_free(&target) || !claim_entry(direct, target.ip, &fncost_direct_target_counter))
+		return 0;
+	ips[nr++] = target.ip;
+
+	for (u32 i = 0; i < sites->nr_requested; i++) {
+		struct fncost_site *site = &sites->site[i];
+
+		if (site->state != FNCOST_SITE_STATE_DIRECT)
+			continue;
+		if (claim_entry(direct, site->ip, fncost_sites_counter(sites, i)))
+			ips[nr++] = site->ip;
+		else
+			site->state = FNCOST_SITE_STATE_ATTACHED;
+	}
+	return nr;
+}
+
+static int register_sites(struct fncost_direct *direct, struct fncost_sites *sites)
+{
+	long span = mark_sites(sites);
+	unsigned long *ips;
+	int err = -ENOMEM;
+	u32 nr;
+
+	if (span < 0)
+		return -ENOENT;
+	span = roundup_pow_of_two(max_t(long, span, MIN_SPAN));
+	direct->mask = span - FNCOST_GRANULE;
+	fncost_index.counters = kvcalloc(span / FNCOST_GRANULE, sizeof(void *), GFP_KERNEL);
+	ips = kvcalloc(sites->nr_requested + 1, sizeof(*ips), GFP_KERNEL);
+	if (!fncost_index.counters || !ips)
+		goto free_ips;
+
+	nr = fill_index(direct, sites, ips);
+	err = nr ? ftrace_set_filter_ips(&direct->ops, ips, nr, 0, 1) : -ENOENT;
+	if (!err)
+		err = fncost_register_direct(&direct->ops, (unsigned long)fncost_trampoline);
+
+free_ips:
+	kvfree(ips);
+	return err;
+}
+
+static void release(struct fncost_direct *direct)
+{
+	ftrace_free_filter(&direct->ops);
+	kvfree(fncost_index.counters);
+	fncost_index.counters = NULL;
+	clear_bit_unlock(0, &in_use);
+}
+
+int fncost_direct_attach(struct fncost_direct *direct, struct fncost_sites *sites)
+{
+	int err;
+
+	if (test_and_set_bit_lock(0, &in_use))
+		return 0;
+	err = register_sites(direct, sites);
+	direct->registered = !err;
+	if (direct->registered)
+		return 0;
+
+	/* As when BPF has taken a site since we looked. The callback can share it. */
+	for (u32 i = 0; i < sites->nr_requested; i++)
+		if (sites->site[i].state == FNCOST_SITE_STATE_DIRECT)
+			sites->site[i].state = FNCOST_SITE_STATE_ATTACHED;
+	release(direct);
+	return err == -ENOMEM ? err : 0;
+}
+
+void fncost_direct_enable(struct fncost_direct *direct, bool on)
+{
+	if (direct->registered)
+		WRITE_ONCE(fncost_index.gate, on ? direct->mask : 0);
+}
+
+void fncost_direct_detach(struct fncost_direct *direct)
+{
+	fncost_direct_enable(direct, false);
+	if (!direct->registered ||
+	    fncost_unregister_direct(&direct->ops, (unsigned long)fncost_trampoline))
+		return;
+	direct->registered = false;
+	release(direct);
+}
+
+#endif /* FNCOST_DIRECT */
