@@ -20,7 +20,7 @@ DEFINE_PER_CPU(struct fncost_counter, fncost_direct_target_counter);
 /* Of code. With less, a few sites would often share an entry with the target or the gate. */
 #define MIN_SPAN SZ_1M
 
-/* Takes the calls while the gate is closed. */
+/* Takes the calls while the gate is closed, and those from no site. */
 static DEFINE_PER_CPU(struct fncost_counter, discarded);
 
 /* Bit 0 is set while a session has the trampoline and its index. */
@@ -96,7 +96,31 @@ static u32 fill_index(const struct fncost_direct *direct, struct fncost_sites *s
 		else
 			site->state = FNCOST_SITE_STATE_ATTACHED;
 	}
+
+	/* A kprobe that overrides a function's result sends its call on with another address. */
+	for (unsigned long entry = 0; entry <= direct->mask / FNCOST_GRANULE; entry++)
+		if (!fncost_index.counters[entry])
+			fncost_index.counters[entry] = &discarded;
 	return nr;
+}
+
+static void never_called(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			 struct ftrace_regs *fregs)
+{
+}
+
+/*
+ * A direct call that comes or goes while ftrace is off leaves a stale flag, on which ftrace
+ * later shuts down. Its own ops cannot be permanent, since registering may overwrite the flags.
+ */
+static int keep_ftrace_on(struct fncost_direct *direct)
+{
+	unsigned long ip = (unsigned long)fncost_targets[FNCOST_TARGET_KEEPER];
+
+	direct->keeper.func = never_called;
+	direct->keeper.flags = FTRACE_OPS_FL_PERMANENT;
+	return ftrace_set_filter_ip(&direct->keeper, ip, 0, 1) ?:
+	       register_ftrace_function(&direct->keeper);
 }
 
 static int register_sites(struct fncost_direct *direct, struct fncost_sites *sites)
@@ -118,6 +142,8 @@ static int register_sites(struct fncost_direct *direct, struct fncost_sites *sit
 	nr = fill_index(direct, sites, ips);
 	err = nr ? ftrace_set_filter_ips(&direct->ops, ips, nr, 0, 1) : -ENOENT;
 	if (!err)
+		err = keep_ftrace_on(direct);
+	if (!err)
 		err = fncost_register_direct(&direct->ops, (unsigned long)fncost_trampoline);
 
 free_ips:
@@ -125,12 +151,10 @@ free_ips:
 	return err;
 }
 
-static void release(struct fncost_direct *direct)
+/* Also after a registration in which ftrace shut down, with some sites patched. */
+static bool is_enabled(const struct ftrace_ops *ops)
 {
-	ftrace_free_filter(&direct->ops);
-	kvfree(fncost_index.counters);
-	fncost_index.counters = NULL;
-	clear_bit_unlock(0, &in_use);
+	return ops->flags & FTRACE_OPS_FL_ENABLED;
 }
 
 int fncost_direct_attach(struct fncost_direct *direct, struct fncost_sites *sites)
@@ -139,16 +163,17 @@ int fncost_direct_attach(struct fncost_direct *direct, struct fncost_sites *site
 
 	if (test_and_set_bit_lock(0, &in_use))
 		return 0;
+	direct->has_index = true;
 	err = register_sites(direct, sites);
-	direct->registered = !err;
+	direct->registered = is_enabled(&direct->ops);
 	if (direct->registered)
-		return 0;
+		return err;
 
 	/* As when BPF has taken a site since we looked. The callback can share it. */
 	for (u32 i = 0; i < sites->nr_requested; i++)
 		if (sites->site[i].state == FNCOST_SITE_STATE_DIRECT)
 			sites->site[i].state = FNCOST_SITE_STATE_ATTACHED;
-	release(direct);
+	fncost_direct_detach(direct);
 	return err == -ENOMEM ? err : 0;
 }
 
@@ -160,12 +185,27 @@ void fncost_direct_enable(struct fncost_direct *direct, bool on)
 
 void fncost_direct_detach(struct fncost_direct *direct)
 {
-	fncost_direct_enable(direct, false);
-	if (!direct->registered ||
-	    fncost_unregister_direct(&direct->ops, (unsigned long)fncost_trampoline))
+	ftrace_func_t func = direct->ops.func;
+
+	if (!direct->has_index)
 		return;
+	fncost_direct_enable(direct, false);
+	if (direct->registered &&
+	    fncost_unregister_direct(&direct->ops, (unsigned long)fncost_trampoline)) {
+		/* ftrace has cleared this, though it goes on calling it. */
+		WRITE_ONCE(direct->ops.func, func);
+		return;
+	}
 	direct->registered = false;
-	release(direct);
+	if (is_enabled(&direct->keeper) && unregister_ftrace_function(&direct->keeper))
+		return;
+
+	ftrace_free_filter(&direct->keeper);
+	ftrace_free_filter(&direct->ops);
+	kvfree(fncost_index.counters);
+	fncost_index.counters = NULL;
+	direct->has_index = false;
+	clear_bit_unlock(0, &in_use);
 }
 
 #endif /* FNCOST_DIRECT */

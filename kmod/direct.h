@@ -8,8 +8,10 @@
 
 struct fncost_direct {
 	struct ftrace_ops ops;
-	unsigned long mask;	/* the index's gate, when it is open */
-	bool registered;
+	struct ftrace_ops keeper;	/* keeps ftrace from being switched off meanwhile */
+	unsigned long mask;		/* the index's gate, when it is open */
+	bool has_index;			/* until ftrace has let go of both ops */
+	bool registered;		/* ops is */
 };
 
 /* Counts fncost_target_direct(). */
@@ -23,7 +25,7 @@ DECLARE_PER_CPU(struct fncost_counter, fncost_direct_target_counter);
  */
 int fncost_direct_attach(struct fncost_direct *direct, struct fncost_sites *sites);
 void fncost_direct_enable(struct fncost_direct *direct, bool on);
-/* Waits for every call, even a preempted one. If ftrace has shut down, it stays registered. */
+/* Waits for every call, even a preempted one. If ftrace has shut down, has_index stays set. */
 void fncost_direct_detach(struct fncost_direct *direct);
 
 #else

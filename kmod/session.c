@@ -52,11 +52,11 @@ void fncost_session_destroy(struct fncost_session *session)
 {
 	down_write(&session->lock);
 	session->stage = FNCOST_STAGE_DEAD;
-	/* First, since only the callback keeps ftrace from being switched off. */
-	fncost_direct_detach(&session->direct);
+	/* First: where it shares a function with BPF, ftrace reads entries that the next step frees. */
 	unregister_callback(session);
+	fncost_direct_detach(&session->direct);
 	fncost_uprobes_free(&session->uprobes);
-	if (session->registered || session->direct.registered) {
+	if (session->registered || session->direct.has_index) {
 		/* After an error of its own ftrace detaches nothing, and goes on calling us. */
 		pr_warn("fncost: ftrace has shut down, so a session has to stay in memory\n");
 		__module_get(THIS_MODULE);

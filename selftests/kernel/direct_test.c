@@ -13,6 +13,7 @@
 #define COUNTED		"vfs_fallocate"
 #define ANOTHER		"vfs_fadvise"
 #define MAX_WORKERS	4
+#define FTRACE_ENABLED	"/proc/sys/kernel/ftrace_enabled"
 
 static const struct session_config direct = { .allow_direct = true };
 static struct watch watch;
@@ -200,6 +201,27 @@ static void a_second_session_uses_the_callback(void)
 	watch_stop(&watch);
 }
 
+/* A direct call that comes and goes while ftrace is off leaves a flag, on which ftrace shuts down. */
+static void refused_while_ftrace_is_off(void)
+{
+	struct session session;
+	struct error err;
+
+	watch_start(&watch, COUNTED, NULL, &direct);
+	CHECK(rig_shell("echo 0 2>/dev/null >" FTRACE_ENABLED));
+	session_stop(&watch.session);
+	if (rig_shell("echo 0 2>/dev/null >" FTRACE_ENABLED))
+		return ktap_skip("this kernel, or a live patch, keeps ftrace on");
+	CHECK_EQ(session_start(&session, rig.link, &(struct scope){}, &direct, watch.session.sites,
+			       watch.session.nr_sites, &err), -EBUSY);
+	CHECK_EQ(rig_shell("echo 1 >" FTRACE_ENABLED), 0);
+	watch_stop(&watch);
+
+	watch_start(&watch, "fixture_counted", NULL, NULL);
+	watch_stop(&watch);
+	counts_by_callback(NULL, NULL);
+}
+
 static void bpf_comes_first(void)
 {
 	int program = fentry_load(COUNTED), link = fentry_attach(program);
@@ -224,7 +246,9 @@ static void bpf_comes_second(void)
 		return ktap_skip("needs BPF trampolines");
 	watch_start(&watch, COUNTED, NULL, &direct);
 	CHECK(is_direct(&watch, COUNTED));
-	CHECK_EQ(fentry_attach(program), -EBUSY);
+	link = fentry_attach(program);
+	/* The second is from kernels on which BPF trampolines share one ftrace_ops. */
+	CHECK(link == -EBUSY || link == -EINVAL);
 	call_vfs_fallocate(6);
 	CHECK_EQ(counted(&watch, -1), 6);
 	watch_stop(&watch);
@@ -242,6 +266,7 @@ int main(void)
 		puts("KTAP version 1\n1..0 # SKIP needs ftrace's direct calls, on x86-64 or arm64");
 		return 4;
 	}
+	RUN(refused_while_ftrace_is_off);
 	RUN(exact_on_each_cpu);
 	RUN(only_while_enabled);
 	RUN(costs_a_fraction_of_the_callback);
