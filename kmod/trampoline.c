@@ -73,13 +73,15 @@ static_assert(FNCOST_GRANULE == 2 * sizeof(void *));
 #endif
 
 /* An odd address would ask newer kernels for a jump, which leaves no return address. */
-asm(".pushsection .text, \"ax\", @progbits\n"
-    ".balign 16\n"
-    ".globl fncost_trampoline\n"
-    ".type fncost_trampoline, @function\n"
-    "fncost_trampoline:\n"
-    BODY
-    ".size fncost_trampoline, . - fncost_trampoline\n"
-    ".popsection\n");
+asm(
+"	.pushsection .text, \"ax\", @progbits\n"
+"	.balign 16\n"
+"	.globl fncost_trampoline\n"
+"	.type fncost_trampoline, @function\n"
+"fncost_trampoline:\n"
+	BODY
+"	.size fncost_trampoline, . - fncost_trampoline\n"
+"	.popsection\n"
+);
 
 #endif /* FNCOST_DIRECT */

@@ -14,8 +14,8 @@ loads_the_module_and_counts() {
 }
 
 says_how_it_counted() {
-	[ "$(uname -m)" != ppc64le ] && grep -q ' register_ftrace_direct' /proc/kallsyms ||
-		ktap_skip "needs ftrace's direct calls"
+	[ "$(uname -m)" != ppc64le ] || ktap_skip "the module has no trampoline here"
+	grep -q ' register_ftrace_direct' /proc/kallsyms || ktap_skip "needs ftrace's direct calls"
 	fncost stat --json --count-only -f vfs_read,vfs_write,fixture_leaf -- true >out.json &&
 	holds out.json '.direct_functions == 2 and
 		any(.notes[]; test("direct call: 2; by the callback: 1"))' &&

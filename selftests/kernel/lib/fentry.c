@@ -17,8 +17,8 @@
 static const struct {
 	unsigned char once, each;
 } words_of_kind[32] = {
-	[BTF_KIND_INT] = { 1 }, [BTF_KIND_ARRAY] = { 3 }, [BTF_KIND_VAR] = { 1 },
-	[BTF_KIND_DECL_TAG] = { 1 }, [BTF_KIND_STRUCT] = { 0, 3 }, [BTF_KIND_UNION] = { 0, 3 },
+	[BTF_KIND_INT] = { 1, 0 }, [BTF_KIND_ARRAY] = { 3, 0 }, [BTF_KIND_VAR] = { 1, 0 },
+	[BTF_KIND_DECL_TAG] = { 1, 0 }, [BTF_KIND_STRUCT] = { 0, 3 }, [BTF_KIND_UNION] = { 0, 3 },
 	[BTF_KIND_ENUM] = { 0, 2 }, [BTF_KIND_ENUM64] = { 0, 3 }, [BTF_KIND_FUNC_PROTO] = { 0, 2 },
 	[BTF_KIND_DATASEC] = { 0, 3 },
 };
