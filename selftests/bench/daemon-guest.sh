@@ -14,7 +14,7 @@ await_log() {
 }
 
 tested() {
-	wget -qO- http://127.0.0.1:9477/metrics | awk '/^fncost_windows_total.*tested/ { print $2 }'
+	wget -qO- http://127.0.0.1:9477/metrics | awk '/^fncost_windows_total.*"tested"/ { print $2 }'
 }
 
 modprobe fncost
