@@ -131,9 +131,14 @@ static int put_sample(struct dump *dump, u32 site)
 	if (!dump->session->sampling)
 		return 0;
 	for_each_cpu(cpu, dump->cpus) {
-		if (fncost_tally_lacks_room(tally_of(dump, cpu), site))
-			unplaced += fncost_sites_calls(sites, site, cpumask_of(cpu));
-		if (!fncost_tally_read(tally_of(dump, cpu), site, found ? part : total))
+		const struct fncost_tally *tally = tally_of(dump, cpu);
+
+		if (!fncost_tally_find(tally, site)) {
+			if (fncost_tally_lacks_room(tally, site))
+				unplaced += fncost_sites_calls(sites, site, cpumask_of(cpu));
+			continue;
+		}
+		if (!fncost_tally_read(tally, site, found ? part : total))
 			continue;
 		if (found)
 			fncost_summary_add(total, part);
