@@ -65,7 +65,7 @@ static long mark_sites(struct fncost_sites *sites)
 static bool claim_entry(const struct fncost_direct *direct, unsigned long ip,
 			struct fncost_counter __percpu *counter)
 {
-	unsigned long entry = ((ip + MCOUNT_INSN_SIZE) & direct->mask) / FNCOST_GRANULE;
+	unsigned long entry = (ip + MCOUNT_INSN_SIZE) / FNCOST_GRANULE & direct->mask;
 
 	if (fncost_index.counters[entry])
 		return false;
@@ -98,7 +98,7 @@ static u32 fill_index(const struct fncost_direct *direct, struct fncost_sites *s
 	}
 
 	/* A kprobe that overrides a function's result sends its call on with another address. */
-	for (unsigned long entry = 0; entry <= direct->mask / FNCOST_GRANULE; entry++)
+	for (unsigned long entry = 0; entry <= direct->mask; entry++)
 		if (!fncost_index.counters[entry])
 			fncost_index.counters[entry] = &discarded;
 	return nr;
@@ -132,9 +132,8 @@ static int register_sites(struct fncost_direct *direct, struct fncost_sites *sit
 
 	if (span < 0)
 		return -ENOENT;
-	span = roundup_pow_of_two(max_t(long, span, MIN_SPAN));
-	direct->mask = span - FNCOST_GRANULE;
-	fncost_index.counters = kvcalloc(span / FNCOST_GRANULE, sizeof(void *), GFP_KERNEL);
+	direct->mask = roundup_pow_of_two(max_t(long, span, MIN_SPAN)) / FNCOST_GRANULE - 1;
+	fncost_index.counters = kvcalloc(direct->mask + 1, sizeof(void *), GFP_KERNEL);
 	ips = kvcalloc(sites->nr_requested + 1, sizeof(*ips), GFP_KERNEL);
 	if (!fncost_index.counters || !ips)
 		goto free_ips;

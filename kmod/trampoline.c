@@ -1,23 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Adds one to this CPU's counters[(return address & gate) / FNCOST_GRANULE]->calls.
+ * Adds one to this CPU's counters[return address / FNCOST_GRANULE & gate]->calls.
  * It runs before a function's prologue and in any context, so it uses no stack, and
  * only registers that hold no argument. The addition is one operation, as in count.c.
  */
 #include <linux/build_bug.h>
 #include <linux/cache.h>
 #include <linux/linkage.h>
+#include <linux/sizes.h>
 
 #include "compat.h"
 #include "trampoline.h"
 
 #ifdef FNCOST_DIRECT
 
-__visible struct fncost_index fncost_index __read_mostly __aligned(16);
+/* At the start of 4 KiB, arm64's adrp alone gives its address. */
+__visible struct fncost_index fncost_index __read_mostly __aligned(SZ_4K);
 
 static_assert(offsetof(struct fncost_index, counters) == 8);
 static_assert(offsetof(struct fncost_counter, calls) == 0);
-static_assert(FNCOST_GRANULE == 2 * sizeof(void *));
+static_assert(FNCOST_GRANULE == 1 << 4);
 
 #if defined(CONFIG_X86_64)
 
@@ -39,10 +41,10 @@ static_assert(FNCOST_GRANULE == 2 * sizeof(void *));
 	ASM_ENDBR					\
 	CALL_DEPTH_ACCOUNT				\
 	"	movq (%rsp), %r11\n"			\
+	"	shrq $4, %r11\n"			\
 	"	andq fncost_index(%rip), %r11\n"	\
-	"	shrq $1, %r11\n"			\
-	"	addq fncost_index+8(%rip), %r11\n"	\
-	"	movq (%r11), %r11\n"			\
+	"	movq fncost_index+8(%rip), %r10\n"	\
+	"	movq (%r10, %r11, 8), %r11\n"		\
 	"	incq " THIS_CPU "(%r11)\n"		\
 	ASM_RET
 
@@ -50,15 +52,19 @@ static_assert(FNCOST_GRANULE == 2 * sizeof(void *));
 
 #include <asm/alternative.h>
 
+#ifdef CONFIG_ARM64_BTI_KERNEL
+#define LANDING_PAD "	hint 34\n"	/* bti c */
+#else
+#define LANDING_PAD ""
+#endif
+
 /* x30 leads back into the function, and x9 holds the function's own return address. */
 #define BODY								\
-	"	hint 34\n"	/* bti c */				\
+	LANDING_PAD							\
 	"	adrp x10, fncost_index\n"				\
-	"	ldr x11, [x10, :lo12:fncost_index]\n"			\
-	"	ldr x10, [x10, :lo12:fncost_index+8]\n"			\
-	"	and x11, x30, x11\n"					\
-	"	add x10, x10, x11, lsr 1\n"				\
-	"	ldr x10, [x10]\n"					\
+	"	ldp x11, x10, [x10]\n"					\
+	"	and x11, x11, x30, lsr 4\n"				\
+	"	ldr x10, [x10, x11, lsl 3]\n"				\
 	ALTERNATIVE("mrs x11, tpidr_el1", "mrs x11, tpidr_el2",		\
 		    ARM64_HAS_VIRT_HOST_EXTN)				\
 	"	add x10, x10, x11\n"					\

@@ -11,7 +11,7 @@
 #define FNCOST_GRANULE 16
 
 struct fncost_index {
-	/* Of a return address. While it is 0, every call lands on the first entry. */
+	/* A mask for the number of an entry. While it is 0, every call lands on the first. */
 	unsigned long gate;
 	struct fncost_counter __percpu **counters;
 };

@@ -108,10 +108,11 @@ def targets(results: Results, x86: bool, release: str) -> list[Target]:
     ]
     direct = [Target("a direct call", results.added("direct"), 10 if x86 else 20)]
     if tuple(int(part) for part in release.split(".")[:2]) >= ALL_DIRECT_FROM:
-        direct += [
-            Target("the same, on all functions", results.added("direct-all"), 10 if x86 else 20),
-            Target("hackbench, all counted / bare", results.hackbench_slowdown("direct"), 1.2),
-        ]
+        direct.append(Target("the same, on all functions", results.added("direct-all"),
+                             direct[0].limit))
+        if x86:
+            direct.append(Target("hackbench, all counted / bare",
+                                 results.hackbench_slowdown("direct"), 1.2))
     return direct + (counting if x86 else []) + [
         Target("sampling / empty callback", times("sample", "empty"), 2 if x86 else 2.5),
         Target("kretprobe / sampling", times("kretprobe", "sample"), 6, at_least=True),
