@@ -65,7 +65,23 @@ changes_show_and_nothing_else() {
 		sqlite3 new.fnc "UPDATE facts SET value = replace(value, '(hidden)', 'Zq7')" &&
 		"$fncost" import new.fnc -o hidden.fnc && ! grep -a Zq7 hidden.fnc &&
 		differences a.fnc hidden.fnc '' && differences b.fnc hidden.fnc 'command cmdline config.CMDLINE' &&
-		clean compare b.fnc hidden.fnc && grep -q 'only NEW has psk=(hidden:....)$' said
+		clean compare b.fnc hidden.fnc && grep -q 'only NEW has psk=(hidden:....-....)$' said
+}
+
+# One key's digests say nothing of another's, so a value may or may not have changed.
+values_from_another_machine_are_not_compared() {
+	"$fncost" import same.fnc -o elsewhere.fnc &&
+		key=$(sqlite3 elsewhere.fnc "SELECT value FROM facts" | grep -om1 'hidden:....-' | head -1) &&
+		other=$(echo "${key#*:}" | tr 0-9a-f 1-9a-f0) &&
+		for table in facts lists options run_params; do
+			sqlite3 elsewhere.fnc "UPDATE $table SET value = replace(value, '$key', 'hidden:$other')"
+		done &&
+		clean compare -v a.fnc elsewhere.fnc && grep -q 'cmdline: may differ' said &&
+		grep -q 'config.CMDLINE: may differ' said && ! grep 'only NEW has' said || return
+	for file in elsewhere same; do
+		sqlite3 $file.fnc "REPLACE INTO facts SELECT id, 'kernel.build_id', 'abcd' FROM boots"
+	done
+	differences same.fnc elsewhere.fnc 'command param --on-alert cmdline'
 }
 
 other_tools() {
@@ -84,7 +100,7 @@ quoted_commands() {
 substituted_parameters() {
 	echo '{"results": [{"command": "mysql -pZq7 -P 7", "times": [1, 2],
 		"parameters": {"p": "Zq7", "q": "7"}}]}' >params.json
-	clean export params.json && grep -q '(hidden:....),7' said
+	clean export params.json && grep -q '(hidden:....-....),7' said
 }
 
 series_cells() {
@@ -97,6 +113,7 @@ ktap_run reports
 ktap_run errors
 ktap_run copies
 ktap_run changes_show_and_nothing_else
+ktap_run values_from_another_machine_are_not_compared
 ktap_run other_tools
 ktap_run quoted_commands
 ktap_run substituted_parameters

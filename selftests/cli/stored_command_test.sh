@@ -120,7 +120,7 @@ a_secret_is_asked_for() {
 	copy 644 '' "DELETE FROM lists WHERE list = 'command';
 		INSERT INTO lists VALUES ('command', 0, 'db'), ('command', 1, '--password'),
 			('command', 2, 'hunter2'), ('command', 3, '{n}')" &&
-		refused "^  .* -- db --password '\(hidden:[0-9a-f]{4}\)'" || return
+		refused "^  .* -- db --password '\(hidden:[0-9a-f-]{9}\)'" || return
 	"$fncost" check c.fnc 2>said
 	! grep hunter2 said && expect 128 'does not keep' bash -c "$(grep '^  ' said)" &&
 		expect 2 "$ACCEPTED" "$fncost" record -o c.fnc --append -- "${typed[@]}" &&

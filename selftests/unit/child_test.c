@@ -163,7 +163,7 @@ static void what_a_run_leaves_is_ended(void)
 static void litter_and_die(void)
 {
 	CHECK(!descendants_watch(&err));
-	run_plainly(LITTER "echo $$ >>pids; exec env -i sh -c \"kill -9 $PPID; exec sleep 200\"");
+	run_plainly("blank='env -i';" LITTER "echo $$ >>pids; exec env -i sh -c \"kill -9 $PPID; exec sleep 200\"");
 }
 
 static void even_if_we_are_killed(void)
@@ -186,7 +186,7 @@ static void litter_among_strangers(void)
 		_exit(1);
 	}
 	CHECK(!descendants_watch(&err));
-	CHECK(!run_plainly(": >go; until [ -e went ]; do sleep 0.02; done;" LITTER));
+	CHECK(!run_plainly(": >go; until [ -e went ]; do sleep 0.02; done; blank='env -i';" LITTER));
 	CHECK(!descendants_end(&names, &err));
 }
 

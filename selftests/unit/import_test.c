@@ -137,6 +137,22 @@ static void perf_runs_are_told_apart(void)
 		      rec->runs[1].wall_s == 0.5);
 }
 
+static void perf_lines_that_lost_their_start_are_refused(void)
+{
+	static const char *const ends[] = { ",,cs,9,100.00,,\n", ",cs,9,100.00,,\n", "s,9,100.00,,\n" };
+
+	load("7,,faults,9,100.00,,\n,,,,0.45,stalled cycles per insn\n", 1);
+	for (size_t i = 0; i < ARRAY_SIZE(ends); i++) {
+		char *text = xasprintf("7,,faults,9,100.00,,\n%s", ends[i]);
+		struct recording *none = NULL;
+
+		if (CHECK(recording_load(plant("input", text), &none, &err)))
+			CHECK_CONTAINS(err.msg, "line 2");
+		recording_destroy(none);
+		free(text);
+	}
+}
+
 static void perf_takes_any_separator(void)
 {
 	static const char *const separators[] = { ":", "/", "-", "=", "@", "::", " | ", ", ", "XX" };
@@ -465,6 +481,7 @@ int main(void)
 	RUN(repeated_rows_add_up);
 	RUN(perf_spellings_agree);
 	RUN(perf_runs_are_told_apart);
+	RUN(perf_lines_that_lost_their_start_are_refused);
 	RUN(perf_takes_any_separator);
 	RUN(perf_text_is_read_in_any_locale);
 	RUN(trace_stat_adds_up_cpus);

@@ -63,7 +63,7 @@ static void planted_facts_are_read(void)
 {
 	static const char *const wanted[][2] = {
 		{ "kernel.build_id", "ab01ff" }, { "config.HZ", "250" }, { "config.KASAN", "n" },
-		{ "cmdline", "ro db.password=(hidden:3425) url=(hidden:49f5) preempt=full" },
+		{ "cmdline", "ro db.password=(hidden:9798-870a) url=(hidden:9798-a3a0) preempt=full" },
 		{ "cpu.model", "Fast" }, { "cpu.cores", "2" }, { "cpu.nohz_full", "absent" },
 		{ "cpufreq.governor", "performance (0), powersave (2-3)" },
 		{ "cpufreq.turbo", "off" }, { "cache.l1i.ways", "8" }, { "numa.node0", "0-3" },

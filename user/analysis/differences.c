@@ -8,13 +8,17 @@
 
 static void add(struct differences *out, const char *key, const char *base, const char *new)
 {
-	if (base && new ? redact_same_fact(key, base, new) : base == new)
+	bool same = base && new ? redact_same_fact(key, base, new) : base == new;
+	/* One build has one configuration, wherever its strings were hidden. */
+	bool settled = out->same_build && !strncmp(key, "config.", strlen("config."));
+
+	if (same && (settled || !base || !secret_keys_differ(base, new)))
 		return;
 	/* How the totals were read changes nothing in them. */
 	if (!strcmp(key, "--threads"))
 		return;
 	*array_push(out->items, out->nr) = (struct difference){
-		xstrdup(key), base ? xstrdup(base) : NULL, new ? xstrdup(new) : NULL,
+		xstrdup(key), base ? xstrdup(base) : NULL, new ? xstrdup(new) : NULL, same,
 	};
 }
 
@@ -95,8 +99,11 @@ void differences_find(struct differences *out, const struct recording *base,
 {
 	const struct recipe *a = &base->recipe, *b = &new->recipe;
 	struct facts ours = merge_boots(base), theirs = merge_boots(new);
+	const char *build = facts_get(&ours, "kernel.build_id");
 
-	*out = (struct differences){};
+	*out = (struct differences){
+		.same_build = build && same_text(build, facts_get(&theirs, "kernel.build_id")),
+	};
 	/* A CSV has no recipe and no facts, which is not to have different ones. */
 	if ((a->command.nr || a->options.nr) && (b->command.nr || b->options.nr)) {
 		add_list(out, "command", &a->command, &b->command);
@@ -115,7 +122,7 @@ bool differences_have(const struct differences *differences, const char *key)
 {
 	for (size_t i = 0; i < differences->nr; i++)
 		if (!strcmp(differences->items[i].key, key))
-			return true;
+			return !differences->items[i].unknown;
 	return false;
 }
 

@@ -55,6 +55,8 @@ static int check_facts(struct merger *merger, const struct recording *other, str
 		const struct difference *d = &differences.items[i];
 		char *warning;
 
+		if (d->unknown)
+			continue;
 		if (is_essential(d->key) && !merger->force) {
 			ret = error_set(err, -EINVAL, "its %s is '%.200s', and not '%.200s'; " FORCE,
 					d->key, d->new ?: "", d->base ?: "");

@@ -4,6 +4,7 @@
 
 #include "cli/dispatch.h"
 #include "cli/help.h"
+#include "collect/machine/api.h"
 #include "util/api.h"
 
 static const struct command *const commands[] = {
@@ -113,5 +114,6 @@ int main(int argc, char **argv)
 		return refuse_command(argv[1]);
 	cli_arguments = (struct strlist){ argv, (size_t)argc };
 	alloc_exit_status = cli_error_status();
+	secret_set_key(origin_machine_id());
 	return dispatch(cli_command, argc - 1, argv + 1);
 }

@@ -190,9 +190,9 @@ static bool looks_like_count(const struct fields *fields)
 {
 	size_t empty = 0;
 
-	for (size_t i = 0; i < fields->nr && i < 6; i++)
-		empty += !*fields->items[i];
-	/* A second derived figure has a line of its own, with the first fields empty. */
+	for (size_t i = 0; i < fields->nr && i < 6 && empty < 3; i++)
+		empty = *fields->items[i] ? 0 : empty + 1;
+	/* A second derived figure has a line of its own, with no value, unit or event. */
 	return *fields->separator != ' ' && fields->nr >= 2 && empty < 3 &&
 	       (is_value(fields->items[0]) || (fields->nr >= 5 && !strchr(fields->items[0], ' ')));
 }

@@ -33,9 +33,9 @@ int repeat_check_recipe(const struct recipe *recipe, const struct recording *rec
 
 	recipe_copy(&hidden, recipe);
 	redact_recipe(&hidden);
-	if (!strlist_equal(&hidden.command, &stored->command))
+	if (!secret_lists_may_equal(&hidden.command, &stored->command))
 		change = "";
-	else if (!strlist_equal(&hidden.params, &stored->params))
+	else if (!secret_lists_may_equal(&hidden.params, &stored->params))
 		change = "param";
 	else if (!strlist_equal(&hidden.filters, &stored->filters))
 		change = "filter";

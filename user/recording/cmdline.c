@@ -112,7 +112,7 @@ static bool stands_for(const char *word, const char *other)
 	const char *unknown = strstr(word, SECRET_UNKNOWN);
 
 	if (!unknown)
-		return !strcmp(word, other);
+		return secret_may_equal(word, other);
 	return secret_stand_in_length(other) ||
 	       (unknown > word && !strncmp(word, other, (size_t)(unknown - word)));
 }

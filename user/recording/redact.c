@@ -293,5 +293,5 @@ void redact_messages(const struct recipe *typed)
 
 bool redact_same_fact(const char *key, const char *a, const char *b)
 {
-	return strcmp(key, "cmdline") ? !strcmp(a, b) : cmdline_same(a, b);
+	return strcmp(key, "cmdline") ? secret_may_equal(a, b) : cmdline_same(a, b);
 }

@@ -129,6 +129,10 @@ static void add_difference(struct table *t, const struct difference *d, bool pag
 	table_name(t, "what", d->key);
 	table_name(t, "BASE", base);
 	table_name(t, "NEW", new);
+	if (d->unknown) {
+		table_say(t, "  ", "{what}: may differ in what was hidden, on different machines");
+		return;
+	}
 	if (say_own_words(t, d))
 		return;
 	if (strlen(d->key) + strlen(base) + strlen(new) + 8 <= TEXT_COLUMNS) {

@@ -36,6 +36,7 @@ static struct word word_from(const char *text)
 	struct word word = { .text = xstrdup(text), .length = strlen(text) };
 
 	word.marks = xcalloc(word.length + 1, sizeof(bool));
+	secret_mark_key(word.text, word.marks);
 	for (char *at = word.text; (at = strchr(at, '(')); at++)
 		memset(at, '*', secret_stand_in_length(at));
 	return word;

@@ -25,12 +25,19 @@ void sides_merge_notes(struct strlist *notes, const struct strlist *base,
 			strlist_addf(notes, "NEW: %s", new->items[i]);
 }
 
-/* Only parameters that both recordings have can be compared. */
+static const char *first_value(const struct runs *runs, const char *name)
+{
+	return (runs->nr ? run_param(runs->rec, runs->items[0], name) : NULL) ?: "";
+}
+
+/* Only parameters that both recordings have, and that no two keys hide, can be compared. */
 static const char *param(const struct run_table *sides, size_t i, size_t k)
 {
 	const char *name = sides->runs[BASE].rec->param_names.items[k];
 
-	if (strlist_find(&sides->runs[NEW].rec->param_names, name) < 0)
+	if (strlist_find(&sides->runs[NEW].rec->param_names, name) < 0 ||
+	    secret_keys_differ(first_value(&sides->runs[BASE], name),
+			       first_value(&sides->runs[NEW], name)))
 		return "";
 	return run_param(run_table_rec(sides, i), run_table_run(sides, i), name) ?: "";
 }

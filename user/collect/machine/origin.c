@@ -34,6 +34,11 @@ static char *read_key(const char *path)
 	return NULL;
 }
 
+char *origin_machine_id(void)
+{
+	return read_key("/etc/machine-id");
+}
+
 /* Where this fails, there is one mark less. */
 static void create_key(void)
 {
@@ -71,7 +76,7 @@ static void add_list(struct hmac_sha256_ctx *hmac, const struct strlist *list)
 /* NULL if this machine lacks the key for that kind of mark. */
 static char *make_mark(const struct recipe *recipe, enum origin origin)
 {
-	char *id = read_key("/etc/machine-id"), *mark = NULL;
+	char *id = origin_machine_id(), *mark = NULL;
 	char *own = origin == ORIGIN_HERE ? read_key(KEY_FILE) : NULL;
 
 	if (origin == ORIGIN_HERE ? own : id) {

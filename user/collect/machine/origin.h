@@ -11,6 +11,8 @@ enum origin {
 	ORIGIN_HERE,
 };
 
+/* NULL if it has none; for free(). No file of ours holds it. */
+char *origin_machine_id(void);
 /* @recipe has its secrets hidden, as it will be read back. */
 void origin_mark(struct recipe *recipe);
 enum origin origin_of(const struct recipe *recipe);

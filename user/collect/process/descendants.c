@@ -3,15 +3,16 @@
  * As a subreaper we inherit the workload's orphans, so our children and their
  * descendants are all of it. That fails in two cases: we had children already,
  * such as the tee of "fncost > >(tee log)", whose orphans come to us too; or we
- * have been killed. A variable in the environment then marks the workload.
+ * have been killed. The workload is then known by a value of RLIMIT_LOCKS, which
+ * the kernel ignores, and which outlasts a cleared environment.
  */
 #include <errno.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -30,26 +31,36 @@
 static struct {
 	struct guard guard;
 	pid_t *command;		/* shared with the guard */
+	pid_t pid;		/* ours, also in the guard */
 	bool only_children;	/* all our children are the workload's */
-	char mark[64];		/* NAME=VALUE */
+	rlim_t mark;
 } watch;
 
 struct family {
 	struct process *members;
 	size_t nr;
-	pid_t self;
 };
 
+/* prlimit() is refused for another user's process. */
 static bool is_marked(pid_t pid)
 {
-	char *path = xasprintf("/proc/%d/environ", pid);
-	size_t size;
-	char *variables = sysfs_read_bytes(path, &size);
-	bool marked = variables && memmem(variables, size, watch.mark, strlen(watch.mark) + 1);
+	static const char name[] = "Max file locks";
+	char *limits = sysfs_read("/proc/%d/limits", pid);
+	const char *line = limits ? strstr(limits, name) : NULL;
+	bool marked = line && strtoull(line + strlen(name), NULL, 10) == watch.mark;
 
-	free(variables);
-	free(path);
+	free(limits);
 	return marked;
+}
+
+/* If the hard limit is too low for this, descent from the command has to do. */
+static void mark_ourselves(void)
+{
+	struct rlimit limit;
+
+	getrlimit(RLIMIT_LOCKS, &limit);
+	limit.rlim_cur = watch.mark;
+	setrlimit(RLIMIT_LOCKS, &limit);
 }
 
 static bool is_same(const struct process *a, const struct process *b)
@@ -61,9 +72,11 @@ static bool is_root(const struct process *process, const void *data)
 {
 	const struct family *known = data;
 
-	/* A guard has no exit signal. */
+	/* A guard has no exit signal until we die, and its name only once it has run. */
+	if (process->pid == watch.pid || !process->exit_signal || !strcmp(process->name, GUARD_NAME))
+		return false;
 	if (watch.only_children)
-		return process->parent == known->self && process->exit_signal;
+		return process->parent == watch.pid;
 	for (size_t i = 0; i < known->nr; i++)
 		if (is_same(process, &known->members[i]))
 			return true;
@@ -122,7 +135,7 @@ static void family_signal(const struct family *family, int signo, struct strlist
 
 int descendants_end(struct strlist *names, struct error *err)
 {
-	struct family family = { .self = getpid() };
+	struct family family = {};
 	double start = clock_now();
 	bool asked = false;
 	int ret = 0;
@@ -172,11 +185,10 @@ int descendants_watch(struct error *err)
 				 "cannot follow the workload's processes; mount this PID namespace's /proc");
 	page = mmap(NULL, sizeof(pid_t), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	watch.command = alloc_checked(page == MAP_FAILED ? NULL : page);
-	/* Of one length, since the size of the environment moves the workload's stack. */
-	snprintf(watch.mark, sizeof(watch.mark), "FNCOST_WORKLOAD=%07d.%020.0f", getpid(),
-		 clock_now() * 1e9);
-	putenv(watch.mark);
-	watch.only_children = !have_children() && getpid() != 1;
+	watch.pid = getpid();
+	watch.mark = (rlim_t)watch.pid << 32 | (uint32_t)(uint64_t)(clock_now() * 1e6);
+	mark_ourselves();
+	watch.only_children = !have_children() && watch.pid != 1;
 	prctl(PR_SET_CHILD_SUBREAPER, 1UL);
 	ret = guard_start(&watch.guard, end_without_us, -1);
 	return ret ? error_set(err, ret, "cannot start a process: %s", strerror(-ret)) : 0;

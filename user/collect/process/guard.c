@@ -18,7 +18,7 @@ stand_guard(const int lifeline[2], void (*clean_up)(int fd), int fd)
 	char byte;
 
 	setsid();
-	prctl(PR_SET_NAME, "fncost-guard");
+	prctl(PR_SET_NAME, GUARD_NAME);
 	close(lifeline[1]);
 	if (low)
 		close_range(0, low - 1, 0);

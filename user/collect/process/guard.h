@@ -5,6 +5,8 @@
 
 #include <sys/types.h>
 
+#define GUARD_NAME "fncost-guard"
+
 /* All zeros if there is none. */
 struct guard {
 	pid_t pid;

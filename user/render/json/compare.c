@@ -145,8 +145,8 @@ static json_t *count_json(const struct count_change *c)
 
 static json_t *difference_json(const struct difference *d)
 {
-	return json_pack("{s:o s:o s:o}", "key", json_text(d->key), "base", json_text(d->base),
-			 "new", json_text(d->new));
+	return json_pack("{s:o s:o s:o s:b}", "key", json_text(d->key), "base", json_text(d->base),
+			 "new", json_text(d->new), "certain", !d->unknown);
 }
 
 static json_t *displacement_json(const struct displacement *d)
