@@ -256,7 +256,7 @@ static long calibrate_here(void *data)
 	session->count_ps = to_ps(median(cal->batch[FNCOST_QUANTITY_CPU_NS]));
 	if (!err && session->sampling)
 		err = price_sampling(cal);
-	if (!err && session->direct.registered)
+	if (!err && fncost_direct_registered(&session->direct))
 		err = price_direct(cal);
 	fncost_table_close(&session->table);
 	WRITE_ONCE(session->scope.guest, NULL);

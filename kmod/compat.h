@@ -25,6 +25,10 @@
 #define FNCOST_DIRECT 1
 #endif
 
+/* ftrace then walks its list for every function, shared or not: see is_shared(). */
+#define FNCOST_BLIND_TO_SHARING \
+	(IS_ENABLED(CONFIG_ARM64) && !IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS))
+
 #ifdef FNCOST_HAVE_DIRECT_MULTI
 #define fncost_register_direct(ops, addr)	register_ftrace_direct_multi(ops, addr)
 #define fncost_unregister_direct(ops, addr)	unregister_ftrace_direct_multi(ops, addr)

@@ -61,11 +61,16 @@ static long mark_sites(struct fncost_sites *sites)
 	return last ? last - first : -1;
 }
 
+static unsigned long granule_of(unsigned long ip)
+{
+	return (ip + MCOUNT_INSN_SIZE) / FNCOST_GRANULE;
+}
+
 /* Where functions are not aligned, two can share a granule. */
 static bool claim_entry(const struct fncost_direct *direct, unsigned long ip,
 			struct fncost_counter __percpu *counter)
 {
-	unsigned long entry = (ip + MCOUNT_INSN_SIZE) / FNCOST_GRANULE & direct->mask;
+	unsigned long entry = granule_of(ip) & direct->mask;
 
 	if (fncost_index.counters[entry])
 		return false;
@@ -97,11 +102,21 @@ static u32 fill_index(const struct fncost_direct *direct, struct fncost_sites *s
 			site->state = FNCOST_SITE_STATE_ATTACHED;
 	}
 
-	/* A kprobe that overrides a function's result sends its call on with another address. */
+	/* For a call that a kprobe diverted before count_shared() was in place. */
 	for (unsigned long entry = 0; entry <= direct->mask; entry++)
 		if (!fncost_index.counters[entry])
 			fncost_index.counters[entry] = &discarded;
 	return nr;
+}
+
+/*
+ * Once another tracer shares a site, ftrace calls this for it. Its own function would go on to
+ * the trampoline, with the wrong return address if that tracer overrides the call's result.
+ */
+static void count_shared(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			 struct ftrace_regs *fregs)
+{
+	fncost_cpu_inc(fncost_index.counters[granule_of(ip) & READ_ONCE(fncost_index.gate)]->calls);
 }
 
 static void never_called(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
@@ -144,16 +159,12 @@ static int register_sites(struct fncost_direct *direct, struct fncost_sites *sit
 		err = keep_ftrace_on(direct);
 	if (!err)
 		err = fncost_register_direct(&direct->ops, (unsigned long)fncost_trampoline);
+	if (!err)
+		WRITE_ONCE(direct->ops.func, count_shared);
 
 free_ips:
 	kvfree(ips);
 	return err;
-}
-
-/* Also after a registration in which ftrace shut down, with some sites patched. */
-static bool is_enabled(const struct ftrace_ops *ops)
-{
-	return ops->flags & FTRACE_OPS_FL_ENABLED;
 }
 
 int fncost_direct_attach(struct fncost_direct *direct, struct fncost_sites *sites)
@@ -164,8 +175,7 @@ int fncost_direct_attach(struct fncost_direct *direct, struct fncost_sites *site
 		return 0;
 	direct->has_index = true;
 	err = register_sites(direct, sites);
-	direct->registered = is_enabled(&direct->ops);
-	if (direct->registered)
+	if (fncost_direct_registered(direct))
 		return err;
 
 	/* As when BPF has taken a site since we looked. The callback can share it. */
@@ -178,25 +188,23 @@ int fncost_direct_attach(struct fncost_direct *direct, struct fncost_sites *site
 
 void fncost_direct_enable(struct fncost_direct *direct, bool on)
 {
-	if (direct->registered)
+	if (fncost_direct_registered(direct))
 		WRITE_ONCE(fncost_index.gate, on ? direct->mask : 0);
 }
 
 void fncost_direct_detach(struct fncost_direct *direct)
 {
-	ftrace_func_t func = direct->ops.func;
-
 	if (!direct->has_index)
 		return;
 	fncost_direct_enable(direct, false);
-	if (direct->registered &&
+	if (fncost_direct_registered(direct) &&
 	    fncost_unregister_direct(&direct->ops, (unsigned long)fncost_trampoline)) {
 		/* ftrace has cleared this, though it goes on calling it. */
-		WRITE_ONCE(direct->ops.func, func);
+		WRITE_ONCE(direct->ops.func, count_shared);
 		return;
 	}
-	direct->registered = false;
-	if (is_enabled(&direct->keeper) && unregister_ftrace_function(&direct->keeper))
+	if ((direct->keeper.flags & FTRACE_OPS_FL_ENABLED) &&
+	    unregister_ftrace_function(&direct->keeper))
 		return;
 
 	ftrace_free_filter(&direct->keeper);

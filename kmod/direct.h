@@ -11,8 +11,13 @@ struct fncost_direct {
 	struct ftrace_ops keeper;	/* keeps ftrace from being switched off meanwhile */
 	unsigned long mask;		/* the index's gate, when it is open */
 	bool has_index;			/* until ftrace has let go of both ops */
-	bool registered;		/* ops is */
 };
+
+/* Also after a registration in which ftrace shut down, with some sites patched. */
+static inline bool fncost_direct_registered(const struct fncost_direct *direct)
+{
+	return direct->ops.flags & FTRACE_OPS_FL_ENABLED;
+}
 
 /* Counts fncost_target_direct(). */
 DECLARE_PER_CPU(struct fncost_counter, fncost_direct_target_counter);

@@ -110,6 +110,8 @@ static int put_summary(struct sk_buff *skb, u32 site, const struct fncost_summar
 	      put_buckets(skb, summary);
 	if (!err && summary->missed)
 		err = nla_put_u64_64bit(skb, FNCOST_A_SAMPLE_MISSED, summary->missed, pad);
+	if (!err && summary->bytes)
+		err = nla_put_u64_64bit(skb, FNCOST_A_SAMPLE_BYTES, summary->bytes, pad);
 	for (u32 q = 0; q < FNCOST_NR_QUANTITIES && !err; q++)
 		err = put_moments(skb, q, &summary->sums[q]);
 

@@ -126,6 +126,7 @@ void fncost_frame_settle(const struct fncost_sampler *sampler, struct fncost_sam
 	}
 
 	cost.weight = frame->weight;
+	cost.bytes = frame->bytes;
 	cost.nr_quantities = sampler->nr_quantities;
 	for (unsigned int q = 0; q < cost.nr_quantities; q++) {
 		cost.self[q] = frame->quantity[q].own - probe_cost(sampler, frame, q, dither);

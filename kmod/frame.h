@@ -17,6 +17,7 @@ struct fncost_frame {
 	u32 epoch;
 	u32 depth;
 	u32 jumps;		/* the timed tail calls that follow from it */
+	u32 bytes;		/* that it returned, if its function returns a size */
 	u8 loss;		/* enum fncost_loss, or FNCOST_NOT_LOST */
 	bool is_interrupt;	/* irq_exit_rcu(), whose return resumes @parent */
 	bool in_hardirq;

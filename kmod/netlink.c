@@ -74,13 +74,16 @@ static int put_probes(struct sk_buff *reply, const struct fncost_session *sessio
 {
 	if (put_u64(reply, FNCOST_A_COUNT_PS, session->count_ps))
 		return -EMSGSIZE;
-	if (session->direct.registered && put_u64(reply, FNCOST_A_DIRECT_PS, session->direct_ps))
+	if (fncost_direct_registered(&session->direct) &&
+	    put_u64(reply, FNCOST_A_DIRECT_PS, session->direct_ps))
 		return -EMSGSIZE;
 	if (session->no_sampling)
 		return nla_put_string(reply, FNCOST_A_NO_SAMPLING, session->no_sampling);
 	if (!session->sampling)
 		return 0;
 	if (!IS_ENABLED(CONFIG_SCHED_INFO) && nla_put_flag(reply, FNCOST_A_NO_WAIT_TIME))
+		return -EMSGSIZE;
+	if (FNCOST_BLIND_TO_SHARING && nla_put_flag(reply, FNCOST_A_NO_SHARING_CHECK))
 		return -EMSGSIZE;
 	if (FNCOST_UPROBE_COST_VARIES && fncost_has_uprobes(&session->uprobes) &&
 	    nla_put_flag(reply, FNCOST_A_NO_CPU_TIME))

@@ -290,10 +290,13 @@ void fncost_sample_call(struct fncost_session *session, const struct fncost_slot
 }
 
 static void exit_call(struct fncost_session *session, struct fncost_sampler_cpu *cpu,
-		      struct fncost_frame *frame)
+		      struct fncost_frame *frame, unsigned long result)
 {
 	struct fncost_function *function;
 
+	/* Neither an error nor an address is so small. */
+	if (session->sites.site[frame->site].returns_size && result <= INT_MAX)
+		frame->bytes = result;
 	if (unlikely(frame->epoch != READ_ONCE(session->sampler.epoch)))
 		fncost_frame_lose(frame, FNCOST_LOSS_SPANNED);
 	/* As when the gate closed in an interrupt, so that we never saw its end. */
@@ -326,7 +329,7 @@ int fncost_sample_return(struct kretprobe_instance *ri, struct pt_regs *regs)
 		fncost_handler_begin(sampler, cpu);
 		fncost_rcu_check_deduct(sampler, frame);
 		if (!frame->is_interrupt)
-			exit_call(session, cpu, frame);
+			exit_call(session, cpu, frame, regs_return_value(regs));
 		cpu->top = frame->parent;
 		if (is_hardirq(frame) && !is_hardirq(frame->parent))
 			fncost_throttle_end(&cpu->span);

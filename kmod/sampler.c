@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/random.h>
 
-#include "deny.h"
+#include "known.h"
 #include "frame.h"
 #include "sample.h"
 #include "session.h"
@@ -67,7 +67,7 @@ int fncost_sampler_start(struct fncost_session *session, struct netlink_ext_ack 
 	err = fncost_pmu_start(&sampler->pmu, session->scope.cpus, extack);
 	if (err)
 		return err == -EOPNOTSUPP ? -ENOENT : err;
-	fncost_deny_mark(&session->sites);
+	fncost_known_mark(&session->sites);
 	err = fncost_has_uprobes(&session->uprobes) ? time_user_space_only(session) : 0;
 	if (err)
 		return err;

@@ -22,6 +22,7 @@ struct fncost_site {
 	unsigned long ip;	/* as requested at first; once located, ftrace's */
 	u8 state;		/* enum fncost_site_state */
 	u8 role;		/* enum fncost_role */
+	bool returns_size;
 };
 
 struct fncost_sites {

@@ -104,6 +104,7 @@ bool fncost_tally_add_sample(struct fncost_tally *tally, u32 site, const struct 
 	function->samples++;
 	function->weight += weight;
 	function->weight_sq += (u64)weight * weight;
+	function->bytes += (u64)weight * cost->bytes;
 	tally->cells[function->octaves[octave]].octave[bucket % FNCOST_OCTAVE_BUCKETS] += weight;
 	for (unsigned int q = 0; q < cost->nr_quantities; q++) {
 		struct fncost_sums *sums = &tally->cells[function->sums[q]].sums;
@@ -172,6 +173,7 @@ static void copy_function(const struct fncost_tally *tally, const struct fncost_
 	out->weight = function->weight;
 	out->weight_sq = function->weight_sq;
 	out->missed = function->missed;
+	out->bytes = function->bytes;
 	/* Cell 0 is never written, so a quantity without a cell reads as zero. */
 	for (int q = 0; q < FNCOST_NR_QUANTITIES; q++)
 		out->sums[q] = tally->cells[READ_ONCE(function->sums[q])].sums;
@@ -206,6 +208,7 @@ void fncost_summary_add(struct fncost_summary *total, const struct fncost_summar
 	total->weight += part->weight;
 	total->weight_sq += part->weight_sq;
 	total->missed += part->missed;
+	total->bytes += part->bytes;
 	for (int q = 0; q < FNCOST_NR_QUANTITIES; q++) {
 		total->sums[q].inclusive += part->sums[q].inclusive;
 		total->sums[q].inclusive_sq += part->sums[q].inclusive_sq;

@@ -47,6 +47,7 @@ struct fncost_function {
 	u64 weight;
 	u64 weight_sq;
 	u64 missed;		/* the weight of the samples that were drawn but not taken */
+	u64 bytes;
 	u16 callees;
 	u16 sums[FNCOST_NR_QUANTITIES];
 	u16 octaves[FNCOST_OCTAVES];
@@ -63,6 +64,7 @@ struct fncost_tally {
 /* One measured call. */
 struct fncost_cost {
 	u32 weight;
+	u32 bytes;
 	unsigned int nr_quantities;
 	s64 latency_ns;
 	s64 inclusive[FNCOST_NR_QUANTITIES];
@@ -75,6 +77,7 @@ struct fncost_summary {
 	u64 weight;
 	u64 weight_sq;
 	u64 missed;
+	u64 bytes;
 	u64 octaves_used;	/* a bitmap: the other buckets are not valid */
 	struct fncost_sums sums[FNCOST_NR_QUANTITIES];
 	u64 buckets[FNCOST_OCTAVES][FNCOST_OCTAVE_BUCKETS];

@@ -258,6 +258,12 @@ attribute-sets:
           Count by direct calls where that is possible. Until the session ends,
           BPF trampolines and live patches cannot attach to those functions.
       - {name: direct-ps, type: u64, doc: The measured cost of counting by a direct call.}
+      - name: no-sharing-check
+        type: flag
+        doc: |
+          The module cannot tell that another tracer shares a function, whose
+          times, and its callers', then include that tracer's. The client has to
+          look in tracefs's enabled_functions.
   -
     name: event
     doc: |
@@ -288,6 +294,12 @@ attribute-sets:
           The sum of w over the samples that were drawn but not taken, if any.
           They are not like the rest, so a mean is biased unless this is small.
           If all were missed, samples and weight are 0.
+      -
+        name: bytes
+        type: u64
+        doc: |
+          The sum of w times the result, if that is above 0, for a function that
+          is known to return a size, such as vfs_read().
 
 operations:
   list:
@@ -298,7 +310,7 @@ operations:
       do:
         reply: &probes
           attributes: [count-ps, sample-ps, no-sampling, no-wait-time, no-cpu-time,
-                       direct-ps]
+                       direct-ps, no-sharing-check]
     -
       name: busy-get
       doc: Read how busy CPUs have been. The reply is empty if the kernel does not know.

@@ -3,8 +3,10 @@
  * Functions of known length measure as that long. It takes instruction counting
  * to know what the clock should say; the PMU is checked too where there is one.
  */
+#include <fcntl.h>
 #include <inttypes.h>
 #include <sched.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -434,6 +436,10 @@ static void shared_function_has_no_times(void)
 	if (rig_plain_kretprobes())
 		return ktap_skip("plain kretprobes cannot tell that a function is shared");
 	watch_start(&watch, "fixture_jumper,fixture_parent,fixture_leaf", NULL, &every_call);
+	if (watch.session.info.no_sharing_check) {
+		watch_stop(&watch);
+		return ktap_skip("the module leaves that to the tool here: see stat_test.sh");
+	}
 	watch_start(&other, "fixture_leaf", NULL, NULL);
 	fixture("jumper 100");
 	watch_stop(&other);
@@ -451,6 +457,26 @@ static void shared_function_has_no_times(void)
 	CHECK_EQ(missed("fixture_parent"), 100);
 	CHECK_EQ(missed("fixture_leaf"), 5000);
 	watch_stop(&watch);
+}
+
+static void a_read_has_its_bytes(void)
+{
+	int fd = open("/dev/zero", O_RDONLY | O_CLOEXEC);
+	const struct sample *sample;
+	char buffer[300];
+
+	watch_start(&watch, "vfs_read,ksys_read", &(struct scope){ .pid = getpid() }, &every_call);
+	for (int i = 0; i < 10; i++)
+		CHECK(read(fd, buffer, 100) == 100 && read(fd, buffer, 300) == 300);
+	CHECK(syscall(SYS_read, fd, NULL, 50) < 0);
+	watch_enable(&watch, false);
+	watch_read(&watch, -1);
+	sample = totals_sample(&watch.totals, rig_function("vfs_read"));
+	CHECK(sample && sample->weight == 21 && sample->bytes == 4000);
+	sample = totals_sample(&watch.totals, rig_function("ksys_read"));
+	CHECK(sample && sample->bytes == 0);
+	watch_stop(&watch);
+	close(fd);
 }
 
 static void use_pmu_if_any(void)
@@ -489,6 +515,7 @@ int main(void)
 	RUN(recursion_counts_once);
 	RUN(second_session_is_as_exact);
 	RUN(shared_function_has_no_times);
+	RUN(a_read_has_its_bytes);
 	allow_preemption(true);
 	RUN(sleep_is_not_cpu_time);
 	RUN(waiting_for_a_cpu);

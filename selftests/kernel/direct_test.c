@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Direct calls count as exactly as the callback, and share a function as far as ftrace lets them. */
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -222,6 +223,23 @@ static void refused_while_ftrace_is_off(void)
 	counts_by_callback(NULL, NULL);
 }
 
+static void a_call_whose_result_is_overridden_counts(void)
+{
+#ifdef __x86_64__
+	watch_start(&watch, COUNTED, NULL, &direct);
+	CHECK(is_direct(&watch, COUNTED));
+	fixture("override 1 %d " COUNTED, EDOM);
+	for (int i = 0; i < 40; i++)
+		CHECK(fallocate(STDOUT_FILENO, 0, 0, 1) && errno == EDOM);
+	fixture("uproot");
+	call_vfs_fallocate(2);
+	CHECK_EQ(counted(&watch, -1), 42);
+	watch_stop(&watch);
+#else
+	ktap_skip("a kprobe here comes before ftrace's call");
+#endif
+}
+
 static void bpf_comes_first(void)
 {
 	int program = fentry_load(COUNTED), link = fentry_attach(program);
@@ -274,6 +292,7 @@ int main(void)
 	RUN(modules_are_left_to_the_callback);
 	RUN(other_kinds_of_session_use_the_callback);
 	RUN(a_second_session_uses_the_callback);
+	RUN(a_call_whose_result_is_overridden_counts);
 	RUN(bpf_comes_second);
 	RUN(bpf_comes_first);
 	return ktap_done();

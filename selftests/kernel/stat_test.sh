@@ -116,6 +116,18 @@ names_another_tracer_and_a_late_module() {
 	[ "$(uname -m)" != x86_64 ] || holds out.json 'any(.notes[]; test("Another tracer.*vfs_statx"))'
 }
 
+# The function tracer's handler would count as the leaf's own time, or as its caller's.
+a_shared_function_has_no_times() {
+	! times_few_functions || ktap_skip "plain kretprobes cannot tell that a function is shared"
+	tracing=/sys/kernel/tracing
+	fncost stat --json -f fixture_jumper,fixture_parent,fixture_leaf -- sh -c \
+		"echo fixture_leaf >$tracing/set_ftrace_filter; echo function >$tracing/current_tracer
+		$(job 'jumper 100')" >out.json
+	echo nop >$tracing/current_tracer && echo >$tracing/set_ftrace_filter &&
+	holds out.json '[.functions[] | select(.ns_per_call) | .name] == ["fixture_jumper"] and
+		([.functions[].calls] | add == 5200)'
+}
+
 # The mean of the calls that could be timed would be mostly that of the task's long ones.
 # Pitfall: averaging what is left after losses.
 throttled_function_has_no_times() {
@@ -143,6 +155,7 @@ ktap_run no_module
 ktap_run hidden_addresses
 ktap_run lists_without_tracefs
 ktap_run throttled_function_has_no_times
+ktap_run a_shared_function_has_no_times
 ktap_run names_another_tracer_and_a_late_module
 ktap_run doctor_is_content
 ktap_done

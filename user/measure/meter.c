@@ -52,6 +52,16 @@ static const struct event_group *group_of(const struct meter *meter, const struc
 	return &meter->events.groups[probes->turn % meter->events.nr_groups];
 }
 
+/* While we are not attached. Only a note depends on it, so it may fail. */
+static void note_shared(struct meter *meter, const struct site *sites, size_t nr_sites)
+{
+	struct error err;
+
+	names_clear(&meter->shared);
+	sharing_read(&meter->shared, 0, &err);
+	sharing_note(&meter->shared, meter->rec, sites, nr_sites);
+}
+
 void meter_detach(struct meter *meter)
 {
 	double start = clock_now();
@@ -62,7 +72,7 @@ void meter_detach(struct meter *meter)
 	session_stop(&meter->session);
 	uprobes_detach(&meter->uprobes);
 	meter->detach_s = clock_now() - start;
-	caveat_add_shared(meter->rec, meter->session.sites, meter->session.nr_sites);
+	note_shared(meter, meter->session.sites, meter->session.nr_sites);
 
 	for (size_t i = 0; i <= meter->cpus.nr; i++)
 		totals_clear(&meter->last[i]);
@@ -151,7 +161,7 @@ static int attach_kernel(struct meter *meter, const struct probe_set *set,
 
 	/* The hidden sites are last. */
 	if (nr && sites->function != SITE_HIDDEN) {
-		caveat_add_shared(meter->rec, sites, nr);
+		note_shared(meter, sites, nr);
 		start = clock_now();
 		ret = session_start(&meter->session, meter->link, &meter->options->scope, config,
 				    sites, nr, err);
@@ -283,19 +293,37 @@ static int pull_sessions(struct meter *meter, struct totals *now, struct error *
 	return ret;
 }
 
+/* Where the module cannot tell: the functions that were shared as the run began or ended. */
+static int find_shared(struct meter *meter, struct names *shared, struct error *err)
+{
+	int ret;
+
+	if (!meter->session.info.no_sharing_check)
+		return 0;
+	*shared = meter->shared;
+	meter->shared = (struct names){};
+	ret = sharing_read(&meter->shared, 1, err);
+	for (size_t i = 0; i < meter->shared.list.nr; i++)
+		names_add(shared, meter->shared.list.items[i]);
+	return ret;
+}
+
 static int pull_deltas(struct meter *meter, struct run *run, struct error *err)
 {
 	struct totals *now = xcalloc(meter->cpus.nr + 1, sizeof(*now));
-	int ret = pull_sessions(meter, now, err);
+	struct names shared = {};
+	int ret = find_shared(meter, &shared, err) ?: pull_sessions(meter, now, err);
 
 	for (size_t i = 0; !ret && i <= meter->cpus.nr; i++) {
 		struct totals *delta = i ? array_push(run->per_cpu, run->nr_per_cpu) : &run->totals;
 
 		delta_between(delta, &meter->last[i], &now[i]);
+		sharing_miss_samples(&shared, meter->rec, delta);
 		bias_drop_samples(delta, meter->rec);
 		totals_clear(&meter->last[i]);
 		meter->last[i] = now[i];
 	}
+	names_clear(&shared);
 	free(now);
 	return ret;
 }
@@ -495,6 +523,7 @@ void meter_drop_run(struct recording *rec)
 void meter_close(struct meter *meter)
 {
 	meter_detach(meter);
+	names_clear(&meter->shared);
 	collector_destroy(meter->collector);
 	cpulist_clear(&meter->cpus);
 	event_list_clear(&meter->events);

@@ -55,6 +55,7 @@ struct meter {
 	int probe_set;			/* in the recording: those that the module took */
 	struct cpulist cpus;		/* that are read one by one */
 	struct totals *last;		/* the last pull: the sum, then each of those CPUs */
+	struct names shared;		/* the functions that had another tracer at the last look */
 
 	bool running;			/* a run has begun */
 	double began;			/* by clock_now(), like the next two */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <math.h>
 #include <stdlib.h>
 
 #include "recording/totals.h"
@@ -76,6 +77,15 @@ const struct sample *totals_sample(const struct totals *totals, uint32_t functio
 		return NULL;
 	return bsearch(&function, totals->samples, totals->nr_samples, sizeof(struct sample),
 		       order_u32);
+}
+
+double sample_scatter(const struct sample *sample)
+{
+	const struct moments *m = sample ? &sample->self[Q_CPU_NS] : NULL;
+
+	if (!m || !(m->sum > 0))
+		return NAN;
+	return sqrt(fmax(0, m->sum_sq * sample->weight / (m->sum * m->sum) - 1));
 }
 
 const struct edge *totals_edges(const struct totals *totals, uint32_t caller, size_t *nr)

@@ -49,6 +49,7 @@ struct sample {
 	double weight;
 	double weight_sq;
 	double missed;		/* the weight of those that could not be timed; not stored */
+	double bytes;		/* the sum of w * result if the function returns a size, or else 0 */
 	/* Callees included, except nested calls of the function itself. */
 	struct moments inclusive[NR_QUANTITIES];
 	/* Without the callees that were probed in the same run. */
@@ -115,6 +116,8 @@ void totals_clear(struct totals *totals);
 double totals_calls(const struct totals *totals, uint32_t function);
 /* NULL if no call of the function was sampled. */
 const struct sample *totals_sample(const struct totals *totals, uint32_t function);
+/* The sd of a call's self time over its mean; NAN for NULL, or if that mean is not above 0. */
+double sample_scatter(const struct sample *sample);
 /* The first of the @nr edges out of @caller. */
 const struct edge *totals_edges(const struct totals *totals, uint32_t caller, size_t *nr);
 

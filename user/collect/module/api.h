@@ -11,6 +11,7 @@
 #include "collect/module/pull.h"
 #include "collect/module/scope.h"
 #include "collect/module/session.h"
+#include "collect/module/sharing.h"
 #include "collect/module/sum.h"
 #include "collect/module/symbols.h"
 #include "collect/module/threads.h"

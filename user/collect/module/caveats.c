@@ -2,9 +2,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "collect/api.h"
 #include "collect/module/caveats.h"
 #include "util/api.h"
 
@@ -46,35 +44,4 @@ void caveat_add_sites(struct recording *rec, const struct session *session,
 			strlist_add(&names, rec->functions[site->function].name);
 	caveat_add_names(rec, what, &names);
 	strlist_clear(&names);
-}
-
-/* Each function has a line that starts with its name; further lines are indented. */
-void caveat_add_shared(struct recording *rec, const struct site *sites, size_t nr_sites)
-{
-	struct strlist names = {};
-	char *text, *rest, *line;
-	struct error err;
-	bool *ours;
-
-	if (tracefs_read("enabled_functions", &text, &err))
-		return;
-	ours = xcalloc(rec->nr_functions, sizeof(*ours));
-	for (size_t i = 0; i < nr_sites; i++)
-		if (sites[i].function != SITE_HIDDEN)
-			ours[sites[i].function] = true;
-
-	for (rest = text; (line = strsep(&rest, "\n"));) {
-		int function;
-
-		line[strcspn(line, " \t")] = '\0';
-		function = recording_find_function(rec, line);
-		if (function >= 0 && ours[function])
-			strlist_add(&names, line);
-	}
-	caveat_add_names(rec,
-			 "Another tracer was attached to these functions too, so their probes cost more, and they and their callers may lack times",
-			 &names);
-	strlist_clear(&names);
-	free(ours);
-	free(text);
 }

@@ -12,7 +12,5 @@ void caveat_add_names(struct recording *rec, const char *what, const struct strl
 /* Note the functions of @session that are in @state. */
 void caveat_add_sites(struct recording *rec, const struct session *session,
 		      enum fncost_site_state state, const char *what);
-/* Note which of @sites another tracer is attached to. Call it while we are not. */
-void caveat_add_shared(struct recording *rec, const struct site *sites, size_t nr_sites);
 
 #endif

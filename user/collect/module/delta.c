@@ -32,6 +32,7 @@ static void subtract_sample(struct sample *delta, const struct sample *old,
 	delta->weight -= old->weight;
 	delta->weight_sq -= old->weight_sq;
 	delta->missed -= old->missed;
+	delta->bytes -= old->bytes;
 	subtract_moments(delta->inclusive, old->inclusive);
 	subtract_moments(delta->self, old->self);
 

@@ -76,6 +76,9 @@ static void on_info(const struct nlattr *attr, void *data)
 	case FNCOST_A_NO_CPU_TIME:
 		info->no_cpu_time = true;
 		break;
+	case FNCOST_A_NO_SHARING_CHECK:
+		info->no_sharing_check = true;
+		break;
 	case FNCOST_A_NO_WAIT_TIME:
 		info->no_wait_time = true;
 		break;

@@ -12,6 +12,7 @@ struct kernel_info {
 	double direct_ns;	/* the cost of counting by a direct call; NAN if no site has one */
 	bool no_wait_time;	/* waiting for a CPU cannot be told from sleep */
 	bool no_cpu_time;	/* nor a call's own work from its uprobes' */
+	bool no_sharing_check;	/* the module does not notice another tracer on a function */
 	char no_sampling[128];	/* why calls cannot be timed, or "" */
 };
 

@@ -110,6 +110,9 @@ static void add_sample(struct pull *pull, const struct nlattr *nest)
 		case FNCOST_A_SAMPLE_MISSED:
 			sample.missed = (double)nla_get_u64(attr);
 			break;
+		case FNCOST_A_SAMPLE_BYTES:
+			sample.bytes = (double)nla_get_u64(attr);
+			break;
 		case FNCOST_A_SAMPLE_MOMENTS:
 			set_moments(&sample, attr);
 			break;

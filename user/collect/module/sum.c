@@ -59,6 +59,7 @@ static void add_sample(struct sample *sum, const struct sample *part)
 	sum->weight += part->weight;
 	sum->weight_sq += part->weight_sq;
 	sum->missed += part->missed;
+	sum->bytes += part->bytes;
 	for (int q = 0; q < NR_QUANTITIES; q++) {
 		sum->inclusive[q].sum += part->inclusive[q].sum;
 		sum->inclusive[q].sum_sq += part->inclusive[q].sum_sq;

@@ -338,6 +338,18 @@ static void samples(struct db_cursor *c, struct db_row *row)
 	}
 }
 
+static void sizes(struct db_cursor *c, struct db_row *row)
+{
+	struct totals *totals = totals_columns(c, row);
+	struct sample *sample = &row->sample;
+
+	function_column(c, "function INTEGER", &sample->function, 0);
+	if (totals)
+		sample = (struct sample *)totals_sample(totals, sample->function);
+	db_require(c, sample);
+	amount_column(c, "bytes NUMERIC", sample ? &sample->bytes : &row->real);
+}
+
 static void edges(struct db_cursor *c, struct db_row *row)
 {
 	struct totals *totals = totals_columns(c, row);
@@ -379,6 +391,7 @@ const struct db_table db_tables[NR_TABLES] = {
 	[T_LOSSES] = { "losses", losses, .key = "run, cpu, reason" },
 	[T_COUNTS] = { "counts", counts, .key = "run, cpu, function" },
 	[T_SAMPLES] = { "samples", samples, .key = "run, cpu, function" },
+	[T_SIZES] = { "sizes", sizes, .key = "run, cpu, function", .group = T_SIZES },
 	[T_EDGES] = { "edges", edges, .key = "run, cpu, caller, callee" },
 	[T_FAILURES] = { "failures", failures, .key = "id", .group = T_FAILURES },
 	[T_SCHED_RUNS] = { "sched_runs", db_sched_runs, .group = T_SCHED_RUNS },

@@ -136,8 +136,11 @@ static void write_totals(struct db_writer *w, size_t id, int cpu, const struct t
 			    .lost = totals->ledger.lost[loss]);
 	for (size_t i = 0; i < totals->nr_counts; i++)
 		PUT(w, T_COUNTS, .id = id, .cpu = cpu, .count = totals->counts[i]);
-	for (size_t i = 0; i < totals->nr_samples; i++)
+	for (size_t i = 0; i < totals->nr_samples; i++) {
 		PUT(w, T_SAMPLES, .id = id, .cpu = cpu, .sample = totals->samples[i]);
+		if (totals->samples[i].bytes > 0)
+			PUT(w, T_SIZES, .id = id, .cpu = cpu, .sample = totals->samples[i]);
+	}
 	for (size_t i = 0; i < totals->nr_edges; i++)
 		PUT(w, T_EDGES, .id = id, .cpu = cpu, .edge = totals->edges[i]);
 }

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Functions that are counted but never sampled. Unsafe contexts are refused
+ * What the sampler knows of functions by their names. Unsafe contexts are refused
  * in sample.c, and the kernel's return path is learnt in calibrate.c.
  */
 #include <linux/kallsyms.h>
 #include <linux/sched.h>
 #include <linux/string.h>
 
-#include "deny.h"
+#include "known.h"
 #include "sites.h"
 
+/* Counted, but never sampled. */
 static const struct {
 	const char *name;
 	enum fncost_role role;
@@ -43,10 +44,25 @@ static const char *const hooks_returns[] = {
 	"kprobe", "kretprobe", "fprobe", "rethook", "pre_handler", "optimized_callback",
 };
 
+/* The ends of the names of functions that return how many bytes they moved. */
+static const char *const returns_size[] = {
+	"vfs_read", "vfs_write", "vfs_readv", "vfs_writev", "_read_iter", "_write_iter",
+	"pipe_read", "pipe_write", "_sendmsg", "_recvmsg", "do_sendfile", "do_splice",
+	"vfs_copy_file_range", "sys_getrandom",
+};
+
+static bool ends_with(const char *symbol, size_t len, const char *end)
+{
+	return len >= strlen(end) && str_has_prefix(symbol + len - strlen(end), end);
+}
+
 static enum fncost_role mark(struct fncost_site *site, const char *symbol)
 {
 	/* Clones such as "name.constprop.0" are as unsafe, but bound no interrupt. */
 	size_t len = strcspn(symbol, ". ");
+
+	for (size_t i = 0; i < ARRAY_SIZE(returns_size); i++)
+		site->returns_size |= ends_with(symbol, len, returns_size[i]);
 
 	for (size_t i = 0; i < ARRAY_SIZE(hooks_returns); i++)
 		if (strnstr(symbol, hooks_returns[i], len))
@@ -62,7 +78,7 @@ static enum fncost_role mark(struct fncost_site *site, const char *symbol)
 	return FNCOST_ROLE_PLAIN;
 }
 
-void fncost_deny_mark(struct fncost_sites *sites)
+void fncost_known_mark(struct fncost_sites *sites)
 {
 	struct fncost_site *by_role[FNCOST_ROLE_IRQ_EXIT + 1] = {};
 	char symbol[KSYM_SYMBOL_LEN];

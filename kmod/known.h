@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef FNCOST_KNOWN_H
+#define FNCOST_KNOWN_H
+
+struct fncost_sites;
+
+/* Mark the sites whose return must not be hooked, and those with another part to play. */
+void fncost_known_mark(struct fncost_sites *sites);
+
+#endif
