@@ -115,12 +115,30 @@ static void foreign(unsigned long calls)
 			require(getrandom(buffer, 256, 0) > 0);
 }
 
+/* Up to a page, the size of a message changes the time of the calls, and not their number. */
+static void messages(unsigned long bytes)
+{
+	struct rng rng;
+
+	for (rng_seed(&rng, 1);;) {
+		int count = (int)(10 * BURST_ROUNDS * (0.5 + rng_uniform(&rng)));
+
+		for (int burst = 0; burst < SPELL; burst++, rest())
+			for (int i = 0; i < count; i++)
+				require(write(pipe_fds[1], buffer, bytes) > 0 &&
+					read(pipe_fds[0], buffer, bytes) > 0);
+	}
+}
+
 int main(int argc, char **argv)
 {
 	static const struct {
 		const char *name;
 		void (*run)(unsigned long arg);
-	} modes[] = { { "vary", vary }, { "steady", steady }, { "price", price }, { "foreign", foreign } };
+	} modes[] = {
+		{ "vary", vary }, { "steady", steady }, { "price", price }, { "foreign", foreign },
+		{ "messages", messages },
+	};
 
 	zero_fd = open("/dev/zero", O_RDONLY);
 	require(zero_fd >= 0 && !pipe(pipe_fds));
@@ -131,6 +149,7 @@ int main(int argc, char **argv)
 			return 0;
 		}
 	}
-	fputs("usage: daemon_load vary SEED | steady SECONDS | price ROUNDS | foreign CALLS\n", stderr);
+	fputs("usage: daemon_load vary SEED | steady SECONDS | price ROUNDS | foreign CALLS | messages BYTES\n",
+	      stderr);
 	return 2;
 }

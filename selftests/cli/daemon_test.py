@@ -227,6 +227,17 @@ def test_larger_calls_are_no_slower_kernel():
     assert alerts(log[:-1]) == 0 and "no alert: the load" in log[3] and alerts(log[-1]) == 1
 
 
+def test_more_bytes_in_a_call_are_no_slower_kernel():
+    log = play(LEARN, "windows=50", "windows=300,size=2", "windows=200", "windows=10,slower=5",
+               bytes=2000)
+    assert alerts(log[:-1]) == 0 and "no alert: the load" in log[3] and alerts(log[-1]) == 1
+    assert alerts(play("windows=100,size=2", bytes=2000, boot="another kernel")) == 0
+
+
+def test_a_few_more_bytes_explain_nothing():
+    assert "cause 1: send" in play(LEARN, "windows=50", "windows=20,size=2", bytes=8)[-1]
+
+
 def test_a_boots_luck_is_no_regression():
     play(LEARN)
     for luck in ("all=3", "hidden=3", "all=6"):

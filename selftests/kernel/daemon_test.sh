@@ -156,6 +156,19 @@ leaves_no_probe() {
 	stop log && sleep 3 && [ "$(traced_functions)" -eq 0 ]
 }
 
+larger_messages_are_no_alert() {
+	! times_few_functions || ktap_skip "the model is too poor here"
+	background small daemon_load messages 100
+	background sizes-log fncost daemon --config conf --relearn
+	for _ in $(seq 30); do
+		grep -q 'testing against' sizes-log || sleep 10
+	done
+	sleep 10
+	stop small && background large daemon_load messages 4000 && sleep 40
+	stop large && stop sizes-log && grep -q 'no alert: the load' sizes-log &&
+	! grep 'fncost: alert:' sizes-log
+}
+
 # Left to itself, a survey of so idle a machine times most calls, which is slow to emulate.
 cat >conf <<'END'
 state = state.fnc
@@ -185,6 +198,7 @@ done
 ktap_run reloads_on_sighup
 ktap_run leaves_no_probe
 stop load
+ktap_run larger_messages_are_no_alert $too_noisy
 [ ! -e took ] || echo "the alert took $(cat took) windows" >>log
 sed 's/^/# /' ./*log
 ktap_done

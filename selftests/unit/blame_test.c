@@ -119,6 +119,42 @@ static void wild_samples_hide_nothing(void)
 	CHECK(ranked(0, "free", CAUSE_TIME));
 }
 
+/* In every run, one sample of @function holds @times as much as all the others. */
+static void add_turns(struct recording *rec, const char *function, const char *caller, double times)
+{
+	int f = recording_find_function(rec, function), from = recording_find_function(rec, caller);
+
+	for (struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++) {
+		struct sample *s = (struct sample *)totals_sample(&run->totals, f);
+		double extra = times * s->self[Q_CPU_NS].sum;
+
+		s->self[Q_CPU_NS].sum += extra;
+		s->self[Q_CPU_NS].sum_sq += extra * extra;
+		s->inclusive[Q_CPU_NS].sum += extra;
+		for (struct edge *e = run->totals.edges; e < run->totals.edges + run->totals.nr_edges; e++)
+			if ((int)e->caller == from && (int)e->callee == f)
+				e->cpu_ns += e->calls * extra / s->weight;
+	}
+}
+
+/* Such a tail is a function's own, unless it is the turn of another emulated CPU. */
+static void the_turns_of_other_cpus_are_no_cause(void)
+{
+	for (int several = 0; several < 2; several++) {
+		sim_find(start(), "free")->self_ns += 200;
+		compare();
+		for (enum side side = BASE; side < NR_SIDES; side++) {
+			facts_set(&recs[side]->boots->facts, "clock.counts", "instructions");
+			facts_set(&recs[side]->boots->facts, "cpu.online", several ? "0-3" : "0");
+			add_turns(recs[side], "wake", "send", side == BASE ? 10 : 30);
+		}
+		blame_clear(&blame);
+		blame_find(&blame, recs[BASE], recs[NEW], 0);
+		CHECK(ranked(0, several ? "free" : "wake", CAUSE_TIME));
+		CHECK_EQ(blame.causes.nr, several ? 1 : 2);
+	}
+}
+
 /* A unit of work takes about 9 us, so each delay is 3% of the run. */
 static void a_delay_loop_is_charged_to_its_caller(void)
 {
@@ -259,6 +295,44 @@ static void a_sleeper_comes_before_its_victims(void)
 	CHECK_EQ(blame.causes.nr, 2);
 }
 
+/* As start(), with ways to wait that nothing uses yet. */
+static struct sim *start_with_waits(void)
+{
+	start();
+	for (enum side side = BASE; side < NR_SIDES; side++) {
+		sim_add(sims[side], NULL, "drain", 0, 5);
+		sim_add(sims[side], "drain", "synchronize_rcu", 1, 5);
+		sim_add(sims[side], "synchronize_rcu", "wait_for_completion", 1, 5)->sleep_ns = 20000;
+	}
+	return sims[NEW];
+}
+
+/* It sleeps with a lock held, so that others wait for far longer than it does. */
+static void one_that_starts_to_wait_comes_before_its_victims(void)
+{
+	static const char *const waits[] = { "wait_for_completion", "synchronize_rcu", "drain" };
+
+	for (size_t k = 0; k < ARRAY_SIZE(waits); k++) {
+		sim_link(start_with_waits(), "wake", waits[k], 1);
+		sim_find(sims[NEW], "schedule")->sleep_ns *= 10;
+		compare();
+		if (CHECK(ranked(0, "wake", CAUSE_WAITING) && ranked(1, "receive", CAUSE_WAITING)))
+			CHECK(!blame.causes.items[0].victim && blame.causes.items[1].victim);
+		CHECK_EQ(blame.causes.nr, 2);
+	}
+}
+
+static void one_that_waits_as_often_but_longer_is_a_victim(void)
+{
+	sim_link(start_with_waits(), "wake", "synchronize_rcu", 1);
+	sim_link(sims[BASE], "wake", "synchronize_rcu", 1);
+	sim_find(sims[NEW], "wait_for_completion")->sleep_ns *= 3;
+	compare();
+	if (CHECK(ranked(0, "wake", CAUSE_WAITING)))
+		CHECK(blame.causes.items[0].victim);
+	CHECK_EQ(blame.causes.nr, 1);
+}
+
 /* Record the suspects on @sim, as NEW's if @survey is set and otherwise in a file of their own. */
 static void retest(const struct sim *sim, bool survey)
 {
@@ -350,10 +424,13 @@ int main(void)
 	RUN(renaming_is_no_cause);
 	RUN(a_lock_holder_comes_before_its_victims);
 	RUN(a_sleeper_comes_before_its_victims);
+	RUN(one_that_starts_to_wait_comes_before_its_victims);
+	RUN(one_that_waits_as_often_but_longer_is_a_victim);
 	RUN(suspects_runs_confirm_or_clear);
 	RUN(suspects_are_confirmed_without_a_survey);
 	RUN(no_causes_give_no_suspects);
 	RUN(wild_samples_hide_nothing);
+	RUN(the_turns_of_other_cpus_are_no_cause);
 	RUN(a_cause_is_weighed_against_a_bare_run);
 	forget();
 	return ktap_done();

@@ -21,6 +21,7 @@ struct sim_function {
 	unsigned int flags;
 	double self_ns;
 	double sleep_ns;
+	double bytes;		/* that a call returns */
 	double slower;		/* the part of its time that is stalls, and no instructions */
 	double scatter;		/* the sd of the log of its calls, from run to run */
 	bool absent;		/* from this build */
@@ -159,6 +160,7 @@ static inline void sim_sample(const struct sim *sim, const struct sim_state *s, 
 		}
 	}
 	*sample = (struct sample){ s->index[f], .samples = 100, .weight = 100, .weight_sq = 100 };
+	sample->bytes = 100 * sim->functions[f].bytes;
 	sample->self[Q_CPU_NS].sum = 100 * (luck * self_ns + probes * sim->probe_error_ns);
 	sample->self[Q_SLEEP_NS].sum = 100 * luck * sleep_ns;
 	sample->self[Q_EVENT].sum = 100 * self_ns * (1 - sim->functions[f].slower);

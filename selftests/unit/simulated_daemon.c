@@ -107,6 +107,7 @@ static void apply_step(struct script *s)
 	*s->sim = s->usual;
 	sim_find(s->sim, "send")->self_ns = SEND_NS * size +
 					    UNIT_NS * number(&s->step, "slower", 0) / 100;
+	sim_find(s->sim, "syscall")->bytes = number(&s->settings, "bytes", 0) * size;
 	if (facts_get(&s->settings, "chunks"))
 		sim_link(s->sim, "send", "chunk", number(&s->settings, "chunks", 0) * size);
 	sim_link(s->sim, NULL, "foreign", number(&s->step, "foreign", 0));

@@ -104,7 +104,7 @@ static int end_survey(struct watcher *w, const struct slowdown *slowdown, enum a
 		break;
 	case DUE_TO_KERNEL:
 		if (slowdown->known_code)
-			log_line(LOG_NOTICE, "this kernel has kept to the model before: look for a changed setting, or for calls that handle more data");
+			log_line(LOG_NOTICE, "this kernel has kept to the model before: look for a changed setting, probe or module");
 		raise_alert(w);
 		break;
 	case DUE_TO_LOAD:

@@ -154,6 +154,11 @@ static struct cause describe(const struct contrast *c, const struct subject *s, 
 	return cause;
 }
 
+struct cause cause_of_cost(const struct contrast *contrast, const struct subject *subject)
+{
+	return describe(contrast, subject, CHARGE_CPU);
+}
+
 /* The change in CPU time or in waiting, but no less than the causes that point its way. */
 static double whole_ns(const struct causes *causes, const struct contrast *c, bool waiting)
 {

@@ -39,6 +39,8 @@ struct causes {
 };
 
 const char *cause_kind_name(enum cause_kind kind);
+/* A change in the CPU time of a call of @subject, as a cause, whether it is clear or not. */
+struct cause cause_of_cost(const struct contrast *contrast, const struct subject *subject);
 /* In no order. The names point into the recordings. */
 void causes_find(struct causes *causes, const struct contrast *contrast);
 /* Origins before victims; and slower first if @direction is 1, faster if -1, the larger if 0. */

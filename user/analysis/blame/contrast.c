@@ -10,6 +10,8 @@
 #define RENAME_CALLS 0.2
 /* Callees with no probe spoil a self time once they are this much of it. */
 #define HIDDEN_SHARE 0.02
+/* Sampling alone does not make a function seem to wait this many times as often. */
+#define MORE_WAITS 1.5
 
 const struct node *contrast_node(const struct contrast *contrast, const struct subject *subject,
 				 enum side side)
@@ -35,6 +37,14 @@ const struct arc *contrast_arc(const struct contrast *contrast, const struct sub
 
 	return graph_arc(&contrast->graphs[side], caller->function[side],
 			 callee->function[side]) ?: &none;
+}
+
+double contrast_rate(const struct contrast *contrast, const struct subject *caller,
+		     const struct subject *callee, enum side side)
+{
+	double calls = contrast_node(contrast, caller, side)->calls;
+
+	return calls ? contrast_arc(contrast, caller, callee, side)->calls / calls : 0;
 }
 
 const char *contrast_name(const struct contrast *contrast, const struct subject *subject)
@@ -150,6 +160,21 @@ static bool hides_callees(const struct contrast *c, const struct subject *subjec
 	return hidden_ns > HIDDEN_SHARE * fabs(node->self_ns) * node->calls;
 }
 
+/* How long a wait takes is up to others, but whether to wait at all is up to the caller. */
+static void mark_chosen_calls(const struct contrast *c, const struct subject *subject,
+			      enum side side)
+{
+	const struct node *node = contrast_node(c, subject, side);
+
+	for (struct arc *arc = node->out; arc < node->out + node->nr_out; arc++) {
+		const struct subject *callee = contrast_subject(c, side, arc->callee);
+
+		arc->chosen = callee && watched(c, callee, !side) &&
+			      fabs(log(contrast_rate(c, subject, callee, side) /
+				       contrast_rate(c, subject, callee, !side))) > log(MORE_WAITS);
+	}
+}
+
 void contrast_init(struct contrast *c, struct runs base, struct runs new)
 {
 	/* Else a cause would look too small to name where the probes are dear. */
@@ -174,6 +199,8 @@ void contrast_init(struct contrast *c, struct runs base, struct runs new)
 		s->comparable = (s->function[BASE] >= 0 || s->function[NEW] >= 0) &&
 				watched(c, s, BASE) && watched(c, s, NEW) &&
 				!hides_callees(c, s, BASE) && !hides_callees(c, s, NEW);
+		mark_chosen_calls(c, s, BASE);
+		mark_chosen_calls(c, s, NEW);
 	}
 	for (size_t i = 0; i < base.nr; i++) {
 		c->busy_ns += 1e9 * bare_share * run_net_busy_s(base.items[i]) / (double)base.nr;

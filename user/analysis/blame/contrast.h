@@ -44,6 +44,9 @@ struct subject *contrast_subject(const struct contrast *contrast, enum side side
 /* An arc with no calls if none was sampled. */
 const struct arc *contrast_arc(const struct contrast *contrast, const struct subject *caller,
 			       const struct subject *callee, enum side side);
+/* How often one call of @caller calls @callee. */
+double contrast_rate(const struct contrast *contrast, const struct subject *caller,
+		     const struct subject *callee, enum side side);
 /* NEW's name for it, if it has one. */
 const char *contrast_name(const struct contrast *contrast, const struct subject *subject);
 

@@ -96,15 +96,6 @@ static void measure_calls(const struct contrast *c, struct subject *s, double lo
 	free(y);
 }
 
-/* The sd of a call's self time over its mean; NAN without samples. */
-static double scatter(const struct run *run, uint32_t function)
-{
-	const struct sample *s = totals_sample(&run->totals, function);
-	const struct moments *m = s ? &s->self[Q_CPU_NS] : NULL;
-
-	return m && m->sum > 0 ? sqrt(fmax(0, m->sum_sq * s->weight / (m->sum * m->sum) - 1)) : NAN;
-}
-
 /*
  * One sample that a hypervisor or firmware interrupted can double a run's mean.
  * Leave such runs out of @y; a tail that most runs have is the function's own.
@@ -115,12 +106,12 @@ static void drop_wild_runs(const struct runs *runs, uint32_t function, double *y
 	size_t nr = 0;
 
 	for (size_t i = 0; i < runs->nr; i++) {
-		known[nr] = scatter(runs->items[i], function);
+		known[nr] = sample_scatter(totals_sample(&runs->items[i]->totals, function));
 		nr += !isnan(known[nr]);
 	}
 	limit = fmax(1, WILD_SCATTER * summary_median(known, nr));
 	for (size_t i = 0; nr >= 5 && i < runs->nr; i++)
-		if (scatter(runs->items[i], function) > limit)
+		if (sample_scatter(totals_sample(&runs->items[i]->totals, function)) > limit)
 			y[i] = NAN;
 	free(known);
 }
@@ -136,9 +127,9 @@ static void measure_charge(const struct contrast *c, struct subject *s, enum cha
 	for (size_t i = 0; i < sides->nr; i++) {
 		enum side side = run_table_side(sides, i);
 
-		/* A pause in a function that is new is as much a cause as any other. */
+		/* The pauses of a function that is new are its callers' doing, if it has any. */
 		if (!contrast_node(c, s, side)->calls)
-			y[i] = charge == CHARGE_PAUSE ? 0 : NAN;
+			y[i] = charge == CHARGE_PAUSE && !contrast_node(c, s, !side)->nr_in ? 0 : NAN;
 		else
 			y[i] = graph_charge_ns(&c->graphs[side], run_table_run(sides, i),
 					       s->function[side], charge);
@@ -218,14 +209,6 @@ static void finish_charge(const struct contrast *c, struct subject *s, enum char
 				      fmax(s->calls[BASE], s->calls[NEW]));
 }
 
-static double rate(const struct contrast *c, const struct subject *caller,
-		   const struct subject *callee, enum side side)
-{
-	double calls = contrast_node(c, caller, side)->calls;
-
-	return calls ? contrast_arc(c, caller, callee, side)->calls / calls : 0;
-}
-
 /* The change in the calls of @s that only follows from its callers'. */
 static double inherited_calls(const struct contrast *c, const struct subject *s, enum side more)
 {
@@ -242,7 +225,8 @@ static double inherited_calls(const struct contrast *c, const struct subject *s,
 			sum += contrast_arc(c, caller, s, NEW)->calls -
 			       contrast_arc(c, caller, s, BASE)->calls;
 		else
-			sum += rate(c, caller, s, more) * (caller->calls[NEW] - caller->calls[BASE]);
+			sum += contrast_rate(c, caller, s, more) *
+			       (caller->calls[NEW] - caller->calls[BASE]);
 	}
 	return sum;
 }
@@ -279,7 +263,8 @@ static void cancel_moved_code(const struct contrast *c, struct subject *s, enum 
 
 		if (!own || caller == s || isnan(own->se))
 			continue;
-		calls = (rate(c, caller, s, more) - rate(c, caller, s, !more)) * caller->calls[NEW];
+		calls = (contrast_rate(c, caller, s, more) - contrast_rate(c, caller, s, !more)) *
+			caller->calls[NEW];
 		if (calls < 0.5 * node->in[k].calls)
 			continue;
 		moved = clamp(-sign * own->value, 0, calls * fmax(node->self_ns, 0));
@@ -296,7 +281,8 @@ static void measure_volume(const struct contrast *c, struct subject *s)
 	int old = s->function[BASE];
 	double own;
 
-	if (isnan(node->self_ns) || (node->role != ROLE_WORK && node->role != ROLE_BLOCK) ||
+	if (isnan(node->self_ns) || node->role == ROLE_DELAY || node->role == ROLE_PAUSE ||
+	    node->role == ROLE_SPIN ||
 	    (old >= 0 && (c->graphs[BASE].rec->functions[old].flags & FUNCTION_TIME_DRIVEN)))
 		return;
 	own = 1 - inherited_calls(c, s, more) / s->more_calls.value;

@@ -7,6 +7,8 @@
 
 /* Deeper than any chain of locking functions. */
 #define SPIN_DEPTH 6
+/* And than nearly any stack. */
+#define STACK_DEPTH 32
 
 static double known(double value)
 {
@@ -27,8 +29,26 @@ static int by_callee(const void *a, const void *b)
 	return order_u32(&x->callee, &y->callee) ?: order_u32(&x->caller, &y->caller);
 }
 
-/* Sum each sample, scaled up to its function's calls; @timed gets those calls. */
-static void add_run(struct graph *graph, const struct run *run, double *timed)
+/*
+ * Where CPUs take turns, the others' turns land in whichever call yields, as by setting a timer.
+ * They are far longer than a call, so that its self time then scatters by more than its mean.
+ */
+static bool holds_other_turns(const struct graph *graph, const struct run *run,
+			      const struct sample *sample)
+{
+	return sample_scatter(sample) > 1 && boot_takes_turns(&graph->rec->boots[run->boot]);
+}
+
+/* Of each function: the calls of the runs that timed it. */
+struct timed {
+	double calls;
+	double calls_alone;	/* in the runs in which it held no other CPU's turn */
+	double self_ns_alone;
+	double others_share;	/* of its inclusive time */
+};
+
+/* Sum each sample, scaled up to its function's calls. */
+static void add_run(struct graph *graph, const struct run *run, struct timed *timed)
 {
 	const struct totals *totals = &run->totals;
 
@@ -41,19 +61,28 @@ static void add_run(struct graph *graph, const struct run *run, double *timed)
 
 		if (!(s->weight > 0) || isnan(s->self[Q_CPU_NS].sum))
 			continue;
-		timed[s->function] += calls;
+		timed[s->function].calls += calls;
+		if (!holds_other_turns(graph, run, s)) {
+			timed[s->function].calls_alone += calls;
+			timed[s->function].self_ns_alone += scale * s->self[Q_CPU_NS].sum;
+		}
 		node->self_ns += scale * s->self[Q_CPU_NS].sum;
 		node->inclusive_ns += scale * s->inclusive[Q_CPU_NS].sum;
+		node->off_ns += scale * (known(s->inclusive[Q_SLEEP_NS].sum) +
+					 known(s->inclusive[Q_WAIT_NS].sum));
+		node->bytes += scale * s->bytes;
 		for (size_t i = 0; i < nr; i++)
 			*array_push(graph->by_caller, graph->nr_arcs) = (struct arc){
-				e[i].caller, e[i].callee, scale * e[i].calls,
-				scale * known(e[i].cpu_ns),
-				scale * (known(e[i].sleep_ns) + known(e[i].wait_ns)),
+				.caller = e[i].caller,
+				.callee = e[i].callee,
+				.calls = scale * e[i].calls,
+				.cpu_ns = scale * known(e[i].cpu_ns),
+				.off_ns = scale * (known(e[i].sleep_ns) + known(e[i].wait_ns)),
 			};
 	}
 }
 
-static void merge_arcs(struct graph *graph, const double *timed)
+static void merge_arcs(struct graph *graph, const struct timed *timed)
 {
 	struct arc *arcs = graph->by_caller;
 	size_t nr = 0;
@@ -61,7 +90,7 @@ static void merge_arcs(struct graph *graph, const double *timed)
 	qsort(arcs, graph->nr_arcs, sizeof(*arcs), by_caller);
 	for (size_t i = 0; i < graph->nr_arcs; i++) {
 		struct arc arc = arcs[i];
-		double scale = graph->nodes[arc.caller].calls / fmax(timed[arc.caller], 1);
+		double scale = graph->nodes[arc.caller].calls / fmax(timed[arc.caller].calls, 1);
 
 		if (!nr || by_caller(&arcs[nr - 1], &arc))
 			arcs[nr++] = (struct arc){ .caller = arc.caller, .callee = arc.callee };
@@ -90,6 +119,37 @@ static void link_arcs(struct graph *graph)
 	}
 }
 
+static double others_share(const struct graph *graph, const struct timed *timed, uint32_t f)
+{
+	const struct node *node = &graph->nodes[f];
+	double ns = (node->self_ns - known(timed[f].self_ns_alone / timed[f].calls_alone)) * node->calls;
+
+	for (size_t k = 0; k < node->nr_out; k++)
+		if (node->out[k].callee != f)
+			ns += node->out[k].cpu_ns * timed[node->out[k].callee].others_share;
+	return fmin(1, fmax(0, known(ns / (node->inclusive_ns * node->calls))));
+}
+
+static void take_out_other_turns(struct graph *graph, struct timed *timed)
+{
+	size_t nr = graph->rec->nr_functions;
+	bool any = false;
+
+	for (size_t f = 0; f < nr; f++)
+		any |= timed[f].calls_alone < timed[f].calls;
+	for (int depth = 0; any && depth < STACK_DEPTH; depth++)
+		for (uint32_t f = 0; f < nr; f++)
+			timed[f].others_share = timed[f].calls ? others_share(graph, timed, f) : 0;
+	for (size_t f = 0; any && f < nr; f++) {
+		graph->nodes[f].self_ns = timed[f].self_ns_alone / timed[f].calls_alone;
+		graph->nodes[f].inclusive_ns *= 1 - timed[f].others_share;
+	}
+	for (size_t i = 0; i < graph->nr_arcs; i++) {
+		graph->by_caller[i].cpu_ns *= 1 - timed[graph->by_caller[i].callee].others_share;
+		graph->by_callee[i].cpu_ns *= 1 - timed[graph->by_callee[i].callee].others_share;
+	}
+}
+
 static double spin_share(const struct graph *graph, const struct node *node)
 {
 	double spin_ns = node->role == ROLE_SPIN ? node->self_ns * node->calls : 0;
@@ -101,10 +161,23 @@ static double spin_share(const struct graph *graph, const struct node *node)
 	return fmin(1, fmax(0, spin_ns / (node->inclusive_ns * node->calls)));
 }
 
+static double pause_share(const struct graph *graph, const struct node *node)
+{
+	double ns = 0;
+
+	if (node->role != ROLE_WORK)
+		return node->role == ROLE_PAUSE || node->role == ROLE_AWAIT;
+	for (size_t k = 0; k < node->nr_out; k++)
+		if (node->out[k].callee != node->out[k].caller)
+			ns += node->out[k].off_ns * graph->nodes[node->out[k].callee].pause_share;
+	return ns > 0 ? fmin(1, ns / (node->off_ns * node->calls)) : 0;
+}
+
 void graph_init(struct graph *graph, const struct runs *runs)
 {
 	size_t nr = runs->rec->nr_functions;
-	double *calls = runs_mean_calls(runs), *timed = xcalloc(nr + 1, sizeof(*timed));
+	struct timed *timed = xcalloc(nr + 1, sizeof(*timed));
+	double *calls = runs_mean_calls(runs);
 	bool *probed = runs_probed(runs);
 	enum role *roles = roles_assign(runs->rec, probed);
 
@@ -117,17 +190,23 @@ void graph_init(struct graph *graph, const struct runs *runs)
 		node->probed = probed[f];
 		node->role = roles[f];
 		node->calls = calls[f];
-		node->self_ns = timed[f] ? node->self_ns / timed[f] : NAN;
-		node->inclusive_ns = timed[f] ? node->inclusive_ns / timed[f] : NAN;
+		node->self_ns = timed[f].calls ? node->self_ns / timed[f].calls : NAN;
+		node->inclusive_ns = timed[f].calls ? node->inclusive_ns / timed[f].calls : NAN;
+		node->off_ns = known(node->off_ns / timed[f].calls);
+		node->bytes = known(node->bytes / timed[f].calls);
 	}
 	if (graph->nr_arcs) {
 		merge_arcs(graph, timed);
 		link_arcs(graph);
 	}
+	take_out_other_turns(graph, timed);
 	for (int depth = 0; depth < SPIN_DEPTH; depth++)
 		for (size_t f = 0; f < nr; f++)
 			if (roles[f] == ROLE_SPIN || roles[f] == ROLE_BLOCK)
 				graph->nodes[f].spin_share = spin_share(graph, &graph->nodes[f]);
+	for (int depth = 0; depth < SPIN_DEPTH; depth++)
+		for (size_t f = 0; f < nr; f++)
+			graph->nodes[f].pause_share = pause_share(graph, &graph->nodes[f]);
 	free(roles);
 	free(probed);
 	free(timed);
@@ -151,16 +230,21 @@ const struct arc *graph_arc(const struct graph *graph, int caller, int callee)
 		       by_caller);
 }
 
-static double edge_charge_ns(const struct node *callee, const struct edge *edge,
+static double edge_charge_ns(const struct graph *graph, const struct edge *edge,
 			     enum charge charge)
 {
+	const struct node *callee = &graph->nodes[edge->callee];
+	const struct arc *arc = callee->pause_share ? graph_arc(graph, edge->caller, edge->callee) : NULL;
 	double off_ns = known(edge->sleep_ns) + known(edge->wait_ns);
 
+	if (arc && arc->chosen && (callee->role == ROLE_WORK || callee->role == ROLE_AWAIT))
+		return charge == CHARGE_PAUSE ? off_ns * callee->pause_share : 0;
 	switch (callee->role) {
 	case ROLE_DELAY:
 		return charge == CHARGE_CPU ? known(edge->cpu_ns) : 0;
 	case ROLE_PAUSE:
 		return charge == CHARGE_PAUSE ? off_ns : 0;
+	case ROLE_AWAIT:
 	case ROLE_SPIN:
 	case ROLE_BLOCK:
 		return charge == CHARGE_WAIT ? off_ns + known(edge->cpu_ns) * callee->spin_share : 0;
@@ -179,7 +263,7 @@ double graph_charge_ns(const struct graph *graph, const struct run *run, uint32_
 	size_t nr;
 
 	if (!s || !(s->weight > 0) || role == ROLE_DELAY || role == ROLE_SPIN ||
-	    (role != ROLE_WORK && charge != CHARGE_CPU))
+	    (charge == CHARGE_CPU ? holds_other_turns(graph, run, s) : role != ROLE_WORK))
 		return NAN;
 	if (charge == CHARGE_CPU)
 		sum = s->self[Q_CPU_NS].sum;
@@ -187,6 +271,6 @@ double graph_charge_ns(const struct graph *graph, const struct run *run, uint32_
 		sum = known(s->self[Q_SLEEP_NS].sum) + known(s->self[Q_WAIT_NS].sum);
 	edges = totals_edges(&run->totals, function, &nr);
 	for (size_t k = 0; k < nr; k++)
-		sum += edge_charge_ns(&graph->nodes[edges[k].callee], &edges[k], charge);
+		sum += edge_charge_ns(graph, &edges[k], charge);
 	return sum / s->weight;
 }

@@ -13,6 +13,7 @@ struct arc {
 	double calls;
 	double cpu_ns;
 	double off_ns;		/* asleep, or waiting for a CPU */
+	bool chosen;		/* the other side makes this call far more or less often */
 };
 
 struct node {
@@ -21,9 +22,12 @@ struct node {
 	double calls;
 	double self_ns;		/* on the CPU, for one call; NAN if none was sampled */
 	double inclusive_ns;
+	double off_ns;
+	double bytes;		/* that one call returns; 0 if it returns no size */
 	double callees;		/* probed calls that one call makes */
 	double spin_share;	/* of its inclusive time, which is its caller's waiting */
-	const struct arc *out;
+	double pause_share;	/* of its time off the CPU, which is in pauses and awaiting */
+	struct arc *out;
 	size_t nr_out;
 	const struct arc *in;
 	size_t nr_in;
@@ -40,7 +44,7 @@ struct graph {
 /* What one call is charged with, once symptoms are passed to their callers. */
 enum charge {
 	CHARGE_CPU,	/* its own code, and delay loops */
-	CHARGE_PAUSE,	/* sleeps of a set length */
+	CHARGE_PAUSE,	/* sleeps that are its own doing */
 	CHARGE_WAIT,	/* waiting for locks, events and a CPU */
 	NR_CHARGES
 };

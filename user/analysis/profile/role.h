@@ -11,6 +11,7 @@ enum role {
 	ROLE_PAUSE,	/* a sleep of a set length: the caller's own doing */
 	ROLE_SPIN,	/* spins until a lock is free: the caller's waiting */
 	ROLE_BLOCK,	/* may wait for its caller, but its CPU time is its own */
+	ROLE_AWAIT,	/* the same, but called in order to wait, and not because of contention */
 };
 
 /* The role of each function of @rec, given which were @probed; for free(). */

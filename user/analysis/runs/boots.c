@@ -56,6 +56,12 @@ bool boot_counts_instructions(const struct boot *boot)
 	return same_text(facts_get(&boot->facts, FACT_CLOCK_COUNTS), "instructions");
 }
 
+bool boot_takes_turns(const struct boot *boot)
+{
+	return boot_counts_instructions(boot) &&
+	       strpbrk(facts_get(&boot->facts, "cpu.online") ?: "", ",-");
+}
+
 bool boots_count_instructions(const struct recording *rec)
 {
 	for (size_t boot = 0; boot < rec->nr_boots; boot++)

@@ -18,6 +18,8 @@ typedef struct estimate shift_method(const struct run_table *sides, double *y);
 bool boot_counts_instructions(const struct boot *boot);
 /* Whether all of them do. */
 bool boots_count_instructions(const struct recording *rec);
+/* Whether its CPUs run one at a time, on one clock, as several that count instructions do. */
+bool boot_takes_turns(const struct boot *boot);
 /* Whether a boot's luck cannot tell them apart: they share their boots, or count instructions. */
 bool boots_are_alike(const struct recording *base, const struct recording *new);
 size_t boots_count(const struct runs *runs);

@@ -21,6 +21,8 @@
 #define MAX_REFERENCES 16
 /* The callees of a call may vary by this factor with the mix alone. */
 #define MORE_WORK 1.25
+/* No copy is slower. So reads that grow from one byte to four explain next to nothing. */
+#define MAX_BYTE_NS 2
 
 /* The log of what the calls of a median window cost at one set of prices, over another. */
 static double log_price_ratio(const struct runs *runs, const double *over, const double *under)
@@ -87,7 +89,7 @@ static bool is_kernels_doing(const struct cause *cause)
 	if (cause->kind == CAUSE_NEW)
 		return !cause->base_function;
 	return cause->kind == CAUSE_TIME || cause->kind == CAUSE_INSTRUCTIONS ||
-	       cause->kind == CAUSE_CYCLES;
+	       cause->kind == CAUSE_CYCLES || cause->kind == CAUSE_LAYOUT;
 }
 
 static void add_cause(struct alert *alert, const struct cause *cause)
@@ -113,19 +115,12 @@ static bool is_listed(const struct causes *causes, const char *function)
 static void add_large_causes(struct causes *causes, const struct contrast *c, double change_pct)
 {
 	for (const struct subject *s = c->subjects; s < c->subjects + c->nr_subjects; s++) {
-		const double *ns = s->charge_ns[CHARGE_CPU];
 		struct estimate cost = s->charge[CHARGE_CPU];
 		double run_pct = 100 * cost.value / c->busy_ns;
 
 		if (cost.p < LARGE_P && run_pct >= LARGE_PART * change_pct &&
 		    !is_listed(causes, contrast_name(c, s)))
-			*array_push(causes->items, causes->nr) = (struct cause){
-				.function = contrast_name(c, s),
-				.kind = CAUSE_TIME,
-				.change_ns = cost,
-				.run_pct = run_pct,
-				.ns_per_call = { ns[BASE], ns[NEW] },
-			};
+			*array_push(causes->items, causes->nr) = cause_of_cost(c, s);
 	}
 }
 
@@ -172,15 +167,34 @@ static double callee_change(const struct contrast *c, const struct subject *s)
 	return before < 1 ? NAN : log(after / before);
 }
 
-/* A larger read takes longer in one call, and goes round that call's loop more often. */
-static bool does_more_work(const struct contrast *c, const struct cause *cause)
+/* The log of how many more bytes a call of @s moves; NAN unless they could take @change_ns. */
+static double size_change(const struct contrast *c, const struct subject *s, double change_ns)
+{
+	double before = contrast_node(c, s, BASE)->bytes, after = contrast_node(c, s, NEW)->bytes;
+	double most_ns = (after - before) * fmin(s->calls[BASE], s->calls[NEW]) * MAX_BYTE_NS;
+
+	return before > 0 && most_ns >= EXPLAINS * change_ns ? log(after / before) : NAN;
+}
+
+/*
+ * A larger read takes longer in one call. It or a caller then returns more bytes, and it may
+ * go round its loop more often; but in code that is not @known, that may be the regression.
+ */
+static bool does_more_work(const struct contrast *c, const struct cause *cause, bool known)
 {
 	double needed = fmax(log(MORE_WORK),
 			     EXPLAINS * log(cause->ns_per_call[NEW] / cause->ns_per_call[BASE]));
 
-	for (const struct subject *s = c->subjects; s < c->subjects + c->nr_subjects; s++)
-		if (!strcmp(contrast_name(c, s), cause->function))
-			return callee_change(c, s) >= needed;
+	if (cause->kind == CAUSE_NEW)
+		return false;
+	for (const struct subject *s = c->subjects; s < c->subjects + c->nr_subjects; s++) {
+		if (strlist_find(&cause->path, contrast_name(c, s)) < 0)
+			continue;
+		if (size_change(c, s, cause->change_ns.value) >= needed ||
+		    (known && !strcmp(contrast_name(c, s), cause->function) &&
+		     callee_change(c, s) >= needed))
+			return true;
+	}
 	return false;
 }
 
@@ -217,7 +231,7 @@ static struct parts name_causes(struct alert *alert, const struct contrast *c,
 	for (const struct cause *cause = causes.items; cause < causes.items + causes.nr; cause++) {
 		if (!is_kernels_doing(cause))
 			continue;
-		if (slowdown->known_code && does_more_work(c, cause)) {
+		if (does_more_work(c, cause, slowdown->known_code)) {
 			parts.load += log1p(cause->run_pct / 100);
 			continue;
 		}
