@@ -17,6 +17,7 @@
 
 #define BURSTS_A_SECOND 10
 #define BURST_ROUNDS 20
+#define ROUND_MESSAGES 8
 /* About a tenth of a CPU. The daemon's fixed costs alone would be over 1% of a hundredth. */
 #define STEADY_ROUNDS 200
 /* A varying load keeps its level and its mix for this many bursts. */
@@ -115,18 +116,24 @@ static void foreign(unsigned long calls)
 			require(getrandom(buffer, 256, 0) > 0);
 }
 
+static void run_round_with_messages(size_t bytes)
+{
+	run_rounds(1);
+	for (int i = 0; i < ROUND_MESSAGES; i++)
+		require(write(pipe_fds[1], buffer, bytes) > 0 && read(pipe_fds[0], buffer, bytes) > 0);
+}
+
 /* Up to a page, the size of a message changes the time of the calls, and not their number. */
 static void messages(unsigned long bytes)
 {
 	struct rng rng;
 
 	for (rng_seed(&rng, 1);;) {
-		int count = (int)(10 * BURST_ROUNDS * (0.5 + rng_uniform(&rng)));
+		int count = (int)(BURST_ROUNDS * (0.5 + rng_uniform(&rng)));
 
 		for (int burst = 0; burst < SPELL; burst++, rest())
 			for (int i = 0; i < count; i++)
-				require(write(pipe_fds[1], buffer, bytes) > 0 &&
-					read(pipe_fds[0], buffer, bytes) > 0);
+				run_round_with_messages(bytes);
 	}
 }
 
