@@ -22,7 +22,7 @@ static void shared_functions_and_their_callers_lose_their_times(void)
 
 	sysfs_root = planted_reset();
 	plant("sys/kernel/tracing/enabled_functions",
-	      "outer (1)      \ncaller (1)      \nleaf (2) R    \ntwin [ext4] (12)      \n"
+	      "outer (1)     \040\ncaller (1)     \040\nleaf (2) R   \040\ntwin [ext4] (12)     \040\n"
 	      "alone (1)      \ttramp: f+0x0/0x8 (7)\n\tdirect-->g (3)\n");
 	for (uint32_t f = 0; f < NR; f++) {
 		recording_add_function(rec, names[f]);
