@@ -420,6 +420,38 @@ static void the_runs_that_are_described_were_judged(void)
 	recording_destroy(new);
 }
 
+/* Runs of 1 s, of which @slow_share take 10% longer. */
+static struct recording *record_two_modes(double slow_share)
+{
+	struct recording *rec = recording_create();
+
+	rec->path = xstrdup("two modes");
+	rec->same_inputs = true;
+	recording_add_boot(rec, "one");
+	for (int i = 0; i < 20; i++) {
+		struct run run = run_init(PHASE_MODEL);
+
+		run.time_s = (rng_uniform(&rng) < slow_share ? 1.1 : 1) + 0.002 * rng_normal(&rng);
+		recording_add_run(rec, &run);
+	}
+	return rec;
+}
+
+/* The two sides' medians often fall in different modes. */
+static void two_modes_are_noise_and_no_change(void)
+{
+	int wrong = 0;
+
+	for (int i = 0; i < 200; i++) {
+		struct recording *base = record_two_modes(i % 2 ? 0.5 : 0.4);
+		struct estimate change = judge(base, record_two_modes(i % 2 ? 0.5 : 0.4)).change;
+
+		wrong += !(change.low < 0 && change.high > 0);
+	}
+	printf("# %d of 200 intervals missed the truth\n", wrong);
+	CHECK(wrong <= 16);
+}
+
 int main(void)
 {
 	rng_seed(&rng, 1);
@@ -446,5 +478,6 @@ int main(void)
 	RUN(check_takes_the_nearer_end);
 	RUN(a_sweep_hides_no_rounding);
 	RUN(the_runs_that_are_described_were_judged);
+	RUN(two_modes_are_noise_and_no_change);
 	return ktap_done();
 }

@@ -12,6 +12,8 @@
 #define HUBER_MADS 2.5
 #define MIN_ROBUST_RUNS 4
 #define ROBUST_ROUNDS 6
+/* Any more are a second mode, and a median can fall in either. */
+#define MAX_OUTLIER_SHARE 0.25
 
 void sides_merge_notes(struct strlist *notes, const struct strlist *base,
 		       const struct strlist *new)
@@ -389,6 +391,22 @@ struct estimate run_table_shift_adjusted(const struct run_table *sides, double *
 	return e;
 }
 
+/* The least margin of @fences beyond which the values of @rest are rare. */
+static double least_margin(const struct run_table *sides, const double *rest,
+			   const struct fence fences[NR_SIDES])
+{
+	double *off = vector_create(sides->nr), *sorted, margin;
+	size_t nr = sides->nr;
+
+	for (size_t i = 0; i < nr; i++)
+		off[i] = fabs(rest[i] - fences[run_table_side(sides, i)].centre);
+	sorted = summary_sorted(off, &nr);
+	margin = nr ? sorted[nr - 1 - (size_t)(MAX_OUTLIER_SHARE * (double)nr)] : 0;
+	free(sorted);
+	free(off);
+	return margin;
+}
+
 /*
  * Set how far each of @rest, which is free of the parameters' effect, has to move to be no
  * outlier. Returns the share that need not.
@@ -400,7 +418,8 @@ static double find_excess(const struct run_table *sides, const double *rest, dou
 	size_t nr_new = vector_known(excess + first, rest + first, sides->runs[NEW].nr);
 	struct fence fences[] = { outlier_fence(excess, nr_base, HUBER_MADS, 0),
 				  outlier_fence(excess + first, nr_new, HUBER_MADS, 0) };
-	double margin = fmax(fences[BASE].margin, fences[NEW].margin);
+	double margin = fmax(fmax(fences[BASE].margin, fences[NEW].margin),
+			     least_margin(sides, rest, fences));
 
 	/* Where most values are tied, the others are the noise. */
 	if (nr_base < MIN_ROBUST_RUNS || nr_new < MIN_ROBUST_RUNS || margin < 1e-9)
