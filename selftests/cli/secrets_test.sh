@@ -79,7 +79,7 @@ values_from_another_machine_are_not_compared() {
 		clean compare -v a.fnc elsewhere.fnc && grep -q 'cmdline: may differ' said &&
 		grep -q 'config.CMDLINE: may differ' said && ! grep 'only NEW has' said || return
 	for file in elsewhere same; do
-		sqlite3 $file.fnc "REPLACE INTO facts SELECT id, 'kernel.build_id', 'abcd' FROM boots"
+		sqlite3 "$file.fnc" "REPLACE INTO facts SELECT id, 'kernel.build_id', 'abcd' FROM boots"
 	done
 	differences same.fnc elsewhere.fnc 'command param --on-alert cmdline'
 }

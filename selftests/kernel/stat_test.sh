@@ -123,7 +123,7 @@ a_shared_function_has_no_times() {
 	fncost stat --json -f fixture_jumper,fixture_parent,fixture_leaf -- sh -c \
 		"echo fixture_leaf >$tracing/set_ftrace_filter; echo function >$tracing/current_tracer
 		$(job 'jumper 100')" >out.json
-	echo nop >$tracing/current_tracer && echo >$tracing/set_ftrace_filter &&
+	echo nop >"$tracing/current_tracer" && echo >"$tracing/set_ftrace_filter" &&
 	holds out.json '[.functions[] | select(.ns_per_call) | .name] == ["fixture_jumper"] and
 		([.functions[].calls] | add == 5200)'
 }
