@@ -20,9 +20,10 @@ static u64 bytes_for(const struct fncost_session *session)
 	u64 bytes = (u64)num_possible_cpus() * nr_sites * sizeof(struct fncost_counter);
 	int cpu;
 
-	if (session->sampling)
-		for_each_cpu_and(cpu, session->scope.cpus, cpu_present_mask)
-			bytes += fncost_tally_bytes(nr_sites);
+	for_each_cpu_and(cpu, session->scope.cpus, cpu_present_mask) {
+		bytes += session->sampling ? fncost_tally_bytes(nr_sites) : 0;
+		bytes += session->stacks.interval_ns ? FNCOST_STACKS_BYTES : 0;
+	}
 	return bytes;
 }
 

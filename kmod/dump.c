@@ -16,6 +16,7 @@
 struct position {
 	u32 site;
 	u32 cpu;
+	u32 stack;
 	u16 callee;	/* 0 for the head of the list */
 };
 
@@ -208,8 +209,46 @@ static int put_sites(struct dump *dump, put_site_fn *put_site)
 	return 0;
 }
 
-static int dump_sites(struct sk_buff *skb, struct netlink_callback *cb, struct nlattr **attrs,
-		      put_site_fn *put_site, struct fncost_summary *scratch)
+static int put_stack(struct sk_buff *skb, const struct fncost_stack *stack)
+{
+	const int pad = FNCOST_A_STACK_PAD;
+	struct nlattr *nest = nla_nest_start(skb, FNCOST_A_STACK);
+
+	if (!nest)
+		return -EMSGSIZE;
+	if (nla_put_u32(skb, FNCOST_A_STACK_KIND, stack->kind) ||
+	    nla_put_u64_64bit(skb, FNCOST_A_STACK_SAMPLES, READ_ONCE(stack->samples), pad) ||
+	    nla_put_u64_64bit(skb, FNCOST_A_STACK_WEIGHT, READ_ONCE(stack->weight), pad) ||
+	    (stack->depth &&
+	     nla_put(skb, FNCOST_A_STACK_ADDRESSES, stack->depth * sizeof(u64), stack->ip))) {
+		nla_nest_cancel(skb, nest);
+		return -EMSGSIZE;
+	}
+	nla_nest_end(skb, nest);
+	return 0;
+}
+
+/* A stack is sent once for each CPU that saw it. */
+static int put_stacks(struct dump *dump)
+{
+	struct position *at = dump->at;
+
+	for_each_set_bit_from(at->cpu, cpumask_bits(dump->cpus), nr_cpu_ids) {
+		const struct fncost_stack *stack;
+
+		while ((stack = fncost_stacks_at(&dump->session->stacks, at->cpu, at->stack))) {
+			if (READ_ONCE(stack->samples) && put_stack(dump->skb, stack))
+				return -EMSGSIZE;
+			at->stack += fncost_stack_bytes(stack->depth);
+		}
+		at->stack = 0;
+	}
+	return 0;
+}
+
+/* With no @put_site, it dumps the stacks. */
+static int dump_totals(struct sk_buff *skb, struct netlink_callback *cb, struct nlattr **attrs,
+		       put_site_fn *put_site, struct fncost_summary *scratch)
 {
 	struct dump dump = { .skb = skb, .at = (struct position *)cb->ctx, .scratch = scratch };
 	int err;
@@ -227,7 +266,7 @@ static int dump_sites(struct sk_buff *skb, struct netlink_callback *cb, struct n
 	if (err)
 		goto free_cpus;
 	cpumask_and(dump.cpus, dump.cpus, dump.session->scope.cpus);
-	err = put_sites(&dump, put_site);
+	err = put_site ? put_sites(&dump, put_site) : put_stacks(&dump);
 	fncost_registry_unlock(dump.session, false);
 
 free_cpus:
@@ -242,7 +281,7 @@ static int dump_samples(struct sk_buff *skb, struct netlink_callback *cb, struct
 
 	if (!scratch)
 		return -ENOMEM;
-	err = dump_sites(skb, cb, attrs, put_sample, scratch);
+	err = dump_totals(skb, cb, attrs, put_sample, scratch);
 	kvfree(scratch);
 	return err;
 }
@@ -284,11 +323,13 @@ int fncost_dump_fill(struct sk_buff *skb, struct netlink_callback *cb, u8 cmd)
 
 	switch (cmd) {
 	case FNCOST_CMD_SITES_GET:
-		return dump_sites(skb, cb, attrs, put_status, NULL);
+		return dump_totals(skb, cb, attrs, put_status, NULL);
 	case FNCOST_CMD_COUNTS_GET:
-		return dump_sites(skb, cb, attrs, put_count, NULL);
+		return dump_totals(skb, cb, attrs, put_count, NULL);
 	case FNCOST_CMD_EDGES_GET:
-		return dump_sites(skb, cb, attrs, put_edges, NULL);
+		return dump_totals(skb, cb, attrs, put_edges, NULL);
+	case FNCOST_CMD_STACKS_GET:
+		return dump_totals(skb, cb, attrs, NULL, NULL);
 	case FNCOST_CMD_SAMPLES_GET:
 		return dump_samples(skb, cb, attrs);
 	case FNCOST_CMD_WAKEUPS_GET:

@@ -15,6 +15,11 @@ static struct netlink_range_validation sample_every_range = {
 	.max = FNCOST_MAX_SAMPLE_EVERY,
 };
 
+static struct netlink_range_validation profile_ns_range = {
+	.min = FNCOST_MIN_PROFILE_NS,
+	.max = NSEC_PER_SEC,
+};
+
 static const struct nla_policy event_policy[FNCOST_A_EVENT_MAX + 1] = {
 	[FNCOST_A_EVENT_SLOT]		= NLA_POLICY_MAX(NLA_U32, FNCOST_MAX_EVENTS - 1),
 	[FNCOST_A_EVENT_CPUS]		= FNCOST_CPUS_POLICY,
@@ -24,7 +29,7 @@ static const struct nla_policy event_policy[FNCOST_A_EVENT_MAX + 1] = {
 	[FNCOST_A_EVENT_CONFIG2]	= { .type = NLA_U64 },
 };
 
-static const struct nla_policy new_policy[FNCOST_A_ALLOW_DIRECT + 1] = {
+static const struct nla_policy new_policy[FNCOST_A_PROFILE_NS + 1] = {
 	[FNCOST_A_CPUS]		= FNCOST_CPUS_POLICY,
 	[FNCOST_A_PID]		= NLA_POLICY_MIN(NLA_S32, 1),
 	[FNCOST_A_NEW_CHILDREN]	= { .type = NLA_FLAG },
@@ -34,6 +39,8 @@ static const struct nla_policy new_policy[FNCOST_A_ALLOW_DIRECT + 1] = {
 	[FNCOST_A_DILATE_NS]	= NLA_POLICY_RANGE(NLA_U32, 1, FNCOST_MAX_DILATE_NS),
 	[FNCOST_A_EVENT]	= NLA_POLICY_NESTED(event_policy),
 	[FNCOST_A_ALLOW_DIRECT]	= { .type = NLA_FLAG },
+	[FNCOST_A_PROFILE_EVENT] = NLA_POLICY_NESTED(event_policy),
+	[FNCOST_A_PROFILE_NS]	= NLA_POLICY_FULL_RANGE(NLA_U32, &profile_ns_range),
 };
 
 static const struct nla_policy session_policy[FNCOST_A_SESSION + 1] = {
@@ -72,6 +79,8 @@ static int put_u64(struct sk_buff *reply, int type, u64 value)
 
 static int put_probes(struct sk_buff *reply, const struct fncost_session *session)
 {
+	if (fncost_session_only_profiles(session))
+		return 0;
 	if (put_u64(reply, FNCOST_A_COUNT_PS, session->count_ps))
 		return -EMSGSIZE;
 	if (fncost_direct_registered(&session->direct) &&
@@ -169,7 +178,7 @@ static int add_event(struct fncost_pmu *pmu, const struct nlattr *nest,
 static int configure_probes(struct fncost_session *session, struct genl_info *info)
 {
 	struct nlattr **attrs = info->attrs, *attr;
-	int left, err;
+	int left, err = 0;
 
 	session->allow_direct = nla_get_flag(attrs[FNCOST_A_ALLOW_DIRECT]);
 	session->sampling = nla_get_flag(attrs[FNCOST_A_SAMPLING]);
@@ -185,13 +194,20 @@ static int configure_probes(struct fncost_session *session, struct genl_info *in
 		session->sampler.every = nla_get_u32(attrs[FNCOST_A_SAMPLE_EVERY]);
 	if (attrs[FNCOST_A_DILATE_NS])
 		session->dilate_ns = nla_get_u32(attrs[FNCOST_A_DILATE_NS]);
+	if (attrs[FNCOST_A_PROFILE_NS])
+		session->stacks.interval_ns = nla_get_u32(attrs[FNCOST_A_PROFILE_NS]);
 
 	nlmsg_for_each_attr(attr, info->nlhdr, GENL_HDRLEN, left) {
-		if (nla_type(attr) != FNCOST_A_EVENT)
-			continue;
-		err = add_event(&session->sampler.pmu, attr, info->extack);
+		if (nla_type(attr) == FNCOST_A_EVENT)
+			err = add_event(&session->sampler.pmu, attr, info->extack);
+		else if (nla_type(attr) == FNCOST_A_PROFILE_EVENT)
+			err = add_event(&session->stacks.pmu, attr, info->extack);
 		if (err)
 			return err;
+	}
+	if (session->stacks.pmu.nr_events != !!session->stacks.interval_ns) {
+		NL_SET_ERR_MSG(info->extack, "a profile needs an interval, and an event in slot 0");
+		return -EINVAL;
 	}
 	return 0;
 }
@@ -301,7 +317,7 @@ static int set_prices(struct fncost_sampler *sampler, struct genl_info *info)
 
 static int attach(struct fncost_session *session, struct genl_info *info, struct sk_buff *reply)
 {
-	if (!session->sites.nr) {
+	if (!session->sites.nr && !fncost_session_only_profiles(session)) {
 		NL_SET_ERR_MSG(info->extack, "select at least one function");
 		return -EINVAL;
 	}
@@ -465,6 +481,7 @@ static const struct genl_ops ops[] = {
 	{ .cmd = FNCOST_CMD_WAKEUPS_START, .doit = fncost_doit, POLICY(session_policy) },
 	{ .cmd = FNCOST_CMD_WAKEUPS_GET, .dumpit = fncost_dumpit, POLICY(session_policy) },
 	{ .cmd = FNCOST_CMD_UPROBES_ADD, .doit = fncost_doit, POLICY(uprobes_policy) },
+	{ .cmd = FNCOST_CMD_STACKS_GET, .dumpit = fncost_dumpit, POLICY(fncost_read_policy) },
 };
 
 struct genl_family fncost_family __ro_after_init = {

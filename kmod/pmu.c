@@ -28,6 +28,9 @@ static void free_codes(struct fncost_pmu *pmu)
 
 #ifdef CONFIG_PERF_EVENTS
 
+/* Some of Intel's PMUs refuse a period under 128, and take one of 1 to ask for a branch trace. */
+#define FIRST_PMU_PERIOD 1024
+
 static enum cpuhp_state hotplug_state;
 
 /*
@@ -64,7 +67,8 @@ static const struct fncost_event_code *find_code(const struct fncost_pmu *pmu, u
 	return NULL;
 }
 
-static struct perf_event *create_event(const struct fncost_event_code *code, int cpu,
+static struct perf_event *create_event(const struct fncost_pmu *pmu,
+				       const struct fncost_event_code *code, int cpu,
 				       struct netlink_ext_ack *extack)
 {
 	struct perf_event_attr attr = {
@@ -82,7 +86,9 @@ static struct perf_event *create_event(const struct fncost_event_code *code, int
 		NL_SET_ERR_MSG(extack, "tracepoints and breakpoints cannot be counted");
 		return ERR_PTR(-EINVAL);
 	}
-	event = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
+	if (pmu->on_overflow)
+		attr.sample_period = code->type == PERF_TYPE_SOFTWARE ? 1 : FIRST_PMU_PERIOD;
+	event = perf_event_create_kernel_counter(&attr, cpu, NULL, pmu->on_overflow, pmu->context);
 	if (IS_ERR(event)) {
 		NL_SET_ERR_MSG(extack, "this CPU does not support one of the events");
 		return event;
@@ -113,7 +119,7 @@ static int create_events(struct fncost_pmu *pmu, int cpu, struct netlink_ext_ack
 			NL_SET_ERR_MSG(extack, "each event slot needs a code for every CPU in scope");
 			return -EINVAL;
 		}
-		event = create_event(code, cpu, extack);
+		event = create_event(pmu, code, cpu, extack);
 		if (IS_ERR(event))
 			return PTR_ERR(event);
 		/* Pairs with the address dependency in fncost_pmu_read(). */

@@ -29,6 +29,8 @@ struct fncost_pmu {
 	unsigned int nr_events;
 	unsigned int nr_codes;
 	struct fncost_event_code code[FNCOST_MAX_EVENT_CODES];
+	perf_overflow_handler_t on_overflow;	/* or NULL; it sets each period after the first */
+	void *context;
 	const struct cpumask *cpus;
 	struct hlist_node hotplug;
 	struct work_struct renew;

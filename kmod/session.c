@@ -56,6 +56,7 @@ void fncost_session_destroy(struct fncost_session *session)
 	unregister_callback(session);
 	fncost_direct_detach(&session->direct);
 	fncost_uprobes_free(&session->uprobes);
+	fncost_stacks_free(&session->stacks);
 	if (session->registered || session->direct.has_index) {
 		/* After an error of its own ftrace detaches nothing, and goes on calling us. */
 		pr_warn("fncost: ftrace has shut down, so a session has to stay in memory\n");
@@ -149,15 +150,10 @@ static bool wants_direct(const struct fncost_session *session)
 	       !fncost_scope_by_task(&session->scope);
 }
 
-int fncost_session_attach(struct fncost_session *session, struct netlink_ext_ack *extack)
+static int attach_sites(struct fncost_session *session, struct netlink_ext_ack *extack)
 {
-	int err;
+	int err = fncost_sites_locate(&session->sites, &session->ops);
 
-	lockdep_assert_held_write(&session->lock);
-	session->stage = FNCOST_STAGE_FAILED;
-
-	err = fncost_budget_charge(session, extack) ?:
-	      fncost_sites_locate(&session->sites, &session->ops);
 	if (err == -ENODEV)
 		NL_SET_ERR_MSG(extack, "ftrace has shut down after an error: see the kernel log");
 	else if (err == -EOPNOTSUPP)
@@ -172,8 +168,22 @@ int fncost_session_attach(struct fncost_session *session, struct netlink_ext_ack
 		err = fncost_sites_filter(&session->sites, &session->ops);
 	if (!err)
 		err = start_probes(session, extack);
+	return err ?: fncost_uprobes_register(session);
+}
+
+int fncost_session_attach(struct fncost_session *session, struct netlink_ext_ack *extack)
+{
+	int err;
+
+	lockdep_assert_held_write(&session->lock);
+	session->stage = FNCOST_STAGE_FAILED;
+
+	err = fncost_budget_charge(session, extack);
+	if (!err && !fncost_session_only_profiles(session))
+		err = attach_sites(session, extack);
+	/* Last, so that no sample spoils the calibration. */
 	if (!err)
-		err = fncost_uprobes_register(session);
+		err = fncost_stacks_start(&session->stacks, &session->scope, extack);
 	if (err)
 		fncost_direct_detach(&session->direct);
 	else
@@ -185,6 +195,7 @@ int fncost_session_attach(struct fncost_session *session, struct netlink_ext_ack
 void fncost_session_enable(struct fncost_session *session, bool on)
 {
 	lockdep_assert_held_write(&session->lock);
+	WRITE_ONCE(session->stacks.enabled, on);
 	if (on == !!session->table.gate)
 		return;
 	fncost_direct_enable(&session->direct, on);

@@ -11,6 +11,7 @@
 #include "sampler.h"
 #include "scope.h"
 #include "sites.h"
+#include "stacks.h"
 #include "table.h"
 #include "uprobe.h"
 #include "wakeup.h"
@@ -38,6 +39,7 @@ struct fncost_session {
 
 	struct fncost_sites sites;
 	struct fncost_direct direct;
+	struct fncost_stacks stacks;
 	struct fncost_uprobes uprobes;
 	struct fncost_wakeups *wakeups;	/* NULL unless they are timed */
 	unsigned int dilate_ns;
@@ -57,6 +59,11 @@ struct fncost_session {
 	struct fncost_owner owner;
 	struct kref refs;
 };
+
+static inline bool fncost_session_only_profiles(const struct fncost_session *session)
+{
+	return session->stacks.interval_ns && !session->sampling && !session->sites.nr;
+}
 
 /* Returns NULL if there is no memory. The caller holds the one reference. */
 struct fncost_session *fncost_session_create(void);

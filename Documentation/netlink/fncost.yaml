@@ -27,6 +27,8 @@ definitions:
   - {type: const, name: max-cpus-len, value: 32768}
   - {type: const, name: octave-buckets, value: 8}
   - {type: const, name: octaves, value: 48}
+  - {type: const, name: max-stack-depth, value: 96}
+  - {type: const, name: min-profile-ns, value: 20000}
   -
     type: enum
     name: site-state
@@ -78,6 +80,18 @@ definitions:
       - {name: jump, doc: a timed tail call that it made;}
       - {name: stepped, doc: "a stepped opener, its own or that of a call only counted;"}
       - {name: hint, doc: "and, in the same way, a hint."}
+  -
+    type: enum
+    name: stack-kind
+    entries:
+      - {name: user, doc: In user space.}
+      - name: return
+        doc: |
+          On the first instruction after a system call. Unless the overflow is an
+          NMI, this has the time of the kernel's way out, with interrupts off.
+      - {name: lost, doc: "In the kernel, but the table of the CPU was full."}
+      - {name: throttled, doc: "No samples, but the times that perf stopped the event for a tick."}
+      - {name: kernel, doc: "In the kernel, at the given addresses."}
   -
     type: struct
     name: site-status
@@ -264,6 +278,16 @@ attribute-sets:
           The module cannot tell that another tracer shares a function, whose
           times, and its callers', then include that tracer's. The client has to
           look in tracefs's enabled_functions.
+      - name: profile-event
+        type: nest
+        nested-attributes: event
+        multi-attr: true
+        doc: Total the stacks at this event's overflows. Its slot is 0.
+      - name: profile-ns
+        type: u32
+        doc: The mean time between two overflows on a busy CPU. Each period is drawn at random.
+        checks: {min: min-profile-ns, max: 1000000000}
+      - {name: stack, type: nest, nested-attributes: stack, multi-attr: true}
   -
     name: event
     doc: |
@@ -300,6 +324,20 @@ attribute-sets:
         doc: |
           The sum of w times the result, if that is above 0, for a function that
           is known to return a size, such as vfs_read().
+  -
+    name: stack
+    doc: The samples of one stack on one CPU. The idle task has none, but in its softirqs.
+    attributes:
+      - {name: pad, type: pad}
+      - {name: kind, type: u32, enum: stack-kind}
+      - {name: samples, type: u64}
+      - {name: weight, type: u64, doc: The events that the samples stand for.}
+      - name: addresses
+        type: binary
+        doc: >-
+          An array of u64, of the interrupted instruction and then the return addresses.
+          On arm64 and POWER the second may be the link register, which names the caller
+          only if it is in another function.
 
 operations:
   list:
@@ -325,7 +363,7 @@ operations:
       do:
         request:
           attributes: [cpus, pid, new-children, cgroup-fd, sampling, sample-every,
-                       dilate-ns, event, allow-direct]
+                       dilate-ns, event, allow-direct, profile-event, profile-ns]
         reply: {attributes: [session, read-key]}
     -
       name: session-del
@@ -343,7 +381,9 @@ operations:
         request: {attributes: [session, addresses]}
     -
       name: attach
-      doc: Attach to all sites in one batch, skipping those that ftrace refuses.
+      doc: |
+        Attach to all sites in one batch, skipping those that ftrace refuses. A
+        session with a profile and no sampling needs no sites.
       attribute-set: fncost
       do:
         request: {attributes: [session, price]}
@@ -421,3 +461,10 @@ operations:
       attribute-set: fncost
       do:
         request: {attributes: [session, file-fd, uprobes]}
+    -
+      name: stacks-get
+      doc: Read the stack totals. As with perf, CAP_PERFMON thus shows kernel addresses.
+      attribute-set: fncost
+      dump:
+        request: *read
+        reply: {attributes: [stack]}
