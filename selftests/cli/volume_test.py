@@ -250,8 +250,24 @@ def test_a_small_certain_change_has_its_cause():
     for form in [], ["--mail"]:
         assert "certainly slower" in run("compare", "--same-boot", *form, recording("6.12"),
                                          recording("6.12-schedstats"))
-    assert found["causes"] and all(cause["function"].startswith("__update_stats_") and
-                                   cause["kind"] == "new" for cause in found["causes"])
+    assert found["causes"] and all(
+        cause["kind"] == "calls" and cause["function"].endswith("_entity") and cause["callees"] and
+        all(name.startswith("__update_stats_") for name in cause["callees"])
+        for cause in found["causes"])
+
+
+def test_two_releases_differ_in_what_changed_and_not_in_names():
+    found = recorded("6.1", "6.12")
+    first, cpu = found["causes"][0], found["cpu_time"]
+    assert first["function"] == "vfs_fstatat" and "vfs_statx" in first["former_callees"]
+    renamed = {move["base"]: (move["new"], move["guess"]) for move in found["moved"]}
+    assert renamed["kmem_cache_alloc"] == ("kmem_cache_alloc_noprof", False)
+    assert renamed["do_set_pte"] == ("set_pte_range", True)
+    assert not any("noprof" in name for cause in found["causes"] for name in cause["callees"])
+    entries = {entry["name"]: round(entry["change_ns"] / 1e6, 1) for entry in found["entries"]}
+    assert entries["newfstatat"] == -2.4 and entries["close"] == 0.8
+    assert abs(cpu["unexplained_ns"]) < 0.2 * abs(cpu["change_ns"]) and cpu["entry_ns"] is None
+    assert not recorded("6.12", "6.12-again")["entries"]
 
 
 if __name__ == "__main__":

@@ -88,9 +88,14 @@ static void fail_each(const struct scope *scope, const struct session_config *co
 	CHECK_EQ(sysfs_read_long(-1, "/sys/module/fncost/refcnt"), 0);
 }
 
-static void counting(void)
+static void counting_with_a_profile(void)
 {
-	fail_each(&(struct scope){}, &(struct session_config){ .allow_direct = true });
+	const struct event clock = { .codes = { { .type = PERF_TYPE_SOFTWARE } }, .nr_codes = 1 };
+	const struct session_config config = {
+		.allow_direct = true, .profile_event = &clock, .profile_ns = 10000000,
+	};
+
+	fail_each(&(struct scope){}, &config);
 }
 
 static void sampling_a_process_with_an_event(void)
@@ -127,7 +132,7 @@ int main(void)
 	sites = watch.session.sites;
 	nr_sites = watch.session.nr_sites;
 
-	RUN(counting);
+	RUN(counting_with_a_profile);
 	RUN(sampling_a_process_with_an_event);
 	set_faults(false);
 	return ktap_done();

@@ -36,6 +36,15 @@ appends_only_the_same_workload() {
 	cmp like.fnc before.fnc
 }
 
+profiles_by_any_event() {
+	fncost record -o event.fnc -r 1 --survey-runs 2 -f vfs_write --profile-event cpu-clock -- \
+		sh -c "$(job 'leaf 1000 20000')" &&
+	reports event.fnc '.phases.profile.runs == 8 and .profile.event == "cpu-clock" and
+		(.profile.functions[0] | .name == "fixture_leaf" and .share_pct > 70)' &&
+	expect 2 "one event" fncost record -o none.fnc --profile-event cpu-clock,page-faults -- true &&
+	[ ! -e none.fnc ]
+}
+
 function_that_the_kernel_lacks() {
 	printf 'time,vfs_write,no_such_function\n1,2,3\n' >base.csv &&
 	expect 0 "Not in this kernel.*no_such_function" \
@@ -125,6 +134,7 @@ ktap_run sweeps_named_functions
 ktap_run repeats_another_recording
 ktap_run reads_a_benchmarks_score
 ktap_run appends_only_the_same_workload
+ktap_run profiles_by_any_event
 ktap_run function_that_the_kernel_lacks
 ktap_run watches_a_running_process
 ktap_run max_time_cuts_the_runs

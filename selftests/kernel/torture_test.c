@@ -29,7 +29,7 @@ static const struct session_config configs[] = {
 	{ .sampling = true, .events = { &clock_event }, .nr_events = 1 },
 	{ .sampling = true, .sample_every = 1 },
 	{ .dilate_ns = 100 },
-	{ .allow_direct = true },
+	{ .allow_direct = true, .profile_event = &clock_event, .profile_ns = 20000000 },
 };
 
 /* A child with a session of its own, which dies @delay_us after it has asked for it. */
@@ -205,7 +205,10 @@ static void while_counting_directly(void)
 {
 	long rounds = rig_setting("ROUNDS", 3);
 	size_t before = rig_traced_functions();
+	struct frames frames = {};
+	struct stack_pull stacks;
 	struct watch all;
+	struct error err;
 
 	if (!rounds || !rig_has_direct_calls())
 		return ktap_skip("needs ftrace's direct calls, and ROUNDS");
@@ -218,6 +221,11 @@ static void while_counting_directly(void)
 	call_vfs_fallocate(70);
 	watch_read(&all, -1);
 	CHECK_EQ(watch_calls(&all, "vfs_fallocate"), 75);
+	rig_must(stacks_pull(&all.session, &rig.catalog.symbols, "", &frames, &stacks, &err), &err);
+	printf("# %.0f samples of %zu stacks; %.0f lost\n", stacks.samples, stacks.nr, stacks.lost);
+	CHECK(stacks.nr > 20);
+	free(stacks.totals);
+	frames_clear(&frames);
 	watch_stop(&all);
 	CHECK_EQ(rig_traced_functions(), before);
 	rig_reload_symbols();

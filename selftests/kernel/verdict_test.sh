@@ -42,6 +42,13 @@ blames_a_planted_delay() {
 		.causes[0].function == \"$SLOWED\" and .causes[0].kind == \"$KIND\""
 }
 
+has_a_profile() {
+	! times_few_functions || ktap_skip "there was no survey"
+	reports base.fnc '.profile.samples > 3000 and .profile.entry_pct > 1 and .profile.user_pct < 20' &&
+	holds compare.json 'all(.causes[]; .kind != "entry" and .kind != "user") and
+		.entries[0].name == "write"'
+}
+
 confirms_the_suspect() {
 	plant || return
 	fncost record -o again.fnc --like base.fnc --suspects new.fnc
@@ -58,6 +65,7 @@ says_when_counts_explain_nothing() {
 
 ktap_run selects_a_cheap_model
 ktap_run blames_a_planted_delay
+ktap_run has_a_profile
 ktap_run confirms_the_suspect
 ktap_run says_when_counts_explain_nothing
 ktap_done

@@ -112,7 +112,7 @@ def write_files():
     compile_program("a.out")
     compile_program("b.out", '-DGROWN="100"')
     copy("a.out", "old/vmlinux", "vmlinux-6.1.0-50-amd64")
-    copy("b.out", "new/vmlinux", "vmlinux-6.1.0-59-amd64")
+    copy("b.out", "vmlinux", "new/vmlinux", "vmlinux-6.1.0-59-amd64")
     Path("bin").mkdir()
     Path("bin/fncost").symlink_to(pages.FNCOST)
     Path("bin/flamegraph.pl").write_text("#!/bin/sh\ngrep -E ';.* [0-9]+$'\n")

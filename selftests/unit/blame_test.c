@@ -67,6 +67,14 @@ static bool ranked(size_t rank, const char *function, enum cause_kind kind)
 	return false;
 }
 
+/* Whether @callee is the one function that the cause calls more often on @side. */
+static bool calls_more(size_t rank, enum side side, const char *callee)
+{
+	const struct strlist *callees = blame.causes.items[rank].callees;
+
+	return callees[side].nr == 1 && !strcmp(callees[side].items[0], callee) && !callees[!side].nr;
+}
+
 static void two_boots_give_no_causes(void)
 {
 	int with_causes = 0;
@@ -197,7 +205,7 @@ static void more_calls_are_blamed_where_they_start(void)
 	sim_draw(sims[BASE], &truth, &rng);
 	release_ns = truth.cpu_ns[sim_find(sims[BASE], "release") - sims[BASE]->functions];
 	compare();
-	if (CHECK(ranked(0, "release", CAUSE_CALLS)))
+	if (CHECK(ranked(0, "receive", CAUSE_CALLS) && calls_more(0, NEW, "release")))
 		CHECK_NEAR(blame.causes.items[0].change_ns.value / sims[BASE]->work, release_ns,
 			   0.15 * release_ns);
 	CHECK_EQ(blame.causes.nr, 1);
@@ -231,9 +239,48 @@ static void add_function(struct sim *sim, const char *caller, double self_ns)
 	sim_link(sim, caller, "added", 1);
 }
 
-static void new_work_is_new_or_gone(void)
+static void new_work_is_blamed_on_its_caller(void)
 {
 	add_function(start(), "release", 400);
+	compare();
+	if (CHECK(ranked(0, "release", CAUSE_CALLS) && calls_more(0, NEW, "added")))
+		CHECK_NEAR(blame.causes.items[0].change_ns.value, 4e6, 0.4e6);
+	CHECK_EQ(blame.causes.nr, 1);
+	blame_clear(&blame);
+	blame_find(&blame, recs[NEW], recs[BASE], 0);
+	CHECK(ranked(0, "release", CAUSE_CALLS) && calls_more(0, BASE, "added"));
+	CHECK_EQ(blame.nr_moves, 0);
+}
+
+static void each_caller_pays_for_its_own_calls(void)
+{
+	add_function(start(), "send", 400);
+	sim_link(sims[NEW], "free", "added", 1);
+	compare();
+	if (CHECK(ranked(0, "free", CAUSE_CALLS) && ranked(1, "send", CAUSE_CALLS)))
+		CHECK_NEAR(blame.causes.items[0].change_ns.value / blame.causes.items[1].change_ns.value,
+			   2, 0.2);
+}
+
+/* The callee's callees are called as before, and are no part of the price. */
+static void a_new_wrapper_costs_only_its_own_code(void)
+{
+	start();
+	for (enum side side = BASE; side < NR_SIDES; side++) {
+		sim_add(sims[side], side == NEW ? "send" : NULL, "outer", side, 150);
+		sim_add(sims[side], "outer", "inner", 1, 150);
+		sim_add(sims[side], "inner", "copy", 1, 4000);
+	}
+	sim_link(sims[BASE], "send", "copy", 1);
+	compare();
+	if (CHECK(ranked(0, "send", CAUSE_CALLS) && calls_more(0, NEW, "outer")))
+		CHECK_NEAR(blame.causes.items[0].change_ns.value, 3e6, 0.5e6);
+	CHECK_EQ(blame.causes.nr, 1);
+}
+
+static void with_no_traced_caller_it_is_new_or_gone(void)
+{
+	add_function(start(), NULL, 400);
 	compare();
 	CHECK(ranked(0, "added", CAUSE_NEW));
 	blame_clear(&blame);
@@ -293,6 +340,29 @@ static void a_sleeper_comes_before_its_victims(void)
 	CHECK(ranked(0, "wake", CAUSE_WAITING));
 	CHECK(ranked(1, "receive", CAUSE_WAITING));
 	CHECK_EQ(blame.causes.nr, 2);
+}
+
+static void waiting_for_the_workload_makes_no_victim(void)
+{
+	sim_find(start(), "free")->self_ns += 200;
+	for (enum side side = BASE; side < NR_SIDES; side++)
+		sim_add(sims[side], NULL, "__x64_sys_rt_sigtimedwait", 1e-4, 500)->sleep_ns = 1e8 * (1 + side);
+	compare();
+	CHECK(ranked(0, "free", CAUSE_TIME));
+	CHECK_EQ(blame.causes.nr, 1);
+}
+
+/* Only a preemption called it, and now every system call does. */
+static void a_time_driven_function_can_gain_a_caller(void)
+{
+	for (int factor = 2; factor <= 200; factor *= 100) {
+		start();
+		for (enum side side = BASE; side < NR_SIDES; side++)
+			sim_add(sims[side], NULL, "resume", (side ? 1 : 1.0 / factor), 1000)->flags =
+				FUNCTION_TIME_DRIVEN;
+		compare();
+		CHECK(factor == 2 ? !blame.causes.nr : ranked(0, "resume", CAUSE_CALLS));
+	}
 }
 
 /* As start(), with ways to wait that nothing uses yet. */
@@ -409,6 +479,118 @@ static void a_cause_is_weighed_against_a_bare_run(void)
 		CHECK_NEAR(blame.causes.items[0].run_pct, run_pct, 0.1 * run_pct);
 }
 
+static void a_name_with_no_word_in_common_is_a_guess(void)
+{
+	strcpy(sim_find(start(), "alloc")->name, "obtain");
+	strcpy(sim_find(sims[NEW], "free")->name, "free_noprof");
+	compare();
+	CHECK_EQ(blame.causes.nr, 0);
+	for (size_t i = 0; CHECK_EQ(blame.nr_moves, 2) && i < 2; i++)
+		CHECK(!strcmp(blame.moves[i].name[NEW], blame.moves[i].guessed ? "obtain" : "free_noprof"));
+}
+
+static void system_calls_are_listed_as_strace_spells_them(void)
+{
+	sim_find(start(), "free")->self_ns += 1500;
+	for (enum side side = BASE; side < NR_SIDES; side++) {
+		strcpy(sim_find(sims[side], "send")->name, "__x64_sys_write");
+		strcpy(sim_find(sims[side], "receive")->name, "__x64_sys_newfstat");
+		strcpy(sim_find(sims[side], "release")->name, "handle_mm_fault");
+	}
+	compare();
+	if (CHECK(blame.entries.nr == 1 && !strcmp(blame.entries.items->name, "fstat")))
+		CHECK_NEAR(blame.entries.items->change_ns.value, 30e6, 5e6);
+}
+
+/* Runs of so many ms in entry code, user space and functions. @sampling makes the profile's longer. */
+static void add_profile(struct recording *rec, const double ms[3], double sampling, const char *size)
+{
+	const char *const places[][2] = {
+		{ FRAME_ENTRY, "do_syscall_64" }, { FRAME_USER }, { FRAME_KERNEL, "send" },
+	};
+	int root = (int)frames_add(&rec->frames, -1, "cpu-clock", 0);
+
+	for (int i = 0; i < 10; i++) {
+		struct run run = run_init(PHASE_PROFILE), model = run_init(PHASE_MODEL);
+
+		model.cpu_s = (ms[0] + ms[1] + ms[2]) / 1e3 * (1 + 0.002 * rng_normal(&rng));
+		model.time_s = model.cpu_s;
+		for (size_t k = 0; k < ARRAY_SIZE(places); k++) {
+			double samples = round(20 * ms[k] + sqrt(20 * ms[k]) * rng_normal(&rng));
+			uint32_t frame = frames_add(&rec->frames, root, places[k][0], 0);
+
+			if (places[k][1])
+				frame = frames_add(&rec->frames, (int)frame, places[k][1], 8);
+			*array_push(run.stacks, run.nr_stacks) =
+				(struct stack_total){ frame, samples, 50e3 * samples };
+		}
+		run.cpu_s = model.cpu_s * sampling;
+		run.time_s = run.cpu_s;
+		for (int k = 0; size && k < 2; k++) {
+			char ***params = k ? &run.params : &model.params;
+
+			*params = xcalloc(1, sizeof(**params));
+			**params = xstrdup(size);
+		}
+		recording_add_run(rec, &model);
+		recording_add_run(rec, &run);
+	}
+}
+
+static void the_profile_finds_entry_code_and_user_time(void)
+{
+	for (int scene = 0; scene < 3; scene++) {
+		start();
+		compare();
+		add_profile(recs[BASE], (double[]){ 10, 20, 70 }, 1.05, NULL);
+		add_profile(recs[NEW], (double[]){ scene == 1 ? 13 : 10, scene == 2 ? 25 : 20, 70 }, 1.25,
+			    NULL);
+		blame_clear(&blame);
+		blame_find(&blame, recs[BASE], recs[NEW], 0);
+		CHECK_EQ(blame.causes.nr, !!scene);
+		CHECK(scene != 1 || ranked(0, "do_syscall_64", CAUSE_ENTRY));
+		CHECK(scene != 2 || ranked(0, FRAME_USER, CAUSE_USER));
+		CHECK_NEAR(blame.parts.entry.value, scene == 1 ? 3e6 : 0, 1e6);
+	}
+}
+
+/* Entry code is most of the short runs, and only a function of the long ones gets slower. */
+static void a_sweep_gives_entry_code_no_part_of_a_change(void)
+{
+	start()->sweep = true;
+	sims[BASE]->sweep = true;
+	compare();
+	for (enum side side = BASE; side < NR_SIDES; side++) {
+		add_profile(recs[side], (double[]){ 12, 4, 4 }, 1.2, "1");
+		add_profile(recs[side], (double[]){ 50, 50, side == NEW ? 1100 : 900 }, 1.2, "10");
+	}
+	blame_clear(&blame);
+	blame_find(&blame, recs[BASE], recs[NEW], 0);
+	CHECK_EQ(blame.causes.nr, 0);
+	CHECK_NEAR(blame.parts.whole.value, 100e6, 3e6);
+	CHECK_NEAR(blame.parts.entry.value, 0, 2e6);
+}
+
+/* The survey's probes dilute the change, so that its runs lose less work than the model's. */
+static void in_a_set_time_the_parts_add_up_for_equal_work(void)
+{
+	const struct strlist model = { (char *[]){ "syscall" }, 1 };
+
+	sim_find(start(), "free")->self_ns += 1500;
+	sims[BASE]->duration_s = 0.2;
+	sims[NEW]->duration_s = 0.2;
+	compare();
+	for (enum side side = BASE; side < NR_SIDES; side++) {
+		sim_record(sims[side], recs[side], PHASE_MODEL, 20, &model, &rng);
+		for (size_t i = 0; i < recs[side]->nr_runs; i++)
+			recs[side]->runs[i].cpu_s = recs[side]->runs[i].time_s;
+	}
+	blame_clear(&blame);
+	blame_find(&blame, recs[BASE], recs[NEW], 0);
+	if (CHECK(ranked(0, "free", CAUSE_TIME)))
+		CHECK_NEAR(blame.parts.functions / blame.parts.whole.value, 1, 0.15);
+}
+
 int main(void)
 {
 	rng_seed(&rng, 1);
@@ -419,7 +601,10 @@ int main(void)
 	RUN(more_calls_are_blamed_where_they_start);
 	RUN(a_saving_is_not_multiplied_by_new_calls);
 	RUN(less_work_in_a_set_time_is_no_cause);
-	RUN(new_work_is_new_or_gone);
+	RUN(new_work_is_blamed_on_its_caller);
+	RUN(each_caller_pays_for_its_own_calls);
+	RUN(a_new_wrapper_costs_only_its_own_code);
+	RUN(with_no_traced_caller_it_is_new_or_gone);
 	RUN(inlining_is_no_cause);
 	RUN(renaming_is_no_cause);
 	RUN(a_lock_holder_comes_before_its_victims);
@@ -432,6 +617,13 @@ int main(void)
 	RUN(wild_samples_hide_nothing);
 	RUN(the_turns_of_other_cpus_are_no_cause);
 	RUN(a_cause_is_weighed_against_a_bare_run);
+	RUN(a_name_with_no_word_in_common_is_a_guess);
+	RUN(system_calls_are_listed_as_strace_spells_them);
+	RUN(the_profile_finds_entry_code_and_user_time);
+	RUN(waiting_for_the_workload_makes_no_victim);
+	RUN(a_time_driven_function_can_gain_a_caller);
+	RUN(a_sweep_gives_entry_code_no_part_of_a_change);
+	RUN(in_a_set_time_the_parts_add_up_for_equal_work);
 	forget();
 	return ktap_done();
 }

@@ -2,7 +2,9 @@
 #include <errno.h>
 
 #include "collect/interrupt.h"
+#include "collect/sysfs.h"
 #include "ktap.h"
+#include "planted.h"
 #include "measure/campaign.h"
 #include "util/alloc.h"
 
@@ -98,9 +100,32 @@ static void a_failed_selection_ends_it(void)
 	CHECK_CONTAINS(err.msg, "nothing varies");
 }
 
+/* 20,000 samples take one second, at the least interval. */
+static void short_runs_get_more_profile_runs(void)
+{
+	static const struct { double run_s, runs, interval_ns; } cases[] = {
+		{ 0.001, 80, 50e3 }, { 0.04, 25, 50e3 }, { 10, 6, 3e6 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct run run = run_init(PHASE_BARE);
+		struct step step;
+
+		start(0, 0, 0);
+		campaign.stages[STAGE_PROFILE].wanted = 80;
+		run.time_s = cases[i].run_s;
+		recording_add_run(campaign.rec, &run);
+		CHECK(campaign_next(&campaign, &step, &err) == 1 && step.phase == PHASE_PROFILE);
+		CHECK_NEAR(campaign.stages[STAGE_PROFILE].planned, cases[i].runs, 1);
+		CHECK_NEAR(step.probes.profile_ns, cases[i].interval_ns, 1);
+	}
+}
+
 int main(void)
 {
+	sysfs_root = planted_reset();
 	RUN(phases_follow_each_other);
+	RUN(short_runs_get_more_profile_runs);
 	RUN(short_time_takes_runs_away);
 	RUN(a_failed_selection_ends_it);
 	return ktap_done();

@@ -14,6 +14,7 @@
 /* Where the entries of the other recording are in ours. */
 struct map {
 	uint32_t *functions;
+	uint32_t *frames;
 	size_t *boots;
 	int *probe_sets;
 	size_t *events;
@@ -228,6 +229,7 @@ static struct map map_create(const struct merger *merger, struct recording *othe
 	struct recording *rec = merger->rec;
 	struct map map = {
 		.functions = xcalloc(other->nr_functions, sizeof(*map.functions)),
+		.frames = xcalloc(other->frames.nr, sizeof(*map.frames)),
 		.boots = xcalloc(other->nr_boots, sizeof(*map.boots)),
 		.probe_sets = xcalloc(other->nr_probe_sets, sizeof(*map.probe_sets)),
 		.events = xcalloc(other->event_names.nr, sizeof(*map.events)),
@@ -236,6 +238,12 @@ static struct map map_create(const struct merger *merger, struct recording *othe
 
 	for (size_t i = 0; i < other->nr_functions; i++)
 		map.functions[i] = add_function(rec, &other->functions[i]);
+	for (size_t i = 0; i < other->frames.nr; i++) {
+		const struct call_frame *frame = &other->frames.items[i];
+		int parent = frame->parent < 0 ? -1 : (int)map.frames[frame->parent];
+
+		map.frames[i] = frames_add(&rec->frames, parent, frame->name, frame->offset);
+	}
 	for (size_t i = 0; i < other->nr_boots; i++)
 		map.boots[i] = add_boot(merger, &other->boots[i]);
 	for (size_t i = 0; i < other->nr_probe_sets; i++)
@@ -255,6 +263,7 @@ static struct map map_create(const struct merger *merger, struct recording *othe
 static void map_destroy(struct map *map)
 {
 	free(map->functions);
+	free(map->frames);
 	free(map->boots);
 	free(map->probe_sets);
 	free(map->events);
@@ -302,6 +311,9 @@ static void move_run(struct recording *rec, const struct recording *other, struc
 		run->probe_set = map->probe_sets[run->probe_set];
 	for (size_t i = 0; i < run->nr_events; i++)
 		run->events[i] = map->events[run->events[i]];
+	for (size_t i = 0; i < run->nr_stacks; i++)
+		run->stacks[i].frame = map->frames[run->stacks[i].frame];
+	run->nr_stacks = stack_totals_normalize(run->stacks, run->nr_stacks);
 	map_values(rec, other, run, map);
 	map_totals(&run->totals, map);
 	for (size_t i = 0; i < run->nr_per_cpu; i++)

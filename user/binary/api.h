@@ -12,5 +12,6 @@
 #include "binary/image_file.h"
 #include "binary/insn.h"
 #include "binary/linkage.h"
+#include "binary/source_map.h"
 
 #endif

@@ -39,6 +39,7 @@ static const struct opt options[] = {
 	{ SETTINGS("filter"), .help = "probe these functions instead of BASE's" },
 	{ SETTINGS("max-time param warmup survey-runs duration") },
 	{ PROBE_SETTINGS },
+	{ OPT_FROM(source_options, NULL) },
 	{}
 };
 

@@ -55,7 +55,7 @@ extern struct strlist cli_arguments;
 /* Rows of settings_options, which are kept in cli_recipe. */
 #define SETTINGS(names) OPT_FROM(settings_options, names), .parse = recipe_keep, .to = &cli_recipe
 /* Those that say how to probe a command, and whose calls to count. */
-#define PROBE_SETTINGS SETTINGS("timeout event count-only sample-every per-cpu " \
+#define PROBE_SETTINGS SETTINGS("timeout event count-only no-direct sample-every per-cpu " \
 				"all-cpus cpu tree pid cgroup threads")
 extern struct recipe cli_recipe;
 

@@ -13,6 +13,20 @@
 
 static struct compare_options request = { .threshold_pct = DEFAULT_THRESHOLD_PCT };
 
+/* From --vmlinux, or found by build ID. They last until we exit. */
+static struct source_map **maps;
+static size_t nr_maps;
+
+static int add_vmlinux(const struct opt *opt UNUSED, const char *path, struct error *err)
+{
+	struct source_map *map;
+	int ret = source_map_open(path, &map, err);
+
+	if (!ret)
+		*array_push(maps, nr_maps) = map;
+	return ret;
+}
+
 const struct opt verdict_options[] = {
 	{ "threshold", 0, "PCT", "the least change that matters (default: 2)",
 	  opt_number, AT(threshold_pct), .max = 1000 },
@@ -24,8 +38,16 @@ const struct opt verdict_options[] = {
 	{}
 };
 
+const struct opt source_options[] = {
+	{ "vmlinux", 'k', "FILE",
+	  "a kernel of either side with debug information, for source lines (default: found by build ID)",
+	  .parse = add_vmlinux },
+	{}
+};
+
 static const struct opt options[] = {
 	{ OPT_FROM(verdict_options, NULL), .to = &request },
+	{ OPT_FROM(source_options, NULL) },
 	{ OUTPUT("verbose"), .help = "list every recorded difference" },
 	{ OUTPUT("mail json html output") },
 	{}
@@ -38,10 +60,44 @@ int verdict_status(enum verdict verdict)
 	return verdict == VERDICT_INCONCLUSIVE ? STATUS_INCONCLUSIVE : STATUS_OK;
 }
 
-int compare_report(const struct comparison *comparison)
+/* NULL if there is none of @rec's kernel. */
+static struct source_map *find_map(const struct recording *rec)
+{
+	const struct facts *facts = rec->nr_boots ? &rec->boots->facts : &(struct facts){};
+	const char *build_id = facts_get(facts, "kernel.build_id");
+	struct source_map *map;
+
+	for (size_t i = 0; build_id && i < nr_maps; i++)
+		if (same_text(source_map_build_id(maps[i]), build_id))
+			return maps[i];
+	map = build_id ? source_map_find(build_id, facts_get(facts, "kernel.release") ?: "") : NULL;
+	if (map)
+		*array_push(maps, nr_maps) = map;
+	return map;
+}
+
+static void add_lines(struct comparison *c)
+{
+	size_t given = nr_maps;
+	struct source_map *used[NR_SIDES] = {};
+
+	for (enum side side = BASE; c->blame.causes.nr && side < NR_SIDES; side++) {
+		used[side] = c->sides[side].rec->frames.nr ? find_map(c->sides[side].rec) : NULL;
+		if (used[side])
+			lines_find(&c->blame.causes, side, c->sides[side].rec, used[side]);
+	}
+	for (size_t i = 0; c->blame.causes.nr && i < given; i++)
+		if (maps[i] != used[BASE] && maps[i] != used[NEW])
+			strlist_addf(&c->notes,
+				     "The --vmlinux of build %s gave no lines: no side with profile runs has that build ID.",
+				     source_map_build_id(maps[i]) ?: "(none)");
+}
+
+int compare_report(struct comparison *comparison)
 {
 	FILE *out = output_open();
 
+	add_lines(comparison);
 	if (cli_output.format == OUTPUT_JSON)
 		compare_print_json(out, comparison);
 	else if (cli_output.format == OUTPUT_KTAP)

@@ -8,13 +8,15 @@
 
 /* For a struct compare_options. */
 extern const struct opt verdict_options[];
+/* For compare_report(). */
+extern const struct opt source_options[];
 
 /* Both of the two @paths or neither. NEW's names are spelt as BASE's. */
 int compare_load(char *const *paths, struct recording **base, struct recording **new,
 		 struct error *err);
 /* The exit status that "git bisect run" expects. */
 int verdict_status(enum verdict verdict);
-/* Print the report, and return the exit status. */
-int compare_report(const struct comparison *comparison);
+/* Add the source lines, print the report, and return the exit status. */
+int compare_report(struct comparison *comparison);
 
 #endif

@@ -132,7 +132,7 @@ static int parse_phases(const struct opt *opt, const char *text, struct error *e
 	strlist_clear(&words);
 	if (unknown || !*phases)
 		return error_set(err, -EINVAL,
-				 "--phase takes all, or some of survey, dilation, model, bare and suspects");
+				 "--phase takes all, or some of survey, dilation, profile, model, bare and suspects");
 	return 0;
 }
 
@@ -145,7 +145,7 @@ static const struct opt options[] = {
 	  "The default is runs, unless FILE came from a table of functions",
 	  parse_format, .to = &request.format },
 	{ "phase", 0, "LIST",
-	  "which runs: survey, dilation, model, bare, suspects or all\n"
+	  "which runs: survey, dilation, profile, model, bare, suspects or all\n"
 	  "The default is model for runs, and otherwise survey",
 	  parse_phases, .to = &request.phases },
 	{ OUTPUT("output") },

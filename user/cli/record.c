@@ -30,7 +30,7 @@ static const struct opt options[] = {
 	  OPT_TEXT(like_path) },
 	{ "suspects", 0, "NEW", "with --like: time only what 'compare BASE NEW' blames",
 	  OPT_TEXT(request.suspects) },
-	{ SETTINGS("param metric duration runs survey-runs warmup max-time budget sched") },
+	{ SETTINGS("param metric duration runs survey-runs warmup max-time budget profile-event sched") },
 	{ SETTINGS("filter"),
 	  .help = "probe these functions instead of selecting some; with FILE:GLOB, select among those of a program or library" },
 	{ PROBE_SETTINGS },

@@ -10,14 +10,11 @@
 #include "recording/api.h"
 
 static struct profile_view view;
-static bool no_direct;
 
 static const struct opt options[] = {
 	{ SETTINGS("filter duration") },
 	{ SETTINGS("runs"), .help = "run N times, and show the mean" },
 	{ PROBE_SETTINGS },
-	{ "no-direct", 0, NULL, "count by ftrace's callback alone, which never blocks BPF or a live patch",
-	  opt_flag, .to = &no_direct },
 	{ OPT_FROM(profile_options, NULL), .to = &view },
 	{}
 };
@@ -27,7 +24,9 @@ static int measure(struct meter *meter, struct supervisor *supervisor, struct se
 {
 	struct recording *rec = meter->rec;
 	struct probe_set set = {};
-	struct probes probes = { .set = &set, .sampling = !settings->count_only };
+	struct probes probes = {
+		.set = &set, .sampling = !settings->count_only, .direct = !settings->no_direct,
+	};
 	size_t runs = settings->runs ?: 1;
 	int ret;
 
@@ -96,7 +95,6 @@ static int run(const struct strlist *command, struct error *err)
 	strlist_extend(&cli_recipe.command, command);
 	recipe_copy(&rec->recipe, &cli_recipe);
 	ret = settings_parse(&settings, &cli_recipe, err);
-	settings.meter.allow_direct = !no_direct;
 	view.per_cpu = settings.meter.per_cpu;
 	if (cli_output.format != OUTPUT_TEXT && !cli_output.path)
 		settings.meter.child.output = CHILD_OUTPUT_STDERR;

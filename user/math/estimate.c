@@ -65,6 +65,26 @@ struct error_part error_sum(struct error_part a, struct error_part b)
 	return (struct error_part){ se, df_of_quantile(margin / se) };
 }
 
+struct estimate estimate_scale(struct estimate e, double factor)
+{
+	return estimate_t(e.value * factor, e.se * fabs(factor), e.df);
+}
+
+struct estimate estimate_with_error(struct estimate e, double error)
+{
+	double se = hypot(e.se, error);
+
+	return estimate_t(e.value, se, fmin(e.df * pow(se / e.se, 4), KNOWN_ERROR_DF));
+}
+
+struct estimate estimate_add(struct estimate a, struct estimate b)
+{
+	struct error_part error = error_sum((struct error_part){ a.se, a.df },
+					    (struct error_part){ b.se, b.df });
+
+	return estimate_t(a.value + b.value, error.se, error.df);
+}
+
 struct estimate estimate_of_parts(double value, struct error_part own, struct error_part added)
 {
 	struct error_part both = error_sum(own, added);

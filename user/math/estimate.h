@@ -3,6 +3,9 @@
 #ifndef FNCOST_MATH_ESTIMATE_H
 #define FNCOST_MATH_ESTIMATE_H
 
+/* The degrees of freedom of an error whose size is taken as known. */
+#define KNOWN_ERROR_DF 1000
+
 struct error_part {
 	double se;	/* 0 for none */
 	double df;
@@ -24,6 +27,11 @@ struct estimate {
 struct estimate estimate_point(double value);
 /* By Student's t. There is no interval unless @df is positive. */
 struct estimate estimate_t(double value, double se, double df);
+struct estimate estimate_scale(struct estimate e, double factor);
+/* Add an error whose size is known, as Satterthwaite would. */
+struct estimate estimate_with_error(struct estimate e, double error);
+/* The sum of two independent estimates. */
+struct estimate estimate_add(struct estimate a, struct estimate b);
 /* The weighted mean of two independent estimates of one thing. */
 struct estimate estimate_pool(struct estimate a, struct estimate b);
 /* Two independent errors as one. */

@@ -3,8 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/runs/api.h"
 #include "collect/api.h"
 #include "measure/campaign.h"
+
+/* It takes this many to see how they scatter. */
+#define MIN_PROFILE_RUNS 6
 
 static const struct {
 	enum phase phase;
@@ -16,6 +20,7 @@ static const struct {
 	[STAGE_DILATION]	= { PHASE_DILATION, 6, 0.6 },
 	[STAGE_BARE]		= { PHASE_BARE, 1, 0.6 },
 	[STAGE_SUSPECTS]	= { PHASE_SUSPECTS, 1.2, 0.6 },
+	[STAGE_PROFILE]		= { PHASE_PROFILE, 1.1, 0.65 },
 	[STAGE_MODEL]		= { PHASE_MODEL, 1.1 + 1.0 / CAMPAIGN_BARE_EVERY, 0.97 },
 };
 
@@ -37,6 +42,33 @@ static double step_s(const struct campaign *c, enum stage stage)
 	       stages[stage].cost / stages[known].cost;
 }
 
+/* That @figure of a run with no probes, from the lightest that there are so far; NAN before any. */
+static double bare_s(const struct campaign *c, double (*figure)(const struct run *run))
+{
+	const struct recording *rec = c->rec;
+	double sum[NR_PHASES] = {}, nr[NR_PHASES] = {}, least = NAN;
+
+	for (const struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++) {
+		sum[run->phase] += figure(run);
+		nr[run->phase]++;
+	}
+	for (enum phase phase = 0; phase < NR_PHASES; phase++)
+		least = fmin(least, sum[phase] / nr[phase]);
+	return least;
+}
+
+/* Short runs are repeated, as far as is wanted, until they have enough samples. */
+static double runs_needed(const struct campaign *c, enum stage stage)
+{
+	double wanted = (double)c->stages[stage].wanted, busy_s;
+
+	if (stage != STAGE_PROFILE || !wanted)
+		return wanted;
+	busy_s = fmin(bare_s(c, run_net_busy_s), c->rec->nr_runs ? INFINITY : step_s(c, STAGE_WARMUP));
+	return fmin(wanted, fmax(MIN_PROFILE_RUNS,
+				 ceil(PROFILE_SAMPLES * 1e-9 * profiler_interval_ns(0) / busy_s)));
+}
+
 /* Fit this stage and the later ones into the time. */
 static void replan(struct campaign *c)
 {
@@ -46,8 +78,9 @@ static void replan(struct campaign *c)
 	for (int s = c->stage; s < NR_STAGES; s++) {
 		double room_s = c->max_time_s * stages[s].until - elapsed_s - c->left_s;
 		double done = (double)c->stages[s].done, step = step_s(c, s);
-		double runs = (double)c->stages[s].wanted;
+		double runs = fmax(done, runs_needed(c, s));
 
+		c->stages[s].needed = (size_t)runs;
 		if (c->max_time_s && !isnan(step))
 			runs = fmin(runs, fmax(1, done + fmax(0, floor(room_s / step))));
 		c->stages[s].planned = (size_t)runs;
@@ -76,11 +109,16 @@ static struct probes probes_of_stage(const struct campaign *c)
 {
 	switch (c->stage) {
 	case STAGE_SURVEY:
-		return (struct probes){ .set = c->everything, .sampling = c->sampling };
+		return (struct probes){ c->everything, .sampling = c->sampling, .direct = c->direct };
 	case STAGE_DILATION:
 		return (struct probes){ .set = c->everything, .dilate_ns = dilation_ns(c) };
 	case STAGE_SUSPECTS:
 		return (struct probes){ .set = &c->suspects, .sampling = c->sampling };
+	case STAGE_PROFILE:
+		return (struct probes){
+			.profile_ns = profiler_interval_ns((double)c->stages[STAGE_PROFILE].planned *
+					fmin(bare_s(c, run_net_cpu_s), bare_s(c, run_net_busy_s))),
+		};
 	case STAGE_MODEL:
 		return (struct probes){ .set = &c->model, .sampling = c->sampling_model };
 	default:
@@ -123,7 +161,7 @@ void campaign_rewind(struct campaign *c)
 bool campaign_was_cut(const struct campaign *c)
 {
 	for (int s = STAGE_SURVEY; s < NR_STAGES; s++)
-		if (c->stages[s].done < c->stages[s].wanted)
+		if (c->stages[s].done < c->stages[s].needed)
 			return true;
 	return false;
 }

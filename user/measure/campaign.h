@@ -16,6 +16,7 @@ enum stage {
 	STAGE_DILATION,
 	STAGE_BARE,		/* tells selection what the survey's probes added */
 	STAGE_SUSPECTS,
+	STAGE_PROFILE,
 	STAGE_MODEL,
 	NR_STAGES
 };
@@ -42,11 +43,14 @@ struct campaign {
 	double dilation;		/* the time that it adds, in survey runs */
 	bool sampling;			/* in the survey and of the suspects */
 	bool sampling_model;
+	/* In the survey. The verdict's probes must cost the same on every kernel. */
+	bool direct;
 	double start;			/* by clock_now() */
 	double max_time_s;		/* 0 for no limit */
 
 	struct {
 		size_t wanted;		/* may change between two steps */
+		size_t needed;		/* fewer, if that is enough for a profile */
 		size_t planned;		/* fewer, if time is short */
 		size_t done;
 		double spent_s;

@@ -35,6 +35,9 @@ int meter_open(struct meter *meter, const struct meter_options *options,
 	ret = kernel_open(&meter->link, err);
 	if (!ret && events)
 		ret = event_list_resolve(&meter->events, events, err);
+	if (!ret && options->profile_event)
+		ret = profiler_open(&meter->profiler, options->profile_event, meter->link,
+				    &options->scope, err);
 	if (!ret && options->per_cpu)
 		ret = list_cpus(meter, err);
 	if (!ret)
@@ -67,6 +70,7 @@ void meter_detach(struct meter *meter)
 	double start = clock_now();
 
 	meter->running = false;
+	session_stop(&meter->profiler.session);
 	if (!meter->probes.set)
 		return;
 	session_stop(&meter->session);
@@ -178,7 +182,7 @@ static int attach(struct meter *meter, const struct probes *probes, struct error
 {
 	const struct event_group *group = group_of(meter, probes);
 	struct session_config config = {
-		.allow_direct = meter->options->allow_direct,
+		.allow_direct = probes->direct,
 		.sampling = probes->sampling,
 		.sample_every = meter->options->sample_every,
 		.dilate_ns = probes->dilate_ns,
@@ -211,7 +215,7 @@ static int set_probes(struct meter *meter, const struct probes *probes, struct e
 {
 	const struct probes *now = &meter->probes;
 
-	if (now->set == probes->set && now->sampling == probes->sampling &&
+	if (now->set == probes->set && now->sampling == probes->sampling && now->direct == probes->direct &&
 	    now->dilate_ns == probes->dilate_ns && group_of(meter, now) == group_of(meter, probes))
 		return 0;
 	meter_detach(meter);
@@ -407,11 +411,14 @@ static void advance_deadline(struct meter *meter)
 
 static int enable(struct meter *meter, bool on, struct error *err)
 {
+	struct session *sessions[] = {
+		&meter->profiler.session, &meter->uprobes.session, &meter->session,
+	};
 	int ret = 0;
 
-	if (meter->uprobes.session.id)
-		ret = session_enable(&meter->uprobes.session, on, err);
-	return ret || !meter->session.id ? ret : session_enable(&meter->session, on, err);
+	for (size_t i = 0; !ret && i < ARRAY_SIZE(sessions); i++)
+		ret = sessions[i]->id ? session_enable(sessions[i], on, err) : 0;
+	return ret;
 }
 
 int meter_begin(struct meter *meter, const struct probes *probes, struct error *err)
@@ -419,6 +426,9 @@ int meter_begin(struct meter *meter, const struct probes *probes, struct error *
 	int ret = applications_check(meter->catalog.applications, err) ?:
 		  follow_modules(meter, err) ?: set_probes(meter, probes, err);
 
+	if (!ret && probes->profile_ns)
+		ret = profiler_attach(&meter->profiler, meter->link, &meter->options->scope,
+				      probes->profile_ns, err);
 	if (ret)
 		return ret;
 	if (meter->running) {
@@ -468,6 +478,8 @@ static int finish(struct meter *meter, bool command, struct run *run, struct err
 	run->probe_s = 0;
 	meter->began = now;
 	meter->cpu_began = cpu_now;
+	if (!ret && meter->profiler.session.id)
+		ret = profiler_detach(&meter->profiler, &meter->catalog.symbols, meter->rec, run, err);
 	return ret ?: meter->probes.set ? read_probes(meter, run, err) : 0;
 }
 
@@ -507,7 +519,7 @@ int meter_run(struct meter *meter, const struct probes *probes, const struct str
 		run_clear(meter->rec, run);
 		return ret;
 	}
-	if (meter->cannot_time)
+	if (meter->cannot_time && !probes->profile_ns)
 		run_events_start(&counted, &meter->events, meter->rec->nr_runs,
 				 &meter->options->scope, meter->rec);
 	ret = run_workload(meter, command, &run->wall_s, err);
@@ -523,6 +535,7 @@ void meter_drop_run(struct recording *rec)
 void meter_close(struct meter *meter)
 {
 	meter_detach(meter);
+	profiler_close(&meter->profiler);
 	names_clear(&meter->shared);
 	collector_destroy(meter->collector);
 	cpulist_clear(&meter->cpus);

@@ -7,13 +7,13 @@
 #include "collect/process/api.h"
 #include "collect/sched/api.h"
 #include "measure/catalog.h"
+#include "measure/profiler.h"
 #include "measure/uprobes.h"
 
 /* The same for every run. */
 struct meter_options {
 	struct scope scope;
 	unsigned int sample_every;
-	bool allow_direct;
 	bool per_cpu;
 	bool keep_failed;	/* a run that fails or is interrupted is added all the same */
 	double duration_s;	/* of a run with no command */
@@ -25,6 +25,7 @@ struct meter_options {
 	bool continuous;
 	bool kernel_time;	/* TARGET_CPU leaves user time out of time_s */
 	const char *threads;	/* as for --threads, or NULL to follow the topology */
+	const char *profile_event;	/* NULL for the default */
 	struct child_options child;
 	struct sched_meter *sched;	/* gives each run its scheduler statistics; or NULL */
 };
@@ -33,7 +34,9 @@ struct meter_options {
 struct probes {
 	const struct probe_set *set;	/* NULL for none; must not change while in use */
 	bool sampling;
+	bool direct;			/* where the module can: if they only count */
 	unsigned int dilate_ns;
+	unsigned int profile_ns;	/* between two samples of the stack; 0 for none */
 	size_t turn;			/* picks the group of events */
 };
 
@@ -52,6 +55,7 @@ struct meter {
 	struct probes probes;
 	struct session session;		/* for the kernel; its id is 0 if there is none */
 	struct uprobes uprobes;
+	struct profiler profiler;
 	int probe_set;			/* in the recording: those that the module took */
 	struct cpulist cpus;		/* that are read one by one */
 	struct totals *last;		/* the last pull: the sum, then each of those CPUs */

@@ -17,6 +17,8 @@
 #define SURVEY_RUNS	20
 #define MIN_SURVEY_RUNS	8
 #define BARE_RUNS	2
+/* At most. */
+#define PROFILE_RUNS_PER_SURVEY 4
 /* Of a run whose time is wrong through no fault of the workload. */
 #define MAX_TRIES	3
 /* The time that dilation adds, in survey runs. */
@@ -46,6 +48,23 @@ static size_t survey_runs_wanted(const struct recorder *recorder)
 
 	return recorder->settings.survey_runs ?:
 	       (runs < MIN_SURVEY_RUNS ? MIN_SURVEY_RUNS : least(runs, SURVEY_RUNS));
+}
+
+/* A profile comes with a survey of the kernel. Without perf events there is none, unless asked for. */
+static size_t profile_runs_wanted(struct recorder *recorder, size_t survey_runs)
+{
+	struct meter *meter = &recorder->meter;
+	struct error why;
+
+	if (recorder->settings.meter.profile_event)
+		return PROFILE_RUNS_PER_SURVEY * survey_runs_wanted(recorder);
+	if (!survey_runs || recorder->applications)
+		return 0;
+	if (meter->profiler.events.nr ||
+	    !profiler_open(&meter->profiler, NULL, meter->link, &meter->options->scope, &why))
+		return PROFILE_RUNS_PER_SURVEY * survey_runs;
+	caveat_add(recorder->rec, "There is no profile of entry code and user time: %s.", why.msg);
+	return 0;
 }
 
 static int save(struct recorder *recorder, struct error *err)
@@ -246,6 +265,7 @@ static void plan_campaign(struct recorder *recorder)
 	c->sampling = !recorder->settings.count_only;
 	/* Functions that the user named have no survey, so their model runs do the timing. */
 	c->sampling_model = c->sampling && c->rec->recipe.filters.nr && !recorder->applications;
+	c->direct = !recorder->settings.no_direct;
 	c->max_time_s = recorder->settings.max_time_s;
 
 	c->stages[STAGE_WARMUP].wanted = recorder->settings.warmup;
@@ -260,6 +280,9 @@ static void plan_campaign(struct recorder *recorder)
 	}
 	if (c->suspects.nr)
 		c->stages[STAGE_SUSPECTS].wanted = survey;
+	if (!recorder->request.enough)
+		c->stages[STAGE_PROFILE].wanted =
+			profile_runs_wanted(recorder, c->stages[STAGE_SURVEY].wanted);
 }
 
 int recorder_run(struct recorder *recorder, struct error *err)
@@ -287,6 +310,8 @@ int recorder_survey(struct recorder *recorder, struct error *err)
 	/* It gets whatever time is left, and the command's deadline ends it. */
 	campaign_rewind(&recorder->campaign);
 	recorder->campaign.stages[STAGE_SURVEY].wanted = survey_runs_wanted(recorder);
+	recorder->campaign.stages[STAGE_PROFILE].wanted =
+		profile_runs_wanted(recorder, survey_runs_wanted(recorder));
 	ret = run_campaign(recorder, err);
 	return ret == -ETIME ? 0 : ret;
 }

@@ -26,7 +26,9 @@ int repeat_recipe(struct recipe *recipe, const struct recording *base, struct er
 int repeat_check_recipe(const struct recipe *recipe, const struct recording *rec,
 			struct error *err)
 {
-	static const char *const fixed[] = { "duration", "cpu", "tree", "cgroup", "sched", NULL };
+	static const char *const fixed[] = {
+		"duration", "cpu", "tree", "cgroup", "sched", "profile-event", NULL
+	};
 	const struct recipe *stored = &rec->recipe;
 	struct recipe hidden;
 	const char *change;

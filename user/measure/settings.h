@@ -13,6 +13,7 @@
 struct settings {
 	struct meter_options meter;
 	bool count_only;
+	bool no_direct;
 	bool sched;
 	unsigned int runs;		/* 0 unless given, like the next three */
 	unsigned int survey_runs;

@@ -8,6 +8,7 @@
 #include "recording/counters.h"
 #include "recording/direction.h"
 #include "recording/findings.h"
+#include "recording/frames.h"
 #include "recording/metric.h"
 #include "recording/recording.h"
 #include "recording/redact.h"

@@ -16,6 +16,7 @@ const char *phase_name(enum phase phase)
 		[PHASE_MODEL] = "model",
 		[PHASE_BARE] = "bare",
 		[PHASE_SUSPECTS] = "suspects",
+		[PHASE_PROFILE] = "profile",
 	};
 
 	return names[phase];
@@ -129,6 +130,7 @@ void recording_destroy(struct recording *rec)
 	strlist_clear(&rec->event_names);
 	strlist_clear(&rec->notes);
 	strlist_clear(&rec->run_labels);
+	frames_clear(&rec->frames);
 	free(rec->runs);
 	free(rec->failures);
 	free(rec->probe_sets);
@@ -245,6 +247,7 @@ void run_clear(const struct recording *rec, struct run *run)
 		totals_clear(&run->per_cpu[i]);
 	totals_clear(&run->totals);
 	schedstat_destroy(run->sched);
+	free(run->stacks);
 	free(run->per_cpu);
 	free(run->params);
 	free(run->metrics);

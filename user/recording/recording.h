@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "recording/frames.h"
 #include "recording/schedstat.h"
 #include "recording/totals.h"
 #include "util/api.h"
@@ -65,6 +66,7 @@ enum phase {
 	PHASE_MODEL,		/* the selected functions; every row of a Runs CSV */
 	PHASE_BARE,		/* no probes */
 	PHASE_SUSPECTS,		/* a few suspects and their callees, sampled */
+	PHASE_PROFILE,		/* stack totals, and no probes */
 	NR_PHASES
 };
 
@@ -85,6 +87,8 @@ struct run {
 	struct totals totals;
 	struct totals *per_cpu;	/* only with --per-cpu */
 	size_t nr_per_cpu;
+	struct stack_total *stacks;	/* by frame */
+	size_t nr_stacks;
 	struct schedstat *sched;	/* what /proc/schedstat gained, or NULL */
 };
 
@@ -134,6 +138,7 @@ struct recording {
 	size_t nr_probe_sets;
 	struct run *runs;		/* in the order in which they ran */
 	size_t nr_runs;
+	struct frames frames;
 	struct failure *failures;
 	size_t nr_failures;
 	/* Private to function.c: the variants of each name, as a chain that ends in -1. */

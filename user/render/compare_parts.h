@@ -5,6 +5,8 @@
 
 #include "render/compare.h"
 
+#define IN_JSON ", which --json lists"
+
 static inline const char *side_label(enum side side)
 {
 	return side == BASE ? "BASE" : "NEW";
@@ -18,6 +20,10 @@ void compare_add_figures(struct doc *doc, const struct comparison *comparison);
 void compare_add_setup(struct doc *doc, const struct comparison *comparison, bool brief);
 /* Without @all, text only counts those that come in numbers. */
 void compare_add_differences(struct doc *doc, const struct differences *differences, bool all);
+
+/* The causes, and the other ways to split the change. */
+void compare_add_blame(struct doc *doc, const struct comparison *comparison);
+void compare_add_mailed_cause(struct doc *doc, const struct cause *cause);
 
 /* Charts of a struct comparison. */
 void compare_draw_runs(FILE *out, const void *comparison);

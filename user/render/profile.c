@@ -123,6 +123,27 @@ static void add_overview(struct doc *doc, const struct recording *rec,
 	doc_gap(doc);
 }
 
+static void add_places(struct doc *doc, const struct places *places, size_t limit)
+{
+	struct table *t;
+
+	if (!places->event)
+		return;
+	doc_gap(doc);
+	doc_field(doc, "Profile: ", "%s samples of %s; %s in user space, and %s in entry code",
+		  text_count(places->samples).s, places->event, text_percent(places->user_pct).s,
+		  text_percent(places->entry_pct).s);
+	t = doc_table(doc, (struct table){
+		"Profile", TITLE_ON_PAGE, "Where the samples fell, with no probes attached.",
+		.line = "  {SHARE:7}  {FUNCTION:-60}", .limit = limit,
+	});
+	for (size_t i = 0; i < places->nr && table_row(t); i++) {
+		table_figure(t, "SHARE", places->items[i].share_pct, text_percent);
+		table_name(t, "FUNCTION", places->items[i].name);
+	}
+	doc_gap(doc);
+}
+
 static void add_ledger(struct doc *doc, const struct overview *overview)
 {
 	static const char *const meanings[NR_LOSSES] = {
@@ -192,6 +213,7 @@ void profile_print(FILE *out, const struct profile *profile, const struct overvi
 	if (profile->rec->path)
 		add_overview(doc, profile->rec, overview);
 	profile_add_functions(doc, profile, sort, limit);
+	add_places(doc, &overview->places, limit);
 	add_notes(doc, profile, overview);
 	doc_print(out, doc);
 }

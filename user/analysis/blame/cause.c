@@ -18,14 +18,18 @@
 /* Any slowdown makes every waiter wait in proportion; a victim's wait changes by more. */
 #define MIN_VICTIM_CHANGE 0.25
 #define MAX_PATH 16
-/* A subject's tests: one for each charge, and then its volume. */
+/* A callee is named if it has this part of the change. */
+#define MIN_CALLEE_SHARE 0.1
+/* A subject's tests: one for each charge, then of the calls that it gets and that it makes. */
 #define VOLUME NR_CHARGES
-#define NR_TESTS (NR_CHARGES + 1)
+#define CALLING (NR_CHARGES + 1)
+#define NR_TESTS (NR_CHARGES + 2)
 
 const char *cause_kind_name(enum cause_kind kind)
 {
 	static const char *const names[] = {
 		"calls", "instructions", "cycles", "time", "waiting", "new", "gone", "layout",
+		"entry", "user",
 	};
 
 	return names[kind];
@@ -33,7 +37,7 @@ const char *cause_kind_name(enum cause_kind kind)
 
 static struct estimate effect(const struct subject *s, int test)
 {
-	return test == VOLUME ? s->volume : s->charge[test];
+	return test == VOLUME ? s->volume : test == CALLING ? s->calling : s->charge[test];
 }
 
 static bool is_waiting(int test)
@@ -46,18 +50,35 @@ static double run_pct(const struct contrast *c, const struct subject *s, int tes
 	return 100 * effect(s, test).value / (is_waiting(test) ? c->time_ns : c->busy_ns);
 }
 
+/* The least effect at which further calls of @s are named. */
+static double least_volume_pct(const struct contrast *c, const struct subject *s)
+{
+	if (!s->calls[BASE] || !s->calls[NEW])
+		return s->steady ? MIN_NEW_PCT : MIN_COST_PCT;
+	/* Lighter probes change the scheduling, and with it unsteady counts. */
+	return s->steady || !c->unlike ? MIN_CALLS_PCT : INFINITY;
+}
+
+/* What is left of calls that undo each other is held to more. */
+static double least_calling_pct(const struct contrast *c, const struct subject *s)
+{
+	double least = least_volume_pct(c, s->changed_calls->callee);
+
+	return s->calling.value / s->changed_calls->ns.value < 1 ? fmax(least, MIN_COST_PCT) : least;
+}
+
 static bool matters(const struct contrast *c, const struct subject *s, int test)
 {
 	double size = fabs(run_pct(c, s, test));
 	const double *wait_ns = s->charge_ns[CHARGE_WAIT];
 
-	/* Lighter probes change the scheduling, and with it waits and unsteady counts. */
+	/* Lighter probes change the scheduling, and with it the waits. */
 	if (test == CHARGE_WAIT)
-		return !c->unlike && size >= MIN_WAIT_PCT &&
+		return !c->unlike && size >= MIN_WAIT_PCT && !role_waits_for_exit(contrast_name(c, s)) &&
 		       fabs(wait_ns[NEW] - wait_ns[BASE]) >= MIN_VICTIM_CHANGE * wait_ns[BASE];
-	if (test == VOLUME && s->calls[BASE] && s->calls[NEW])
-		return size >= MIN_CALLS_PCT && (s->steady || !c->unlike);
-	return size >= (test == VOLUME && s->steady ? MIN_NEW_PCT : MIN_COST_PCT);
+	if (test == CALLING)
+		return size >= least_calling_pct(c, s);
+	return size >= (test == VOLUME ? least_volume_pct(c, s) : MIN_COST_PCT);
 }
 
 static enum cause_kind cost_kind(const struct contrast *c, const struct subject *s)
@@ -128,12 +149,40 @@ static struct strlist trace_path(const struct contrast *c, const struct subject 
 	return path;
 }
 
+static void name_changed_calls(struct cause *cause, const struct contrast *c,
+			       const struct subject *s)
+{
+	for (const struct changed_call *call = s->changed_calls;
+	     call < s->changed_calls + s->nr_changed_calls; call++) {
+		enum side more = call->callee->more_calls.value > 0 ? NEW : BASE;
+
+		if (fabs(call->ns.value) >= MIN_CALLEE_SHARE * fabs(cause->change_ns.value))
+			strlist_add(&cause->callees[more], contrast_name_on(c, call->callee, more));
+	}
+}
+
+static void name_chosen_waits(struct cause *cause, const struct contrast *c,
+			      const struct subject *s, enum side side)
+{
+	const struct node *node = contrast_node(c, s, side);
+
+	for (const struct arc *arc = node->out; arc < node->out + node->nr_out; arc++) {
+		const struct subject *callee = contrast_subject(c, side, arc->callee);
+		double pause_ns = arc->off_ns * c->graphs[side].nodes[arc->callee].pause_share;
+
+		if (arc->chosen && pause_ns >= MIN_CALLEE_SHARE * fabs(cause->change_ns.value) &&
+		    contrast_rate(c, s, callee, side) > contrast_rate(c, s, callee, !side))
+			strlist_add(&cause->callees[side], contrast_name_on(c, callee, side));
+	}
+}
+
 static struct cause describe(const struct contrast *c, const struct subject *s, int test)
 {
 	int old = s->function[BASE];
 	struct cause cause = {
 		.function = contrast_name(c, s),
 		.base_function = old < 0 ? NULL : c->graphs[BASE].rec->functions[old].name,
+		.guessed = s->guessed && s->renamed,
 		.kind = kind_of(c, s, test),
 		.victim = test == CHARGE_WAIT,
 		.change_ns = effect(s, test),
@@ -144,11 +193,15 @@ static struct cause describe(const struct contrast *c, const struct subject *s, 
 	if (cause.kind == CAUSE_CYCLES && cause.change_ns.value > 0 &&
 	    displacement_find(&cause.displacement, c, s))
 		cause.kind = CAUSE_LAYOUT;
+	if (test == CALLING || (test == CHARGE_CPU && isnan(s->calling.value)))
+		name_changed_calls(&cause, c, s);
 	for (enum side side = BASE; side < NR_SIDES; side++) {
 		const struct node *node = contrast_node(c, s, side);
 
+		if (test == CHARGE_PAUSE)
+			name_chosen_waits(&cause, c, s, side);
 		cause.calls[side] = node->calls;
-		cause.ns_per_call[side] = test == VOLUME || !node->calls ? node->inclusive_ns :
+		cause.ns_per_call[side] = test >= VOLUME || !node->calls ? node->inclusive_ns :
 									   s->charge_ns[test][side];
 	}
 	return cause;
@@ -160,23 +213,15 @@ struct cause cause_of_cost(const struct contrast *contrast, const struct subject
 }
 
 /* The change in CPU time or in waiting, but no less than the causes that point its way. */
-static double whole_ns(const struct causes *causes, const struct contrast *c, bool waiting)
+static double whole_ns(const struct causes *causes, bool waiting)
 {
-	double up = 0, down = 0, all = 0;
+	double up = 0, down = 0, all = causes->all_ns[waiting];
 
 	for (size_t i = 0; i < causes->nr; i++) {
 		if ((causes->items[i].kind == CAUSE_WAITING) != waiting)
 			continue;
 		up += fmax(0, causes->items[i].change_ns.value);
 		down += fmin(0, causes->items[i].change_ns.value);
-	}
-	for (size_t i = 0; i < c->nr_subjects; i++) {
-		for (int test = 0; test < NR_TESTS; test++) {
-			struct estimate e = effect(&c->subjects[i], test);
-
-			if (is_waiting(test) == waiting && e.p < 0.05)
-				all += e.value;
-		}
 	}
 	return up + down >= 0 ? fmax(up, all) : fmin(down, all);
 }
@@ -193,6 +238,8 @@ void causes_find(struct causes *causes, const struct contrast *c)
 		int test = (int)(t % NR_TESTS);
 
 		p[t] = effect(s, test).p;
+		if (p[t] < 0.05)
+			causes->all_ns[is_waiting(test)] += effect(s, test).value;
 		if (!isnan(p[t]) && !matters(c, s, test))
 			p[t] = 1;
 	}
@@ -201,13 +248,15 @@ void causes_find(struct causes *causes, const struct contrast *c)
 		if (p[t] <= cutoff)
 			*array_push(causes->items, causes->nr) =
 				describe(c, &c->subjects[t / NR_TESTS], (int)(t % NR_TESTS));
-	for (size_t i = 0; i < causes->nr; i++) {
-		struct cause *cause = &causes->items[i];
-
-		cause->share_pct = 100 * cause->change_ns.value /
-				   whole_ns(causes, c, cause->kind == CAUSE_WAITING);
-	}
 	free(p);
+}
+
+void causes_weigh(struct causes *causes)
+{
+	const double whole[] = { whole_ns(causes, false), whole_ns(causes, true) };
+
+	for (struct cause *cause = causes->items; cause < causes->items + causes->nr; cause++)
+		cause->share_pct = 100 * cause->change_ns.value / whole[cause->kind == CAUSE_WAITING];
 }
 
 static int tier(const struct cause *cause, int direction)
@@ -238,10 +287,18 @@ void causes_rank(struct causes *causes, int direction)
 		qsort_r(causes->items, causes->nr, sizeof(*causes->items), by_rank, &direction);
 }
 
+void cause_clear(struct cause *cause)
+{
+	strlist_clear(&cause->path);
+	strlist_clear(&cause->callees[BASE]);
+	strlist_clear(&cause->callees[NEW]);
+	free(cause->lines);
+}
+
 void causes_clear(struct causes *causes)
 {
 	for (size_t i = 0; i < causes->nr; i++)
-		strlist_clear(&causes->items[i].path);
+		cause_clear(&causes->items[i]);
 	free(causes->items);
 	*causes = (struct causes){};
 }

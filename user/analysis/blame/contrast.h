@@ -6,17 +6,28 @@
 #include "analysis/profile/api.h"
 #include "analysis/runs/api.h"
 
+/* What a caller added to a run by making one call more often, or saved by making it less. */
+struct changed_call {
+	const struct subject *callee;
+	struct estimate ns;
+};
+
 /* A function that ran on either side. Changes are NEW less BASE, in ns a run. */
 struct subject {
 	int function[NR_SIDES];		/* -1 where the kernel has none */
 	bool renamed;
+	bool guessed;			/* that it was, or that it was inlined */
 	bool comparable;		/* both sides probed it, and the callees that matter */
 	double calls[NR_SIDES];		/* in a mean run, at equal parameters and work */
 	struct estimate more_calls;	/* in calls, not in ns */
 	bool steady;			/* its calls repeat from run to run */
 	double charge_ns[NR_CHARGES][NR_SIDES];	/* for one call */
 	struct estimate charge[NR_CHARGES];	/* from a change in those */
-	struct estimate volume;		/* from calls that its callers' calls do not explain */
+	double own_calls;		/* those further calls that its callers' calls do not explain */
+	struct estimate volume;		/* from those */
+	struct changed_call *changed_calls;	/* the volume that it took over, largest first */
+	size_t nr_changed_calls;
+	struct estimate calling;	/* from those, unless its own cost changed by more */
 	double moved_ns;		/* code that went between it and its callers */
 };
 
@@ -29,10 +40,11 @@ struct contrast {
 	bool unlike;			/* one side was probed far more heavily */
 	double busy_ns;			/* of a mean BASE run, without the probes */
 	double time_ns;
+	double moved_to_entry_ns;	/* code that NEW has inlined where ftrace cannot see it */
+	bool work_varies;		/* its amount is not the command's to set */
+	double work;			/* of a NEW run over a BASE run's, if so; or else 1 */
 };
 
-/* Takes over both lists. It only pairs the functions up: see effects_measure(). */
-void contrast_init(struct contrast *contrast, struct runs base, struct runs new);
 void contrast_clear(struct contrast *contrast);
 
 /* A node with no calls if the subject does not exist on that side. */
@@ -47,6 +59,8 @@ const struct arc *contrast_arc(const struct contrast *contrast, const struct sub
 /* How often one call of @caller calls @callee. */
 double contrast_rate(const struct contrast *contrast, const struct subject *caller,
 		     const struct subject *callee, enum side side);
+const char *contrast_name_on(const struct contrast *contrast, const struct subject *subject,
+			     enum side side);
 /* NEW's name for it, if it has one. */
 const char *contrast_name(const struct contrast *contrast, const struct subject *subject);
 

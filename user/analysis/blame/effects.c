@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/blame/effects.h"
+#include "analysis/blame/volume.h"
 #include "analysis/runs/api.h"
 #include "math/api.h"
 
@@ -20,7 +21,10 @@
 /* It takes this many functions with this many calls to measure that error. */
 #define MIN_WITNESSES 20
 #define WITNESS_CALLS 50
+/* The runs to pull in at each end: at least, and at most if so many are outliers. */
 #define WINSOR 0.1
+#define MAX_WINSOR 0.25
+#define OUTLIER_MADS 5
 #define STEADY_SD 0.02
 /* A run's samples are wild if they scatter by more than their mean, and this many times the usual. */
 #define WILD_SCATTER 10
@@ -37,35 +41,21 @@ static double clamp(double value, double low, double high)
 	return fmin(high, fmax(low, value));
 }
 
-/* Add an error whose size is known, as Satterthwaite would. */
-static struct estimate with_error(struct estimate e, double error)
-{
-	double se = hypot(e.se, error);
-
-	return estimate_t(e.value, se, fmin(e.df * pow(se / e.se, 4), 1000));
-}
-
-static struct estimate scaled(struct estimate e, double factor)
-{
-	return estimate_t(e.value * factor, e.se * fabs(factor), e.df);
-}
-
-static struct estimate shifted(struct estimate e, double by)
-{
-	return estimate_t(e.value + by, e.se, e.df);
-}
-
 /* Pull the extreme runs in, so that one wild sample is no finding. Returns the mean. */
-static double winsorize(double *y, size_t n)
+static double winsorize(double *y, size_t n, double *pulled)
 {
+	struct fence fence = outlier_fence(y, n, OUTLIER_MADS, 0);
 	double *sorted = vector_create(n), sum = 0;
-	size_t nr = 0, cut;
+	size_t nr = 0, outliers = 0, cut;
 
-	for (size_t i = 0; i < n; i++)
+	for (size_t i = 0; i < n; i++) {
 		if (!isnan(y[i]))
 			sorted[nr++] = y[i];
+		outliers += outlier_excess(fence, y[i]) > 0;
+	}
 	summary_sort(sorted, nr);
-	cut = nr < 5 ? 0 : (size_t)fmax(1, WINSOR * (double)nr);
+	*pulled = clamp((double)outliers / (double)nr, WINSOR, MAX_WINSOR);
+	cut = nr < 5 ? 0 : (size_t)fmax(1, *pulled * (double)nr + 1e-9);
 	for (size_t i = 0; i < n; i++) {
 		if (isnan(y[i]))
 			continue;
@@ -79,7 +69,7 @@ static double winsorize(double *y, size_t n)
 static void measure_calls(const struct contrast *c, struct subject *s, double log_work)
 {
 	double *y = run_table_log_calls(&c->sides, s->function);
-	struct estimate ratio = shifted(run_table_shift(&c->sides, y), -log_work);
+	struct estimate ratio = estimate_move(run_table_shift(&c->sides, y), -log_work);
 	double base = contrast_node(c, s, BASE)->calls;
 	double new = contrast_node(c, s, NEW)->calls / exp(log_work);
 	double sd = run_table_run_sd(&c->sides, ratio), more = new - base;
@@ -87,11 +77,11 @@ static void measure_calls(const struct contrast *c, struct subject *s, double lo
 	/* Mean calls are comparable only if both sides ran the same mix of parameters. */
 	if (c->sides.nr_groups > 1 && base >= 10 && new >= 10)
 		more = base * expm1(ratio.value);
-	ratio = with_error(ratio, hypot(SCHEDULING_DRIFT * sd, CALLS_BIAS));
+	ratio = estimate_with_error(ratio, hypot(SCHEDULING_DRIFT * sd, CALLS_BIAS));
 	s->steady = sd < STEADY_SD;
 	s->calls[BASE] = base;
 	s->calls[NEW] = base + more;
-	s->more_calls = more * ratio.value > 0 ? scaled(ratio, more / ratio.value) :
+	s->more_calls = more * ratio.value > 0 ? estimate_scale(ratio, more / ratio.value) :
 						 estimate_t(0, ratio.se * base, ratio.df);
 	free(y);
 }
@@ -122,6 +112,7 @@ static void measure_charge(const struct contrast *c, struct subject *s, enum cha
 	const struct run_table *sides = &c->sides;
 	size_t first = sides->runs[BASE].nr;
 	double *y = vector_create(sides->nr), *mean = s->charge_ns[charge];
+	double drift = charge == CHARGE_WAIT ? SCHEDULING_DRIFT : COST_DRIFT, pulled[NR_SIDES];
 	struct estimate e;
 
 	for (size_t i = 0; i < sides->nr; i++) {
@@ -138,14 +129,12 @@ static void measure_charge(const struct contrast *c, struct subject *s, enum cha
 		drop_wild_runs(&sides->runs[BASE], s->function[BASE], y);
 		drop_wild_runs(&sides->runs[NEW], s->function[NEW], y + first);
 	}
-	mean[BASE] = winsorize(y, first);
-	mean[NEW] = winsorize(y + first, sides->nr - first);
+	mean[BASE] = winsorize(y, first, &pulled[BASE]);
+	mean[NEW] = winsorize(y + first, sides->nr - first, &pulled[NEW]);
 	e = run_table_shift(sides, y);
-	e.se /= 1 - 2 * WINSOR;
+	e.se /= 1 - pulled[BASE] - pulled[NEW];
 	if (mean[BASE] || mean[NEW])
-		s->charge[charge] = with_error(e, run_table_run_sd(sides, e) *
-					       (charge == CHARGE_WAIT ? SCHEDULING_DRIFT :
-									COST_DRIFT));
+		s->charge[charge] = estimate_with_error(e, drift * run_table_run_sd(sides, e));
 	free(y);
 }
 
@@ -202,120 +191,28 @@ static void finish_charge(const struct contrast *c, struct subject *s, enum char
 	struct estimate e = s->charge[charge];
 
 	if (charge == CHARGE_CPU)
-		e = shifted(e, -calibration_bias(cal, n));
-	e = with_error(e, hypot(error, cal->error_ns * (1 + n)));
+		e = estimate_move(e, -calibration_bias(cal, n));
+	e = estimate_with_error(e, hypot(error, cal->error_ns * (1 + n)));
 	/* The calls that only one side makes are volume, and are priced there. */
-	s->charge[charge] = scaled(e, fmin(s->calls[BASE], s->calls[NEW]) ?:
-				      fmax(s->calls[BASE], s->calls[NEW]));
-}
-
-/* The change in the calls of @s that only follows from its callers'. */
-static double inherited_calls(const struct contrast *c, const struct subject *s, enum side more)
-{
-	const struct node *node = contrast_node(c, s, more);
-	double sum = 0;
-
-	for (size_t k = 0; k < node->nr_in; k++) {
-		const struct subject *caller = contrast_subject(c, more, node->in[k].caller);
-		enum role role = c->graphs[more].nodes[node->in[k].caller].role;
-
-		if (!caller || caller == s)
-			continue;
-		if (role == ROLE_DELAY || role == ROLE_SPIN)
-			sum += contrast_arc(c, caller, s, NEW)->calls -
-			       contrast_arc(c, caller, s, BASE)->calls;
-		else
-			sum += contrast_rate(c, caller, s, more) *
-			       (caller->calls[NEW] - caller->calls[BASE]);
-	}
-	return sum;
-}
-
-/* What a further call of @s costs: its own code, and the callees whose calls followed. */
-static double marginal_ns(const struct contrast *c, const struct subject *s, enum side more)
-{
-	const struct node *node = contrast_node(c, s, more);
-	double sum = node->self_ns;
-
-	for (size_t k = 0; k < node->nr_out; k++) {
-		const struct arc *arc = &node->out[k];
-		const struct subject *callee = contrast_subject(c, more, arc->callee);
-		double expected = s->more_calls.value * arc->calls / node->calls;
-
-		if (callee && callee != s)
-			sum += clamp((callee->calls[NEW] - callee->calls[BASE]) / expected, 0, 1) *
-			       (1 - c->graphs[more].nodes[arc->callee].spin_share) *
-			       arc->cpu_ns / node->calls;
-	}
-	return sum;
-}
-
-/* Inlining moves code between a function and its callers: cancel the one against the other. */
-static void cancel_moved_code(const struct contrast *c, struct subject *s, enum side more)
-{
-	const struct node *node = contrast_node(c, s, more);
-	double sign = more == NEW ? 1 : -1;
-
-	for (size_t k = 0; k < node->nr_in; k++) {
-		struct subject *caller = contrast_subject(c, more, node->in[k].caller);
-		struct estimate *own = caller ? &caller->charge[CHARGE_CPU] : NULL;
-		double calls, moved;
-
-		if (!own || caller == s || isnan(own->se))
-			continue;
-		calls = (contrast_rate(c, caller, s, more) - contrast_rate(c, caller, s, !more)) *
-			caller->calls[NEW];
-		if (calls < 0.5 * node->in[k].calls)
-			continue;
-		moved = clamp(-sign * own->value, 0, calls * fmax(node->self_ns, 0));
-		s->moved_ns += moved;
-		s->volume = with_error(shifted(s->volume, -sign * moved), moved ? own->se : 0);
-		*own = shifted(*own, sign * moved);
-	}
-}
-
-static void measure_volume(const struct contrast *c, struct subject *s)
-{
-	enum side more = s->more_calls.value > 0 ? NEW : BASE;
-	const struct node *node = contrast_node(c, s, more);
-	int old = s->function[BASE];
-	double own;
-
-	if (isnan(node->self_ns) || node->role == ROLE_DELAY || node->role == ROLE_PAUSE ||
-	    node->role == ROLE_SPIN ||
-	    (old >= 0 && (c->graphs[BASE].rec->functions[old].flags & FUNCTION_TIME_DRIVEN)))
-		return;
-	own = 1 - inherited_calls(c, s, more) / s->more_calls.value;
-	/* Rates come from samples, so a small remainder is only their noise. */
-	own = own > 0.25 ? fmin(own, 1) : 0;
-	s->volume = scaled(s->more_calls, own * fmax(0, marginal_ns(c, s, more)));
-	if (own && s->more_calls.p < 0.001)
-		cancel_moved_code(c, s, more);
-}
-
-/* Where the amount of work is not the command's to set, calls are compared for equal work. */
-static double log_work_ratio(const struct contrast *c)
-{
-	const struct recording *base = c->graphs[BASE].rec;
-	double *work = NULL, ratio;
-
-	if (base->target == TARGET_CPU || work_bound(&c->sides) == BOUND_TIME)
-		work = work_log_amounts(&c->sides);
-	ratio = work ? run_table_shift(&c->sides, work).value : 0;
-	free(work);
-	return isnan(ratio) ? 0 : ratio;
+	s->charge[charge] = estimate_scale(e, fmin(s->calls[BASE], s->calls[NEW]) ?:
+					      fmax(s->calls[BASE], s->calls[NEW]));
 }
 
 void effects_measure(struct contrast *c)
 {
-	double log_work = log_work_ratio(c);
 	struct calibration cal;
+	double log_work;
 
+	/* Calls are compared for equal work. */
+	c->work_varies = c->graphs[BASE].rec->target == TARGET_CPU || work_bound(&c->sides) == BOUND_TIME;
+	log_work = c->work_varies ? work_log_ratio(&c->sides) : 0;
+	c->work = exp(log_work);
 	for (size_t i = 0; i < c->nr_subjects; i++) {
 		struct subject *s = &c->subjects[i];
 
 		measure_calls(c, s, log_work);
 		s->volume = estimate_point(NAN);
+		s->calling = s->volume;
 		for (enum charge charge = 0; charge < NR_CHARGES; charge++) {
 			s->charge[charge] = estimate_point(NAN);
 			if (s->comparable)
@@ -326,9 +223,7 @@ void effects_measure(struct contrast *c)
 	for (size_t i = 0; i < c->nr_subjects; i++)
 		for (enum charge charge = 0; charge < NR_CHARGES; charge++)
 			finish_charge(c, &c->subjects[i], charge, &cal);
-	for (size_t i = 0; i < c->nr_subjects; i++)
-		if (c->subjects[i].comparable)
-			measure_volume(c, &c->subjects[i]);
+	volume_measure(c);
 }
 
 static int instructions_quantity(const struct recording *rec, const struct run *run)

@@ -41,6 +41,19 @@ static void add_callees(struct picker *p, uint32_t function, int depth)
 	}
 }
 
+/* Their price is their own time and that of their callees. */
+static void add_changed_calls(struct picker *p, const struct cause *cause)
+{
+	for (enum side side = BASE; side < NR_SIDES; side++) {
+		for (size_t k = 0; k < cause->callees[side].nr; k++) {
+			int callee = recording_find_function(p->graph.rec, cause->callees[side].items[k]);
+
+			if (callee >= 0)
+				add_callees(p, callee, 0);
+		}
+	}
+}
+
 static void pick_from(struct picker *p, const struct recording *rec, const struct causes *causes)
 {
 	struct runs runs = runs_choose(rec, FOR_CALLS, run_is_timed, NULL);
@@ -58,6 +71,7 @@ static void pick_from(struct picker *p, const struct recording *rec, const struc
 			continue;
 		add_name(p, function);
 		add_callees(p, function, 0);
+		add_changed_calls(p, cause);
 	}
 	graph_clear(&p->graph);
 	runs_clear(&runs);
@@ -93,6 +107,9 @@ int suspects_pick(const struct recording *base, const struct recording *other,
 		pick_from(&picker, base, &blame.causes);
 		pick_from(&picker, other, &blame.causes);
 	}
+	if (!ret && !names->nr)
+		ret = error_set(err, -ENODATA, "%s and %s differ in no function that can be timed",
+				base->path, other->path);
 	blame_clear(&blame);
 	return ret;
 }

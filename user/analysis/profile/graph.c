@@ -142,6 +142,7 @@ static void take_out_other_turns(struct graph *graph, struct timed *timed)
 			timed[f].others_share = timed[f].calls ? others_share(graph, timed, f) : 0;
 	for (size_t f = 0; any && f < nr; f++) {
 		graph->nodes[f].self_ns = timed[f].self_ns_alone / timed[f].calls_alone;
+		graph->nodes[f].others_share = timed[f].others_share;
 		graph->nodes[f].inclusive_ns *= 1 - timed[f].others_share;
 	}
 	for (size_t i = 0; i < graph->nr_arcs; i++) {
@@ -228,6 +229,16 @@ const struct arc *graph_arc(const struct graph *graph, int caller, int callee)
 		return NULL;
 	return bsearch(&key, graph->nodes[caller].out, graph->nodes[caller].nr_out, sizeof(key),
 		       by_caller);
+}
+
+double graph_inclusive_ns(const struct graph *graph, const struct run *run, uint32_t function)
+{
+	const struct sample *s = totals_sample(&run->totals, function);
+	const struct node *node = &graph->nodes[function];
+
+	if (!s || !(s->weight > 0))
+		return node->inclusive_ns;
+	return s->inclusive[Q_CPU_NS].sum / s->weight * (1 - node->others_share);
 }
 
 static double edge_charge_ns(const struct graph *graph, const struct edge *edge,

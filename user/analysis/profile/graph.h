@@ -22,6 +22,7 @@ struct node {
 	double calls;
 	double self_ns;		/* on the CPU, for one call; NAN if none was sampled */
 	double inclusive_ns;
+	double others_share;	/* of that as it was measured, which was other CPUs' turns */
 	double off_ns;
 	double bytes;		/* that one call returns; 0 if it returns no size */
 	double callees;		/* probed calls that one call makes */
@@ -53,6 +54,8 @@ void graph_init(struct graph *graph, const struct runs *runs);
 void graph_clear(struct graph *graph);
 /* NULL if no such call was sampled. */
 const struct arc *graph_arc(const struct graph *graph, int caller, int callee);
+/* The CPU time of a call with its callees, in that run or else in a mean one; NAN if in none. */
+double graph_inclusive_ns(const struct graph *graph, const struct run *run, uint32_t function);
 /* Nanoseconds a call in that run; NAN if it has no sample, or the charge is its caller's. */
 double graph_charge_ns(const struct graph *graph, const struct run *run, uint32_t function,
 		       enum charge charge);

@@ -78,6 +78,7 @@ void overview_build(struct overview *overview, const struct recording *rec)
 	const struct probe_set *selected = NULL;
 
 	*overview = (struct overview){};
+	places_find(&overview->places, rec, NULL);
 	for (enum phase phase = 0; phase < NR_PHASES; phase++)
 		overview->phases[phase] = phase_overview(rec, phase);
 	for (size_t i = 0; i < rec->nr_runs; i++) {
@@ -100,6 +101,7 @@ void overview_build(struct overview *overview, const struct recording *rec)
 
 void overview_clear(struct overview *overview)
 {
+	places_clear(&overview->places);
 	strlist_clear(&overview->selected);
 	strlist_clear(&overview->time_driven);
 	free(overview->metrics);

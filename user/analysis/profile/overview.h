@@ -3,7 +3,7 @@
 #ifndef FNCOST_ANALYSIS_PROFILE_OVERVIEW_H
 #define FNCOST_ANALYSIS_PROFILE_OVERVIEW_H
 
-#include "recording/api.h"
+#include "analysis/profile/places.h"
 
 struct phase_overview {
 	size_t nr_runs;
@@ -20,6 +20,7 @@ struct metric_overview {
 
 struct overview {
 	struct phase_overview phases[NR_PHASES];
+	struct places places;
 	struct strlist selected;	/* what the last model run probed */
 	struct strlist time_driven;
 	struct metric_overview *metrics;	/* for each of metric_names */

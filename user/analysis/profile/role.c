@@ -58,6 +58,11 @@ static bool matches(const char *pattern, const char *name)
 	return !fnmatch(pattern, plain, 0);
 }
 
+bool role_waits_for_exit(const char *name)
+{
+	return matches("*sigtimedwait", name) || matches("do_wait", name);
+}
+
 static enum role role_of(const struct function *function, bool slow_path_probed)
 {
 	for (size_t k = 0; k < ARRAY_SIZE(known); k++)

@@ -16,5 +16,7 @@ enum role {
 
 /* The role of each function of @rec, given which were @probed; for free(). */
 enum role *roles_assign(const struct recording *rec, const bool *probed);
+/* Whether it waits for a process to end, as fncost does. That takes as long as the run. */
+bool role_waits_for_exit(const char *name);
 
 #endif

@@ -105,6 +105,10 @@ struct runs runs_known(const struct runs *runs, const double *values)
 
 void runs_clear(struct runs *runs)
 {
+	for (size_t i = 0; i < runs->nr_apportioned; i++) {
+		free(runs->copies[i].totals.samples);
+		free(runs->copies[i].totals.edges);
+	}
 	free(runs->items);
 	free(runs->copies);
 	*runs = (struct runs){};
@@ -249,6 +253,24 @@ double run_net_time_s(const struct run *run)
 double run_net_busy_s(const struct run *run)
 {
 	return fmax(run->time_s, run->cpu_s) * net_share(run);
+}
+
+double run_net_cpu_s(const struct run *run)
+{
+	return run->cpu_s - fmin(fmax(run->probe_s, 0), MAX_PROBE_SHARE * run->cpu_s);
+}
+
+double runs_net_cpu_s(const struct runs *runs)
+{
+	double sum = 0, nr = 0;
+
+	for (size_t i = 0; i < runs->nr; i++) {
+		if (isnan(runs->items[i]->cpu_s))
+			continue;
+		sum += run_net_cpu_s(runs->items[i]);
+		nr++;
+	}
+	return sum / nr;
 }
 
 /* The bare runs' busy time, as a part of the net time of those of @runs that they repeat. */

@@ -11,6 +11,7 @@ struct runs {
 	size_t nr;
 	enum phase phase;
 	struct run *copies;	/* what the items point to, if they were given other times */
+	size_t nr_apportioned;	/* the copies that have samples and edges of their own */
 };
 
 /* What is wanted of the runs. Each has its order of preference among the phases. */
@@ -71,6 +72,10 @@ double run_probe_s(const struct run *run);
 double run_net_time_s(const struct run *run);
 /* The same for its CPU time, or its time if that is longer or the only one known. */
 double run_net_busy_s(const struct run *run);
+/* Its CPU time without what the probes took; NAN if that is not known. */
+double run_net_cpu_s(const struct run *run);
+/* The mean of those that are known. */
+double runs_net_cpu_s(const struct runs *runs);
 /*
  * The part of their net time that they would take with no probes. Heavy probing
  * costs more than its calibrated price, and bare runs with the same parameters

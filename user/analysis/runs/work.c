@@ -71,6 +71,14 @@ double *work_log_amounts(const struct run_table *sides)
 	return work;
 }
 
+double work_log_ratio(const struct run_table *sides)
+{
+	double *work = work_log_amounts(sides), ratio = work ? run_table_shift(sides, work).value : 0;
+
+	free(work);
+	return isnan(ratio) ? 0 : ratio;
+}
+
 struct changes {
 	struct estimate time;
 	struct estimate work;

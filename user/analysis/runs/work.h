@@ -26,6 +26,8 @@ void busy_clear(struct busy *busy);
  * busy functions. For free(); NULL if there are none.
  */
 double *work_log_amounts(const struct run_table *sides);
+/* The log of a NEW run's work over a BASE run's; 0 if that is not known. */
+double work_log_ratio(const struct run_table *sides);
 enum bound work_bound(const struct run_table *sides);
 
 #endif

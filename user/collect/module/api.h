@@ -12,6 +12,7 @@
 #include "collect/module/scope.h"
 #include "collect/module/session.h"
 #include "collect/module/sharing.h"
+#include "collect/module/stacks.h"
 #include "collect/module/sum.h"
 #include "collect/module/symbols.h"
 #include "collect/module/threads.h"

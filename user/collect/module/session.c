@@ -21,9 +21,10 @@ struct nl_msg *session_request(const struct session *session, uint8_t command, b
 	return request;
 }
 
-static void put_event(struct nl_msg *request, uint32_t slot, const struct event_code *code)
+static void put_event(struct nl_msg *request, int type, uint32_t slot,
+		      const struct event_code *code)
 {
-	struct nlattr *nest = nla_nest_start(request, FNCOST_A_EVENT | NLA_F_NESTED);
+	struct nlattr *nest = nla_nest_start(request, type | NLA_F_NESTED);
 
 	nla_put_u32(request, FNCOST_A_EVENT_SLOT, slot);
 	if (code->cpus)
@@ -41,6 +42,10 @@ static void put_config(struct nl_msg *request, const struct session_config *conf
 		nla_put_flag(request, FNCOST_A_ALLOW_DIRECT);
 	if (config->dilate_ns)
 		nla_put_u32(request, FNCOST_A_DILATE_NS, config->dilate_ns);
+	if (config->profile_event)
+		nla_put_u32(request, FNCOST_A_PROFILE_NS, config->profile_ns);
+	for (size_t i = 0; config->profile_event && i < config->profile_event->nr_codes; i++)
+		put_event(request, FNCOST_A_PROFILE_EVENT, 0, &config->profile_event->codes[i]);
 	if (!config->sampling)
 		return;
 	nla_put_flag(request, FNCOST_A_SAMPLING);
@@ -48,7 +53,7 @@ static void put_config(struct nl_msg *request, const struct session_config *conf
 		nla_put_u32(request, FNCOST_A_SAMPLE_EVERY, config->sample_every);
 	for (uint32_t slot = 0; slot < config->nr_events; slot++)
 		for (size_t i = 0; i < config->events[slot]->nr_codes; i++)
-			put_event(request, slot, &config->events[slot]->codes[i]);
+			put_event(request, FNCOST_A_EVENT, slot, &config->events[slot]->codes[i]);
 }
 
 static void on_created(const struct nlattr *attr, void *data)

@@ -31,8 +31,10 @@ struct session_config {
 	bool sampling;
 	unsigned int sample_every;	/* 0 follows each function's call rate */
 	unsigned int dilate_ns;
+	unsigned int profile_ns;
 	const struct event *events[MAX_RUN_EVENTS];
 	size_t nr_events;
+	const struct event *profile_event;	/* for stack totals, or NULL */
 	/* The first sites are these, and have no address. */
 	const struct session_uprobe *uprobes;
 	size_t nr_uprobes;

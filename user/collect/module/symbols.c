@@ -7,13 +7,18 @@
 #include "collect/module/symbols.h"
 #include "util/api.h"
 
+/* No function is larger, so an offset beyond it would be part of an address. */
+#define MAX_CODE_BYTES (256 << 10)
+
 enum bound {
-	INIT_START, INIT_END, SCHED_START, SCHED_END, LOCK_START, LOCK_END, NR_BOUNDS
+	INIT_START, INIT_END, SCHED_START, SCHED_END, LOCK_START, LOCK_END, ENTRY_START, ENTRY_END,
+	NOINSTR_START, NOINSTR_END, NR_BOUNDS
 };
 
 static const char *const bound_names[NR_BOUNDS] = {
 	"_sinittext", "_einittext", "__sched_text_start", "__sched_text_end",
-	"__lock_text_start", "__lock_text_end",
+	"__lock_text_start", "__lock_text_end", "__entry_text_start", "__entry_text_end",
+	"__noinstr_text_start", "__noinstr_text_end",
 };
 
 /* One for each name on ftrace's list. */
@@ -125,6 +130,26 @@ static bool is_within(const struct parser *parser, const struct symbol *symbol,
 	       symbol->address < parser->bounds[start + 1];
 }
 
+/* The linker's marks, such as __entry_text_start, share an address with a function. */
+static void add_code(struct symbols *symbols, const struct parser *parser,
+		     const struct symbol *group, size_t nr, long traceable)
+{
+	const struct symbol *best = group;
+
+	for (const struct symbol *symbol = group; symbol < group + nr; symbol++)
+		if (strspn(symbol->name, "_") < strspn(best->name, "_"))
+			best = symbol;
+	*array_push(symbols->code, symbols->nr_code) = (struct text_symbol){
+		.address = group->address,
+		.name = best->name,
+		.size = group->size < 0 || group->size > MAX_CODE_BYTES ? MAX_CODE_BYTES :
+									  (uint32_t)group->size,
+		.symbol = (int)traceable,
+		.in_entry_text = is_within(parser, group, ENTRY_START) ||
+				 is_within(parser, group, NOINSTR_START),
+	};
+}
+
 /* Add the @nr symbols of one address: one at most is traceable, and the rest are its aliases. */
 static void add_address(struct symbols *symbols, struct parser *parser, struct symbol *group,
 			size_t nr)
@@ -152,6 +177,7 @@ static void add_address(struct symbols *symbols, struct parser *parser, struct s
 	}
 	for (size_t i = first_other; i < symbols->nr_others; i++)
 		symbols->others[i].symbol = traceable;
+	add_code(symbols, parser, group, nr, traceable);
 }
 
 static void add_addresses(struct symbols *symbols, struct parser *parser)
@@ -176,6 +202,13 @@ static void add_addresses(struct symbols *symbols, struct parser *parser)
 	}
 }
 
+static int by_address(const void *a, const void *b)
+{
+	const struct text_symbol *x = a, *y = b;
+
+	return (x->address > y->address) - (x->address < y->address);
+}
+
 int symbols_parse(struct symbols *symbols, char *kallsyms, char *traceable, struct error *err)
 {
 	struct parser parser = {};
@@ -190,7 +223,9 @@ int symbols_parse(struct symbols *symbols, char *kallsyms, char *traceable, stru
 	} else {
 		sort_modules(&parser);
 		add_addresses(symbols, &parser);
-		if (!symbols->nr)
+		if (symbols->nr)
+			qsort(symbols->code, symbols->nr_code, sizeof(*symbols->code), by_address);
+		else
 			ret = error_set(err, -ENODATA,
 					"ftrace lists no function that /proc/kallsyms has; see 'fncost doctor'");
 	}
@@ -226,8 +261,26 @@ void symbols_clear(struct symbols *symbols)
 {
 	free(symbols->items);
 	free(symbols->others);
+	free(symbols->code);
 	free(symbols->text);
 	*symbols = (struct symbols){};
+}
+
+const struct text_symbol *symbols_find(const struct symbols *symbols, uint64_t address)
+{
+	size_t low = 0, high = symbols->nr_code;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (symbols->code[middle].address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	if (!low || address - symbols->code[low - 1].address >= symbols->code[low - 1].size)
+		return NULL;
+	return &symbols->code[low - 1];
 }
 
 char *symbol_unique_name(const struct symbol *symbol)

@@ -50,6 +50,8 @@ struct db_row {
 		struct count count;
 		struct sample sample;
 		struct edge edge;
+		struct call_frame frame;
+		struct stack_total stack;
 		struct schedstat stat;
 		struct sched_cpu sched_cpu;
 		struct sched_domain domain;

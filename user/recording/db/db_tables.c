@@ -167,6 +167,21 @@ static void probe_ranges(struct db_cursor *c, struct db_row *row)
 			*array_push(set->functions, set->nr) = (*first)++;
 }
 
+static void frames(struct db_cursor *c, struct db_row *row)
+{
+	struct frames *all = &c->rec->frames;
+	struct call_frame *frame = &row->frame;
+
+	DB_NEXT(c, "id INTEGER", row->id, all->nr);
+	DB_OPTIONAL(c, "parent INTEGER", frame->parent, (int64_t)all->nr - 1);
+	if (db_reading(c) && frame->parent >= 0)
+		db_require(c, all->items[frame->parent].depth + 1 < MAX_FRAME_DEPTH);
+	DB_TEXT(c, "name TEXT", frame->name);
+	DB_INTEGER(c, "offset INTEGER", frame->offset, 0, UINT32_MAX);
+	if (db_reading(c))
+		db_require(c, frames_add(all, frame->parent, frame->name, frame->offset) == row->id);
+}
+
 /* Until their own rows are read, its parameters are empty and its metrics missing. */
 static void add_run(struct db_cursor *c, struct run *run)
 {
@@ -365,6 +380,16 @@ static void edges(struct db_cursor *c, struct db_row *row)
 	db_real(c, "wait_ns NUMERIC", &edge->wait_ns);
 }
 
+static void stacks(struct db_cursor *c, struct db_row *row)
+{
+	struct run *run = run_column(c, row);
+	struct stack_total *stack = run ? array_push(run->stacks, run->nr_stacks) : &row->stack;
+
+	DB_INDEX(c, "frame INTEGER", stack->frame, c->rec->frames.nr);
+	amount_column(c, "samples NUMERIC", &stack->samples);
+	amount_column(c, "weight NUMERIC", &stack->weight);
+}
+
 static void failures(struct db_cursor *c, struct db_row *row)
 {
 	DB_NEXT(c, "id INTEGER", row->id, c->rec->nr_failures);
@@ -383,6 +408,7 @@ const struct db_table db_tables[NR_TABLES] = {
 	[T_FACTS] = { "facts", facts, .key = "boot, key" },
 	[T_PROBE_SETS] = { "probe_sets", probe_sets, .key = "id" },
 	[T_PROBE_RANGES] = { "probe_ranges", probe_ranges, .key = "probe_set, first" },
+	[T_FRAMES] = { "frames", frames, .key = "id", .group = T_FRAMES },
 	[T_RUNS] = { "runs", runs, .key = "id" },
 	[T_RUN_PARAMS] = { "run_params", run_params, .key = "run, name" },
 	[T_RUN_METRICS] = { "run_metrics", run_metrics, .key = "run, name" },
@@ -393,6 +419,7 @@ const struct db_table db_tables[NR_TABLES] = {
 	[T_SAMPLES] = { "samples", samples, .key = "run, cpu, function" },
 	[T_SIZES] = { "sizes", sizes, .key = "run, cpu, function", .group = T_SIZES },
 	[T_EDGES] = { "edges", edges, .key = "run, cpu, caller, callee" },
+	[T_STACKS] = { "stacks", stacks, .key = "run, frame", .group = T_FRAMES },
 	[T_FAILURES] = { "failures", failures, .key = "id", .group = T_FAILURES },
 	[T_SCHED_RUNS] = { "sched_runs", db_sched_runs, .group = T_SCHED_RUNS },
 	[T_SCHED_CPUS] = { "sched_cpus", db_sched_cpus, .group = T_SCHED_RUNS },

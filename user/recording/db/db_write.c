@@ -127,6 +127,11 @@ void db_write_probe_set(struct db_writer *w, size_t id)
 	}
 }
 
+void db_write_frame(struct db_writer *w, size_t id)
+{
+	PUT(w, T_FRAMES, .id = id, .frame = w->rec->frames.items[id]);
+}
+
 static void write_totals(struct db_writer *w, size_t id, int cpu, const struct totals *totals)
 {
 	PUT(w, T_LEDGERS, .id = id, .cpu = cpu, .ledger = totals->ledger);
@@ -180,6 +185,8 @@ void db_write_run(struct db_writer *w, size_t id)
 	write_totals(w, id, -1, &run->totals);
 	for (size_t i = 0; i < run->nr_per_cpu; i++)
 		write_totals(w, id, run->per_cpu[i].cpu, &run->per_cpu[i]);
+	for (size_t i = 0; i < run->nr_stacks; i++)
+		PUT(w, T_STACKS, .id = id, .stack = run->stacks[i]);
 	if (run->sched)
 		write_sched(w, id, run->sched);
 }

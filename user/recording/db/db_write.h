@@ -17,6 +17,7 @@ void db_write_header(struct db_writer *writer);
 void db_write_function(struct db_writer *writer, size_t function);
 void db_write_boot(struct db_writer *writer, size_t boot);
 void db_write_probe_set(struct db_writer *writer, size_t set);
+void db_write_frame(struct db_writer *writer, size_t id);
 void db_write_run(struct db_writer *writer, size_t run);
 void db_write_failure(struct db_writer *writer, size_t failure);
 /* Delete the runs and the boots from these on. */

@@ -23,6 +23,7 @@ struct written {
 	uint64_t *boots;
 	size_t nr_boots;
 	size_t nr_probe_sets;
+	size_t nr_frames;
 	size_t nr_runs;
 	size_t nr_failures;
 	bool rewound;		/* it has runs or boots past these, which have to go */
@@ -77,6 +78,7 @@ static struct written written_from(const struct recording *rec)
 		.boots = xcalloc(rec->nr_boots, sizeof(uint64_t)),
 		.nr_boots = rec->nr_boots,
 		.nr_probe_sets = rec->nr_probe_sets,
+		.nr_frames = rec->frames.nr,
 		.nr_runs = rec->nr_runs,
 		.nr_failures = rec->nr_failures,
 	};
@@ -226,6 +228,8 @@ static int write_changes(const struct store *store, const struct recording *rec,
 			db_write_boot(writer, i);
 	for (size_t i = old->nr_probe_sets; i < now->nr_probe_sets; i++)
 		db_write_probe_set(writer, i);
+	for (size_t i = old->nr_frames; i < now->nr_frames; i++)
+		db_write_frame(writer, i);
 	for (size_t i = old->nr_runs; i < now->nr_runs; i++)
 		db_write_run(writer, i);
 	for (size_t i = old->nr_failures; i < now->nr_failures; i++)

@@ -174,10 +174,40 @@ static json_t *confirmed_json(const struct cause *c)
 	       json_boolean(c->confirmation == CONFIRMED);
 }
 
+static json_t *line_json(const struct cause_line *line)
+{
+	const struct source_line *s = &line->source;
+
+	return json_pack("{s:o s:i s:o s:o s:o s:o}", "file", json_text(s->file), "line", s->line,
+			 "function", json_text(s->function),
+			 "share_pct", json_measured(line->share_pct),
+			 "call_file", json_text(s->call_file),
+			 "call_line", s->call_file ? json_integer(s->call_line) : json_null());
+}
+
+static json_t *entry_json(const struct kernel_entry *e)
+{
+	return json_pack("{s:o s:o s:o s:o}", "name", json_text(e->name),
+			 "change_ns", json_measured(e->change_ns.value),
+			 "interval_ns", json_pair(e->change_ns.low, e->change_ns.high),
+			 "ns", json_pair(e->ns[BASE], e->ns[NEW]));
+}
+
+static json_t *parts_json(const struct cpu_parts *parts)
+{
+	return json_pack("{s:o s:o s:o s:o s:o}", "change_ns", json_measured(parts->whole.value),
+			 "functions_ns", json_measured(parts->functions),
+			 "entry_ns", json_measured(parts->entry.value),
+			 "user_ns", json_measured(parts->user.value),
+			 "unexplained_ns", json_measured(parts->unexplained));
+}
+
 static json_t *cause_json(const struct cause *c)
 {
-	return json_pack("{s:o s:s s:b s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o*}",
+	return json_pack("{s:o s:o s:b s:s s:b s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o*}",
 			 "function", json_text(c->function),
+			 "base_function", json_text(c->base_function),
+			 "guess", c->guessed,
 			 "kind", cause_kind_name(c->kind),
 			 "victim", c->victim,
 			 "share_pct", json_measured(c->share_pct),
@@ -188,15 +218,21 @@ static json_t *cause_json(const struct cause *c)
 			 "calls", json_pair(c->calls[BASE], c->calls[NEW]),
 			 "ns_per_call", json_pair(c->ns_per_call[BASE], c->ns_per_call[NEW]),
 			 "path", json_texts(&c->path),
+			 "callees", json_texts(&c->callees[NEW]),
+			 "former_callees", json_texts(&c->callees[BASE]),
+			 "lines", json_array_of(i, c->nr_lines, line_json(&c->lines[i])),
 			 "confirmed", confirmed_json(c),
 			 "layout",
 			 c->kind == CAUSE_LAYOUT ? displacement_json(&c->displacement) : NULL);
 }
 
-static json_t *move_json(const char *const name[NR_SIDES])
+static json_t *move_json(const struct move *move)
 {
-	return json_pack("{s:s s:o s:o}", "kind", name[BASE] && name[NEW] ? "renamed" : "inlined",
-			 "base", json_text(name[BASE]), "new", json_text(name[NEW]));
+	const char *const *name = move->name;
+
+	return json_pack("{s:s s:o s:o s:b}", "kind", name[BASE] && name[NEW] ? "renamed" : "inlined",
+			 "base", json_text(name[BASE]), "new", json_text(name[NEW]),
+			 "guess", move->guessed);
 }
 
 json_t *compare_explanation_json(const struct comparison *c)
@@ -205,12 +241,15 @@ json_t *compare_explanation_json(const struct comparison *c)
 	const struct counts *counts = &c->split.counts;
 	const struct blame *blame = &c->blame;
 
-	return json_pack("{s:o s:o s:o s:o s:o}",
+	return json_pack("{s:o s:o s:o s:b s:o s:o s:o s:o}",
 		"changed_counts",
 		json_array_of(i, counts->nr_changes, count_json(&counts->changes[i])),
 		"causes", json_array_of(i, blame->causes.nr, cause_json(&blame->causes.items[i])),
 		"no_causes_reason", json_text(blame->reason),
-		"moved", json_array_of(i, blame->nr_moves, move_json(blame->moves[i].name)),
+		"causes_from_stacks", blame->from_stacks,
+		"cpu_time", parts_json(&blame->parts),
+		"entries", json_array_of(i, blame->entries.nr, entry_json(&blame->entries.items[i])),
+		"moved", json_array_of(i, blame->nr_moves, move_json(&blame->moves[i])),
 		"differences",
 		json_array_of(i, differences->nr, difference_json(&differences->items[i])));
 }

@@ -106,6 +106,23 @@ static json_t *failure_json(const struct recording *rec, size_t i)
 			 "reason", json_text(rec->failures[i].reason));
 }
 
+static json_t *place_json(const struct place_share *place)
+{
+	return json_pack("{s:o s:o}", "name", json_text(place->name),
+			 "share_pct", json_measured(place->share_pct));
+}
+
+static json_t *places_json(const struct places *places)
+{
+	if (!places->event)
+		return json_null();
+	return json_pack("{s:o s:o s:o s:o s:o}", "event", json_text(places->event),
+			 "samples", json_measured(places->samples),
+			 "user_pct", json_measured(places->user_pct),
+			 "entry_pct", json_measured(places->entry_pct),
+			 "functions", json_array_of(i, places->nr, place_json(&places->items[i])));
+}
+
 json_t *profile_json(const struct profile *profile, const struct overview *overview)
 {
 	const struct phase_overview *phases = overview->phases;
@@ -128,6 +145,7 @@ json_t *profile_json(const struct profile *profile, const struct overview *overv
 		"probed", json_measured(profile->nr_probed));
 
 	json_join(root, table_json(rec, &profile->all));
+	json_put(root, "profile", places_json(&overview->places));
 	if (profile->nr_cpus)
 		json_put(root, "cpus",
 			 json_array_of(i, profile->nr_cpus, table_json(rec, &profile->cpus[i])));

@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Blame from counts and stacks alone, in a made-up kernel whose calls were never timed. */
+#include "analysis/blame/blame.h"
+#include "ktap.h"
+#include "simulated.h"
+
+#define PROFILE_RUNS 10
+#define SAMPLES_A_RUN 2000
+
+static struct rng rng;
+static struct sim *sims[NR_SIDES];
+static struct recording *recs[NR_SIDES];
+static const char *events[NR_SIDES];
+/* Of the samples, those in which frame pointers skip the caller. */
+static double prologue_share;
+static struct blame blame;
+
+static void forget(void)
+{
+	blame_clear(&blame);
+	for (enum side side = BASE; side < NR_SIDES; side++) {
+		recording_destroy(recs[side]);
+		recs[side] = NULL;
+		free(sims[side]);
+	}
+}
+
+/* Returns NEW's kernel. */
+static struct sim *start(bool sweep)
+{
+	forget();
+	prologue_share = 0;
+	for (enum side side = BASE; side < NR_SIDES; side++) {
+		sims[side] = sim_create(40);
+		sims[side]->sweep = sweep;
+		sim_add(sims[side], NULL, "added", 0, 400);
+		sim_add(sims[side], "wake", "_raw_spin_unlock_irqrestore", 1, 20);
+		events[side] = "cpu-clock";
+	}
+	return sims[NEW];
+}
+
+static double poisson(double mean)
+{
+	double nr = 0, sum = -log(rng_uniform(&rng));
+
+	for (; sum < mean; nr++)
+		sum -= log(rng_uniform(&rng));
+	return nr;
+}
+
+static void add_samples(struct run *run, uint32_t frame, double nr)
+{
+	if (nr)
+		*array_push(run->stacks, run->nr_stacks) = (struct stack_total){ frame, nr, nr };
+}
+
+/* The samples of @calls calls of @caller for each unit of work, and of all below it. */
+static void sample_callees(enum side side, const struct sim_state *s, struct run *run, int caller,
+			   uint32_t parent, double calls)
+{
+	struct frames *frames = &recs[side]->frames;
+	const struct sim *sim = sims[side];
+
+	for (const struct sim_call *c = sim->calls; c < sim->calls + sim->nr_calls; c++) {
+		double its_calls = calls * c->rate * s->factor[c->callee], nr, skipped;
+		const char *name = sim->functions[c->callee].name;
+		uint32_t frame;
+
+		if (c->caller != caller)
+			continue;
+		frame = frames_add(frames, (int)parent, name, 8);
+		nr = poisson(SAMPLES_A_RUN * its_calls * s->self_ns[c->callee] / s->unit_ns);
+		skipped = caller >= 0 ? round(prologue_share * nr) : 0;
+		add_samples(run, frame, nr - skipped);
+		if (skipped)
+			add_samples(run, frames_add(frames, frames->items[parent].parent, name, 0), skipped);
+		sample_callees(side, s, run, c->callee, frame, its_calls);
+	}
+}
+
+static void record(enum side side)
+{
+	struct recording *rec = sim_recording(sims[side]);
+	uint32_t root = frames_add(&rec->frames, -1, events[side], 0);
+
+	recs[side] = rec;
+	sim_record(sims[side], rec, PHASE_SURVEY, 20, NULL, &rng);
+	sim_record(sims[side], rec, PHASE_PROFILE, PROFILE_RUNS, &(struct strlist){}, &rng);
+	for (struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++) {
+		struct sim_state s = {};
+
+		run->cpu_s = run->time_s;
+		run->sampled = false;
+		run->totals.nr_samples = 0;
+		run->totals.nr_edges = 0;
+		if (run->phase != PHASE_PROFILE)
+			continue;
+		sim_draw(sims[side], &s, &rng);
+		sample_callees(side, &s, run, -1, frames_add(&rec->frames, (int)root, FRAME_KERNEL, 0), 1);
+	}
+}
+
+static void compare(void)
+{
+	record(BASE);
+	record(NEW);
+	blame_find(&blame, recs[BASE], recs[NEW], 0);
+}
+
+static bool is_sole_cause(const char *function, enum cause_kind kind)
+{
+	const struct cause *items = blame.causes.items;
+
+	if (blame.causes.nr == 1 && !strcmp(items->function, function) && items->kind == kind)
+		return true;
+	for (size_t i = 0; i < blame.causes.nr; i++)
+		printf("# %s, %s, %+.1f%%\n", items[i].function, cause_kind_name(items[i].kind),
+		       items[i].run_pct);
+	return false;
+}
+
+static void two_boots_give_no_causes(void)
+{
+	int with_causes = 0;
+
+	for (int i = 0; i < 40; i++) {
+		start(i % 2);
+		compare();
+		CHECK(blame.from_stacks);
+		with_causes += !!blame.causes.nr;
+	}
+	CHECK_EQ(with_causes, 0);
+}
+
+/* 20,000 calls for each size of 1 to 10. */
+static void a_dearer_leaf_is_named_and_priced(void)
+{
+	for (int sweep = 0; sweep < 2; sweep++) {
+		sim_find(start(sweep), "free")->self_ns += 200;
+		compare();
+		if (CHECK(is_sole_cause("free", CAUSE_TIME)))
+			CHECK_NEAR(blame.causes.items->change_ns.value / (sweep ? 5.5 : 1), 4e6, 1.2e6);
+	}
+}
+
+static void new_work_is_blamed_on_its_caller(void)
+{
+	sim_link(start(false), "release", "added", 1);
+	compare();
+	if (!CHECK(is_sole_cause("release", CAUSE_CALLS) && blame.causes.items->callees[NEW].nr == 1))
+		return;
+	CHECK_CONTAINS(blame.causes.items->callees[NEW].items[0], "added");
+	CHECK_NEAR(blame.causes.items->change_ns.value, 4e6, 0.6e6);
+}
+
+static void a_skipped_caller_is_put_back(void)
+{
+	sim_link(start(false), "release", "added", 1);
+	prologue_share = 0.3;
+	compare();
+	CHECK(is_sole_cause("release", CAUSE_CALLS));
+}
+
+static void more_calls_are_blamed_where_they_start(void)
+{
+	sim_link(start(false), "receive", "release", 2);
+	compare();
+	CHECK(is_sole_cause("receive", CAUSE_CALLS));
+}
+
+/* The clock's samples wait for the unlock. */
+static void time_with_interrupts_off_is_the_holders(void)
+{
+	sim_find(start(false), "_raw_spin_unlock_irqrestore")->self_ns += 2000;
+	compare();
+	CHECK(is_sole_cause("wake", CAUSE_TIME));
+}
+
+static void only_like_profiles_of_time_give_causes(void)
+{
+	for (int both = 0; both < 2; both++) {
+		sim_find(start(false), "free")->self_ns += 200;
+		events[BASE] = both ? "cache-misses" : "cycles";
+		events[NEW] = both ? "cache-misses" : "cpu-clock";
+		compare();
+		CHECK(!blame.from_stacks && !blame.causes.nr);
+	}
+}
+
+/* As with --cpu and --tree together. */
+static void unknown_cpu_time_prices_nothing(void)
+{
+	sim_find(start(false), "free")->self_ns += 200;
+	record(BASE);
+	record(NEW);
+	for (size_t i = 0; i < recs[NEW]->nr_runs; i++)
+		recs[NEW]->runs[i].cpu_s = NAN;
+	blame_find(&blame, recs[BASE], recs[NEW], 0);
+	CHECK(!blame.from_stacks && !blame.causes.nr && isnan(blame.parts.functions));
+}
+
+int main(void)
+{
+	rng_seed(&rng, 1);
+	RUN(two_boots_give_no_causes);
+	RUN(a_dearer_leaf_is_named_and_priced);
+	RUN(new_work_is_blamed_on_its_caller);
+	RUN(a_skipped_caller_is_put_back);
+	RUN(more_calls_are_blamed_where_they_start);
+	RUN(time_with_interrupts_off_is_the_holders);
+	RUN(only_like_profiles_of_time_give_causes);
+	RUN(unknown_cpu_time_prices_nothing);
+	forget();
+	return ktap_done();
+}

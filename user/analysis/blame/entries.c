@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/blame/entries.h"
+#include "math/api.h"
+#include "util/api.h"
+
+#define FDR 0.01
+#define MIN_PCT 0.5
+/* Between boots: as a part of the figure itself, and of the sd between runs. */
+#define BIAS 0.02
+#define DRIFT 0.25
+/* Deeper than nearly any stack. */
+#define STACK_DEPTH 32
+
+/* What follows one of these is the name of a system call. */
+static const char *const syscall_prefixes[] = {
+	"__x64_sys_", "__ia32_sys_", "__ia32_compat_sys_", "__arm64_sys_", "__arm64_compat_sys_",
+	"__se_sys_", "__do_sys_", "sys_",
+};
+
+static const char *const syscall_spellings[][2] = {
+	{ "newstat", "stat" }, { "newlstat", "lstat" }, { "newfstat", "fstat" },
+	{ "newuname", "uname" }, { "umount", "umount2" }, { "sendfile64", "sendfile" },
+	{ "arm64_personality", "personality" }, { "fadvise64_64", "fadvise64" },
+};
+
+/* A kernel thread's own function never returns, and so is not timed. These are just below it. */
+static const char *const other_entries[][2] = {
+	{ "do_page_fault", "page fault" }, { "do_user_addr_fault", "page fault" },
+	{ "___do_page_fault", "page fault" }, { "lock_vma_under_rcu", "page fault" },
+	{ "handle_mm_fault", "page fault" },
+	{ "hrtimer_interrupt", "timer interrupt" }, { "__sysvec_apic_timer_interrupt", "timer interrupt" },
+	{ "__sysvec_call_function", "IPI" }, { "__sysvec_call_function_single", "IPI" },
+	{ "ipi_handler", "IPI" }, { "smp_ipi_demux_relaxed", "IPI" },
+	{ "handle_irq_event", "device interrupt" },
+	{ "schedule", "other task switches" },
+	{ "task_work_run", "return to user space" }, { "do_notify_resume", "return to user space" },
+	{ "__rseq_handle_notify_resume", "return to user space" },
+	{ "arch_do_signal_or_restart", "return to user space" },
+	{ "handle_softirqs", "softirq" }, { "__do_softirq", "softirq" },
+	{ "run_ksoftirqd", "ksoftirqd" }, { "process_one_work", "kworker" },
+	{ "process_scheduled_works", "kworker" }, { "balance_pgdat", "kswapd" },
+	{ "kcompactd_do_work", "kcompactd" }, { "cpu_stopper_thread", "migration" },
+	{ "rcu_gp_init", "rcu" }, { "rcu_gp_fqs_loop", "rcu" }, { "rcu_gp_cleanup", "rcu" },
+};
+
+/* For free(), or NULL if @function is no entry. */
+static char *entry_name(const struct function *function)
+{
+	char *plain = xstrndup(function->name, function_plain_length(function->name)), *name = NULL;
+
+	for (size_t i = 0; i < ARRAY_SIZE(other_entries); i++)
+		if (!strcmp(plain, other_entries[i][0]))
+			name = xstrdup(other_entries[i][1]);
+	for (size_t i = 0; !name && !function->module && i < ARRAY_SIZE(syscall_prefixes); i++) {
+		const char *call = plain + strlen(syscall_prefixes[i]);
+
+		if (strncmp(plain, syscall_prefixes[i], strlen(syscall_prefixes[i])) != 0)
+			continue;
+		for (size_t k = 0; k < ARRAY_SIZE(syscall_spellings); k++)
+			if (!strcmp(call, syscall_spellings[k][0]))
+				call = syscall_spellings[k][1];
+		name = xstrdup(call);
+	}
+	free(plain);
+	return name;
+}
+
+/* Of one side, by function. */
+struct roots {
+	int *entry;		/* an index in the names, or -1 */
+	double *nested;		/* the part of its calls that are made below another entry */
+};
+
+static double nested_part(const struct graph *graph, const struct roots *roots, uint32_t function)
+{
+	const struct node *node = &graph->nodes[function];
+	double calls = 0, nested = 0;
+
+	for (const struct arc *arc = node->in; arc < node->in + node->nr_in; arc++) {
+		calls += arc->calls;
+		nested += arc->calls * (roots->entry[arc->caller] >= 0 ? 1 : roots->nested[arc->caller]);
+	}
+	return nested ? nested / fmax(calls, node->calls) : 0;
+}
+
+static struct roots find_roots(const struct graph *graph, struct names *names)
+{
+	size_t nr = graph->rec->nr_functions;
+	struct roots roots = { xcalloc(nr + 1, sizeof(int)), xcalloc(nr + 1, sizeof(double)) };
+
+	for (size_t f = 0; f < nr; f++) {
+		char *name = graph->nodes[f].calls ? entry_name(&graph->rec->functions[f]) : NULL;
+
+		roots.entry[f] = name ? (int)names_add(names, name) : -1;
+		free(name);
+	}
+	for (int depth = 0; depth < STACK_DEPTH; depth++)
+		for (uint32_t f = 0; f < nr; f++)
+			roots.nested[f] = nested_part(graph, &roots, f);
+	return roots;
+}
+
+/* Adds to @ns, which has a row for each entry, every @stride values. */
+static void add_run(const struct graph *graph, const struct roots *roots, const struct run *run,
+		    double *ns, size_t stride)
+{
+	for (size_t k = 0; k < run->totals.nr_counts; k++) {
+		const struct count *count = &run->totals.counts[k];
+		int entry = roots->entry[count->function];
+		double call_ns = entry < 0 ? NAN : graph_inclusive_ns(graph, run, count->function);
+
+		if (!isnan(call_ns))
+			ns[entry * stride] += count->calls * (1 - roots->nested[count->function]) * call_ns;
+	}
+}
+
+static struct kernel_entry measure(const struct contrast *c, double *ns)
+{
+	size_t nr_base = c->sides.runs[BASE].nr;
+	struct kernel_entry entry = {};
+	double error;
+
+	for (size_t i = 0; i < c->sides.nr; i++)
+		if (!run_table_run(&c->sides, i)->totals.nr_samples)
+			ns[i] = NAN;
+		else if (i >= nr_base)
+			ns[i] /= c->work;
+	entry.ns[BASE] = summary_median(ns, nr_base);
+	entry.change_ns = run_table_shift_robust(&c->sides, ns);
+	entry.ns[NEW] = fmax(0, entry.ns[BASE] + entry.change_ns.value);
+	error = hypot(BIAS * entry.ns[BASE], DRIFT * run_table_run_sd(&c->sides, entry.change_ns));
+	entry.change_ns = estimate_widen(entry.change_ns, (struct error_part){ error, KNOWN_ERROR_DF });
+	return entry;
+}
+
+static int by_change(const void *a, const void *b)
+{
+	double x = ((const struct kernel_entry *)a)->change_ns.value;
+	double y = ((const struct kernel_entry *)b)->change_ns.value;
+
+	return (x < y) - (x > y);
+}
+
+static void keep_clear(struct kernel_entries *entries, const struct contrast *c,
+		       const struct strlist *names, double *ns)
+{
+	struct kernel_entry *all = xcalloc(names->nr + 1, sizeof(*all));
+	double *p = vector_create(names->nr), cutoff;
+
+	for (size_t e = 0; e < names->nr; e++) {
+		all[e] = measure(c, ns + e * c->sides.nr);
+		p[e] = 100 * fabs(all[e].change_ns.value) >= MIN_PCT * c->busy_ns ? all[e].change_ns.p : 1;
+	}
+	cutoff = fdr_cutoff(p, names->nr, FDR);
+	for (size_t e = 0; e < names->nr; e++) {
+		if (!(p[e] <= cutoff))
+			continue;
+		all[e].name = xstrdup(names->items[e]);
+		*array_push(entries->items, entries->nr) = all[e];
+	}
+	if (entries->nr)
+		qsort(entries->items, entries->nr, sizeof(*entries->items), by_change);
+	free(p);
+	free(all);
+}
+
+void kernel_entries_find(struct kernel_entries *entries, const struct contrast *c)
+{
+	struct names names = {};
+	struct roots roots[] = {
+		find_roots(&c->graphs[BASE], &names), find_roots(&c->graphs[NEW], &names),
+	};
+	double *ns = xcalloc(names.list.nr * c->sides.nr + 1, sizeof(*ns));
+
+	*entries = (struct kernel_entries){};
+	for (size_t i = 0; i < c->sides.nr; i++) {
+		enum side side = run_table_side(&c->sides, i);
+
+		add_run(&c->graphs[side], &roots[side], run_table_run(&c->sides, i), ns + i, c->sides.nr);
+	}
+	keep_clear(entries, c, &names.list, ns);
+	for (enum side side = BASE; side < NR_SIDES; side++) {
+		free(roots[side].entry);
+		free(roots[side].nested);
+	}
+	names_clear(&names);
+	free(ns);
+}
+
+void kernel_entries_clear(struct kernel_entries *entries)
+{
+	for (size_t i = 0; i < entries->nr; i++)
+		free(entries->items[i].name);
+	free(entries->items);
+	*entries = (struct kernel_entries){};
+}
