@@ -28,7 +28,7 @@ link_module_sources() {
 kbuild() {
 	local compiler=${clang:+clang}
 
-	[ "$origin" != source ] || compiler=${compiler:-gcc}
+	[[ $origin != @(source|tree) ]] || compiler=${compiler:-gcc}
 	# A kernel of gcc's expects to turn a module's calls of ftrace into nops itself.
 	[ -z "$clang" ] || set -- "$@" CONFIG_HAVE_OBJTOOL_NOP_MCOUNT=
 	PATH=$kernel_dir/usr/bin:$PATH make -s -j"$(nproc)" -C "$kernel_dir/build${clang:+-clang}" \

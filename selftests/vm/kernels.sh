@@ -6,6 +6,7 @@ CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/fncost
 # The release whose checkpatch and kselftest runner we use.
 SCRIPTS_FROM=6.12
 SCRIPTS=$CACHE/scripts-$SCRIPTS_FROM
+SOURCE=$CACHE/source-$SCRIPTS_FROM
 
 # The Debian release whose backports have the newest kernel.
 NEWEST_FROM=trixie
@@ -70,12 +71,14 @@ kernel_names() {
 }
 
 # Sets the variables above for kernel $1, and where its unpacked packages belong.
+# A path is that of an x86-64 kernel that was built here, and is laid out as those in the cache are.
 kernel_select() {
-	read -r kernel arch origin flavour < <(awk -v name="$1" '$1 "" == name' <<<"$KERNELS") ||
-		return
+	read -r kernel arch origin flavour < <(awk -v name="$1" '$1 "" == name' <<<"$KERNELS"
+		[[ $1 != */* ]] || echo "${1##*/} amd64 tree") || return
 	"arch_$arch"
 	host_arch=$(dpkg --print-architecture)
 	kernel_dir=$CACHE/kernel-$kernel
+	[ "$origin" != tree ] || kernel_dir=$1
 	[ "$origin" != source ] || kernel_dir+=-$(grep ^CONFIG "$DEBUG_CONFIG" | cksum | cut -d' ' -f1)
 	sysroot=
 	[ "$arch" = "$host_arch" ] || sysroot=$CACHE/sysroot-$arch
