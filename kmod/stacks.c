@@ -15,12 +15,15 @@
 #include "unwind.h"
 
 #define NR_BUCKETS 2048
+/* Samples take at most one part in this many of a CPU. perf guards only a PMU's interrupts so. */
+#define TIME_SHARE 4
 
 struct fncost_stack_table {
 	u64 random;
 	u64 last_count;		/* of the event, at the last overflow */
 	u64 last_ns;
 	u64 period;		/* the mean, in events */
+	u64 sample_ns;		/* what one has taken of late */
 	bool busy;		/* a software event can overflow within its own handler */
 	u32 used;
 	u32 buckets[NR_BUCKETS];
@@ -125,6 +128,7 @@ static void on_overflow(struct perf_event *event, struct perf_sample_data *data,
 {
 	struct fncost_stacks *stacks = event->overflow_handler_context;
 	struct fncost_stack_table *table = stacks->tables[raw_smp_processor_id()];
+	u32 interval_ns;
 	u64 events;
 
 	/* A CPU that was plugged in since the start has no table. */
@@ -134,9 +138,13 @@ static void on_overflow(struct perf_event *event, struct perf_sample_data *data,
 		return;
 	WRITE_ONCE(table->busy, true);
 	barrier();
-	events = draw_period(table, event, stacks->interval_ns);
+	interval_ns = clamp_t(u64, TIME_SHARE * table->sample_ns, stacks->interval_ns, U32_MAX);
+	events = draw_period(table, event, interval_ns);
 	if (is_wanted(stacks)) {
 		add(current_stack(table, regs), events);
+		/* The limit is for a virtual CPU that was stopped meanwhile. */
+		table->sample_ns = (7 * table->sample_ns +
+				    min_t(u64, local_clock() - table->last_ns, interval_ns)) / 8;
 		if (is_throttled(event))
 			add(stack_of_kind(table, FNCOST_STACK_KIND_THROTTLED), 0);
 	}

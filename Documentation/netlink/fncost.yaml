@@ -285,7 +285,9 @@ attribute-sets:
         doc: Total the stacks at this event's overflows. Its slot is 0.
       - name: profile-ns
         type: u32
-        doc: The mean time between two overflows on a busy CPU. Each period is drawn at random.
+        doc: >-
+          The mean time between two overflows on a busy CPU, or four times what a sample
+          takes if that is more. Each period is drawn at random.
         checks: {min: min-profile-ns, max: 1000000000}
       - {name: stack, type: nest, nested-attributes: stack, multi-attr: true}
   -

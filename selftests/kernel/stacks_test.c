@@ -83,7 +83,9 @@ static void check_halves(const struct event *event)
 	printf("# %.0f samples in %.0f ms: %.1f%% in the parent, and %.1f%% in the leaf\n",
 	       pull.samples, 1e3 * began, 100 * share("fixture_parent", "event"),
 	       100 * share("fixture_leaf", "event"));
-	CHECK_NEAR(pull.samples, 1e9 * began / INTERVAL_NS, 0.1e9 * began / INTERVAL_NS);
+	/* Where a sample is as dear as under KASAN there are fewer, and they never take over. */
+	CHECK(pull.samples < 1.1e9 * began / INTERVAL_NS && began < 0.4);
+	CHECK(pull.samples > (rig_has_lockdep() ? 0.2e9 : 0.9e9) * began / INTERVAL_NS);
 	/* The job has 200 million instructions. A PMU may stop during the handler, and the clock cannot. */
 	CHECK(weight(NULL, "event") > 0.98 * 200e6 && weight(NULL, "event") < 1.05e9 * began);
 	CHECK_NEAR(share("fixture_parent", "vfs_write"), 0.5, 0.04);
@@ -123,7 +125,9 @@ static void user_space_and_entry_code_are_told_apart(void)
 	start(&cpu_clock, NULL, INTERVAL_NS);
 	spin_in_user_space();
 	finish();
-	CHECK(share(NULL, FRAME_USER) > 0.95);
+	printf("# a loop: %.0f%% in user space\n", 100 * share(NULL, FRAME_USER));
+	/* The rest is the tick's softirqs. */
+	CHECK(share(NULL, FRAME_USER) > (rig_has_lockdep() ? 0.85 : 0.95));
 
 	/* The call does next to nothing, and its loop less. */
 	start(&cpu_clock, NULL, INTERVAL_NS);
@@ -145,7 +149,7 @@ static void only_while_enabled_and_in_scope(void)
 	CHECK(child_succeeds(stranger));
 	CHECK(child_succeeds(fixture_fork(0, "leaf 5000 10000")));
 	read_totals();
-	CHECK(share("fixture_leaf", "event") > 0.8 && !weight(NULL, "fixture_parent"));
+	CHECK(weight("fixture_leaf", "event") > 5000 * 10000 && !weight(NULL, "fixture_parent"));
 	samples = pull.samples;
 	CHECK(child_succeeds(fixture_fork(0, "parent 1000")));
 	finish();
