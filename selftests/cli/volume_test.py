@@ -264,8 +264,10 @@ def test_two_releases_differ_in_what_changed_and_not_in_names():
     assert renamed["kmem_cache_alloc"] == ("kmem_cache_alloc_noprof", False)
     assert renamed["do_set_pte"] == ("set_pte_range", True)
     assert not any("noprof" in name for cause in found["causes"] for name in cause["callees"])
-    entries = {entry["name"]: round(entry["change_ns"] / 1e6, 1) for entry in found["entries"]}
-    assert entries["newfstatat"] == -2.4 and entries["close"] == 0.8
+    entries = {entry["name"]: entry["change_ns"] / 1e6 for entry in found["entries"]}
+    # 6.12 frees a file within close(), and 6.1 on the way back to user space.
+    for name, ms in {"newfstatat": -2.45, "close": 0.8, "return to user space": -0.95}.items():
+        assert abs(entries[name] - ms) < 0.05
     assert abs(cpu["unexplained_ns"]) < 0.2 * abs(cpu["change_ns"]) and cpu["entry_ns"] is None
     assert not recorded("6.12", "6.12-again")["entries"]
 
