@@ -46,6 +46,11 @@ static const struct trial trials[] = {
 	  .sample_jumper = true },
 };
 
+static const struct trial direct_trials[] = {
+	{ FNCOST_OVERHEAD_DIRECT_FRAME, FNCOST_TARGET_DIRECT, 1 },
+	{ FNCOST_OVERHEAD_DIRECT_CALLEE, FNCOST_TARGET_DIRECT_CALLER, FNCOST_TARGET_CALLS },
+};
+
 static u32 site_of(const struct calibration *cal, enum fncost_target target)
 {
 	return cal->session->sites.nr_requested + target;
@@ -60,7 +65,7 @@ static struct fncost_counter *counter_of(const struct calibration *cal, enum fnc
 static void sample_only(struct calibration *cal, unsigned int targets)
 {
 	for (int i = 0; i < FNCOST_NR_TARGETS; i++)
-		counter_of(cal, i)->next = targets & BIT(i) ? 0 : U64_MAX;
+		counter_of(cal, i)->next = targets & BIT(i) ? 0 : FNCOST_NEVER;
 }
 
 static int compare_s64(const void *a, const void *b)
@@ -94,6 +99,13 @@ static void set_calibrating(struct calibration *cal, bool on)
 	barrier();
 }
 
+/* A pending reschedule would send each preempt_enable() in the probes the long way round. */
+static void begin_batch(unsigned long *flags)
+{
+	cond_resched();
+	local_irq_save(*flags);
+}
+
 static void read_stamp(const struct calibration *cal, struct fncost_stamp *stamp)
 {
 	if (cal->cpu)
@@ -112,7 +124,7 @@ static __always_inline int time_calls(struct calibration *cal, void (*repeat)(un
 		struct fncost_stamp stamp[3] = {};
 		unsigned long flags;
 
-		local_irq_save(flags);
+		begin_batch(&flags);
 		read_stamp(cal, &stamp[0]);
 		set_calibrating(cal, true);
 		repeat(BATCH_CALLS);
@@ -137,19 +149,6 @@ static int time_leaf(struct calibration *cal, bool sampled)
 	return time_calls(cal, fncost_target_repeat, counter_of(cal, FNCOST_TARGET_LEAF));
 }
 
-static int price_direct(struct calibration *cal)
-{
-	struct fncost_session *session = cal->session;
-	int err;
-
-	fncost_direct_enable(&session->direct, true);
-	err = time_calls(cal, fncost_target_repeat_direct,
-			 raw_cpu_ptr(&fncost_direct_target_counter));
-	fncost_direct_enable(&session->direct, false);
-	session->direct_ps = to_ps(median(cal->batch[FNCOST_QUANTITY_CPU_NS]));
-	return err;
-}
-
 static s64 trial_sum(const struct trial *trial, const struct fncost_sums *sums)
 {
 	return trial->in_callees ? sums->inclusive - sums->self : sums->self;
@@ -171,7 +170,7 @@ static int run_trial(struct calibration *cal, const struct trial *trial)
 		unsigned long flags;
 
 		cal->before = cal->after;
-		local_irq_save(flags);
+		begin_batch(&flags);
 		set_calibrating(cal, true);
 		for (int i = 0; i < BATCH_CALLS; i++)
 			fncost_targets[trial->target]();
@@ -200,23 +199,45 @@ static void set_overhead(struct calibration *cal, enum fncost_overhead overhead,
 		cal->session->sampler.overhead[overhead][q] = median(cal->batch[q]) / times;
 }
 
+static int run_trials(struct calibration *cal, const struct trial *trial, size_t nr)
+{
+	for (; nr--; trial++) {
+		int err = run_trial(cal, trial);
+
+		if (err)
+			return err;
+		set_overhead(cal, trial->overhead, trial->times);
+	}
+	return 0;
+}
+
 static int price_sampling(struct calibration *cal)
 {
 	struct fncost_session *session = cal->session;
 	int err;
 
 	set_overhead(cal, FNCOST_OVERHEAD_HIT, 1);
-	for (size_t i = 0; i < ARRAY_SIZE(trials); i++) {
-		err = run_trial(cal, &trials[i]);
-		if (err)
-			return err;
-		set_overhead(cal, trials[i].overhead, trials[i].times);
-	}
+	err = run_trials(cal, trials, ARRAY_SIZE(trials));
+	if (err)
+		return err;
 
 	err = time_leaf(cal, true);
 	session->sample_ps = to_ps(median(cal->batch[FNCOST_QUANTITY_CPU_NS]) -
 				   session->sampler.overhead[FNCOST_OVERHEAD_HIT][0]);
 	return err;
+}
+
+static int price_direct(struct calibration *cal)
+{
+	int err;
+
+	sample_only(cal, 0);
+	err = time_calls(cal, fncost_target_repeat_direct, counter_of(cal, FNCOST_TARGET_DIRECT));
+	cal->session->direct_ps = to_ps(median(cal->batch[FNCOST_QUANTITY_CPU_NS]));
+	if (err || !cal->session->sampling)
+		return err;
+	set_overhead(cal, FNCOST_OVERHEAD_DIRECT_HIT, 1);
+	return run_trials(cal, direct_trials, ARRAY_SIZE(direct_trials));
 }
 
 static unsigned int loops_for(unsigned int ns)
@@ -252,12 +273,14 @@ static long calibrate_here(void *data)
 
 	WRITE_ONCE(session->scope.guest, current);
 	fncost_table_open(&session->table);
+	fncost_direct_enable(&session->direct, true);
 	err = time_leaf(cal, false);
 	session->count_ps = to_ps(median(cal->batch[FNCOST_QUANTITY_CPU_NS]));
 	if (!err && session->sampling)
 		err = price_sampling(cal);
 	if (!err && fncost_direct_registered(&session->direct))
 		err = price_direct(cal);
+	fncost_direct_enable(&session->direct, false);
 	fncost_table_close(&session->table);
 	WRITE_ONCE(session->scope.guest, NULL);
 	return err;

@@ -25,7 +25,7 @@
 #define FNCOST_DIRECT 1
 #endif
 
-/* ftrace then walks its list for every function, shared or not: see is_shared(). */
+/* ftrace then walks its list for every function, shared or not: see way_of(). */
 #define FNCOST_BLIND_TO_SHARING \
 	(IS_ENABLED(CONFIG_ARM64) && !IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS))
 

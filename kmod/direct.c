@@ -9,11 +9,12 @@
 #include <linux/slab.h>
 
 #include "arch.h"
+#include "count.h"
 #include "direct.h"
+#include "sample.h"
+#include "session.h"
 #include "target.h"
 #include "trampoline.h"
-
-DEFINE_PER_CPU(struct fncost_counter, fncost_direct_target_counter);
 
 #ifdef FNCOST_DIRECT
 
@@ -26,39 +27,51 @@ static DEFINE_PER_CPU(struct fncost_counter, discarded);
 /* Bit 0 is set while a session has the trampoline and its index. */
 static unsigned long in_use;
 
+/* The first and the last address that are known to be in vmlinux. */
+struct span {
+	unsigned long first;
+	unsigned long last;
+};
+
 /* ftrace does not drop a direct call when its module goes, and shuts down if that comes back. */
-static bool is_in_vmlinux(unsigned long ip)
+static bool is_in_vmlinux(struct span *known, unsigned long ip)
 {
 	char symbol[KSYM_SYMBOL_LEN];
 
+	if (ip >= known->first && ip <= known->last)
+		return true;
 	sprint_symbol_no_offset(symbol, ip);
-	return !str_has_prefix(symbol, "0x") && !strchr(symbol, '[');
+	if (str_has_prefix(symbol, "0x") || strchr(symbol, '['))
+		return false;
+	known->first = min(known->first, ip);
+	known->last = max(known->last, ip);
+	return true;
 }
 
 /* A function can have only one direct call, and one that has any tracer would gain little. */
 static bool is_free(const struct fncost_site *site)
 {
-	return fncost_site_counted(site) && fncost_site_is_nop(site->ip);
+	return site->role == FNCOST_ROLE_PLAIN && site->state == FNCOST_SITE_STATE_ATTACHED &&
+	       fncost_site_is_nop(site->ip);
 }
 
 /* Returns how much code lies between the first site that it marks and the last, or -1. */
 static long mark_sites(struct fncost_sites *sites)
 {
-	unsigned long first = ULONG_MAX, last = 0;
-	u32 room = FNCOST_MAX_DIRECT - 1;
+	u32 room = FNCOST_MAX_DIRECT - 1, nr = sites->nr_requested;
+	struct span known = { .first = ULONG_MAX };
 
-	for (u32 i = 0; i < sites->nr_requested && room; i++) {
-		struct fncost_site *site = &sites->site[i];
+	/* The first, and then from the end: in a sorted list, few need their symbol looked up. */
+	for (u32 i = 0; i < nr && room; i++) {
+		struct fncost_site *site = &sites->site[(nr - i) % nr];
 
 		cond_resched();
-		if (!is_free(site) || !is_in_vmlinux(site->ip))
+		if (!is_free(site) || !is_in_vmlinux(&known, site->ip))
 			continue;
 		site->state = FNCOST_SITE_STATE_DIRECT;
-		first = min(first, site->ip);
-		last = max(last, site->ip);
 		room--;
 	}
-	return last ? last - first : -1;
+	return known.last ? known.last - known.first : -1;
 }
 
 static unsigned long granule_of(unsigned long ip)
@@ -67,14 +80,14 @@ static unsigned long granule_of(unsigned long ip)
 }
 
 /* Where functions are not aligned, two can share a granule. */
-static bool claim_entry(const struct fncost_direct *direct, unsigned long ip,
-			struct fncost_counter __percpu *counter)
+static bool claim_entry(const struct fncost_direct *direct, const struct fncost_sites *sites,
+			u32 site)
 {
-	unsigned long entry = granule_of(ip) & direct->mask;
+	unsigned long entry = granule_of(sites->site[site].ip) & direct->mask;
 
 	if (fncost_index.counters[entry])
 		return false;
-	fncost_index.counters[entry] = counter;
+	fncost_index.counters[entry] = fncost_sites_counter(sites, site);
 	return true;
 }
 
@@ -82,21 +95,20 @@ static bool claim_entry(const struct fncost_direct *direct, unsigned long ip,
 static u32 fill_index(const struct fncost_direct *direct, struct fncost_sites *sites,
 		      unsigned long *ips)
 {
-	struct fncost_site target = { .ip = (unsigned long)fncost_target_direct };
-	u32 nr = 0;
+	u32 target = sites->nr_requested + FNCOST_TARGET_DIRECT, nr = 0;
 
 	fncost_index.counters[0] = &discarded;
-	fncost_site_locate(&target);
-	if (!is_free(&target) || !claim_entry(direct, target.ip, &fncost_direct_target_counter))
+	if (!is_free(&sites->site[target]) || !claim_entry(direct, sites, target))
 		return 0;
-	ips[nr++] = target.ip;
+	sites->site[target].state = FNCOST_SITE_STATE_DIRECT;
+	ips[nr++] = sites->site[target].ip;
 
 	for (u32 i = 0; i < sites->nr_requested; i++) {
 		struct fncost_site *site = &sites->site[i];
 
 		if (site->state != FNCOST_SITE_STATE_DIRECT)
 			continue;
-		if (claim_entry(direct, site->ip, fncost_sites_counter(sites, i)))
+		if (claim_entry(direct, sites, i))
 			ips[nr++] = site->ip;
 		else
 			site->state = FNCOST_SITE_STATE_ATTACHED;
@@ -116,7 +128,38 @@ static u32 fill_index(const struct fncost_direct *direct, struct fncost_sites *s
 static void count_shared(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			 struct ftrace_regs *fregs)
 {
-	fncost_cpu_inc(fncost_index.counters[granule_of(ip) & READ_ONCE(fncost_index.gate)]->calls);
+	struct fncost_session *session = container_of(ops, struct fncost_session, direct.ops);
+
+	fncost_count_callback(session)(ip, parent_ip, &session->ops, fregs);
+}
+
+/* The hook reads no other register. */
+__visible void fncost_direct_sample(unsigned long resume, struct fncost_counter __percpu *counter,
+				    unsigned long *return_slot)
+{
+	typeof(*arch_ftrace_regs((struct ftrace_regs *)NULL)) regs __uninitialized;
+	struct fncost_session *session = fncost_index.session;
+	const struct fncost_slot *slot;
+
+	/* The hook has failed its self-test. */
+	if (unlikely(!session->sampling)) {
+		this_cpu_write(counter->next, FNCOST_NEVER);
+		this_cpu_write(session->sampler.cpu->hits, 0);
+		return;
+	}
+	if (!fncost_table_find(&session->table, resume - MCOUNT_INSN_SIZE, &slot) ||
+	    slot->counter != counter)
+		return;
+#ifdef CONFIG_X86_64
+	regs.regs.sp = (unsigned long)return_slot;
+#else
+	regs.fp = return_slot[-1];
+	regs.lr = *return_slot;
+#endif
+	fncost_sample_call(session, slot, (struct ftrace_regs *)&regs, FNCOST_FROM_TRAMPOLINE);
+#ifndef CONFIG_X86_64
+	*return_slot = regs.lr;
+#endif
 }
 
 static void never_called(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
@@ -158,7 +201,7 @@ static int register_sites(struct fncost_direct *direct, struct fncost_sites *sit
 	if (!err)
 		err = keep_ftrace_on(direct);
 	if (!err)
-		err = fncost_register_direct(&direct->ops, (unsigned long)fncost_trampoline);
+		err = fncost_register_direct(&direct->ops, direct->trampoline);
 	if (!err)
 		WRITE_ONCE(direct->ops.func, count_shared);
 
@@ -167,23 +210,36 @@ free_ips:
 	return err;
 }
 
-int fncost_direct_attach(struct fncost_direct *direct, struct fncost_sites *sites)
+int fncost_direct_attach(struct fncost_session *session)
 {
+	struct fncost_direct *direct = &session->direct;
+	struct fncost_sites *sites = &session->sites;
 	int err;
 
 	if (test_and_set_bit_lock(0, &in_use))
 		return 0;
 	direct->has_index = true;
+	direct->trampoline = (unsigned long)(session->sampling ? fncost_trampoline_sampled :
+								 fncost_trampoline);
+	fncost_index.discarded = &discarded;
+	fncost_index.sampler = session->sampler.cpu;
+	fncost_index.session = session;
 	err = register_sites(direct, sites);
 	if (fncost_direct_registered(direct))
 		return err;
 
 	/* As when BPF has taken a site since we looked. The callback can share it. */
-	for (u32 i = 0; i < sites->nr_requested; i++)
+	for (u32 i = 0; i < sites->nr; i++)
 		if (sites->site[i].state == FNCOST_SITE_STATE_DIRECT)
 			sites->site[i].state = FNCOST_SITE_STATE_ATTACHED;
 	fncost_direct_detach(direct);
 	return err == -ENOMEM ? err : 0;
+}
+
+void fncost_direct_retire(const struct fncost_direct *direct, const struct fncost_site *site)
+{
+	if (site->state == FNCOST_SITE_STATE_DIRECT)
+		WRITE_ONCE(fncost_index.counters[granule_of(site->ip) & direct->mask], &discarded);
 }
 
 void fncost_direct_enable(struct fncost_direct *direct, bool on)
@@ -198,7 +254,7 @@ void fncost_direct_detach(struct fncost_direct *direct)
 		return;
 	fncost_direct_enable(direct, false);
 	if (fncost_direct_registered(direct) &&
-	    fncost_unregister_direct(&direct->ops, (unsigned long)fncost_trampoline)) {
+	    fncost_unregister_direct(&direct->ops, direct->trampoline)) {
 		/* ftrace has cleared this, though it goes on calling it. */
 		WRITE_ONCE(direct->ops.func, count_shared);
 		return;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Counting by a direct call to the trampoline, for one session at a time. */
+/* Counting and sampling by a direct call to the trampoline, for one session at a time. */
 #ifndef FNCOST_DIRECT_H
 #define FNCOST_DIRECT_H
 
@@ -9,6 +9,7 @@
 struct fncost_direct {
 	struct ftrace_ops ops;
 	struct ftrace_ops keeper;	/* keeps ftrace from being switched off meanwhile */
+	unsigned long trampoline;
 	unsigned long mask;		/* the index's gate, when it is open */
 	bool has_index;			/* until ftrace has let go of both ops */
 };
@@ -19,25 +20,31 @@ static inline bool fncost_direct_registered(const struct fncost_direct *direct)
 	return direct->ops.flags & FTRACE_OPS_FL_ENABLED;
 }
 
-/* Counts fncost_target_direct(). */
-DECLARE_PER_CPU(struct fncost_counter, fncost_direct_target_counter);
+struct fncost_session;
 
 #ifdef FNCOST_DIRECT
 
 /*
- * Take over those of @sites that can have a direct call, which may be none, and
- * change their state. They need their counters, and no duplicate may be left.
+ * Take over the sites that can have a direct call, which may be none, and
+ * change their state. The session needs its table, and its sampler if it samples.
  */
-int fncost_direct_attach(struct fncost_direct *direct, struct fncost_sites *sites);
+int fncost_direct_attach(struct fncost_session *session);
+/* Stop counting a site, if it is one of those. Safe in any context. */
+void fncost_direct_retire(const struct fncost_direct *direct, const struct fncost_site *site);
 void fncost_direct_enable(struct fncost_direct *direct, bool on);
 /* Waits for every call, even a preempted one. If ftrace has shut down, has_index stays set. */
 void fncost_direct_detach(struct fncost_direct *direct);
 
 #else
 
-static inline int fncost_direct_attach(struct fncost_direct *direct, struct fncost_sites *sites)
+static inline int fncost_direct_attach(struct fncost_session *session)
 {
 	return 0;
+}
+
+static inline void fncost_direct_retire(const struct fncost_direct *direct,
+					const struct fncost_site *site)
+{
 }
 
 static inline void fncost_direct_enable(struct fncost_direct *direct, bool on)

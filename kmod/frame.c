@@ -72,6 +72,7 @@ static void charge_probes_to_parent(struct fncost_frame *frame)
 {
 	struct fncost_frame *parent = frame->parent;
 
+	parent->probes[FNCOST_OVERHEAD_DIRECT_CALLEE] += frame->probes[FNCOST_OVERHEAD_DIRECT_FRAME];
 	if (frame->probes[FNCOST_OVERHEAD_JUMPED_TO]) {
 		parent->probes[FNCOST_OVERHEAD_JUMP]++;
 		parent->jumps = frame->jumps + 1;

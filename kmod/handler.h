@@ -19,6 +19,7 @@ static inline void fncost_handler_begin(const struct fncost_sampler *sampler,
 					struct fncost_sampler_cpu *cpu)
 {
 	s64 hits = READ_ONCE(cpu->hits) & ~FNCOST_SEE_EVERY_CALL;
+	u64 direct_hits = READ_ONCE(cpu->direct_hits);
 	struct fncost_stamp now __uninitialized;
 
 	raw_cpu_write(fncost_in_handler, true);
@@ -31,6 +32,7 @@ static inline void fncost_handler_begin(const struct fncost_sampler *sampler,
 	fncost_handler_stamp(sampler, &now);
 	fncost_frame_charge(sampler, cpu->top, &cpu->since, &now);
 	cpu->top->probes[FNCOST_OVERHEAD_HIT] += hits;
+	cpu->top->probes[FNCOST_OVERHEAD_DIRECT_HIT] += direct_hits;
 }
 
 static inline bool fncost_wants_callees(const struct fncost_sampler *sampler,
@@ -48,6 +50,7 @@ static inline void fncost_handler_end(const struct fncost_sampler *sampler,
 	if (cpu->top)
 		fncost_handler_stamp(sampler, &cpu->since);
 	barrier();
+	WRITE_ONCE(cpu->direct_hits, 0);
 	WRITE_ONCE(cpu->hits, hits);
 	lockdep_on();
 	raw_cpu_write(fncost_in_handler, false);

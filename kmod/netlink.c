@@ -52,6 +52,11 @@ static const struct nla_policy sites_policy[FNCOST_A_ADDRESSES + 1] = {
 	[FNCOST_A_ADDRESSES]	= NLA_POLICY_MIN_LEN(sizeof(u64)),
 };
 
+static const struct nla_policy sample_only_policy[FNCOST_A_SITES + 1] = {
+	[FNCOST_A_SESSION]	= { .type = NLA_U32 },
+	[FNCOST_A_SITES]	= { .type = NLA_BINARY },
+};
+
 static const struct nla_policy uprobes_policy[FNCOST_A_UPROBES + 1] = {
 	[FNCOST_A_SESSION]	= { .type = NLA_U32 },
 	[FNCOST_A_FILE_FD]	= NLA_POLICY_MIN(NLA_S32, 0),
@@ -331,6 +336,18 @@ static int set_gate(struct fncost_session *session, struct genl_info *info, stru
 	return 0;
 }
 
+static int sample_only(struct fncost_session *session, struct genl_info *info,
+		       struct sk_buff *reply)
+{
+	const struct nlattr *sites = info->attrs[FNCOST_A_SITES];
+
+	if (sites && !(nla_len(sites) % sizeof(u32)) &&
+	    !fncost_sites_sample_only(&session->sites, nla_data(sites), nla_len(sites) / sizeof(u32)))
+		return 0;
+	NL_SET_ERR_MSG(info->extack, "give an array of the 32-bit numbers of sites, in ascending order");
+	return -EINVAL;
+}
+
 static int ledger_get(struct fncost_session *session, struct genl_info *info, struct sk_buff *reply)
 {
 	struct fncost_ledger ledger = {};
@@ -385,6 +402,7 @@ static const struct command {
 	[FNCOST_CMD_WAKEUPS_START] = { NULL, wakeups_start, FNCOST_STAGE_NEW },
 	/* Nobody can vouch for an offset, and one inside an instruction alters the program. */
 	[FNCOST_CMD_UPROBES_ADD] = { NULL, uprobes_add, FNCOST_STAGE_NEW, .admin = true },
+	[FNCOST_CMD_SAMPLE_ONLY] = { NULL, sample_only, FNCOST_STAGE_ATTACHED },
 };
 
 static int run_command(const struct command *command, struct sk_buff *request,
@@ -482,6 +500,7 @@ static const struct genl_ops ops[] = {
 	{ .cmd = FNCOST_CMD_WAKEUPS_GET, .dumpit = fncost_dumpit, POLICY(session_policy) },
 	{ .cmd = FNCOST_CMD_UPROBES_ADD, .doit = fncost_doit, POLICY(uprobes_policy) },
 	{ .cmd = FNCOST_CMD_STACKS_GET, .dumpit = fncost_dumpit, POLICY(fncost_read_policy) },
+	{ .cmd = FNCOST_CMD_SAMPLE_ONLY, .doit = fncost_doit, POLICY(sample_only_policy) },
 };
 
 struct genl_family fncost_family __ro_after_init = {

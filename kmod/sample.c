@@ -19,9 +19,11 @@
 #include "rcu_check.h"
 #include "sample.h"
 #include "session.h"
+#include "target.h"
 #include "ustack.h"
 
-#define NEVER U64_MAX
+/* How a call got to the sampler, which decides what that cost. */
+enum way { BY_CALLBACK, BY_TRAMPOLINE, BY_LIST_WALK };
 
 /* While a sample of a function is open, every call of it has to be seen. */
 static void arm(struct fncost_counter *counter, const struct fncost_pace *pace)
@@ -81,6 +83,10 @@ static u32 draw(struct fncost_session *session, struct fncost_sampler_cpu *cpu, 
 
 	if (calls < counter->next)
 		return 0;
+	if (READ_ONCE(session->sites.site[site].callee_only)) {
+		WRITE_ONCE(counter->next, FNCOST_NEVER);
+		return 0;
+	}
 	function = fncost_tally_get(&cpu->tally, site);
 	if (!function) {
 		fncost_book_failed_entries(cpu, FNCOST_LOSS_NO_MEMORY, 1);
@@ -100,15 +106,17 @@ static u32 draw(struct fncost_session *session, struct fncost_sampler_cpu *cpu, 
  * A function that has another tracer reaches us through ftrace's list walk. That
  * and the other handler take an unknown time, from the call and from its caller.
  */
-static bool is_shared(struct fncost_session *session, u32 site, unsigned long from)
+static enum way way_of(struct fncost_session *session, u32 site, unsigned long from)
 {
-	if (site >= session->sites.nr_requested)
+	if (from == FNCOST_FROM_TRAMPOLINE)
+		return BY_TRAMPOLINE;
+	if (site == session->sites.nr_requested + FNCOST_TARGET_LEAF)
 		session->sampler.priced_from = from;
-	return from != session->sampler.priced_from;
+	return from == session->sampler.priced_from ? BY_CALLBACK : BY_LIST_WALK;
 }
 
 static void enter_call(struct fncost_session *session, struct fncost_sampler_cpu *cpu, u32 site,
-		       struct fncost_counter *counter, struct ftrace_regs *fregs, bool shared)
+		       struct fncost_counter *counter, struct ftrace_regs *fregs, enum way way)
 {
 	struct fncost_frame *parent = cpu->top, *frame;
 	struct fncost_frame *outer = counter->next ? NULL : fncost_frame_find(parent, site);
@@ -119,8 +127,10 @@ static void enter_call(struct fncost_session *session, struct fncost_sampler_cpu
 
 	if (!weight && !is_callee && !outer) {
 		/* Not exact, but the way in and out of a handler is most of a callee's cost. */
-		if (parent)
+		if (parent) {
 			parent->probes[FNCOST_OVERHEAD_CALLEE]++;
+			parent->probes[FNCOST_OVERHEAD_DIRECT_CALLEE] += way == BY_TRAMPOLINE;
+		}
 		return;
 	}
 
@@ -137,11 +147,12 @@ static void enter_call(struct fncost_session *session, struct fncost_sampler_cpu
 	frame->site = site;
 	frame->weight = weight;
 	frame->is_callee = is_callee;
-	frame->is_mispriced = shared;
+	frame->is_mispriced = way == BY_LIST_WALK;
 	if (is_callee)
-		parent->is_mispriced |= shared;
+		parent->is_mispriced |= frame->is_mispriced;
 	frame->in_hardirq = in_hardirq();
 	frame->probes[FNCOST_OVERHEAD_FRAME] = 1;
+	frame->probes[FNCOST_OVERHEAD_DIRECT_FRAME] = way == BY_TRAMPOLINE;
 	frame->probes[FNCOST_OVERHEAD_JUMPED_TO] = parent && parent->stack == frame->stack;
 	count_open(session, cpu, frame, true);
 	cpu->top = frame;
@@ -165,7 +176,7 @@ static bool is_throttled(const struct fncost_sampler_cpu *cpu)
 
 static void enter_hardirq_call(struct fncost_session *session, struct fncost_sampler_cpu *cpu,
 			       u32 site, struct fncost_counter *counter, struct ftrace_regs *fregs,
-			       bool shared)
+			       enum way way)
 {
 	if (is_throttled(cpu)) {
 		/* Use up its turn, which a task's next call would otherwise take. */
@@ -177,7 +188,7 @@ static void enter_hardirq_call(struct fncost_session *session, struct fncost_sam
 	}
 	if (!is_hardirq(cpu->top))
 		fncost_throttle_begin(&cpu->span);
-	enter_call(session, cpu, site, counter, fregs, shared);
+	enter_call(session, cpu, site, counter, fregs, way);
 
 	if (!is_hardirq(cpu->top))		/* it got no frame */
 		fncost_throttle_end(&cpu->span);
@@ -234,19 +245,22 @@ static bool should_handle(struct fncost_session *session, struct fncost_sampler_
 	/* Calibration has to take the way that it prices, so it only branches off here. */
 	if (unlikely(index < READ_ONCE(cpu->not_targets))) {
 		/* Nothing but a target and its return can be running. */
-		if (!in_nmi())
+		if (!in_nmi()) {
+			fncost_direct_retire(&session->direct, site);
 			fncost_table_retire(&session->table, site, FNCOST_SITE_STATE_RETURN_PATH);
+		}
 		return false;
 	}
 	if (!READ_ONCE(cpu->running))
 		return false;
 	if (!cpu->tally.functions ||
-	    (site->state != FNCOST_SITE_STATE_ATTACHED && site->role == FNCOST_ROLE_PLAIN)) {
-		raw_cpu_write(counter->next, NEVER);
+	    (!fncost_site_timed(site) && site->role == FNCOST_ROLE_PLAIN)) {
+		raw_cpu_write(counter->next, FNCOST_NEVER);
 		return false;
 	}
 	if (is_unsafe_context()) {
 		if (site->role == FNCOST_ROLE_PLAIN && !is_idle_task(current) &&
+		    !READ_ONCE(site->callee_only) &&
 		    raw_cpu_read(counter->calls) >= raw_cpu_read(counter->next))
 			this_cpu_inc(session->sampler.cpu->refused);
 		return false;
@@ -267,7 +281,7 @@ void fncost_sample_call(struct fncost_session *session, const struct fncost_slot
 	cpu = raw_cpu_ptr(sampler->cpu);
 	if (should_handle(session, cpu, site, slot->counter)) {
 		struct fncost_counter *counter = raw_cpu_ptr(slot->counter);
-		bool shared;
+		enum way way;
 
 		fncost_handler_begin(sampler, cpu);
 		switch (session->sites.site[site].role) {
@@ -278,11 +292,11 @@ void fncost_sample_call(struct fncost_session *session, const struct fncost_slot
 			finish_interrupt(session, cpu, fregs);
 			break;
 		default:
-			shared = is_shared(session, site, from);
+			way = way_of(session, site, from);
 			if (in_hardirq())
-				enter_hardirq_call(session, cpu, site, counter, fregs, shared);
+				enter_hardirq_call(session, cpu, site, counter, fregs, way);
 			else
-				enter_call(session, cpu, site, counter, fregs, shared);
+				enter_call(session, cpu, site, counter, fregs, way);
 		}
 		fncost_handler_end(sampler, cpu);
 	}

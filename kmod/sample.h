@@ -6,7 +6,9 @@
 #include "sampler.h"
 #include "table.h"
 
-/* From the ftrace callback, in any context, after it has counted the call. It returns to @from. */
+#define FNCOST_FROM_TRAMPOLINE ULONG_MAX
+
+/* In any context, after the call was counted. @from is where the ftrace callback returns to. */
 void fncost_sample_call(struct fncost_session *session, const struct fncost_slot *slot,
 			struct ftrace_regs *fregs, unsigned long from);
 /* The kretprobe's handler. */

@@ -22,6 +22,10 @@ enum fncost_overhead {
 	FNCOST_OVERHEAD_JUMP,		/* a timed tail call that it made */
 	FNCOST_OVERHEAD_JUMPED_TO,	/* being such a tail call */
 	FNCOST_OVERHEAD_CALLEE_JUMP,	/* every such tail call of its callees */
+	FNCOST_OVERHEAD_DIRECT_HIT,	/* like HIT, for a direct call */
+	/* A direct call is a shorter way to the sampler, so these are below zero. */
+	FNCOST_OVERHEAD_DIRECT_FRAME,	/* being timed by one */
+	FNCOST_OVERHEAD_DIRECT_CALLEE,	/* every call of its own that was */
 	FNCOST_NR_OVERHEADS
 };
 
@@ -45,6 +49,7 @@ struct fncost_sampler_cpu {
 	 * callback hands every call to the sampler.
 	 */
 	s64 hits;
+	u64 direct_hits;			/* the same, by the trampoline */
 	struct fncost_frame *top;		/* the innermost frame that is running */
 	struct fncost_frame *interrupted;	/* what was on top at irq_enter_rcu() */
 	struct fncost_stamp since;		/* when the top frame was last charged */

@@ -7,6 +7,7 @@
 #include "calibrate.h"
 #include "count.h"
 #include "session.h"
+#include "target.h"
 
 /* Held while a session has the calibration targets attached. Nests in a session's lock. */
 static DEFINE_MUTEX(targets_lock);
@@ -48,13 +49,19 @@ static void unregister_callback(struct fncost_session *session)
 		session->registered = false;
 }
 
+static void leave_ftrace(struct fncost_session *session)
+{
+	/* First: where it shares a function with BPF, ftrace reads entries that the next step frees. */
+	unregister_callback(session);
+	fncost_direct_detach(&session->direct);
+}
+
 void fncost_session_destroy(struct fncost_session *session)
 {
 	down_write(&session->lock);
 	session->stage = FNCOST_STAGE_DEAD;
-	/* First: where it shares a function with BPF, ftrace reads entries that the next step frees. */
-	unregister_callback(session);
-	fncost_direct_detach(&session->direct);
+	fncost_direct_enable(&session->direct, false);
+	leave_ftrace(session);
 	fncost_uprobes_free(&session->uprobes);
 	fncost_stacks_free(&session->stacks);
 	if (session->registered || session->direct.has_index) {
@@ -108,22 +115,24 @@ static void count_only(struct fncost_session *session, const char *why)
 	session->no_sampling = why;
 }
 
+static int start_sampler(struct fncost_session *session, struct netlink_ext_ack *extack)
+{
+	int err = fncost_sampler_start(session, extack);
+
+	if (err != -EOPNOTSUPP)
+		return err;
+	count_only(session, FNCOST_HOOK_NEEDS);
+	return 0;
+}
+
 static int start_probes(struct fncost_session *session, struct netlink_ext_ack *extack)
 {
 	int err;
 
-	if (session->sampling) {
-		err = fncost_sampler_start(session, extack);
-		if (err == -EOPNOTSUPP)
-			count_only(session, FNCOST_HOOK_NEEDS);
-		else if (err)
-			return err;
-	}
-
 	mutex_lock(&targets_lock);
 	err = register_callback(session, extack);
 	if (err == -EPROTO && !session->registered) {
-		count_only(session, "the return hook failed its self-test on this kernel");
+		count_only(session, "the return hook failed its self-test, or another tracer is on fncost's own functions");
 		err = register_callback(session, extack);
 	}
 	mutex_unlock(&targets_lock);
@@ -143,11 +152,19 @@ static int start_probes(struct fncost_session *session, struct netlink_ext_ack *
 	return 0;
 }
 
-/* The trampoline counts every call, and does nothing else. */
-static bool wants_direct(const struct fncost_session *session)
+/* The trampoline takes the calls of every task, and slows none. */
+static int attach_direct(struct fncost_session *session)
 {
-	return session->allow_direct && !session->sampling && !session->dilate_ns &&
-	       !fncost_scope_by_task(&session->scope);
+	struct fncost_site *target =
+		&session->sites.site[session->sites.nr_requested + FNCOST_TARGET_DIRECT];
+	int err = 0;
+
+	if (session->allow_direct && !session->dilate_ns && !fncost_scope_by_task(&session->scope))
+		err = fncost_direct_attach(session);
+	/* It may be another session's. */
+	if (target->state != FNCOST_SITE_STATE_DIRECT)
+		fncost_table_retire(&session->table, target, FNCOST_SITE_STATE_UNTRACEABLE);
+	return err;
 }
 
 static int attach_sites(struct fncost_session *session, struct netlink_ext_ack *extack)
@@ -162,8 +179,10 @@ static int attach_sites(struct fncost_session *session, struct netlink_ext_ack *
 		err = fncost_sites_alloc_counters(&session->sites);
 	if (!err)
 		err = fncost_table_build(&session->table, &session->sites);
-	if (!err && wants_direct(session))
-		err = fncost_direct_attach(&session->direct, &session->sites);
+	if (!err && session->sampling)
+		err = start_sampler(session, extack);
+	if (!err)
+		err = attach_direct(session);
 	if (!err)
 		err = fncost_sites_filter(&session->sites, &session->ops);
 	if (!err)
@@ -185,7 +204,7 @@ int fncost_session_attach(struct fncost_session *session, struct netlink_ext_ack
 	if (!err)
 		err = fncost_stacks_start(&session->stacks, &session->scope, extack);
 	if (err)
-		fncost_direct_detach(&session->direct);
+		leave_ftrace(session);
 	else
 		session->stage = FNCOST_STAGE_ATTACHED;
 	return err;
@@ -198,14 +217,16 @@ void fncost_session_enable(struct fncost_session *session, bool on)
 	WRITE_ONCE(session->stacks.enabled, on);
 	if (on == !!session->table.gate)
 		return;
-	fncost_direct_enable(&session->direct, on);
-	if (!on)
+	if (!on) {
+		fncost_direct_enable(&session->direct, false);
 		fncost_table_close(&session->table);
+	}
 	WRITE_ONCE(session->sampler.epoch, session->sampler.epoch + 1);
 	if (on) {
 		/* At worst a CPU that sees the gate first loses a sample, as spanned. */
 		smp_wmb();
 		fncost_table_open(&session->table);
+		fncost_direct_enable(&session->direct, true);
 	}
 }
 

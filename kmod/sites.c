@@ -53,6 +53,22 @@ int fncost_sites_add_uprobes(struct fncost_sites *sites, u32 nr)
 	return 0;
 }
 
+int fncost_sites_sample_only(struct fncost_sites *sites, const u32 *numbers, u32 nr)
+{
+	u32 next = 0;
+
+	for (u32 i = 0; i < nr; i++)
+		if (numbers[i] >= sites->nr_requested || (i && numbers[i] <= numbers[i - 1]))
+			return -EINVAL;
+	for (u32 site = 0; site < sites->nr_requested; site++) {
+		if (next < nr && numbers[next] == site)
+			next++;
+		else
+			WRITE_ONCE(sites->site[site].callee_only, true);
+	}
+	return 0;
+}
+
 static int add_targets(struct fncost_sites *sites)
 {
 	int err = make_room(sites, FNCOST_NR_TARGETS);

@@ -23,6 +23,7 @@ struct fncost_site {
 	u8 state;		/* enum fncost_site_state */
 	u8 role;		/* enum fncost_role */
 	bool returns_size;
+	bool callee_only;	/* it is timed only for a sample that calls it */
 };
 
 struct fncost_sites {
@@ -41,6 +42,11 @@ static inline bool fncost_site_counted(const struct fncost_site *site)
 		site->state == FNCOST_SITE_STATE_UNSAMPLED);
 }
 
+static inline bool fncost_site_timed(const struct fncost_site *site)
+{
+	return site->state == FNCOST_SITE_STATE_ATTACHED || site->state == FNCOST_SITE_STATE_DIRECT;
+}
+
 static inline struct fncost_counter __percpu *
 fncost_sites_counter(const struct fncost_sites *sites, u32 site)
 {
@@ -49,6 +55,8 @@ fncost_sites_counter(const struct fncost_sites *sites, u32 site)
 
 int fncost_sites_add(struct fncost_sites *sites, const void *addresses, u32 nr);
 int fncost_sites_add_uprobes(struct fncost_sites *sites, u32 nr);
+/* @numbers ascend. A site that is not among them is never drawn as a sample again. */
+int fncost_sites_sample_only(struct fncost_sites *sites, const u32 *numbers, u32 nr);
 void fncost_site_locate(struct fncost_site *site);
 int fncost_sites_locate(struct fncost_sites *sites, struct ftrace_ops *ops);
 int fncost_sites_filter(struct fncost_sites *sites, struct ftrace_ops *ops);

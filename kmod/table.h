@@ -8,11 +8,14 @@
 
 #include <linux/compiler.h>
 #include <linux/hash.h>
+#include <linux/limits.h>
 #include <linux/types.h>
 
 #include "../uapi/fncost.h"
 
 #define FNCOST_TABLE_BUCKET_BITS 18
+
+#define FNCOST_NEVER U64_MAX
 
 struct fncost_counter {
 	u64 calls;

@@ -14,7 +14,7 @@ static noinline void fncost_target_leaf(void)
 	barrier();
 }
 
-noinline void fncost_target_direct(void)
+static noinline void fncost_target_direct(void)
 {
 	/* Twice, or the compiler may merge it with the leaf. */
 	barrier();
@@ -43,6 +43,12 @@ static noinline void fncost_target_jumper_caller(void)
 	barrier();
 }
 
+static noinline void fncost_target_direct_caller(void)
+{
+	EIGHT_TIMES(fncost_target_direct());
+	barrier();
+}
+
 static noinline void fncost_target_keeper(void)
 {
 	cpu_relax();
@@ -53,7 +59,9 @@ void (*const fncost_targets[FNCOST_NR_TARGETS])(void) = {
 	[FNCOST_TARGET_CALLER] = fncost_target_caller,
 	[FNCOST_TARGET_JUMPER] = fncost_target_jumper,
 	[FNCOST_TARGET_JUMPER_CALLER] = fncost_target_jumper_caller,
+	[FNCOST_TARGET_DIRECT_CALLER] = fncost_target_direct_caller,
 	[FNCOST_TARGET_KEEPER] = fncost_target_keeper,
+	[FNCOST_TARGET_DIRECT] = fncost_target_direct,
 };
 
 notrace void fncost_target_repeat(unsigned int times)

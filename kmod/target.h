@@ -11,16 +11,15 @@ enum fncost_target {
 	FNCOST_TARGET_CALLER,		/* calls LEAF, FNCOST_TARGET_CALLS times */
 	FNCOST_TARGET_JUMPER,		/* ends in a tail call to LEAF */
 	FNCOST_TARGET_JUMPER_CALLER,	/* calls JUMPER as often */
+	FNCOST_TARGET_DIRECT_CALLER,	/* calls DIRECT as often */
 	FNCOST_TARGET_KEEPER,		/* never called: it keeps a filter from being empty */
+	FNCOST_TARGET_DIRECT,		/* a twin of LEAF, with a direct call or else no probe */
 	FNCOST_NR_TARGETS
 };
 
 extern void (*const fncost_targets[FNCOST_NR_TARGETS])(void);
 
-/* A twin of LEAF that has no site in any session, and is left to direct calls. */
-void fncost_target_direct(void);
-
-/* Call LEAF, that twin, or one that has no probe, @times times. */
+/* Call LEAF, DIRECT, or a twin that has no probe, @times times. */
 void fncost_target_repeat(unsigned int times);
 void fncost_target_repeat_direct(unsigned int times);
 void fncost_target_repeat_bare(unsigned int times);

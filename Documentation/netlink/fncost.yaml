@@ -290,6 +290,7 @@ attribute-sets:
           takes if that is more. Each period is drawn at random.
         checks: {min: min-profile-ns, max: 1000000000}
       - {name: stack, type: nest, nested-attributes: stack, multi-attr: true}
+      - {name: sites, type: binary, doc: "An array of u32, the numbers of sites in ascending order."}
   -
     name: event
     doc: |
@@ -470,3 +471,12 @@ operations:
       dump:
         request: *read
         reply: {attributes: [stack]}
+    -
+      name: sample-only
+      doc: |
+        After attach, stop drawing samples of all kernel sites but these, for good.
+        The rest are still counted, and timed where a sample calls them. It takes
+        up to 16,382 sites. Every call of a uprobe's function is timed regardless.
+      attribute-set: fncost
+      do:
+        request: {attributes: [session, sites]}

@@ -58,11 +58,14 @@ with_fncost count-all --count-only --no-direct -f '*'
 with_fncost direct --count-only -f "$function"
 with_fncost direct-all --count-only -f '*'
 with_fncost sample -f "$function"
+with_fncost sample-callback --no-direct -f "$function"
 with_fncost cpus --count-only --no-direct -f "$function" --cpu 0
 with_fncost tree --count-only -f "$function" --tree
 set -- hackbench -g 1 -l 100
 "$@" >out/hackbench-bare.txt
 fncost stat -o /dev/null --count-only -- "$@" >out/hackbench-direct.txt
+fncost stat --json -o out/stacks.json --count-only --profile-event cpu-clock -- "$@" \
+	>out/hackbench-stacks.txt
 fncost stat -o /dev/null --count-only --no-direct -- "$@" >out/hackbench-callback.txt
 mkdir /sys/fs/cgroup/bench
 echo $$ >/sys/fs/cgroup/bench/cgroup.procs

@@ -15,6 +15,7 @@ ROWS = [
     ("direct", "fncost, counting by direct call", "empty"),
     ("count", "fncost, counting by callback", "empty"),
     ("sample", "fncost, counting and default sampling", "empty"),
+    ("sample-callback", "fncost, the same by callback", "empty"),
     ("cpus", "fncost, counting on a CPU list", "empty"),
     ("tree", "fncost, counting a process tree", "empty"),
     ("cgroup", "fncost, counting a cgroup", "empty"),
@@ -65,7 +66,7 @@ class Results:
             return True
         return any(
             f["name"] == self.function and f["calls"] >= self.calls
-            and (name != "sample" or f["samples"])
+            and (not name.startswith("sample") or f["samples"])
             for f in self.stat(name).get("functions", [])
         )
 
@@ -80,6 +81,10 @@ class Results:
             return float(words[words.index("Time:") + 1]) if "Time:" in words else None
 
         return ratio(seconds(name), seconds("bare"))
+
+    def has_stacks(self) -> bool:
+        profile = json.loads((self.directory / "stacks.json").read_text())["profile"]
+        return bool(profile) and profile["samples"] > 500
 
     def added(self, name: str) -> float | None:
         probed, bare = self.loop_ns(name), self.loop_ns("bare")
@@ -107,15 +112,20 @@ def targets(results: Results, x86: bool, release: str) -> list[Target]:
         Target("the same, on all functions", times("count-all", "empty-all"), 1.5),
     ]
     direct = [Target("a direct call", results.added("direct"), 10 if x86 else 20)]
+    if x86:
+        direct.append(Target("the same, with default sampling", results.added("sample"), 28))
     if tuple(int(part) for part in release.split(".")[:2]) >= ALL_DIRECT_FROM:
-        direct.append(Target("the same, on all functions", results.added("direct-all"),
+        direct.append(Target("a direct call, on all functions", results.added("direct-all"),
                              direct[0].limit))
         if x86:
             direct.append(Target("hackbench, all counted / bare",
                                  results.hackbench_slowdown("direct"), 1.2))
+            direct.append(Target("the same, with stack totals",
+                                 results.hackbench_slowdown("stacks") if results.has_stacks() else None,
+                                 1.3))
     return direct + (counting if x86 else []) + [
-        Target("sampling / empty callback", times("sample", "empty"), 2 if x86 else 2.5),
-        Target("kretprobe / sampling", times("kretprobe", "sample"), 6, at_least=True),
+        Target("sampling / empty callback", times("sample-callback", "empty"), 2 if x86 else 2.5),
+        Target("kretprobe / sampling", times("kretprobe", "sample-callback"), 6, at_least=True),
         Target("seconds to attach all functions", everything.get("attach_s"), 2),
         Target("seconds to detach them", everything.get("detach_s"), 2),
         Target("to attach them by direct call", results.stat("direct-all").get("attach_s"), 2),
@@ -135,7 +145,8 @@ def print_table(results: Results, x86: bool) -> bool:
     print(f"  A bare iteration is {show(results.loop_ns('bare'), 0)} instructions and"
           f" {show(results.calls_per_iteration() or None, 0)} traceable calls.")
     print("  With all functions counted, hackbench takes"
-          f" {show(results.hackbench_slowdown('direct'), 2)} times as long, or"
+          f" {show(results.hackbench_slowdown('direct'), 2)} times as long,"
+          f" {show(results.hackbench_slowdown('stacks'), 2)} with stack totals, or"
           f" {show(results.hackbench_slowdown('callback'), 2)} by callback.\n")
     return all(results.added(name) is not None for name, _, _ in rows)
 

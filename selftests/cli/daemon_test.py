@@ -23,8 +23,8 @@ FNCOST = os.path.abspath(os.environ.get("FNCOST", "user/fncost"))
 SIMULATED = Path(FNCOST).with_name("simulated_daemon")
 PACKAGING = Path("user/daemon").resolve()
 FETCH = Path("selftests/vm/fetch").resolve()
-# The default survey, dilation and model windows.
-LEARN = "windows=114"
+# The default survey, pilot, timing, dilation and model windows.
+LEARN = "windows=125"
 LOCAL = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 cleanup = contextlib.ExitStack()
 figures = []
@@ -194,7 +194,7 @@ def test_a_poor_model_says_so_and_does_not_alert():
 
 def test_a_poor_model_is_learnt_again_ever_less_often():
     play(LEARN, noise=6, wall=0.2)
-    baseline = "SELECT time_s FROM runs LIMIT 114"
+    baseline = "SELECT time_s FROM runs LIMIT 124"
     learnt = query(baseline)
     log = play("windows=3000,noise=6", wall=0.2)[1]
     assert re.findall(r"better model in (\d+) windows", log) == ["360", "720", "1440", "2880"]
@@ -344,7 +344,7 @@ def test_reboots_leave_the_file_bounded():
     for boot in range(6):
         play("windows=10", boot=boot)
     assert query("SELECT name FROM boots") == ["first", "3", "4", "5"]
-    assert query("SELECT count(*) FROM runs GROUP BY boot") == [114, 10, 10, 10]
+    assert query("SELECT count(*) FROM runs GROUP BY boot") == [124, 10, 10, 10]
     for boot in (4, "first"):
         play("windows=10", boot=boot)
         assert query("SELECT name FROM boots")[-1] == str(boot)
@@ -366,7 +366,7 @@ def test_100000_windows_stay_bounded():
     figures.append(f"KiB of memory and of file: {early} at 20,000 windows, {late} at 100,000")
     assert Path("log").read_text().count("fncost: alert:") == 100
     assert late[0] < early[0] * 1.1 + 8192 and late[1] < early[1] * 1.25
-    assert 750 <= query("SELECT count(*) FROM runs")[0] - 114 <= 1000
+    assert 750 <= query("SELECT count(*) FROM runs")[0] - 124 <= 1000
 
 
 def test_kill_9_leaves_a_file_that_opens():

@@ -394,6 +394,23 @@ static void rate_follows_the_calls(void)
  * Pitfall: overflowing a sum of squares.
  * The square of 5 s in nanoseconds is past 64 bits.
  */
+static void only_the_sites_named_are_drawn(void)
+{
+	uint32_t parent;
+	struct error err;
+
+	watch_start(&watch, "fixture_parent,fixture_leaf", NULL, &every_call);
+	parent = rig_function("fixture_parent");
+	rig_must(session_sample_only(&watch.session, &(struct probe_set){ &parent, 1 }, &err), &err);
+	fixture("leaf 30 100");
+	fixture("parent 20");
+	watch_read(&watch, -1);
+	CHECK_EQ(watch_calls(&watch, "fixture_leaf"), 30 + 20 * 50);
+	CHECK(watch.totals.nr_samples == 1 && watch.totals.samples->samples == 20);
+	CHECK(watch.totals.nr_edges == 1 && watch.totals.edges->calls == 20 * 50);
+	watch_stop(&watch);
+}
+
 static void long_calls_do_not_overflow(void)
 {
 	const struct sample *sample;
@@ -521,6 +538,7 @@ int main(void)
 	RUN(waiting_for_a_cpu);
 	RUN(interrupts_are_taken_out);
 	RUN(rate_follows_the_calls);
+	RUN(only_the_sites_named_are_drawn);
 	RUN(long_calls_do_not_overflow);
 	RUN(interrupts_cannot_take_the_cpu);
 	RUN(second_session_lifts_no_limit);

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "ktap.h"
@@ -13,10 +14,20 @@
 /* In vmlinux, and nothing else here calls them. */
 #define COUNTED		"vfs_fallocate"
 #define ANOTHER		"vfs_fadvise"
+#ifdef __x86_64__
+#define CALLER		"__do_sys_getppid"
+#else
+#define CALLER		"__arm64_sys_getppid"
+#endif
+#define CALLEE		"__task_pid_nr_ns"
 #define MAX_WORKERS	4
 #define FTRACE_ENABLED	"/proc/sys/kernel/ftrace_enabled"
 
 static const struct session_config direct = { .allow_direct = true };
+static const struct session_config sampled = { .allow_direct = true, .sampling = true };
+static const struct session_config every_call = {
+	.allow_direct = true, .sampling = true, .sample_every = 1,
+};
 static struct watch watch;
 
 static double counted(struct watch *which, int cpu)
@@ -189,16 +200,96 @@ static void other_kinds_of_session_use_the_callback(void)
 
 static void a_second_session_uses_the_callback(void)
 {
-	const struct session_config sampling = {
-		.allow_direct = true, .sampling = true, .sample_every = 1,
-	};
-
-	counts_by_callback(NULL, &sampling);
 	watch_start(&watch, COUNTED, NULL, &direct);
 	counts_by_callback(NULL, &direct);
-	counts_by_callback(NULL, &sampling);
+	counts_by_callback(NULL, &every_call);
 	call_vfs_fallocate(1);
 	CHECK_EQ(counted(&watch, -1), 41);
+	watch_stop(&watch);
+}
+
+/* The arguments and the result have to survive the sampler, and so does the way back. */
+static void every_call_can_be_timed(void)
+{
+	int file = memfd_create("direct", 0);
+
+	watch_start(&watch, COUNTED, NULL, &every_call);
+	CHECK(is_direct(&watch, COUNTED));
+	for (off_t size = 1; size <= 100; size++) {
+		CHECK_EQ(fallocate(file, 0, 3 * size, size), 0);
+		CHECK_EQ(lseek(file, 0, SEEK_END), 4 * size);
+	}
+	CHECK(fallocate(file, 0, 0, -1) && errno == EINVAL);
+	CHECK_EQ(counted(&watch, -1), 101);
+	CHECK_EQ(watch.totals.ledger.exits, 101);
+	watch_stop(&watch);
+	close(file);
+}
+
+struct costs {
+	double caller, callee;
+	double whole;
+};
+
+/* A system call, whose work is the same each time. @held keeps some functions on the callback. */
+static struct costs cost_of_getppid(const struct session_config *config, const char *held)
+{
+	struct watch holder;
+	struct costs costs;
+
+	if (held)
+		watch_start(&holder, held, NULL, NULL);
+	watch_start(&watch, CALLER "," CALLEE ",*rcu_read_*lock", NULL, config);
+	if (held)
+		watch_stop(&holder);
+	CHECK_EQ(is_direct(&watch, CALLEE), config->allow_direct && !same_text(held, CALLEE));
+	for (int i = 0; i < 50000; i++)
+		getppid();
+	watch_read(&watch, -1);
+	costs.caller = watch_self(&watch, CALLER, Q_CPU_NS);
+	costs.callee = watch_self(&watch, CALLEE, Q_CPU_NS);
+	costs.whole = watch_inclusive(&watch, CALLER, Q_CPU_NS);
+	printf("# %.1f instructions, with %.1f and %.1f in the two\n", costs.whole, costs.caller,
+	       costs.callee);
+	watch_stop(&watch);
+	return costs;
+}
+
+static void times_are_those_of_the_callback(void)
+{
+	static const char *const held[] = { NULL, CALLER, CALLEE };
+	struct costs truth;
+
+	if (!rig_clock_counts_instructions())
+		return ktap_skip("needs a clock that counts instructions");
+	rig_set_others_online(false);
+	truth = cost_of_getppid(&(struct session_config){ .sampling = true }, NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(held); i++) {
+		struct costs costs = cost_of_getppid(&sampled, held[i]);
+
+		CHECK_NEAR(costs.whole, truth.whole, 4 + 0.02 * truth.whole);
+		CHECK_NEAR(costs.caller, truth.caller, 3 + 0.02 * truth.caller);
+		CHECK_NEAR(costs.callee, truth.callee, 3 + 0.02 * truth.callee);
+	}
+	rig_set_others_online(true);
+}
+
+/* Its counts stay exact, but its time would include the other tracer's. */
+static void a_function_that_becomes_shared_has_no_times(void)
+{
+	struct watch other;
+
+	watch_start(&watch, COUNTED, NULL, &every_call);
+	CHECK(is_direct(&watch, COUNTED));
+	watch_start(&other, COUNTED, NULL, NULL);
+	call_vfs_fallocate(20);
+	watch_stop(&other);
+	call_vfs_fallocate(5);
+	CHECK_EQ(counted(&watch, -1), 25);
+	if (CHECK_EQ(watch.totals.nr_samples, 1)) {
+		CHECK_EQ(watch.totals.samples->missed, 20);
+		CHECK_EQ(watch.totals.samples->weight, 5);
+	}
 	watch_stop(&watch);
 }
 
@@ -292,6 +383,9 @@ int main(void)
 	RUN(modules_are_left_to_the_callback);
 	RUN(other_kinds_of_session_use_the_callback);
 	RUN(a_second_session_uses_the_callback);
+	RUN(every_call_can_be_timed);
+	RUN(times_are_those_of_the_callback);
+	RUN(a_function_that_becomes_shared_has_no_times);
 	RUN(a_call_whose_result_is_overridden_counts);
 	RUN(bpf_comes_second);
 	RUN(bpf_comes_first);

@@ -23,6 +23,13 @@ says_how_it_counted() {
 	holds out.json '.direct_functions == 0'
 }
 
+totals_stacks_beside_the_counts() {
+	fncost stat --json --count-only -f fixture_leaf --profile-event cpu-clock -- \
+		sh -c "$(job 'leaf 2000 50000')" >out.json &&
+	holds out.json '.functions[0].calls == 2000 and
+		(.profile.functions[0] | .name == "fixture_leaf" and .share_pct > 70)'
+}
+
 times_calls_on_each_cpu() {
 	fncost stat --json --per-cpu --tree --sample-every 1 -e page-faults \
 		-f 'fixture_[pl]*:mod:fncost-fixture' -- sh -c "$(job 'parent 10')" >timed.json &&
@@ -144,6 +151,7 @@ doctor_is_content() {
 
 ktap_run loads_the_module_and_counts
 ktap_run says_how_it_counted
+ktap_run totals_stacks_beside_the_counts
 ktap_run times_calls_on_each_cpu
 ktap_run times_are_as_planted
 ktap_run no_such_function

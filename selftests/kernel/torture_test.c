@@ -30,6 +30,7 @@ static const struct session_config configs[] = {
 	{ .sampling = true, .sample_every = 1 },
 	{ .dilate_ns = 100 },
 	{ .allow_direct = true, .profile_event = &clock_event, .profile_ns = 20000000 },
+	{ .allow_direct = true, .sampling = true, .profile_event = &clock_event, .profile_ns = 20000000 },
 };
 
 /* A child with a session of its own, which dies @delay_us after it has asked for it. */
@@ -201,7 +202,7 @@ static void while_sampling(void)
 	rig_reload_symbols();
 }
 
-static void while_counting_directly(void)
+static void while_sampling_directly(void)
 {
 	long rounds = rig_setting("ROUNDS", 3);
 	size_t before = rig_traced_functions();
@@ -213,7 +214,7 @@ static void while_counting_directly(void)
 	if (!rounds || !rig_has_direct_calls())
 		return ktap_skip("needs ftrace's direct calls, and ROUNDS");
 	watch_start(&all, rig_takes_few_direct_calls() ? CONTESTED ",vfs_fallocate" : "*", NULL,
-		    &configs[3]);
+		    &configs[4]);
 	CHECK(all.session.info.direct_ns >= 0);
 	call_vfs_fallocate(5);
 	everything_at_once(&all, rounds);
@@ -294,7 +295,7 @@ int main(void)
 	session_stop(&contested.session);
 
 	RUN(while_sampling);
-	RUN(while_counting_directly);
+	RUN(while_sampling_directly);
 	RUN(session_cycles);
 	RUN(load_cycles);
 	return ktap_done();

@@ -70,7 +70,7 @@ CASES = {
     "only_a_header": (lambda data: data[:100], "damaged"),
     "overwritten": (lambda data: data[:8192] + b"\x55" * (len(data) - 8192), "damaged"),
     "shared_pages": (shared_pages, TOO_MUCH),
-    "newer_format": ("PRAGMA user_version = 2", "use a newer fncost"),
+    "newer_format": ("PRAGMA user_version = 3", "use a newer fncost"),
     "newer_phase": ("UPDATE runs SET phase = 'later'", "needs a newer fncost"),
     "huge_range": ("UPDATE probe_ranges SET last = 4e9", "bad last"),
     "huge_cpu": ("UPDATE sched_cpus SET cpu = 4e9", "bad cpu"),

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Blame from counts and stacks alone, in a made-up kernel whose calls were never timed. */
+/* Blame from counts and stacks, in a made-up kernel of which few calls were timed, or none. */
 #include "analysis/blame/blame.h"
 #include "ktap.h"
 #include "simulated.h"
@@ -13,6 +13,8 @@ static struct recording *recs[NR_SIDES];
 static const char *events[NR_SIDES];
 /* Of the samples, those in which frame pointers skip the caller. */
 static double prologue_share;
+/* The functions that a side timed, with a space after each. */
+static const char *timed[NR_SIDES];
 static struct blame blame;
 
 static void forget(void)
@@ -36,6 +38,7 @@ static struct sim *start(bool sweep)
 		sim_add(sims[side], NULL, "added", 0, 400);
 		sim_add(sims[side], "wake", "_raw_spin_unlock_irqrestore", 1, 20);
 		events[side] = "cpu-clock";
+		timed[side] = NULL;
 	}
 	return sims[NEW];
 }
@@ -79,6 +82,36 @@ static void sample_callees(enum side side, const struct sim_state *s, struct run
 	}
 }
 
+static bool is_timed(enum side side, uint32_t function)
+{
+	char word[64];
+
+	snprintf(word, sizeof(word), "%s ", recs[side]->functions[function].name);
+	return strstr(timed[side], word);
+}
+
+static void add_timing_runs(enum side side)
+{
+	struct recording *rec = recs[side];
+	size_t first = rec->nr_runs;
+
+	sim_record(sims[side], rec, PHASE_SURVEY, 8, NULL, &rng);
+	for (struct run *run = rec->runs + first; run < rec->runs + rec->nr_runs; run++) {
+		struct totals *t = &run->totals;
+		size_t nr_samples = 0, nr_edges = 0;
+
+		run->phase = PHASE_TIMING;
+		for (size_t i = 0; i < t->nr_samples; i++)
+			if (is_timed(side, t->samples[i].function))
+				t->samples[nr_samples++] = t->samples[i];
+		for (size_t i = 0; i < t->nr_edges; i++)
+			if (is_timed(side, t->edges[i].caller))
+				t->edges[nr_edges++] = t->edges[i];
+		t->nr_samples = nr_samples;
+		t->nr_edges = nr_edges;
+	}
+}
+
 static void record(enum side side)
 {
 	struct recording *rec = sim_recording(sims[side]);
@@ -99,6 +132,8 @@ static void record(enum side side)
 		sim_draw(sims[side], &s, &rng);
 		sample_callees(side, &s, run, -1, frames_add(&rec->frames, (int)root, FRAME_KERNEL, 0), 1);
 	}
+	if (timed[side])
+		add_timing_runs(side);
 }
 
 static void compare(void)
@@ -188,6 +223,81 @@ static void only_like_profiles_of_time_give_causes(void)
 	}
 }
 
+#define HOT "syscall send receive alloc refill schedule "
+
+static void sides_that_timed_other_functions_give_no_causes(void)
+{
+	int with_causes = 0;
+
+	for (int i = 0; i < 20; i++) {
+		start(false);
+		timed[BASE] = i % 2 ? HOT : NULL;
+		timed[NEW] = HOT "free wake release ";
+		compare();
+		CHECK_EQ(blame.from_stacks, !timed[BASE]);
+		with_causes += !!blame.causes.nr;
+	}
+	CHECK_EQ(with_causes, 0);
+}
+
+static void a_function_that_became_hot_needs_no_time_in_base(void)
+{
+	sim_find(start(false), "leaf3")->self_ns += 600;
+	timed[BASE] = HOT;
+	timed[NEW] = HOT "leaf3 ";
+	compare();
+	CHECK(is_sole_cause("leaf3", CAUSE_TIME));
+}
+
+static void a_function_that_begins_to_sleep_needs_no_time_in_base(void)
+{
+	start(false);
+	for (enum side side = BASE; side < NR_SIDES; side++)
+		sim_add(sims[side], "leaf3", "msleep", side == NEW ? 0.001 : 0, 100)->sleep_ns = 2e6;
+	timed[BASE] = HOT;
+	timed[NEW] = HOT "leaf3 msleep ";
+	compare();
+	CHECK(is_sole_cause("leaf3", CAUSE_WAITING));
+}
+
+static void a_sleep_that_one_side_did_not_time_is_no_change(void)
+{
+	start(false);
+	for (enum side side = BASE; side < NR_SIDES; side++)
+		sim_add(sims[side], "leaf3", "msleep", 0.001, 100)->sleep_ns = 2e6;
+	timed[BASE] = HOT;
+	timed[NEW] = HOT "leaf3 msleep ";
+	compare();
+	CHECK_EQ(blame.causes.nr, 0);
+}
+
+static const struct profile_row *row_of(const struct profile *profile, const char *name)
+{
+	const struct profile_row *row = profile->all.rows;
+
+	while (strcmp(row->function->name, name) != 0)
+		row++;
+	return row;
+}
+
+static void a_report_has_costs_from_both(void)
+{
+	struct profile profile;
+
+	start(false);
+	sim_add(sims[BASE], "send", "tiny", 0.001, 0.001);
+	timed[BASE] = HOT;
+	record(BASE);
+	profile_build(&profile, recs[BASE], false);
+	CHECK(profile.sampled && profile.nr_runs == 20);
+	CHECK_EQ(row_of(&profile, "send")->samples, 800);
+	CHECK_EQ(row_of(&profile, "free")->samples, 0);
+	CHECK_NEAR(row_of(&profile, "free")->costs[Q_CPU_NS].self.value, 300, 40);
+	CHECK(isnan(row_of(&profile, "free")->costs[Q_SLEEP_NS].self.value));
+	CHECK(isnan(row_of(&profile, "tiny")->self_total_ns));
+	profile_clear(&profile);
+}
+
 /* As with --cpu and --tree together. */
 static void unknown_cpu_time_prices_nothing(void)
 {
@@ -210,6 +320,11 @@ int main(void)
 	RUN(more_calls_are_blamed_where_they_start);
 	RUN(time_with_interrupts_off_is_the_holders);
 	RUN(only_like_profiles_of_time_give_causes);
+	RUN(sides_that_timed_other_functions_give_no_causes);
+	RUN(a_function_that_became_hot_needs_no_time_in_base);
+	RUN(a_function_that_begins_to_sleep_needs_no_time_in_base);
+	RUN(a_sleep_that_one_side_did_not_time_is_no_change);
+	RUN(a_report_has_costs_from_both);
 	RUN(unknown_cpu_time_prices_nothing);
 	forget();
 	return ktap_done();

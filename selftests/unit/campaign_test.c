@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <math.h>
 
+#include "analysis/runs/api.h"
 #include "collect/interrupt.h"
 #include "collect/sysfs.h"
 #include "ktap.h"
+#include "math/rng.h"
 #include "planted.h"
 #include "measure/campaign.h"
 #include "util/alloc.h"
@@ -11,6 +14,7 @@
 static const struct probe_set everything;
 static struct campaign campaign;
 static struct error err;
+static struct rng rng;
 static int selections, selection_result;
 
 static int select_one(void *data, struct probe_set *model, struct error *why)
@@ -31,7 +35,7 @@ static void start(size_t survey, size_t dilation, size_t model)
 		.select = select_one,
 		.data = &selections,
 		.dilation = 2,
-		.sampling = true,
+		.sampling_survey = true,
 		.start = clock_now(),
 	};
 	campaign.stages[STAGE_SURVEY].wanted = survey;
@@ -49,6 +53,7 @@ static struct step take(enum phase expected, size_t turn)
 	CHECK_EQ(step.phase, expected);
 	CHECK_EQ(step.probes.turn, turn);
 	run.time_s = 1;
+	run.wall_s = 1;
 	*array_push(run.totals.counts, run.totals.nr_counts) = (struct count){ 0, 1e7 };
 	recording_add_run(campaign.rec, &run);
 	campaign_step_done(&campaign, 1);
@@ -112,7 +117,7 @@ static void short_runs_get_more_profile_runs(void)
 		struct step step;
 
 		start(0, 0, 0);
-		campaign.stages[STAGE_PROFILE].wanted = 80;
+		campaign.stages[STAGE_PROFILE] = (struct stage_runs){ .wanted = 80, .least = 5 };
 		run.time_s = cases[i].run_s;
 		recording_add_run(campaign.rec, &run);
 		CHECK(campaign_next(&campaign, &step, &err) == 1 && step.phase == PHASE_PROFILE);
@@ -121,12 +126,95 @@ static void short_runs_get_more_profile_runs(void)
 	}
 }
 
+/* Runs a default campaign, whose probes cost what the plan expects. Returns its time. */
+static double run_default(double run_s, double scatter, double *planned_s)
+{
+	static const double slowdown[NR_STAGES] = { 1, 1.2, 4, 2, 3, 1, 1, 1.3, 1 };
+	struct step step;
+
+	start(20, 4, 30);
+	selection_result = 0;
+	recording_add_function(campaign.rec, "busy");
+	campaign.rec->same_inputs = true;
+	campaign.sampling_survey = false;
+	campaign.short_by_default = true;
+	campaign.stages[STAGE_WARMUP].wanted = 1;
+	campaign.stages[STAGE_SURVEY].least = 3;
+	campaign.stages[STAGE_PILOT].wanted = 1;
+	campaign.stages[STAGE_TIMING] = (struct stage_runs){ .wanted = 8, .least = 3 };
+	campaign.stages[STAGE_PROFILE] = (struct stage_runs){ .wanted = 80, .least = 3 };
+	campaign.stages[STAGE_MODEL].least = 5;
+	while (campaign_next(&campaign, &step, &err) > 0) {
+		double net_s = run_s * exp(scatter * rng_normal(&rng)), spent_s;
+		struct run run = run_init(step.phase);
+
+		if (campaign.stage == STAGE_SURVEY && step.probes.turn == 3)
+			*planned_s = clock_now() - campaign.start + campaign.left_s;
+		run.time_s = net_s * slowdown[campaign.stage];
+		run.wall_s = run.time_s;
+		run.probe_s = run.time_s - net_s;
+		run.probe_ns = 50;
+		run.sampled = step.probes.sampling;
+		*array_push(run.totals.counts, run.totals.nr_counts) = (struct count){ 0, run_s / 50e-9 };
+		if (run.sampled)
+			*array_push(run.totals.samples, run.totals.nr_samples) =
+				(struct sample){ .weight = 1, .self = { { 9 } }, .inclusive = { { 9 } } };
+		spent_s = run.time_s * (step.phase == PHASE_MODEL ? 4.0 / 3 : 1);
+		recording_add_run(campaign.rec, &run);
+		campaign_step_done(&campaign, spent_s);
+		campaign.start -= spent_s;
+	}
+	CHECK(!campaign_was_cut(&campaign));
+	return clock_now() - campaign.start;
+}
+
+static void a_default_recording_keeps_to_its_limit_and_its_plan(void)
+{
+	static const struct { double scatter, most_runs, least_model_runs; } cases[] = {
+		{ 0.001, 40, 5 }, { 0.004, 40, 5 }, { 0.03, 80, 5 }, { 0.1, 80, 12 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		int as_planned = 0, in_time = 0;
+
+		for (int trial = 0; trial < 50; trial++) {
+			double planned_s = NAN, total_s = run_default(10, cases[i].scatter, &planned_s);
+			struct runs model = runs_of_phase(campaign.rec, PHASE_MODEL);
+
+			in_time += total_s <= cases[i].most_runs * runs_mean(&model, run_time_s);
+			as_planned += fabs(planned_s - total_s) <= 0.3 * total_s;
+			CHECK(model.nr >= cases[i].least_model_runs);
+			CHECK_EQ(recording_count_runs(campaign.rec, PHASE_TIMING),
+				 campaign.stages[STAGE_TIMING].done);
+			CHECK(!campaign.stages[STAGE_DILATION].done || cases[i].scatter > 0.05);
+			runs_clear(&model);
+		}
+		printf("# scatter %g: of 50, %d in time and %d as first planned\n", cases[i].scatter,
+		       in_time, as_planned);
+		CHECK_EQ(in_time, 50);
+		/* Three runs can agree by chance. */
+		CHECK(as_planned >= 42);
+	}
+}
+
+static void very_short_runs_are_repeated_though_they_agree(void)
+{
+	double planned_s;
+
+	CHECK(run_default(0.005, 0.001, &planned_s) <= 5);
+	CHECK_EQ(campaign.stages[STAGE_MODEL].done, 30);
+	CHECK_EQ(campaign.stages[STAGE_TIMING].done, 8);
+}
+
 int main(void)
 {
 	sysfs_root = planted_reset();
+	rng_seed(&rng, 1);
 	RUN(phases_follow_each_other);
 	RUN(short_runs_get_more_profile_runs);
 	RUN(short_time_takes_runs_away);
 	RUN(a_failed_selection_ends_it);
+	RUN(a_default_recording_keeps_to_its_limit_and_its_plan);
+	RUN(very_short_runs_are_repeated_though_they_agree);
 	return ktap_done();
 }

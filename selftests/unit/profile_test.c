@@ -100,7 +100,7 @@ static void a_negative_cost_is_missing(void)
 	CHECK(isnan(row->costs[Q_CPU_NS].self.value) && isnan(row->self_total_ns));
 	CHECK_EQ(row->costs[Q_CPU_NS].inclusive.value, 100);
 	profile_clear(&profile);
-	profile_build_baseline(&profile, rec);
+	profile_build_beside(&profile, rec, NULL, true);
 	CHECK_EQ(profile.all.rows->costs[Q_CPU_NS].self.value, -2);
 }
 

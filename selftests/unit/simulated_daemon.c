@@ -143,6 +143,8 @@ static int sim_end(struct source *source, enum phase phase, struct error *err)
 	if (phase == PHASE_DILATION)
 		wall_s /= 2;
 	run.wall_s = wall_s;
+	if (!s->probes.set)
+		return error_set(err, -EINVAL, "this source takes no profile");
 	run.sampled = s->probes.sampling && !facts_get(&s->settings, "untimed");
 	run.probe_set = recording_add_probe_set(s->rec, s->probes.set->functions, s->probes.set->nr);
 	sim_run(s->sim, s->rec, run, 20000 * wall_s * load * (0.5 + rng_uniform(&s->rng)), &s->rng);

@@ -293,6 +293,58 @@ static void a_survey_is_compact(void)
 	recording_destroy(rec);
 }
 
+static void write_packed(void)
+{
+	struct recording *rec = make_recording(43000);
+	struct store *store = start();
+
+	rec->all_functions = true;
+	add_run(rec, 2, false);
+	CHECK(!store_sync(store, rec, &err));
+	rec->functions[2000].flags = FUNCTION_TIME_DRIVEN;
+	add_run(rec, 5, false);
+	CHECK(!store_sync(store, rec, &err));
+	store_close(store);
+	recording_destroy(rec);
+}
+
+static void functions_that_never_ran_are_packed(void)
+{
+	struct recording *want = make_recording(43000), *rec = NULL;
+
+	write_packed();
+	CHECK(file_size() < 500000);
+	want->functions[2000].flags = FUNCTION_TIME_DRIVEN;
+	if (CHECK(!recording_load(path, &rec, &err) && !rec->notes.nr) && CHECK_EQ(rec->nr_functions, 43000))
+		for (struct function *a = rec->functions, *b = want->functions; a < rec->functions + 43000; a++, b++)
+			if (!CHECK(same_text(a->name, b->name) && same_text(a->module, b->module) &&
+				   a->offset == b->offset && a->size == b->size && a->flags == b->flags))
+				break;
+	/* Every function that ran has a row, for those who query the file. */
+	CHECK(!run_sql("CREATE TABLE named (name NOT NULL);"
+		       "INSERT INTO named SELECT name FROM counts LEFT JOIN functions ON id = function"));
+	recording_destroy(rec);
+	recording_destroy(want);
+}
+
+static void bad_packed_functions_are_named(void)
+{
+	static const char *const cases[][2] = {
+		{ "UPDATE packed_functions SET packed = substr(packed, 1, 99)", "bad packed" },
+		{ "UPDATE packed_functions SET bytes = bytes + 1", "bad packed" },
+		{ "UPDATE packed_functions SET packed = NULL", "bad packed" },
+		{ "UPDATE packed_functions SET bytes = 4e9", "far more than" },
+		{ "DELETE FROM packed_functions WHERE id = 1024", "bad id" },
+		{ "UPDATE functions SET name = 'other' WHERE id = 3", "bad name" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		write_packed();
+		CHECK(!run_sql(cases[i][0]) && runs_in_file() < 0);
+		CHECK_CONTAINS(err.msg, cases[i][1]);
+	}
+}
+
 static void limit_file_size(rlim_t bytes)
 {
 	struct rlimit limit;
@@ -388,7 +440,7 @@ static void bad_contents_are_named(void)
 {
 	static const char *const cases[][2] = {
 		{ "PRAGMA application_id = 7", "not a recording" },
-		{ "PRAGMA user_version = 2", "newer fncost" },
+		{ "PRAGMA user_version = 3", "newer fncost" },
 		{ "UPDATE runs SET phase = 'later'", "unknown phase" },
 		{ "UPDATE runs SET boot = 1", "bad boot in row 1 of table runs" },
 		{ "UPDATE runs SET probe_set = 2", "bad probe_set" },
@@ -506,6 +558,8 @@ int main(void)
 	RUN(version_1_takes_failures);
 	RUN(a_file_with_only_a_failure_is_kept);
 	RUN(a_survey_is_compact);
+	RUN(functions_that_never_ran_are_packed);
+	RUN(bad_packed_functions_are_named);
 	RUN(a_full_disk_loses_no_run);
 	RUN(what_cannot_be_read_is_not_written);
 	RUN(a_kill_within_a_commit_loses_no_run);

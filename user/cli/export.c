@@ -132,7 +132,7 @@ static int parse_phases(const struct opt *opt, const char *text, struct error *e
 	strlist_clear(&words);
 	if (unknown || !*phases)
 		return error_set(err, -EINVAL,
-				 "--phase takes all, or some of survey, dilation, profile, model, bare and suspects");
+				 "--phase takes all, or some of " PHASE_NAMES);
 	return 0;
 }
 
@@ -145,8 +145,8 @@ static const struct opt options[] = {
 	  "The default is runs, unless FILE came from a table of functions",
 	  parse_format, .to = &request.format },
 	{ "phase", 0, "LIST",
-	  "which runs: survey, dilation, profile, model, bare, suspects or all\n"
-	  "The default is model for runs, and otherwise survey",
+	  "which runs: all, or some of " PHASE_NAMES "\n"
+	  "The default is model for runs, and otherwise timing or survey",
 	  parse_phases, .to = &request.phases },
 	{ OUTPUT("output") },
 	{}

@@ -67,7 +67,7 @@ const struct recorder_ui record_ui = {
 	.output = show_output,
 };
 
-/* The survey's times are mostly probes, so only the model runs can tell. */
+/* The survey's probes change its times, so only the model runs can tell. */
 static void judge_model(const struct recording *rec)
 {
 	const struct model_options options = { .budget_pct = INFINITY };
@@ -85,9 +85,11 @@ static void judge_model(const struct recording *rec)
 
 int record_measure(struct recorder *recorder, struct error *err)
 {
+	const struct stage_runs *model = &recorder->campaign.stages[STAGE_MODEL];
 	int ret = recorder_start(recorder, err) ?: recorder_run(recorder, err);
 
-	if (!ret)
+	/* A stage that ended early has too few runs to tell, and times that need no model. */
+	if (!ret && !(model->least && 2 * model->done < model->wanted))
 		judge_model(recorder->rec);
 	return ret;
 }

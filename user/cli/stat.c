@@ -6,14 +6,19 @@
 #include "cli/cli.h"
 #include "cli/profile.h"
 #include "collect/api.h"
+#include "collect/module/api.h"
 #include "measure/api.h"
 #include "recording/api.h"
+
+/* As often as perf record samples. */
+#define PROFILE_NS 250000
 
 static struct profile_view view;
 
 static const struct opt options[] = {
 	{ SETTINGS("filter duration") },
 	{ SETTINGS("runs"), .help = "run N times, and show the mean" },
+	{ SETTINGS("profile-event"), .help = "also total the stacks by this event, such as cycles or cpu-clock" },
 	{ PROBE_SETTINGS },
 	{ OPT_FROM(profile_options, NULL), .to = &view },
 	{}
@@ -26,6 +31,7 @@ static int measure(struct meter *meter, struct supervisor *supervisor, struct se
 	struct probe_set set = {};
 	struct probes probes = {
 		.set = &set, .sampling = !settings->count_only, .direct = !settings->no_direct,
+		.profile_ns = settings->meter.profile_event ? PROFILE_NS : 0,
 	};
 	size_t runs = settings->runs ?: 1;
 	int ret;
@@ -36,6 +42,8 @@ static int measure(struct meter *meter, struct supervisor *supervisor, struct se
 			 runs);
 	}
 	ret = catalog_select(&meter->catalog, &rec->recipe.filters, rec, &set, err);
+	if (probes.profile_ns)
+		caveat_add(rec, "The counts include the calls that sampling the stacks makes.");
 	if (!ret && isinf(settings->meter.duration_s))
 		cli_warn("counting until Ctrl-C");
 

@@ -95,8 +95,8 @@ static int start_learning(struct daemon *d, struct error *err)
 	copy_release(d->publisher.status.release, d->windows.rec);
 	if (!model_is_poor(d))
 		copy_release(d->publisher.status.baseline_release, d->windows.rec);
-	log_line(LOG_INFO, "learning a baseline from the next %u windows that are not idle",
-		 d->config.survey_windows + CAMPAIGN_DILATION_RUNS + d->config.learn_windows);
+	log_line(LOG_INFO, "learning a baseline from the next %zu windows that are not idle",
+		 learner_windows(&d->learner));
 	d->mode = MODE_LEARNING;
 	return 0;
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "analysis/model/api.h"
+#include "analysis/profile/api.h"
 #include "analysis/runs/api.h"
 #include "analysis/watch/api.h"
 #include "daemon/learner.h"
@@ -12,6 +13,7 @@
 
 /* The time that dilation adds, in survey windows. It has to outweigh a change in the load. */
 #define DILATION 3
+#define TIMING_WINDOWS 10
 /* The budget is of all busy time, but more probes than this would blur the kernel's part. */
 #define MAX_USER_ALLOWANCE 4
 
@@ -34,6 +36,7 @@ static int select_model(void *data, struct probe_set *model, struct error *err)
 	double budget_pct = learner->config->budget_pct;
 	struct recording *rec = learner->windows->rec;
 	char text[32];
+	struct runs survey;
 	int time_driven, ret;
 
 	learner->windows->source->detach(learner->windows->source);
@@ -42,7 +45,11 @@ static int select_model(void *data, struct probe_set *model, struct error *err)
 	facts_set(&rec->recipe.options, "budget", text);
 	time_driven = time_driven_mark(rec, &rec->notes);
 	time_driven -= time_driven_unmark_busy(rec);
-	ret = select_candidates(rec, budget_pct * allowance, model, err);
+	/* A window's own time is less exact, since user time is only sampled at the tick. */
+	survey = runs_with_costs(rec, NULL);
+	runs_use_sampled_times(&survey);
+	ret = select_candidates(&survey, budget_pct * allowance, model, err);
+	runs_clear(&survey);
 	if (ret)
 		return ret;
 
@@ -81,9 +88,13 @@ static int plan_next(struct learner *learner, struct error *err)
 	int ret;
 
 	c->stages[STAGE_SURVEY].wanted = learner->config->survey_windows;
+	c->stages[STAGE_PILOT].wanted = 1;
+	c->stages[STAGE_TIMING].wanted = (size_t)fmin(learner->config->survey_windows, TIMING_WINDOWS);
 	c->stages[STAGE_DILATION].wanted = CAMPAIGN_DILATION_RUNS;
+	c->stages[STAGE_PROFILE].wanted = windows_profile_runs(learner->windows);
 	c->stages[STAGE_MODEL].wanted = learner->config->learn_windows;
-	c->stages[c->stage].done = recording_count_runs(c->rec, learner->step.phase);
+	if (stage_keeps_runs(c->stage))
+		c->stages[c->stage].done = recording_count_runs(c->rec, learner->step.phase);
 	ret = campaign_next(c, &learner->step, err);
 	learner->done = !ret;
 	if (learner->done)
@@ -101,7 +112,6 @@ int learner_start(struct learner *learner, const struct daemon_config *config,
 		.select = select_model,
 		.data = learner,
 		.dilation = DILATION,
-		.sampling = true,
 	};
 	return plan_next(learner, err);
 }
@@ -110,6 +120,15 @@ void learner_clear(struct learner *learner)
 {
 	campaign_clear(&learner->campaign);
 	*learner = (struct learner){};
+}
+
+size_t learner_windows(const struct learner *learner)
+{
+	size_t nr = 0;
+
+	for (int s = 0; s < NR_STAGES; s++)
+		nr += learner->campaign.stages[s].planned;
+	return nr;
 }
 
 double learner_user_s(const struct learner *learner)
@@ -144,6 +163,7 @@ int learner_take(struct learner *learner, struct error *err)
 		meter_drop_run(windows->rec);
 		return 0;
 	}
+	campaign_step_done(&learner->campaign, 0);
 	if (phase == PHASE_MODEL)
 		keep_like_windows(windows);
 	return plan_next(learner, err);

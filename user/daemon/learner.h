@@ -20,6 +20,8 @@ struct learner {
 int learner_start(struct learner *learner, const struct daemon_config *config,
 		  struct windows *windows, struct error *err);
 void learner_clear(struct learner *learner);
+/* How many it takes in all. */
+size_t learner_windows(const struct learner *learner);
 /* Keep or drop the last window, which is not idle. After an error, start afresh. */
 int learner_take(struct learner *learner, struct error *err);
 /* Once it is done: the user time of a mean model window, and what the model is good for. */

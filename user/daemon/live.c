@@ -14,9 +14,11 @@ static int live_open(struct source *source, struct recording *rec, struct error 
 	struct live *live = live_of(source);
 	int ret = meter_open(&live->meter, &live->options, live->events, rec, err);
 
-	if (!ret)
-		live->meter.boot = machine_add_boot(rec);
-	return ret;
+	if (ret)
+		return ret;
+	live->meter.boot = machine_add_boot(rec);
+	source->can_profile = meter_can_profile(&live->meter);
+	return 0;
 }
 
 static int live_list(struct source *source, struct probe_set *set, struct error *err)

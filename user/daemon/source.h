@@ -16,6 +16,7 @@ struct source {
 	int (*end)(struct source *source, enum phase phase, struct error *err);
 	void (*detach)(struct source *source);
 	void (*close)(struct source *source);
+	bool can_profile;	/* once it is open */
 };
 
 #endif

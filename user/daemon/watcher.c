@@ -8,8 +8,10 @@
 #include "daemon/watcher.h"
 #include "render/doc/api.h"
 
-/* A survey is judged after this many windows, after one more, and at the last. */
-#define SURVEY_WINDOWS 4
+/* A survey is judged after this many timing windows, after one more, and after its last. */
+#define FEW_WINDOWS 4
+#define TIMING_WINDOWS 10
+/* Idle ones included. */
 #define MAX_SURVEY_WINDOWS 15
 /* A survey is dear, so those that lead to nothing get ever further apart. */
 #define MIN_HOLDOFF 30
@@ -37,6 +39,7 @@ int watcher_start(struct watcher *w, struct error *err)
 void watcher_clear(struct watcher *w)
 {
 	model_map_clear(&w->map);
+	campaign_clear(&w->survey);
 	w->status->nr_functions = 0;
 	w->status->change_pct = NAN;
 	w->status->noise_pct = NAN;
@@ -48,12 +51,8 @@ void watcher_clear(struct watcher *w)
 
 struct step watcher_step(const struct watcher *w)
 {
-	const struct probes survey = {
-		.set = &w->windows->everything, .sampling = true, .turn = w->windows->rec->nr_runs,
-	};
-
 	if (w->watch == WATCH_SURVEYING)
-		return (struct step){ PHASE_SURVEY, survey };
+		return w->survey_step;
 	return (struct step){ PHASE_MODEL, { .set = &w->map.probes } };
 }
 
@@ -68,11 +67,26 @@ static void raise_alert(struct watcher *w)
 
 static int start_survey(struct watcher *w, struct error *err)
 {
+	int ret = windows_reset(w->windows, err);
+
 	log_line(LOG_INFO, "windows are at %s against the model; surveying to find out why",
 		 text_change(w->status->change_pct).s);
 	w->watch = WATCH_SURVEYING;
 	w->survey_windows = 0;
-	return windows_reset(w->windows, err);
+	campaign_clear(&w->survey);
+	w->survey = (struct campaign){
+		.rec = w->windows->rec,
+		.everything = &w->windows->everything,
+		.keep_pilot = true,
+		.stages = {
+			[STAGE_PILOT].wanted = 1,
+			[STAGE_TIMING].wanted = TIMING_WINDOWS,
+			[STAGE_PROFILE].wanted = windows_profile_runs(w->windows),
+		},
+	};
+	campaign_time_like(&w->survey, w->state->rec);
+	campaign_next(&w->survey, &w->survey_step, err);
+	return ret;
 }
 
 /* Windows so far were measured from another level, and say no more. */
@@ -150,12 +164,15 @@ static int take_survey(struct watcher *w, bool idle, struct error *err)
 	enum attribution cause;
 
 	w->status->windows[idle ? OUTCOME_IDLE : OUTCOME_SURVEYED]++;
-	if (idle)
+	if (idle) {
 		meter_drop_run(w->windows->rec);
-	else
+	} else {
 		windows_leave_out_user_time(w->windows);
-	if (!last && (idle || w->windows->rec->nr_runs < SURVEY_WINDOWS ||
-		      w->windows->rec->nr_runs > SURVEY_WINDOWS + 1))
+		campaign_step_done(&w->survey, 0);
+		last |= !campaign_next(&w->survey, &w->survey_step, err);
+	}
+	if (!last && (idle || w->windows->rec->nr_runs < FEW_WINDOWS ||
+		      w->windows->rec->nr_runs > FEW_WINDOWS + 1))
 		return 0;
 
 	w->windows->source->detach(w->windows->source);

@@ -26,6 +26,8 @@ struct watcher {
 	struct cusum below_level;	/* below this boot's level */
 	struct user_ticks ticks;
 	enum watch_state watch;
+	struct campaign survey;
+	struct step survey_step;	/* its next window */
 	unsigned int survey_windows;	/* idle ones included */
 	struct backoff holdoff;		/* before the next survey */
 	double excess_s;		/* over the threshold since the last, by the ticks' account */

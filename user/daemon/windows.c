@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/runs/api.h"
 #include "daemon/log.h"
@@ -8,6 +9,7 @@
 
 /* Notes are kept so that each is logged once, but modules may come and go for ever. */
 #define MAX_NOTES 64
+#define PROFILE_WINDOWS 4
 
 static void forget_functions(struct windows *windows)
 {
@@ -49,6 +51,7 @@ int windows_reset(struct windows *windows, struct error *err)
 	windows->source->detach(windows->source);
 	while (rec->nr_runs)
 		meter_drop_run(rec);
+	frames_clear(&rec->frames);
 	while (rec->nr_probe_sets)
 		free(rec->probe_sets[--rec->nr_probe_sets].functions);
 	forget_functions(windows);
@@ -69,7 +72,19 @@ bool windows_last_is_idle(const struct windows *windows, double min_load_pct)
 
 void windows_leave_out_user_time(struct windows *windows)
 {
-	windows_last(windows)->cpu_s = windows_last(windows)->time_s;
+	struct run *window = windows_last(windows);
+	size_t nr = 0;
+
+	window->cpu_s = window->time_s;
+	for (size_t i = 0; i < window->nr_stacks; i++)
+		if (strcmp(frames_name_at(&windows->rec->frames, window->stacks[i].frame, 1), FRAME_USER) != 0)
+			window->stacks[nr++] = window->stacks[i];
+	window->nr_stacks = nr;
+}
+
+size_t windows_profile_runs(const struct windows *windows)
+{
+	return windows->source->can_profile ? PROFILE_WINDOWS : 0;
 }
 
 void windows_log_notes(struct windows *windows)

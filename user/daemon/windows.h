@@ -25,6 +25,7 @@ struct run *windows_last(const struct windows *windows);
 bool windows_last_is_idle(const struct windows *windows, double min_load_pct);
 /* Make its CPU time the kernel's alone, which is what costs and overheads are then parts of. */
 void windows_leave_out_user_time(struct windows *windows);
+size_t windows_profile_runs(const struct windows *windows);
 void windows_log_notes(struct windows *windows);
 
 #endif

@@ -272,7 +272,7 @@ static const char *take_phase(const char *cell, struct run *run)
 			return NULL;
 		}
 	}
-	return "is none of survey, dilation, profile, model, bare and suspects";
+	return "is none of " PHASE_NAMES;
 }
 
 static const char *take_same_inputs(struct recording *rec, const char *cell)

@@ -3,89 +3,33 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/profile/api.h"
 #include "analysis/runs/api.h"
-#include "collect/api.h"
 #include "measure/campaign.h"
+#include "measure/plan.h"
 
-/* It takes this many to see how they scatter. */
-#define MIN_PROFILE_RUNS 6
+enum phase stage_phase(enum stage stage)
+{
+	static const enum phase phases[NR_STAGES] = {
+		[STAGE_WARMUP] = PHASE_BARE, [STAGE_SURVEY] = PHASE_SURVEY,
+		[STAGE_PILOT] = PHASE_TIMING, [STAGE_TIMING] = PHASE_TIMING,
+		[STAGE_DILATION] = PHASE_DILATION, [STAGE_BARE] = PHASE_BARE,
+		[STAGE_SUSPECTS] = PHASE_SUSPECTS, [STAGE_PROFILE] = PHASE_PROFILE,
+		[STAGE_MODEL] = PHASE_MODEL,
+	};
 
-static const struct {
-	enum phase phase;
-	double cost;	/* a first guess at a step, in bare runs */
-	double until;	/* the part of the time by which it should be over */
-} stages[NR_STAGES] = {
-	[STAGE_WARMUP]		= { PHASE_BARE, 1, 0.1 },
-	[STAGE_SURVEY]		= { PHASE_SURVEY, 3, 0.45 },
-	[STAGE_DILATION]	= { PHASE_DILATION, 6, 0.6 },
-	[STAGE_BARE]		= { PHASE_BARE, 1, 0.6 },
-	[STAGE_SUSPECTS]	= { PHASE_SUSPECTS, 1.2, 0.6 },
-	[STAGE_PROFILE]		= { PHASE_PROFILE, 1.1, 0.65 },
-	[STAGE_MODEL]		= { PHASE_MODEL, 1.1 + 1.0 / CAMPAIGN_BARE_EVERY, 0.97 },
-};
+	return phases[stage];
+}
 
 const char *stage_name(enum stage stage)
 {
-	return stage == STAGE_WARMUP ? "warm-up" : phase_name(stages[stage].phase);
+	return stage == STAGE_WARMUP ? "warm-up" :
+	       stage == STAGE_PILOT ? "pilot" : phase_name(stage_phase(stage));
 }
 
-/* From the stage's own runs, or else from the first stage that has any; NAN before that. */
-static double step_s(const struct campaign *c, enum stage stage)
+bool stage_keeps_runs(enum stage stage)
 {
-	int known = c->stages[stage].done ? (int)stage : 0;
-
-	while (known < NR_STAGES && !c->stages[known].done)
-		known++;
-	if (known == NR_STAGES)
-		return NAN;
-	return c->stages[known].spent_s / (double)c->stages[known].done *
-	       stages[stage].cost / stages[known].cost;
-}
-
-/* That @figure of a run with no probes, from the lightest that there are so far; NAN before any. */
-static double bare_s(const struct campaign *c, double (*figure)(const struct run *run))
-{
-	const struct recording *rec = c->rec;
-	double sum[NR_PHASES] = {}, nr[NR_PHASES] = {}, least = NAN;
-
-	for (const struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++) {
-		sum[run->phase] += figure(run);
-		nr[run->phase]++;
-	}
-	for (enum phase phase = 0; phase < NR_PHASES; phase++)
-		least = fmin(least, sum[phase] / nr[phase]);
-	return least;
-}
-
-/* Short runs are repeated, as far as is wanted, until they have enough samples. */
-static double runs_needed(const struct campaign *c, enum stage stage)
-{
-	double wanted = (double)c->stages[stage].wanted, busy_s;
-
-	if (stage != STAGE_PROFILE || !wanted)
-		return wanted;
-	busy_s = fmin(bare_s(c, run_net_busy_s), c->rec->nr_runs ? INFINITY : step_s(c, STAGE_WARMUP));
-	return fmin(wanted, fmax(MIN_PROFILE_RUNS,
-				 ceil(PROFILE_SAMPLES * 1e-9 * profiler_interval_ns(0) / busy_s)));
-}
-
-/* Fit this stage and the later ones into the time. */
-static void replan(struct campaign *c)
-{
-	double elapsed_s = clock_now() - c->start;
-
-	c->left_s = 0;
-	for (int s = c->stage; s < NR_STAGES; s++) {
-		double room_s = c->max_time_s * stages[s].until - elapsed_s - c->left_s;
-		double done = (double)c->stages[s].done, step = step_s(c, s);
-		double runs = fmax(done, runs_needed(c, s));
-
-		c->stages[s].needed = (size_t)runs;
-		if (c->max_time_s && !isnan(step))
-			runs = fmin(runs, fmax(1, done + fmax(0, floor(room_s / step))));
-		c->stages[s].planned = (size_t)runs;
-		c->left_s += (runs - done) * step;
-	}
+	return stage != STAGE_WARMUP && stage != STAGE_PILOT;
 }
 
 /* How much slower each probe has to be to add the dilation to the survey's runs. */
@@ -98,27 +42,33 @@ static unsigned int dilation_ns(const struct campaign *c)
 		if (run->phase != PHASE_SURVEY)
 			continue;
 		time_s += fmax(run->time_s, run->cpu_s);
-		for (size_t i = 0; i < run->totals.nr_counts; i++)
-			calls += run->totals.counts[i].calls;
+		calls += totals_all_calls(&run->totals);
 	}
 	return (unsigned int)fmax(1, fmin(c->dilation * time_s * 1e9 / calls,
 					  FNCOST_MAX_DILATE_NS));
+}
+
+/* Attaching takes the longer the more functions there are, and most of them never run. */
+static const struct probe_set *after_survey(const struct campaign *c)
+{
+	return c->busy.nr ? &c->busy : c->everything;
 }
 
 static struct probes probes_of_stage(const struct campaign *c)
 {
 	switch (c->stage) {
 	case STAGE_SURVEY:
-		return (struct probes){ c->everything, .sampling = c->sampling, .direct = c->direct };
+		return (struct probes){ c->everything, .sampling = c->sampling_survey, .direct = c->direct };
+	case STAGE_PILOT:
+		return (struct probes){ after_survey(c), .sampling = true, .direct = c->direct };
+	case STAGE_TIMING:
+		return (struct probes){ after_survey(c), &c->timed, .sampling = true, .direct = c->direct };
 	case STAGE_DILATION:
-		return (struct probes){ .set = c->everything, .dilate_ns = dilation_ns(c) };
+		return (struct probes){ .set = after_survey(c), .dilate_ns = dilation_ns(c) };
 	case STAGE_SUSPECTS:
-		return (struct probes){ .set = &c->suspects, .sampling = c->sampling };
+		return (struct probes){ .set = &c->suspects, .sampling = c->sampling_suspects };
 	case STAGE_PROFILE:
-		return (struct probes){
-			.profile_ns = profiler_interval_ns((double)c->stages[STAGE_PROFILE].planned *
-					fmin(bare_s(c, run_net_cpu_s), bare_s(c, run_net_busy_s))),
-		};
+		return (struct probes){ .profile_ns = plan_profile_interval_ns(c) };
 	case STAGE_MODEL:
 		return (struct probes){ .set = &c->model, .sampling = c->sampling_model };
 	default:
@@ -126,18 +76,33 @@ static struct probes probes_of_stage(const struct campaign *c)
 	}
 }
 
+static void list_busy(struct campaign *c)
+{
+	struct runs survey = runs_of_phase(c->rec, PHASE_SURVEY);
+	double *calls = runs_mean_calls(&survey);
+
+	c->busy.nr = 0;
+	for (uint32_t f = 0; f < c->rec->nr_functions; f++)
+		if (calls[f])
+			*array_push(c->busy.functions, c->busy.nr) = f;
+	free(calls);
+	runs_clear(&survey);
+}
+
 int campaign_next(struct campaign *c, struct step *step, struct error *err)
 {
 	for (; c->stage < NR_STAGES; c->stage++) {
 		int ret = 0;
 
-		replan(c);
+		plan_update(c);
 		if (c->stages[c->stage].done < c->stages[c->stage].planned) {
-			*step = (struct step){ stages[c->stage].phase, probes_of_stage(c) };
+			*step = (struct step){ stage_phase(c->stage), probes_of_stage(c) };
 			step->probes.turn = c->stages[c->stage].done;
 			return 1;
 		}
-		if (c->stage == STAGE_BARE && !c->model.nr)
+		if (c->stage == STAGE_SURVEY && c->rec->same_inputs)
+			list_busy(c);
+		if (c->stage == STAGE_BARE && !c->model.nr && c->select)
 			ret = c->select(c->data, &c->model, err);
 		if (ret)
 			return ret;
@@ -145,10 +110,41 @@ int campaign_next(struct campaign *c, struct step *step, struct error *err)
 	return 0;
 }
 
+static void time_hottest(struct campaign *c, const struct runs *runs)
+{
+	struct probe_set hottest = hottest_find(runs);
+
+	for (size_t i = 0; i < hottest.nr; i++) {
+		int match = recording_match_function(c->rec, runs->rec, hottest.functions[i]);
+
+		if (match >= 0)
+			*array_push(c->timed.functions, c->timed.nr) = (uint32_t)match;
+	}
+	probe_set_normalize(&c->timed);
+	free(hottest.functions);
+}
+
+void campaign_time_like(struct campaign *c, const struct recording *other)
+{
+	struct runs timed = runs_choose(other, FOR_CALLS, run_has_samples, NULL);
+
+	time_hottest(c, &timed);
+	runs_clear(&timed);
+}
+
 void campaign_step_done(struct campaign *c, double spent_s)
 {
-	c->stages[c->stage].done++;
-	c->stages[c->stage].spent_s += spent_s;
+	struct stage_runs *stage = &c->stages[c->stage];
+	const struct run *last = &c->rec->runs[c->rec->nr_runs - 1];
+
+	*(stage->done++ ? &stage->rest_s : &stage->first_s) += spent_s;
+	if (c->stage == STAGE_PILOT) {
+		time_hottest(c, &(struct runs){ c->rec, &last, 1, .phase = PHASE_TIMING });
+		if (!last->sampled)
+			c->timed.nr = 0;
+	}
+	if (!stage_keeps_runs(c->stage) && !(c->stage == STAGE_PILOT && c->keep_pilot))
+		meter_drop_run(c->rec);
 }
 
 void campaign_rewind(struct campaign *c)
@@ -156,6 +152,7 @@ void campaign_rewind(struct campaign *c)
 	memset(c->stages, 0, sizeof(c->stages));
 	c->stage = STAGE_WARMUP;
 	c->max_time_s = 0;
+	c->short_by_default = false;
 }
 
 bool campaign_was_cut(const struct campaign *c)
@@ -170,5 +167,7 @@ void campaign_clear(struct campaign *c)
 {
 	free(c->suspects.functions);
 	free(c->model.functions);
+	free(c->timed.functions);
+	free(c->busy.functions);
 	*c = (struct campaign){};
 }

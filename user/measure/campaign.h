@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The phases of a recording: which run comes next, with which probes, and how many
- * of each fit into the time. Whoever drives a campaign makes the runs, of a command
- * or of the whole machine, and so may take turns between several campaigns.
+ * The phases of a recording: which run comes next, and with which probes. Whoever
+ * drives a campaign makes the runs, of a command or of the whole machine, and so
+ * may take turns between several campaigns.
  */
 #ifndef FNCOST_MEASURE_CAMPAIGN_H
 #define FNCOST_MEASURE_CAMPAIGN_H
@@ -13,6 +13,8 @@
 enum stage {
 	STAGE_WARMUP,
 	STAGE_SURVEY,
+	STAGE_PILOT,		/* finds the functions that are worth timing */
+	STAGE_TIMING,
 	STAGE_DILATION,
 	STAGE_BARE,		/* tells selection what the survey's probes added */
 	STAGE_SUSPECTS,
@@ -31,43 +33,57 @@ struct step {
 	struct probes probes;
 };
 
+struct stage_runs {
+	size_t wanted;		/* may change between two steps */
+	size_t least;		/* if not 0, it ends once it has learnt enough, but not before these */
+	size_t needed;		/* for that, within the default limit on the time */
+	size_t planned;		/* fewer, if max_time_s is short */
+	size_t done;
+	double first_s;		/* with attaching */
+	double rest_s;
+};
+
 struct campaign {
-	/* For the driver to set, like each stage's wanted. The rest starts as zero. */
+	/* For the driver to set, like each stage's wanted and least. The rest starts as zero. */
 	struct recording *rec;
 	const struct probe_set *everything;
 	struct probe_set suspects;
 	struct probe_set model;
-	/* Fills in the model, if that is still empty after STAGE_BARE. */
+	struct probe_set timed;		/* the pilot adds to these */
+	/* Fills in the model, if that is still empty after STAGE_BARE; or NULL. */
 	int (*select)(void *data, struct probe_set *model, struct error *err);
 	void *data;
 	double dilation;		/* the time that it adds, in survey runs */
-	bool sampling;			/* in the survey and of the suspects */
+	bool sampling_survey;
+	bool sampling_suspects;
 	bool sampling_model;
-	/* In the survey. The verdict's probes must cost the same on every kernel. */
+	/* Not in the model runs, whose probes must cost the same on every kernel. */
 	bool direct;
+	bool keep_pilot;		/* as a timing run, though it is slower than the rest */
 	double start;			/* by clock_now() */
 	double max_time_s;		/* 0 for no limit */
+	bool short_by_default;		/* keep within the default limit, if the least runs fit */
 
-	struct {
-		size_t wanted;		/* may change between two steps */
-		size_t needed;		/* fewer, if that is enough for a profile */
-		size_t planned;		/* fewer, if time is short */
-		size_t done;
-		double spent_s;
-	} stages[NR_STAGES];
+	struct stage_runs stages[NR_STAGES];
+	struct probe_set busy;		/* what a workload that repeats called in the survey */
 	enum stage stage;		/* of the last step; NR_STAGES once it is over */
 	double left_s;			/* an estimate, or NAN */
 };
 
 /* Returns 1 and the next step, 0 once there is none, or the error of selection. */
 int campaign_next(struct campaign *campaign, struct step *step, struct error *err);
+/* The step's run is the recording's last. It is taken out again, unless its stage keeps runs. */
 void campaign_step_done(struct campaign *campaign, double spent_s);
+/* Also time the functions that @other, another recording, timed most. */
+void campaign_time_like(struct campaign *campaign, const struct recording *other);
 /* Start again with no run wanted or done, and no limit on the time. The functions stay. */
 void campaign_rewind(struct campaign *campaign);
-/* Whether the limit on the time took any run away. */
+/* Whether max_time_s took any run away. */
 bool campaign_was_cut(const struct campaign *campaign);
 void campaign_clear(struct campaign *campaign);
 
 const char *stage_name(enum stage stage);
+enum phase stage_phase(enum stage stage);
+bool stage_keeps_runs(enum stage stage);
 
 #endif

@@ -107,10 +107,13 @@ int catalog_select(const struct catalog *catalog, const struct strlist *patterns
 	return ret;
 }
 
-static int find_function(const struct recording *rec, const struct symbol *symbol)
+/* A recording mostly has the symbols in their order, which saves hashing each name. */
+static int find_function(const struct recording *rec, const struct symbol *symbol, size_t guess)
 {
 	char *unique = symbol->namesakes ? symbol_unique_name(symbol) : NULL;
-	int function = recording_find_function(rec, unique ?: symbol->name);
+	const char *name = unique ?: symbol->name;
+	int function = guess < rec->nr_functions && !strcmp(rec->functions[guess].name, name) ?
+		       (int)guess : recording_find_function(rec, name);
 
 	free(unique);
 	if (function >= 0 && strcmp(rec->functions[function].module ?: "", symbol->module ?: ""))
@@ -145,7 +148,7 @@ size_t catalog_sites(const struct catalog *catalog, const struct recording *rec,
 	*sites = NULL;
 	for (size_t i = 0; i < catalog->symbols.nr; i++) {
 		const struct symbol *symbol = &catalog->symbols.items[i];
-		int function = find_function(rec, symbol);
+		int function = find_function(rec, symbol, i);
 		struct site site = { .address = symbol->address, .function = SITE_HIDDEN };
 
 		if (function >= 0 && wanted[function])

@@ -48,6 +48,17 @@ int meter_open(struct meter *meter, const struct meter_options *options,
 	return ret ?: catalog_open(&meter->catalog, err);
 }
 
+bool meter_can_profile(struct meter *meter)
+{
+	struct error why;
+
+	if (meter->profiler.events.nr ||
+	    !profiler_open(&meter->profiler, NULL, meter->link, &meter->options->scope, &why))
+		return true;
+	caveat_add(meter->rec, "There is no profile of entry code and user time: %s.", why.msg);
+	return false;
+}
+
 static const struct event_group *group_of(const struct meter *meter, const struct probes *probes)
 {
 	if (!probes->sampling || !meter->events.nr_groups)
@@ -124,9 +135,10 @@ static void note_direct(struct meter *meter)
 		nr_counted += site_counted(&session->sites[i]);
 		meter->nr_direct += session->sites[i].state == FNCOST_SITE_STATE_DIRECT;
 	}
-	if (meter->nr_direct)
+	if (meter->nr_direct && !meter->noted_direct)
 		caveat_add(meter->rec, "Functions counted by a direct call: %zu; by the callback: %zu.",
 			   meter->nr_direct, nr_counted - meter->nr_direct);
+	meter->noted_direct |= meter->nr_direct;
 }
 
 static void add_counted(struct recording *rec, const struct session *session, struct probe_set *set)
@@ -201,6 +213,7 @@ static int attach(struct meter *meter, const struct probes *probes, struct error
 		return ret;
 	}
 	meter->probes = *probes;
+	meter->probes.timed = NULL;
 	meter->last = xcalloc(meter->cpus.nr + 1, sizeof(*meter->last));
 	note_skipped(meter);
 	note_direct(meter);
@@ -214,12 +227,18 @@ static int attach(struct meter *meter, const struct probes *probes, struct error
 static int set_probes(struct meter *meter, const struct probes *probes, struct error *err)
 {
 	const struct probes *now = &meter->probes;
+	int ret = 0;
 
-	if (now->set == probes->set && now->sampling == probes->sampling && now->direct == probes->direct &&
-	    now->dilate_ns == probes->dilate_ns && group_of(meter, now) == group_of(meter, probes))
-		return 0;
-	meter_detach(meter);
-	return probes->set ? attach(meter, probes, err) : 0;
+	if (now->set != probes->set || now->sampling != probes->sampling || now->direct != probes->direct ||
+	    now->dilate_ns != probes->dilate_ns || group_of(meter, now) != group_of(meter, probes) ||
+	    (now->timed && now->timed != probes->timed)) {
+		meter_detach(meter);
+		ret = probes->set ? attach(meter, probes, err) : 0;
+	}
+	if (ret || now->timed == probes->timed || !meter->session.sampling)
+		return ret;
+	meter->probes.timed = probes->timed;
+	return session_sample_only(&meter->session, probes->timed, err);
 }
 
 /* Addresses in a module that has gone may be another's by now, so start afresh. */

@@ -33,8 +33,9 @@ struct meter_options {
 /* What is attached during a run. The probes stay on until a run asks for others. */
 struct probes {
 	const struct probe_set *set;	/* NULL for none; must not change while in use */
+	const struct probe_set *timed;	/* those of them to draw samples of; NULL for all */
 	bool sampling;
-	bool direct;			/* where the module can: if they only count */
+	bool direct;			/* where the module can */
 	unsigned int dilate_ns;
 	unsigned int profile_ns;	/* between two samples of the stack; 0 for none */
 	size_t turn;			/* picks the group of events */
@@ -51,6 +52,7 @@ struct meter {
 	double attach_s;		/* how long the last took */
 	double detach_s;
 	size_t nr_direct;		/* of its functions, those that got a direct call */
+	bool noted_direct;		/* a recording's later stages probe only a part of them */
 
 	struct probes probes;
 	struct session session;		/* for the kernel; its id is 0 if there is none */
@@ -73,6 +75,8 @@ struct meter {
 /* @events is NULL if no run will sample. Close the meter even if this fails. */
 int meter_open(struct meter *meter, const struct meter_options *options,
 	       const struct strlist *events, struct recording *rec, struct error *err);
+/* Whether probes may have a profile_ns. If not, the recording gets a note. */
+bool meter_can_profile(struct meter *meter);
 /*
  * Run @command, or wait for the duration if that is empty, and fill in @run.
  * It is then added to the recording or cleared. Errors are child_run()'s, too.

@@ -16,13 +16,17 @@
 #define MAX_SWEEP_RUNS	100
 #define SURVEY_RUNS	20
 #define MIN_SURVEY_RUNS	8
+#define TIMING_RUNS	8
 #define BARE_RUNS	2
 /* At most. */
 #define PROFILE_RUNS_PER_SURVEY 4
+/* What the default limit on the time has to leave. */
+#define LEAST_MODEL_RUNS	5
+#define LEAST_SURVEY_RUNS	3
 /* Of a run whose time is wrong through no fault of the workload. */
 #define MAX_TRIES	3
 /* The time that dilation adds, in survey runs. */
-#define DILATION	1.5
+#define DILATION	1
 
 static size_t least(size_t a, size_t b)
 {
@@ -53,18 +57,11 @@ static size_t survey_runs_wanted(const struct recorder *recorder)
 /* A profile comes with a survey of the kernel. Without perf events there is none, unless asked for. */
 static size_t profile_runs_wanted(struct recorder *recorder, size_t survey_runs)
 {
-	struct meter *meter = &recorder->meter;
-	struct error why;
-
 	if (recorder->settings.meter.profile_event)
 		return PROFILE_RUNS_PER_SURVEY * survey_runs_wanted(recorder);
 	if (!survey_runs || recorder->applications)
 		return 0;
-	if (meter->profiler.events.nr ||
-	    !profiler_open(&meter->profiler, NULL, meter->link, &meter->options->scope, &why))
-		return PROFILE_RUNS_PER_SURVEY * survey_runs;
-	caveat_add(recorder->rec, "There is no profile of entry code and user time: %s.", why.msg);
-	return 0;
+	return meter_can_profile(&recorder->meter) ? PROFILE_RUNS_PER_SURVEY * survey_runs : 0;
 }
 
 static int save(struct recorder *recorder, struct error *err)
@@ -192,12 +189,8 @@ static int take_step(struct recorder *recorder, const struct step *step, struct 
 	const struct step bare = { PHASE_BARE, { .turn = step->probes.turn } };
 	int ret;
 
-	if (recorder->campaign.stage == STAGE_WARMUP) {
-		ret = run_once(recorder, step, err);
-		if (!ret)
-			meter_drop_run(recorder->rec);
-		return ret;
-	}
+	if (!stage_keeps_runs(recorder->campaign.stage))
+		return run_once(recorder, step, err);
 	ret = run_and_save(recorder, step, err);
 	if (!ret && step->phase == PHASE_MODEL && step->probes.turn % CAMPAIGN_BARE_EVERY == 0)
 		ret = run_and_save(recorder, &bare, err);
@@ -215,7 +208,7 @@ static int run_campaign(struct recorder *recorder, struct error *err)
 		double start;
 
 		/* Taking off the last stage's probes is no part of this one's time. */
-		if (!step.probes.turn)
+		if (!step.probes.turn && campaign->stage != STAGE_TIMING)
 			meter_detach(&recorder->meter);
 		request->ui->progress(campaign);
 		start = clock_now();
@@ -252,37 +245,84 @@ static int select_model(void *data, struct probe_set *model, struct error *err)
 	return 0;
 }
 
+/* These options are about timed calls, so the survey times every function. */
+static bool times_everything(const struct recorder *recorder)
+{
+	const struct settings *settings = &recorder->settings;
+
+	return !settings->count_only && (recorder->applications || recorder->recipe.events.nr ||
+					 settings->meter.sample_every || settings->meter.per_cpu);
+}
+
+/* Runs of one input repeat each other, and a number that was typed is kept to. */
+static size_t least_runs(const struct recorder *recorder, unsigned int typed, size_t least)
+{
+	return typed || recorder->sweep.nr_combinations > 1 || times_everything(recorder) ? 0 : least;
+}
+
+/* The runs that find causes. */
+static void plan_survey(struct recorder *recorder)
+{
+	struct stage_runs *stages = recorder->campaign.stages;
+	size_t survey = survey_runs_wanted(recorder);
+
+	stages[STAGE_SURVEY].wanted = survey;
+	stages[STAGE_SURVEY].least = least_runs(recorder, recorder->settings.survey_runs, LEAST_SURVEY_RUNS);
+	if (recorder->settings.count_only || times_everything(recorder))
+		return;
+	stages[STAGE_PILOT].wanted = 1;
+	stages[STAGE_TIMING].wanted = least(survey, TIMING_RUNS);
+	stages[STAGE_TIMING].least = stages[STAGE_SURVEY].least;
+	if (recorder->request.like)
+		campaign_time_like(&recorder->campaign, recorder->request.like);
+}
+
+static void plan_profile(struct recorder *recorder)
+{
+	struct stage_runs *stages = recorder->campaign.stages;
+
+	stages[STAGE_PROFILE].wanted = profile_runs_wanted(recorder, stages[STAGE_SURVEY].wanted);
+	stages[STAGE_PROFILE].least = stages[STAGE_SURVEY].least ?: LEAST_MODEL_RUNS;
+}
+
 static void plan_campaign(struct recorder *recorder)
 {
+	const struct settings *settings = &recorder->settings;
 	size_t survey = survey_runs_wanted(recorder);
 	struct campaign *c = &recorder->campaign;
+	struct stage_runs *stages = c->stages;
 
 	c->rec = recorder->rec;
 	c->everything = &recorder->everything;
 	c->select = select_model;
 	c->data = recorder;
 	c->dilation = DILATION;
-	c->sampling = !recorder->settings.count_only;
+	c->sampling_survey = times_everything(recorder);
+	c->sampling_suspects = !settings->count_only;
 	/* Functions that the user named have no survey, so their model runs do the timing. */
-	c->sampling_model = c->sampling && c->rec->recipe.filters.nr && !recorder->applications;
-	c->direct = !recorder->settings.no_direct;
-	c->max_time_s = recorder->settings.max_time_s;
+	c->sampling_model = !settings->count_only && c->rec->recipe.filters.nr && !recorder->applications;
+	c->direct = !settings->no_direct;
+	c->max_time_s = settings->max_time_s;
 
-	c->stages[STAGE_WARMUP].wanted = recorder->settings.warmup;
-	c->stages[STAGE_MODEL].wanted = model_runs_wanted(recorder);
+	stages[STAGE_WARMUP].wanted = settings->warmup;
+	stages[STAGE_MODEL].wanted = model_runs_wanted(recorder);
+	if (!recorder->request.enough)
+		stages[STAGE_MODEL].least = least_runs(recorder, settings->runs, LEAST_MODEL_RUNS);
+	c->short_by_default = stages[STAGE_MODEL].least && !settings->survey_runs && !c->suspects.nr;
 	if ((recorder->survey && !recorder->request.enough) || !c->model.nr)
-		c->stages[STAGE_SURVEY].wanted = survey;
+		plan_survey(recorder);
 	if (!c->model.nr && recorder->applications) {
-		c->stages[STAGE_BARE].wanted = survey;
+		stages[STAGE_BARE].wanted = survey;
 	} else if (!c->model.nr) {
-		c->stages[STAGE_DILATION].wanted = least(survey, CAMPAIGN_DILATION_RUNS);
-		c->stages[STAGE_BARE].wanted = least(survey, BARE_RUNS);
+		stages[STAGE_DILATION].wanted = least(survey, CAMPAIGN_DILATION_RUNS);
+		stages[STAGE_DILATION].least = stages[STAGE_SURVEY].least ? 2 : 0;
+		stages[STAGE_BARE].wanted = least(survey, BARE_RUNS);
+		stages[STAGE_BARE].least = !!stages[STAGE_SURVEY].least;
 	}
 	if (c->suspects.nr)
-		c->stages[STAGE_SUSPECTS].wanted = survey;
+		stages[STAGE_SUSPECTS].wanted = survey;
 	if (!recorder->request.enough)
-		c->stages[STAGE_PROFILE].wanted =
-			profile_runs_wanted(recorder, c->stages[STAGE_SURVEY].wanted);
+		plan_profile(recorder);
 }
 
 int recorder_run(struct recorder *recorder, struct error *err)
@@ -309,9 +349,8 @@ int recorder_survey(struct recorder *recorder, struct error *err)
 
 	/* It gets whatever time is left, and the command's deadline ends it. */
 	campaign_rewind(&recorder->campaign);
-	recorder->campaign.stages[STAGE_SURVEY].wanted = survey_runs_wanted(recorder);
-	recorder->campaign.stages[STAGE_PROFILE].wanted =
-		profile_runs_wanted(recorder, survey_runs_wanted(recorder));
+	plan_survey(recorder);
+	plan_profile(recorder);
 	ret = run_campaign(recorder, err);
 	return ret == -ETIME ? 0 : ret;
 }

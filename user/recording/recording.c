@@ -17,6 +17,7 @@ const char *phase_name(enum phase phase)
 		[PHASE_BARE] = "bare",
 		[PHASE_SUSPECTS] = "suspects",
 		[PHASE_PROFILE] = "profile",
+		[PHASE_TIMING] = "timing",
 	};
 
 	return names[phase];

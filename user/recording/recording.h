@@ -61,14 +61,17 @@ struct probe_set {
 };
 
 enum phase {
-	PHASE_SURVEY,		/* every function counted and sampled */
+	PHASE_SURVEY,		/* every function counted, and sampled if that was asked for */
 	PHASE_DILATION,		/* the first survey runs again, with slowed probes */
 	PHASE_MODEL,		/* the selected functions; every row of a Runs CSV */
 	PHASE_BARE,		/* no probes */
 	PHASE_SUSPECTS,		/* a few suspects and their callees, sampled */
 	PHASE_PROFILE,		/* stack totals, and no probes */
+	PHASE_TIMING,		/* the survey again, with the hottest functions sampled */
 	NR_PHASES
 };
+
+#define PHASE_NAMES "survey, timing, dilation, profile, model, bare and suspects"
 
 struct run {
 	enum phase phase;

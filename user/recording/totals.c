@@ -71,6 +71,15 @@ double totals_calls(const struct totals *totals, uint32_t function)
 	return count ? count->calls : 0;
 }
 
+double totals_all_calls(const struct totals *totals)
+{
+	double sum = 0;
+
+	for (size_t k = 0; k < totals->nr_counts; k++)
+		sum += totals->counts[k].calls;
+	return sum;
+}
+
 const struct sample *totals_sample(const struct totals *totals, uint32_t function)
 {
 	if (!totals->nr_samples)

@@ -114,6 +114,7 @@ void totals_append_calls(struct totals *totals, uint32_t function, double calls)
 void totals_clear(struct totals *totals);
 /* 0 if the function is not listed: see run_calls() for whether it was probed. */
 double totals_calls(const struct totals *totals, uint32_t function);
+double totals_all_calls(const struct totals *totals);
 /* NULL if no call of the function was sampled. */
 const struct sample *totals_sample(const struct totals *totals, uint32_t function);
 /* The sd of a call's self time over its mean; NAN for NULL, or if that mean is not above 0. */

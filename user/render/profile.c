@@ -134,7 +134,7 @@ static void add_places(struct doc *doc, const struct places *places, size_t limi
 		  text_count(places->samples).s, places->event, text_percent(places->user_pct).s,
 		  text_percent(places->entry_pct).s);
 	t = doc_table(doc, (struct table){
-		"Profile", TITLE_ON_PAGE, "Where the samples fell, with no probes attached.",
+		"Profile", TITLE_ON_PAGE, "Where the samples fell.",
 		.line = "  {SHARE:7}  {FUNCTION:-60}", .limit = limit,
 	});
 	for (size_t i = 0; i < places->nr && table_row(t); i++) {

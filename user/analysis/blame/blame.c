@@ -13,15 +13,14 @@
 /* Moved code is listed from this part of a run. */
 #define MIN_MOVE 0.001
 
-static struct runs sampled_runs(const struct recording *rec, enum phase phase)
+static struct runs costs_of(const struct recording *rec, enum phase phase,
+			    const struct recording *other)
 {
-	struct runs runs = runs_of_phase(rec, phase);
-	size_t nr = 0;
+	struct runs runs = runs_where(rec, phase, phase == PHASE_SURVEY ? run_is_timed : run_has_samples,
+				      NULL);
 
-	for (size_t i = 0; i < runs.nr; i++)
-		if (runs.items[i]->totals.nr_samples)
-			runs.items[nr++] = runs.items[i];
-	runs.nr = nr;
+	if (phase == PHASE_SURVEY)
+		apportion_costs(&runs, other);
 	return runs;
 }
 
@@ -34,31 +33,34 @@ static bool has_enough_samples(const struct runs *runs)
 	return nr >= MIN_RUNS;
 }
 
-/* Takes over both lists. Returns false, with nothing to clear, if a side has too few samples. */
-static bool measure(struct contrast *contrast, struct runs base, struct runs new)
+/* Returns false, with nothing to clear, if a side has too few samples. */
+static bool measure(struct contrast *contrast, const struct recording *base, enum phase base_phase,
+		    const struct recording *new, enum phase new_phase)
 {
-	if (!has_enough_samples(&base) || !has_enough_samples(&new)) {
-		runs_clear(&base);
-		runs_clear(&new);
+	struct runs before, after;
+
+	if (!recording_count_runs(base, base_phase) || !recording_count_runs(new, new_phase) ||
+	    !(places_agree(base, new) || (has_timed_calls(base) && has_timed_calls(new))))
+		return false;
+	before = costs_of(base, base_phase, new);
+	after = costs_of(new, new_phase, base);
+	if (!has_enough_samples(&before) || !has_enough_samples(&after)) {
+		runs_clear(&before);
+		runs_clear(&after);
 		return false;
 	}
-	contrast_init(contrast, base, new);
+	contrast_init(contrast, before, after);
 	effects_measure(contrast);
 	callers_take_volume(contrast);
 	return true;
 }
 
-static bool measure_timed(struct contrast *contrast, const struct recording *base,
-			  enum phase base_phase, const struct recording *new, enum phase new_phase)
+static bool knows_waits(const struct contrast *c, enum side side)
 {
-	return measure(contrast, sampled_runs(base, base_phase), sampled_runs(new, new_phase));
-}
-
-static bool measure_stacks(struct contrast *contrast, const struct recording *base,
-			   const struct recording *new)
-{
-	return places_agree(base, new) &&
-	       measure(contrast, apportion_survey(base), apportion_survey(new));
+	for (const struct subject *s = c->subjects; s < c->subjects + c->nr_subjects; s++)
+		if (contrast_node(c, s, side)->waits_known)
+			return true;
+	return false;
 }
 
 static void list_moves(struct blame *blame, const struct contrast *c)
@@ -154,15 +156,13 @@ void blame_find(struct blame *blame, const struct recording *base, const struct 
 {
 	struct timed_findings timed = {};
 	struct contrast c;
-	bool was_timed;
 
 	*blame = (struct blame){
 		.reason = "It takes at least two sampled runs on each side, such as the survey runs of 'fncost record'.",
 	};
-	was_timed = measure_timed(&c, base, PHASE_SURVEY, new, PHASE_SURVEY) ||
-		    measure_timed(&c, base, PHASE_MODEL, new, PHASE_MODEL);
-	blame->from_stacks = !was_timed && measure_stacks(&c, base, new);
-	if (was_timed || blame->from_stacks) {
+	if (measure(&c, base, PHASE_SURVEY, new, PHASE_SURVEY) ||
+	    measure(&c, base, PHASE_MODEL, new, PHASE_MODEL)) {
+		blame->from_stacks = !knows_waits(&c, BASE) || !knows_waits(&c, NEW);
 		blame->reason = "No function's cost, calls or waiting changed clearly enough to name it.";
 		causes_find(&blame->causes, &c);
 		list_moves(blame, &c);
@@ -176,9 +176,9 @@ void blame_find(struct blame *blame, const struct recording *base, const struct 
 		};
 		contrast_clear(&c);
 	}
-	if (measure_timed(&c, base, PHASE_SUSPECTS, new, PHASE_SUSPECTS) ||
-	    measure_timed(&c, base, PHASE_SURVEY, new, PHASE_SUSPECTS) ||
-	    measure_timed(&c, base, PHASE_MODEL, new, PHASE_SUSPECTS)) {
+	if (measure(&c, base, PHASE_SUSPECTS, new, PHASE_SUSPECTS) ||
+	    measure(&c, base, PHASE_SURVEY, new, PHASE_SUSPECTS) ||
+	    measure(&c, base, PHASE_MODEL, new, PHASE_SUSPECTS)) {
 		blame->reason = "None of the suspects changed clearly enough to name it.";
 		timed.sought = true;
 		confirm(&blame->causes, &c);

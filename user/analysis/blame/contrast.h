@@ -38,6 +38,7 @@ struct contrast {
 	size_t nr_subjects;
 	int *subject_of[NR_SIDES];	/* by function; -1 if it never ran */
 	bool unlike;			/* one side was probed far more heavily */
+	bool stacks_agree;		/* the profiles are by one event */
 	double busy_ns;			/* of a mean BASE run, without the probes */
 	double time_ns;
 	double moved_to_entry_ns;	/* code that NEW has inlined where ftrace cannot see it */

@@ -16,9 +16,7 @@
 #define UNLIKE_BIAS 0.05
 #define WAIT_BIAS 0.05
 #define CALLS_BIAS 0.002
-/* The least error of a calibration, for each call that is timed. */
-#define MIN_PROBE_ERROR_NS 1.0
-/* It takes this many functions with this many calls to measure that error. */
+/* It takes this many functions with this many calls to measure the error of a calibration. */
 #define MIN_WITNESSES 20
 #define WITNESS_CALLS 50
 /* The runs to pull in at each end: at least, and at most if so many are outliers. */
@@ -143,6 +141,11 @@ static double callees(const struct contrast *c, const struct subject *s)
 	return fmin(contrast_node(c, s, BASE)->callees, contrast_node(c, s, NEW)->callees);
 }
 
+static bool is_timed(const struct contrast *c, const struct subject *s)
+{
+	return contrast_node(c, s, BASE)->timed && contrast_node(c, s, NEW)->timed;
+}
+
 static double calibration_bias(const struct calibration *cal, double nr_callees)
 {
 	return cal->call_ns + cal->callee_ns * nr_callees;
@@ -158,7 +161,7 @@ static size_t witnesses(const struct contrast *c, const struct calibration *cal,
 		const struct subject *s = &c->subjects[i];
 		double n = callees(c, s);
 
-		if (s->calls[BASE] >= WITNESS_CALLS && !isnan(s->charge[CHARGE_CPU].se) &&
+		if (s->calls[BASE] >= WITNESS_CALLS && !isnan(s->charge[CHARGE_CPU].se) && is_timed(c, s) &&
 		    n >= least && n <= most)
 			left[nr++] = (s->charge[CHARGE_CPU].value - calibration_bias(cal, n)) /
 				     fmax(n, 1);
@@ -190,12 +193,37 @@ static void finish_charge(const struct contrast *c, struct subject *s, enum char
 	double error = (c->unlike ? UNLIKE_BIAS : bias) * s->charge_ns[charge][BASE];
 	struct estimate e = s->charge[charge];
 
-	if (charge == CHARGE_CPU)
+	if (charge == CHARGE_CPU && is_timed(c, s))
 		e = estimate_move(e, -calibration_bias(cal, n));
 	e = estimate_with_error(e, hypot(error, cal->error_ns * (1 + n)));
 	/* The calls that only one side makes are volume, and are priced there. */
 	s->charge[charge] = estimate_scale(e, fmin(s->calls[BASE], s->calls[NEW]) ?:
 					      fmax(s->calls[BASE], s->calls[NEW]));
+	if (charge == CHARGE_CPU && contrast_node(c, s, BASE)->timed != contrast_node(c, s, NEW)->timed)
+		s->charge[charge] = estimate_with_error(s->charge[charge], UNTIMED_ERROR * c->busy_ns);
+}
+
+static bool chose_to_pause(const struct contrast *c, const struct subject *s, enum side side)
+{
+	const struct node *node = contrast_node(c, s, side);
+
+	for (const struct arc *arc = node->out; arc < node->out + node->nr_out; arc++)
+		if (arc->chosen && c->graphs[side].nodes[arc->callee].pause_share)
+			return true;
+	return false;
+}
+
+/* A pause that only one side makes shows in the counts, and needs no time on the other. */
+static bool can_compare(const struct contrast *c, const struct subject *s, enum charge charge)
+{
+	const struct node *base = contrast_node(c, s, BASE), *new = contrast_node(c, s, NEW);
+
+	if (!base->calls || !new->calls)
+		return true;
+	if (charge == CHARGE_CPU)
+		return base->timed || new->timed || c->stacks_agree;
+	return (base->waits_known && new->waits_known) ||
+	       (charge == CHARGE_PAUSE && (chose_to_pause(c, s, BASE) || chose_to_pause(c, s, NEW)));
 }
 
 void effects_measure(struct contrast *c)
@@ -215,7 +243,7 @@ void effects_measure(struct contrast *c)
 		s->calling = s->volume;
 		for (enum charge charge = 0; charge < NR_CHARGES; charge++) {
 			s->charge[charge] = estimate_point(NAN);
-			if (s->comparable)
+			if (s->comparable && can_compare(c, s, charge))
 				measure_charge(c, s, charge);
 		}
 	}

@@ -54,6 +54,18 @@ static bool hides_callees(const struct contrast *c, const struct subject *subjec
 	return hidden_ns > HIDDEN_SHARE * fabs(node->self_ns) * node->calls;
 }
 
+/* Of a caller whose calls were not timed there, the counts tell more than the stacks. */
+static double rate_on_other_side(const struct contrast *c, const struct subject *caller,
+				 const struct subject *callee, enum side side)
+{
+	const struct node *there = contrast_node(c, caller, !side);
+	double calls = contrast_arc(c, caller, callee, side)->calls +
+		       contrast_node(c, callee, !side)->calls - contrast_node(c, callee, side)->calls;
+
+	return there->waits_known || !there->calls ? contrast_rate(c, caller, callee, !side) :
+						     fmax(0, calls / there->calls);
+}
+
 /* How long a wait takes is up to others, but whether to wait at all is up to the caller. */
 static void mark_chosen_calls(const struct contrast *c, const struct subject *subject,
 			      enum side side)
@@ -63,10 +75,15 @@ static void mark_chosen_calls(const struct contrast *c, const struct subject *su
 	for (struct arc *arc = node->out; arc < node->out + node->nr_out; arc++) {
 		const struct subject *callee = contrast_subject(c, side, arc->callee);
 
-		arc->chosen = callee && watched(c, callee, !side) &&
+		arc->chosen = node->waits_known && callee && watched(c, callee, !side) &&
 			      fabs(log(contrast_rate(c, subject, callee, side) /
-				       contrast_rate(c, subject, callee, !side))) > log(MORE_WAITS);
+				       rate_on_other_side(c, subject, callee, side))) > log(MORE_WAITS);
 	}
+}
+
+static bool timed_everything(const struct recording *rec)
+{
+	return phase_choose(rec, rec, FOR_CALLS, 1, run_has_samples, NULL) == PHASE_SURVEY;
 }
 
 void contrast_init(struct contrast *c, struct runs base, struct runs new)
@@ -74,7 +91,11 @@ void contrast_init(struct contrast *c, struct runs base, struct runs new)
 	/* Else a cause would look too small to name where the probes are dear. */
 	double bare_share = runs_bare_share(&base);
 
-	*c = (struct contrast){ .unlike = base.items[0]->phase != new.items[0]->phase };
+	*c = (struct contrast){
+		.unlike = base.items[0]->phase != new.items[0]->phase ||
+			  (base.phase == PHASE_SURVEY && timed_everything(base.rec) != timed_everything(new.rec)),
+		.stacks_agree = places_agree(base.rec, new.rec),
+	};
 	run_table_init(&c->sides, base, new);
 	for (enum side side = BASE; side < NR_SIDES; side++) {
 		size_t nr = c->sides.runs[side].rec->nr_functions + 1;

@@ -56,7 +56,7 @@ static void add_changed_calls(struct picker *p, const struct cause *cause)
 
 static void pick_from(struct picker *p, const struct recording *rec, const struct causes *causes)
 {
-	struct runs runs = runs_choose(rec, FOR_CALLS, run_is_timed, NULL);
+	struct runs runs = runs_with_costs(rec, NULL);
 
 	graph_init(&p->graph, &runs);
 	for (size_t i = 0; i < causes->nr && i < MAX_SUSPECTS; i++) {

@@ -69,7 +69,7 @@ static void note_uncounted(struct layout *l, const struct graph *graph)
 /* Both builds get the same heat, the greater of two, so that only placement differs. */
 static int add_profile(struct heat *heat, const struct recording *profile, struct error *err)
 {
-	struct runs runs = runs_choose(profile, FOR_CALLS, NULL, NULL);
+	struct runs runs = runs_with_costs(profile, NULL);
 	struct layout *l = heat->layout;
 	double calls = 0, placed = 0;
 	struct graph graph;

@@ -37,7 +37,7 @@ static size_t add_repeats(double *squares, const struct dataset *data, const str
 
 void deterministic_find(struct dataset *data, const struct runs *runs)
 {
-	struct runs slowed = runs_of_phase(runs->rec, PHASE_DILATION);
+	struct runs slowed = runs_slowed(runs->rec);
 	double *squares = vector_create(data->calls.cols);
 	size_t repeats = add_repeats(squares, data, runs, runs) +
 			 add_repeats(squares, data, runs, &slowed);

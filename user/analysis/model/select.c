@@ -22,8 +22,6 @@
 #define GOOD_R2 0.97
 /* Where the work is done in short calls, it may take this part of the survey's overhead. */
 #define MOST_OF_SURVEY 0.2
-/* Sampled times have to make up this part of the runs' own to stand for them. */
-#define MIN_SAMPLED_SHARE 0.5
 /* A cheap candidate takes at most this part of the budget, and they all get this many budgets. */
 #define CHEAP_PART 0.25
 #define CHEAP_BUDGETS 3
@@ -120,37 +118,26 @@ static void search(struct validation *v, const struct dataset *data, struct budg
 	}
 }
 
-/* A choice that aimed at @target_s, and never saw the times, is tested on them as it stands. */
-static void choose(const struct dataset *data, const struct runs *runs, double *target_s,
-		   struct budget budget, struct selection *out)
+static void choose(const struct dataset *data, struct budget budget, struct selection *out)
 {
-	struct dataset target = *data;
 	struct validation v;
 
-	target.time_s = target_s ?: data->time_s;
-	search(&v, &target, budget);
+	search(&v, data, budget);
 	if (!v.choice.whole.nr)
 		columns_add(&v.choice.whole, cheapest_column(data));
 	for (size_t j = 0; j < data->calls.cols; j++)
 		if (columns_have(&v.choice.whole, j))
 			*array_push(out->functions, out->nr) = data->functions[j];
 	out->overhead_pct = columns_overhead_pct(&v.choice.whole, data);
-	if (target_s) {
-		validation_clear(&v);
-		dataset_init_functions(&target, runs, out->functions, out->nr);
-		validation_init(&v, &target, &(struct strategy){ .method = METHOD_ALL },
-				KIND_BIT(KIND_NNLS));
-		dataset_clear(&target);
-	}
 	out->r2 = v.r2;
 	out->explains = v.quality == QUALITY_EXPLAINS;
 	out->steady = v.quality == QUALITY_STEADY;
 	validation_clear(&v);
 }
 
-/* Every selection is made here. They differ in their runs, the times to aim at, and the budget. */
-static int select_from(const struct runs *runs, double *target_s, struct budget budget,
-		       struct selection *out, struct error *err)
+/* Every selection is made here. They differ in their runs and their budget. */
+static int select_from(const struct runs *runs, struct budget budget, struct selection *out,
+		       struct error *err)
 {
 	struct dataset data;
 	int ret = 0;
@@ -165,7 +152,7 @@ static int select_from(const struct runs *runs, double *target_s, struct budget 
 		ret = error_set(err, -ENODATA,
 				"no function ran, time-driven ones aside; widen the scope or name some with -f");
 	else
-		choose(&data, runs, target_s, budget, out);
+		choose(&data, budget, out);
 	dataset_clear(&data);
 	return ret;
 }
@@ -178,32 +165,12 @@ static struct budget budget_of(const struct recording *rec, double pct, double m
 	return (struct budget){ pct, named ? pct : fmax(NEAR_BUDGET * pct, most_pct), INFINITY };
 }
 
-/* Whether @sampled_s makes up most of the runs' times, and some of how they vary. */
-static bool accounts_for_times(const struct runs *runs, const double *sampled_s)
-{
-	size_t n = runs->nr;
-	double *time = vector_create(2 * n), *share = time + n;
-	bool accounts;
-
-	for (size_t i = 0; i < n; i++) {
-		time[i] = log(run_net_time_s(runs->items[i]));
-		share[i] = log(sampled_s[i]) - time[i];
-	}
-	accounts = summary_mean(share, n) >= log(MIN_SAMPLED_SHARE) &&
-		   summary_sd(share, n) < summary_sd(time, n);
-	free(time);
-	return accounts;
-}
-
 int select_functions(const struct recording *rec, double budget_pct, struct selection *out,
 		     struct error *err)
 {
 	struct runs runs = runs_choose(rec, FOR_CALLS, run_is_timed, NULL);
-	double *sampled_s = runs_sampled_times(&runs);
-	int ret = select_from(&runs, accounts_for_times(&runs, sampled_s) ? sampled_s : NULL,
-			      budget_of(rec, budget_pct, 0), out, err);
+	int ret = select_from(&runs, budget_of(rec, budget_pct, 0), out, err);
 
-	free(sampled_s);
 	runs_clear(&runs);
 	return ret;
 }
@@ -213,8 +180,7 @@ int select_by_bare_times(const struct recording *rec, double budget_pct, struct 
 {
 	struct runs runs = runs_of_phase(rec, PHASE_SURVEY);
 	double survey_pct = runs_use_bare_times(&runs);
-	int ret = select_from(&runs, NULL, budget_of(rec, budget_pct, MOST_OF_SURVEY * survey_pct),
-			      out, err);
+	int ret = select_from(&runs, budget_of(rec, budget_pct, MOST_OF_SURVEY * survey_pct), out, err);
 
 	runs_clear(&runs);
 	return ret;
@@ -225,30 +191,26 @@ int select_within(const struct runs *runs, double budget_pct, struct selection *
 {
 	struct budget firm = { budget_pct, budget_pct, INFINITY };
 
-	return select_from(runs, NULL, firm, out, err);
+	return select_from(runs, firm, out, err);
 }
 
-int select_candidates(const struct recording *rec, double budget_pct, struct probe_set *set,
+int select_candidates(const struct runs *runs, double budget_pct, struct probe_set *set,
 		      struct error *err)
 {
 	double all_pct = CHEAP_BUDGETS * budget_pct;
 	struct budget for_cheap = { all_pct, all_pct, CHEAP_PART * budget_pct };
-	struct runs runs = runs_of_phase(rec, PHASE_SURVEY);
 	struct selection best, cheap = {};
-	int ret;
+	int ret = select_within(runs, budget_pct, &best, err);
 
-	runs_use_sampled_times(&runs);
-	ret = select_within(&runs, budget_pct, &best, err);
 	/* One function on every path can fill the budget, and is blind to the mix of paths. */
 	if (!ret)
-		select_from(&runs, NULL, for_cheap, &cheap, err);
+		select_from(runs, for_cheap, &cheap, err);
 	*set = (struct probe_set){ best.functions, best.nr };
 	for (size_t i = 0; i < cheap.nr; i++)
 		if (!bsearch(&cheap.functions[i], set->functions, best.nr, sizeof(uint32_t),
 			     order_u32))
 			*array_push(set->functions, set->nr) = cheap.functions[i];
 	selection_clear(&cheap);
-	runs_clear(&runs);
 	return ret;
 }
 

@@ -22,8 +22,8 @@ struct selection {
 int select_within(const struct runs *runs, double budget_pct, struct selection *out,
 		  struct error *err);
 /*
- * The same for a survey, by its sampled times if they account for its own. A budget that the
- * recipe does not name is a default, and grows to 1.8 times for a much better model.
+ * The same for a survey. A budget that the recipe does not name is a default, and grows
+ * to 1.8 times for a much better model.
  */
 int select_functions(const struct recording *rec, double budget_pct, struct selection *out,
 		     struct error *err);
@@ -34,7 +34,7 @@ int select_by_bare_times(const struct recording *rec, double budget_pct, struct 
  * From a survey, the functions to count until real times can tell which are worth
  * @budget_pct. They cost up to four times that, and come in no order.
  */
-int select_candidates(const struct recording *rec, double budget_pct, struct probe_set *set,
+int select_candidates(const struct runs *runs, double budget_pct, struct probe_set *set,
 		      struct error *err);
 void selection_clear(struct selection *selection);
 

@@ -6,6 +6,7 @@
 #include "analysis/profile/apportion.h"
 #include "analysis/profile/flame.h"
 #include "analysis/profile/graph.h"
+#include "analysis/profile/hottest.h"
 #include "analysis/profile/overview.h"
 #include "analysis/profile/places.h"
 #include "analysis/profile/profile.h"

@@ -1,32 +1,44 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/profile/apportion.h"
 #include "analysis/profile/places.h"
 #include "analysis/profile/shares.h"
 #include "util/api.h"
 
-static struct sample sample_of_one_call(uint32_t function, double self_ns, double inclusive_ns)
-{
-	struct sample sample = { .function = function, .samples = 1, .weight = 1, .weight_sq = 1 };
+/* One run says nothing of how a time scatters. */
+#define MIN_TIMED_RUNS 2
 
-	for (enum quantity q = 0; q < NR_QUANTITIES; q++) {
-		sample.self[q] = (struct moments){ q == Q_CPU_NS ? self_ns : NAN, NAN };
-		sample.inclusive[q] = (struct moments){ q == Q_CPU_NS ? inclusive_ns : NAN, NAN };
-	}
-	return sample;
-}
-
-/* What all the survey runs of a recording have in common. */
+/* What all the runs have in common. */
 struct basis {
-	struct runs survey;
+	const struct runs *runs;
+	struct runs timing;
 	struct runs profile;
 	struct frame_link *links;
-	const struct shares *all;	/* of every profile run */
-	double *calls;		/* in a mean survey run */
+	struct shares all;	/* of every profile run */
+	double *calls;		/* in a mean run */
+	bool *by_stacks;	/* its CPU time, though it may have been timed */
 	double bare_share;
 };
+
+/* What one run is given. */
+struct costs {
+	const struct run *timing;	/* or NULL */
+	struct shares shares;
+	double *calls;		/* a profile run's work was not counted, so those of a mean run like it */
+	double share_ns;	/* for a share of 1; NAN if it has no profile run */
+};
+
+static struct sample unmeasured_call(uint32_t function)
+{
+	struct sample sample = { .function = function, .weight = 1, .weight_sq = 1 };
+
+	for (enum quantity q = 0; q < NR_QUANTITIES; q++)
+		sample.self[q] = sample.inclusive[q] = (struct moments){ NAN, NAN };
+	return sample;
+}
 
 /*
  * A callee's calls are split among its callers as its time is. One run may have no sample
@@ -34,77 +46,163 @@ struct basis {
  */
 static double edge_calls(const struct basis *basis, const struct edge *edge, double nr_runs)
 {
-	double part = edge->cpu_ns / nr_runs / (basis->all->inclusive[edge->callee] / basis->all->nr_runs);
+	double part = edge->cpu_ns / nr_runs / (basis->all.inclusive[edge->callee] / basis->all.nr_runs);
 
 	return part * basis->calls[edge->callee] / basis->calls[edge->caller];
 }
 
-/* A profile run's work was not counted, so take that of a mean run with its parameters. */
-static void set_costs(struct totals *totals, const struct basis *basis,
-		      const struct shares *shares, const struct runs *like)
+static void add_stack_edges(struct totals *totals, const struct basis *basis,
+			    const struct costs *costs, uint32_t caller)
 {
-	double run_ns = 1e9 * basis->bare_share * runs_net_cpu_s(like) / shares->nr_runs;
-	double *calls = runs_mean_calls(like);
+	const struct totals shares = { .edges = costs->shares.edges, .nr_edges = costs->shares.nr_edges };
+	size_t nr;
 
-	for (uint32_t f = 0; f < like->rec->nr_functions; f++)
-		if (calls[f])
-			*array_push(totals->samples, totals->nr_samples) =
-				sample_of_one_call(f, run_ns * shares->self[f] / calls[f],
-						   run_ns * shares->inclusive[f] / calls[f]);
-
-	for (const struct edge *e = shares->edges; e < shares->edges + shares->nr_edges; e++)
-		if (calls[e->caller] && e->cpu_ns > 0)
+	for (const struct edge *e = totals_edges(&shares, caller, &nr); nr--; e++)
+		if (e->cpu_ns > 0)
 			*array_push(totals->edges, totals->nr_edges) = (struct edge){
-				e->caller, e->callee, edge_calls(basis, e, shares->nr_runs),
-				run_ns * e->cpu_ns / calls[e->caller], NAN, NAN,
+				caller, e->callee, edge_calls(basis, e, costs->shares.nr_runs),
+				costs->share_ns * e->cpu_ns / costs->calls[caller], NAN, NAN,
 			};
-	free(calls);
 }
 
-/* The survey runs with equal parameters take the profile runs with those in turn. */
+static void add_function(struct totals *totals, const struct basis *basis, const struct costs *costs,
+			 uint32_t f)
+{
+	const struct sample *timed = costs->timing ? totals_sample(&costs->timing->totals, f) : NULL;
+	struct sample sample = timed ? *timed : unmeasured_call(f);
+	double scale = sample.weight * costs->share_ns / costs->calls[f];
+	size_t nr;
+
+	if (basis->by_stacks[f] ? !isfinite(scale) : !timed)
+		return;
+	if (basis->by_stacks[f]) {
+		sample.samples = 0;
+		sample.self[Q_CPU_NS] = (struct moments){ scale * costs->shares.self[f], NAN };
+		sample.inclusive[Q_CPU_NS] = (struct moments){ scale * costs->shares.inclusive[f], NAN };
+	}
+	*array_push(totals->samples, totals->nr_samples) = sample;
+	if (!timed)
+		return add_stack_edges(totals, basis, costs, f);
+	for (const struct edge *e = totals_edges(&costs->timing->totals, f, &nr); nr--; e++)
+		*array_push(totals->edges, totals->nr_edges) = *e;
+}
+
+/* Those of @runs that have the boot and the parameters of @run. */
+static struct runs runs_beside(const struct runs *runs, const struct run *run)
+{
+	struct runs like = runs_like(runs, run);
+	size_t nr = 0;
+
+	for (size_t i = 0; i < like.nr; i++)
+		if (like.items[i]->boot == run->boot)
+			like.items[nr++] = like.items[i];
+	like.nr = nr;
+	return like;
+}
+
+/* Runs that are alike take the timing and profile runs that are like them in turn. */
 static void apportion(struct run *copy, const struct basis *basis, const struct run *run)
 {
-	struct runs like = runs_like(&basis->survey, run), ours = runs_like(&basis->profile, run);
-	struct shares shares;
+	struct runs like = runs_beside(basis->runs, run), profile = runs_beside(&basis->profile, run);
+	struct runs timing = runs_beside(&basis->timing, run);
+	struct costs costs = { .calls = runs_mean_calls(&like) };
 	size_t turn = 0;
 
+	while (like.items[turn] != run)
+		turn++;
+	costs.timing = run->totals.nr_samples ? run : turn < timing.nr ? timing.items[turn] : NULL;
+	shares_init(&costs.shares, basis->links, &profile, turn, like.nr);
+	costs.share_ns = 1e9 * basis->bare_share * runs_net_cpu_s(&like) / costs.shares.nr_runs;
+
 	*copy = *run;
-	copy->nr_events = 0;
 	copy->totals = (struct totals){
 		.cpu = run->totals.cpu, .counts = run->totals.counts, .nr_counts = run->totals.nr_counts,
 	};
-	while (like.items[turn] != run)
-		turn++;
-	shares_init(&shares, basis->links, &ours, turn, like.nr);
-	if (shares.nr_runs && runs_net_cpu_s(&like) > 0)
-		set_costs(&copy->totals, basis, &shares, &like);
-	shares_clear(&shares);
-	runs_clear(&ours);
+	copy->sampled = costs.timing;
+	copy->nr_events = costs.timing ? costs.timing->nr_events : 0;
+	memcpy(copy->events, (costs.timing ?: run)->events, sizeof(copy->events));
+	for (uint32_t f = 0; f < like.rec->nr_functions; f++)
+		if (basis->calls[f])
+			add_function(&copy->totals, basis, &costs, f);
+
+	shares_clear(&costs.shares);
+	free(costs.calls);
+	runs_clear(&timing);
+	runs_clear(&profile);
 	runs_clear(&like);
 }
 
-struct runs apportion_survey(const struct recording *rec)
+/* For each function of @rec, whether too few runs timed it; for free(). */
+static bool *find_untimed(const struct recording *rec)
 {
-	struct basis basis = { .survey = runs_of_phase(rec, PHASE_SURVEY), .profile = places_runs(rec) };
-	struct runs *survey = &basis.survey;
-	struct shares all;
+	struct runs runs = runs_choose(rec, FOR_CALLS, run_has_samples, NULL);
+	size_t *nr = xcalloc(rec->nr_functions + 1, sizeof(*nr));
+	bool *untimed = xcalloc(rec->nr_functions + 1, sizeof(*untimed));
 
-	basis.calls = runs_mean_calls(survey);
-	basis.bare_share = runs_bare_share(survey);
+	for (size_t i = 0; i < runs.nr; i++) {
+		const struct totals *totals = &runs.items[i]->totals;
+
+		for (size_t k = 0; k < totals->nr_samples; k++)
+			nr[totals->samples[k].function]++;
+	}
+	for (size_t f = 0; f < rec->nr_functions; f++)
+		untimed[f] = !nr[f] || (nr[f] < MIN_TIMED_RUNS && nr[f] < runs.nr);
+	free(nr);
+	runs_clear(&runs);
+	return untimed;
+}
+
+bool has_timed_calls(const struct recording *rec)
+{
+	return phase_choose(rec, rec, FOR_CALLS, MIN_TIMED_RUNS, run_has_samples, NULL) != NR_PHASES;
+}
+
+static void apportion_all(struct runs *runs, const struct recording *other)
+{
+	const struct recording *rec = runs->rec;
+	bool only_stacks = other && !has_timed_calls(other);
+	struct basis basis = {
+		.runs = runs,
+		.timing = runs_where(rec, PHASE_TIMING, run_has_samples, NULL),
+		.profile = places_runs(rec),
+		.calls = runs_mean_calls(runs),
+		.by_stacks = find_untimed(rec),
+		.bare_share = runs_bare_share(runs),
+	};
+
+	if (!places_are_of_time(places_event(&basis.profile)))
+		basis.profile.nr = 0;
+	for (size_t f = 0; f < rec->nr_functions; f++)
+		basis.by_stacks[f] = basis.profile.nr && (basis.by_stacks[f] || only_stacks);
 	basis.links = shares_link_frames(rec, basis.calls);
-	shares_init(&all, basis.links, &basis.profile, 0, 1);
-	basis.all = &all;
+	shares_init(&basis.all, basis.links, &basis.profile, 0, 1);
 
-	survey->copies = xcalloc(survey->nr + 1, sizeof(*survey->copies));
-	for (size_t i = 0; i < survey->nr; i++)
-		apportion(&survey->copies[i], &basis, survey->items[i]);
-	for (size_t i = 0; i < survey->nr; i++)
-		survey->items[i] = &survey->copies[i];
-	survey->nr_apportioned = survey->nr;
+	runs->copies = xcalloc(runs->nr + 1, sizeof(*runs->copies));
+	for (size_t i = 0; i < runs->nr; i++)
+		apportion(&runs->copies[i], &basis, runs->items[i]);
+	for (size_t i = 0; i < runs->nr; i++)
+		runs->items[i] = &runs->copies[i];
+	runs->nr_apportioned = runs->nr;
 
-	shares_clear(&all);
+	shares_clear(&basis.all);
 	free(basis.links);
+	free(basis.by_stacks);
 	free(basis.calls);
 	runs_clear(&basis.profile);
-	return *survey;
+	runs_clear(&basis.timing);
+}
+
+void apportion_costs(struct runs *runs, const struct recording *other)
+{
+	if (recording_count_runs(runs->rec, PHASE_TIMING) || recording_count_runs(runs->rec, PHASE_PROFILE))
+		apportion_all(runs, other);
+}
+
+struct runs runs_with_costs(const struct recording *rec, const struct recording *other)
+{
+	struct runs runs = runs_choose(rec, FOR_CALLS, NULL, NULL);
+
+	if (runs.phase == PHASE_SURVEY && recording_count_runs(rec, PHASE_TIMING))
+		apportion_costs(&runs, other);
+	return runs;
 }

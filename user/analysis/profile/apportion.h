@@ -1,15 +1,30 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What calls cost where none was timed: the stacks say where the time went, and the counts on how many. */
+/*
+ * What each call costs. Some were timed. For the rest, the stacks say where the time
+ * went, and the counts on how many calls.
+ */
 #ifndef FNCOST_ANALYSIS_PROFILE_APPORTION_H
 #define FNCOST_ANALYSIS_PROFILE_APPORTION_H
 
 #include "analysis/runs/api.h"
 
 /*
- * The survey runs of @rec, with samples and edges that are worked out from its profile runs.
- * Each profile run goes into one survey run, so they scatter as measurements do, and survey
- * runs that get none have no samples. The profile must be of time.
+ * Stacks miss time with interrupts off. But a function that was not among the hottest took
+ * little: this part of a run is the sd of its time, where that is set against timed calls.
  */
-struct runs apportion_survey(const struct recording *rec);
+#define UNTIMED_ERROR 0.0025
+
+bool has_timed_calls(const struct recording *rec);
+/*
+ * Replace @runs by copies that have the samples and edges of the timing and profile runs. Each
+ * of those goes into one of @runs, so the costs scatter as measurements do, and a run that
+ * gets none has no samples. A sample whose CPU time is from the stacks has 0 for "samples".
+ *
+ * @other is a recording to compare with, or NULL. If it timed nothing, all CPU times are
+ * from the stacks.
+ */
+void apportion_costs(struct runs *runs, const struct recording *other);
+/* The runs of @rec that tell most about calls, with the costs of any timing runs. */
+struct runs runs_with_costs(const struct recording *rec, const struct recording *other);
 
 #endif

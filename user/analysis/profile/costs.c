@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/profile/apportion.h"
 #include "analysis/profile/costs.h"
 #include "analysis/runs/api.h"
 #include "math/api.h"
@@ -22,6 +23,7 @@ struct pool {
 struct tally {
 	double calls, calls_sq;
 	uint64_t samples;
+	double probes, weight;		/* of the timed calls: with their callees, and without */
 	struct bucket *buckets;
 	size_t nr_buckets;
 	struct pool pools[];		/* for each quantity, inclusive and then self */
@@ -93,11 +95,20 @@ static struct tally *tally_of(struct builder *b, size_t function)
 	return b->tallies[function];
 }
 
-static void add_sample(struct builder *b, const struct run *run, const struct sample *sample)
+static void add_sample(struct builder *b, const struct run *run, const struct totals *totals,
+		       const struct sample *sample)
 {
 	struct tally *tally = tally_of(b, sample->function);
 
 	tally->samples += sample->samples;
+	if (sample->samples && !isnan(run->probe_ns)) {
+		size_t nr;
+
+		tally->weight += sample->weight;
+		tally->probes += sample->weight;
+		for (const struct edge *e = totals_edges(totals, sample->function, &nr); nr--; e++)
+			tally->probes += e->calls;
+	}
 	for (size_t i = 0; i < sample->nr_buckets; i++)
 		*array_push(tally->buckets, tally->nr_buckets) = sample->buckets[i];
 	for (size_t q = 0; q < Q_EVENT + run->nr_events; q++) {
@@ -117,7 +128,7 @@ static void add_totals(struct builder *b, const struct run *run, const struct to
 		tally->calls_sq += totals->counts[i].calls * totals->counts[i].calls;
 	}
 	for (size_t i = 0; i < totals->nr_samples; i++)
-		add_sample(b, run, &totals->samples[i]);
+		add_sample(b, run, totals, &totals->samples[i]);
 }
 
 /* The weight of the calls that took up to @ns, if each bucket is evenly filled. */
@@ -192,6 +203,15 @@ static double event_per_call(const struct recording *rec, const struct profile_r
 	return event < 0 ? NAN : row->costs[Q_EVENT + event].inclusive.value;
 }
 
+/* The probes' price is the same in every sample, so their spread does not show its error. */
+static void finish_cpu_time(struct profile_mean *mean, const struct tally *tally)
+{
+	if (!tally->samples && mean->value == 0)	/* no sample of the stack fell on it */
+		*mean = (struct profile_mean){ NAN, NAN };
+	else if (tally->weight)
+		mean->error = hypot(mean->error, Z_95 * MIN_PROBE_ERROR_NS * tally->probes / tally->weight);
+}
+
 static void fill_row(struct builder *b, struct profile_row *row, size_t function)
 {
 	static const double shares[NR_PROFILE_PERCENTILES] = { 0.5, 0.9, 0.99 };
@@ -209,6 +229,8 @@ static void fill_row(struct builder *b, struct profile_row *row, size_t function
 		row->costs[q].inclusive = pool_mean(b, &tally->pools[2 * q]);
 		row->costs[q].self = pool_mean(b, &tally->pools[2 * q + 1]);
 	}
+	finish_cpu_time(&row->costs[Q_CPU_NS].inclusive, tally);
+	finish_cpu_time(&row->costs[Q_CPU_NS].self, tally);
 	row->total_ns = costs_nothing ? 0 : calls * row->costs[Q_CPU_NS].inclusive.value;
 	row->self_total_ns = costs_nothing ? 0 : calls * row->costs[Q_CPU_NS].self.value;
 	merge_buckets(tally);
@@ -222,11 +244,9 @@ static void build_table(struct builder *b, struct profile_table *table, bool idl
 {
 	const struct recording *rec = b->profile->rec;
 
-	for (size_t i = 0; i < rec->nr_runs; i++) {
-		const struct run *run = &rec->runs[i];
+	for (size_t i = 0; i < b->profile->runs.nr; i++) {
+		const struct run *run = b->profile->runs.items[i];
 
-		if (run->phase != b->profile->phase)
-			continue;
 		if (table->cpu < 0)
 			add_totals(b, run, &run->totals);
 		for (size_t k = 0; table->cpu >= 0 && k < run->nr_per_cpu; k++)
@@ -270,10 +290,9 @@ static void add_cpu(struct profile *profile, int cpu)
 	profile->cpus[at].cpu = cpu;
 }
 
-static void choose_runs(struct profile *profile, bool per_cpu)
+static void take_runs(struct profile *profile, struct runs runs, bool per_cpu)
 {
-	struct runs runs = runs_choose(profile->rec, FOR_CALLS, NULL, NULL);
-
+	profile->runs = runs;
 	profile->phase = runs.nr ? runs.phase : PHASE_BARE;
 	profile->nr_runs = recording_count_runs(profile->rec, profile->phase);
 	for (size_t i = 0; i < runs.nr; i++) {
@@ -281,7 +300,6 @@ static void choose_runs(struct profile *profile, bool per_cpu)
 		for (size_t k = 0; per_cpu && k < runs.items[i]->nr_per_cpu; k++)
 			add_cpu(profile, runs.items[i]->per_cpu[k].cpu);
 	}
-	runs_clear(&runs);
 }
 
 static bool is_raw_event(const char *name)
@@ -327,8 +345,8 @@ static void blank_silent_raw_events(struct profile *profile)
 	}
 }
 
-static void build(struct profile *profile, const struct recording *rec, bool per_cpu,
-		  bool keep_negative)
+static void build(struct profile *profile, const struct recording *rec,
+		  const struct recording *other, bool per_cpu, bool keep_negative)
 {
 	struct builder b = {
 		.profile = profile,
@@ -338,7 +356,7 @@ static void build(struct profile *profile, const struct recording *rec, bool per
 	};
 
 	*profile = (struct profile){ .rec = rec, .all.cpu = -1 };
-	choose_runs(profile, per_cpu);
+	take_runs(profile, runs_with_costs(rec, other), per_cpu);
 	count_probing_runs(&b, NULL);
 	for (size_t f = 0; f < rec->nr_functions; f++)
 		profile->nr_probed += b.nr_runs[f] > 0;
@@ -361,12 +379,13 @@ static void table_clear(struct profile_table *table)
 
 void profile_build(struct profile *profile, const struct recording *rec, bool per_cpu)
 {
-	build(profile, rec, per_cpu, false);
+	build(profile, rec, NULL, per_cpu, false);
 }
 
-void profile_build_baseline(struct profile *profile, const struct recording *rec)
+void profile_build_beside(struct profile *profile, const struct recording *rec,
+			  const struct recording *other, bool baseline)
 {
-	build(profile, rec, false, true);
+	build(profile, rec, other, false, baseline);
 }
 
 void profile_clear(struct profile *profile)
@@ -375,6 +394,7 @@ void profile_clear(struct profile *profile)
 	for (size_t i = 0; i < profile->nr_cpus; i++)
 		table_clear(&profile->cpus[i]);
 	free(profile->cpus);
+	runs_clear(&profile->runs);
 	strlist_clear(&profile->notes);
 	*profile = (struct profile){};
 }

@@ -3,11 +3,13 @@
 #ifndef FNCOST_ANALYSIS_PROFILE_COSTS_H
 #define FNCOST_ANALYSIS_PROFILE_COSTS_H
 
-#include "recording/api.h"
+#include "analysis/runs/api.h"
 
 /* Up to this many probed functions, those that never ran get a row too. */
 #define PROFILE_MAX_IDLE_ROWS 1000
 #define Z_95 1.96
+/* The least sd of the price of a probe, for a call that is timed and for each of its callees. */
+#define MIN_PROBE_ERROR_NS 1.5
 #define MEAN_CHANGE_FDR 0.01
 
 /* A mean, and half the width of its 95% interval. */
@@ -43,7 +45,8 @@ struct profile_table {
 
 struct profile {
 	const struct recording *rec;
-	enum phase phase;		/* of the runs that the tables come from */
+	struct runs runs;		/* that the tables come from */
+	enum phase phase;
 	size_t nr_runs;
 	size_t nr_probed;
 	bool sampled;
@@ -55,8 +58,12 @@ struct profile {
 
 /* The rows come in no order. The result points into @rec. */
 void profile_build(struct profile *profile, const struct recording *rec, bool per_cpu);
-/* The same, but a cost below zero is kept: it is nothing to show, yet a rise from it counts. */
-void profile_build_baseline(struct profile *profile, const struct recording *rec);
+/*
+ * The same, to set against @other, which may be NULL. In a @baseline a cost below zero is
+ * kept: it is nothing to show, yet a rise from it counts.
+ */
+void profile_build_beside(struct profile *profile, const struct recording *rec,
+			  const struct recording *other, bool baseline);
 void profile_clear(struct profile *profile);
 
 /*

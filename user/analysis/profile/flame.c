@@ -3,6 +3,7 @@
 #include <stddef.h>
 #include <stdlib.h>
 
+#include "analysis/profile/apportion.h"
 #include "analysis/profile/flame.h"
 #include "analysis/profile/stacks.h"
 #include "math/api.h"
@@ -38,13 +39,16 @@ static struct profile_mean self_total(const struct profile_row *row)
 		     (struct profile_mean){};
 }
 
-static double change_p(const struct profile_row *row, const struct profile_row *base)
+/* A time from the stacks has one figure a run. */
+static double change_p(const struct profile_row *row, const struct profile_row *base, size_t nr_runs,
+		       double run_ns)
 {
 	const struct profile_row *fewer = base && base->samples < row->samples ? base : row;
+	double drift = hypot(DRIFT * self_total(base).value, DRIFT_NS * row->calls.value);
 
 	return mean_change_p(self_total(base), self_total(row),
-			     hypot(DRIFT * self_total(base).value, DRIFT_NS * row->calls.value),
-			     (double)fewer->samples - 1);
+			     fewer->samples ? drift : hypot(drift, UNTIMED_ERROR * run_ns),
+			     (double)(fewer->samples ?: nr_runs) - 1);
 }
 
 static bool was_probed(const struct profile *profile, int function)
@@ -60,7 +64,8 @@ static bool was_probed(const struct profile *profile, int function)
 
 /* For each function, its row in @base: NULL if it did not run. Its @p is NAN if that is unknown. */
 static const struct profile_row **test_functions(const struct profile *profile,
-						 const struct profile *base, double *p)
+						 const struct profile *base, double run_ns,
+						 double *p)
 {
 	const struct profile_row **rows = index_rows(profile), **base_rows = index_rows(base);
 
@@ -68,7 +73,8 @@ static const struct profile_row **test_functions(const struct profile *profile,
 		int match = rows[f] ? recording_match_function(base->rec, profile->rec, f) : -1;
 		const struct profile_row *old = match < 0 ? NULL : base_rows[match];
 
-		p[f] = rows[f] && was_probed(base, match) ? fmin(1, change_p(rows[f], old)) : NAN;
+		p[f] = rows[f] && was_probed(base, match) ?
+		       fmin(1, change_p(rows[f], old, profile->nr_runs, run_ns)) : NAN;
 		rows[f] = old;
 	}
 	free(base_rows);
@@ -79,7 +85,7 @@ static void describe_changes(struct flame *flame, const struct profile *profile,
 			     const struct profile *base)
 {
 	double *p = vector_create(profile->rec->nr_functions), cutoff;
-	const struct profile_row **olds = test_functions(profile, base, p);
+	const struct profile_row **olds = test_functions(profile, base, flame->total_ns, p);
 
 	cutoff = fdr_cutoff(p, profile->rec->nr_functions, MEAN_CHANGE_FDR);
 	for (struct flame_frame *frame = flame->frames; frame < flame->frames + flame->nr; frame++) {
@@ -154,8 +160,8 @@ struct flame flame_compare(const struct recording *base, const struct recording 
 	struct profile before, after;
 	struct flame flame;
 
-	profile_build_baseline(&before, base);
-	profile_build(&after, new, false);
+	profile_build_beside(&before, base, new, true);
+	profile_build_beside(&after, new, base, false);
 	flame = flame_build(&after, &before);
 	profile_clear(&after);
 	profile_clear(&before);

@@ -39,6 +39,11 @@ static bool holds_other_turns(const struct graph *graph, const struct run *run,
 	return sample_scatter(sample) > 1 && boot_takes_turns(&graph->rec->boots[run->boot]);
 }
 
+static bool saw_waits(const struct sample *sample)
+{
+	return sample->samples || !isnan(sample->self[Q_SLEEP_NS].sum);
+}
+
 /* Of each function: the calls of the runs that timed it. */
 struct timed {
 	double calls;
@@ -61,6 +66,8 @@ static void add_run(struct graph *graph, const struct run *run, struct timed *ti
 
 		if (!(s->weight > 0) || isnan(s->self[Q_CPU_NS].sum))
 			continue;
+		node->timed |= s->samples > 0;
+		node->waits_known |= saw_waits(s);
 		timed[s->function].calls += calls;
 		if (!holds_other_turns(graph, run, s)) {
 			timed[s->function].calls_alone += calls;
@@ -275,6 +282,9 @@ double graph_charge_ns(const struct graph *graph, const struct run *run, uint32_
 
 	if (!s || !(s->weight > 0) || role == ROLE_DELAY || role == ROLE_SPIN ||
 	    (charge == CHARGE_CPU ? holds_other_turns(graph, run, s) : role != ROLE_WORK))
+		return NAN;
+	/* Its waits were timed, but not in this run. */
+	if (charge != CHARGE_CPU && graph->nodes[function].waits_known && !saw_waits(s))
 		return NAN;
 	if (charge == CHARGE_CPU)
 		sum = s->self[Q_CPU_NS].sum;

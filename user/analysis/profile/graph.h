@@ -18,6 +18,8 @@ struct arc {
 
 struct node {
 	bool probed;
+	bool timed;		/* its CPU time is from timed calls, and not from the stacks */
+	bool waits_known;
 	enum role role;
 	double calls;
 	double self_ns;		/* on the CPU, for one call; NAN if none was sampled */

@@ -19,7 +19,7 @@ struct places {
 	size_t nr;
 };
 
-/* The profile runs that have stacks, by the event of the first of them. */
+/* The profile runs that have stacks, or those of stat, by the event of the first of them. */
 struct runs places_runs(const struct recording *rec);
 /* NULL if @runs is empty. */
 const char *places_event(const struct runs *runs);

@@ -117,7 +117,7 @@ void baseline_set(struct baseline *baseline, const struct recording *rec,
 	baseline_clear(baseline);
 	baseline->nr = rec->nr_functions;
 	baseline->entries = xcalloc(baseline->nr, sizeof(*baseline->entries));
-	profile_build_baseline(&profile, from);
+	profile_build_beside(&profile, from, NULL, true);
 	describe_runs(&runs, &profile);
 	for (size_t i = 0; i < profile.all.nr; i++) {
 		const struct profile_row *row = &profile.all.rows[i];

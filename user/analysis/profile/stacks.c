@@ -67,13 +67,12 @@ static bool reaches(struct tree *tree, uint32_t from, uint32_t to, size_t search
 }
 
 /* The heaviest first, so that each cycle loses its lightest call. */
-static void link_calls(struct tree *tree, enum phase phase)
+static void link_calls(struct tree *tree, const struct runs *runs)
 {
-	struct runs runs = runs_where(tree->rec, phase, NULL, NULL);
 	struct graph graph;
 	struct arc *calls;
 
-	graph_init(&graph, &runs);
+	graph_init(&graph, runs);
 	calls = graph.by_caller;
 	/* The profile takes its means over the runs that probed a function, and not over all. */
 	for (size_t i = 0; i < graph.nr_arcs; i++)
@@ -91,7 +90,6 @@ static void link_calls(struct tree *tree, enum phase phase)
 		tree->vertices[calls[i].callee].called_ns += calls[i].cpu_ns;
 	}
 	graph_clear(&graph);
-	runs_clear(&runs);
 }
 
 /* The time of which each caller has its share. */
@@ -172,7 +170,7 @@ struct stacks stacks_build(const struct profile *profile)
 		v->total_ns = fmax(row->total_ns, v->self_ns);
 		tree.min_ns += MIN_SHARE * v->self_ns;
 	}
-	link_calls(&tree, profile->phase);
+	link_calls(&tree, &profile->runs);
 	grow_tree(&tree);
 	add_remainders(&tree);
 	for (size_t f = 0; f < rec->nr_functions; f++)

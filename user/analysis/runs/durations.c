@@ -16,7 +16,7 @@ static const struct {
 	double factor;
 } by_overhead[NR_PHASES] = {
 	{ PHASE_BARE, 1 }, { PHASE_MODEL, 5 }, { PHASE_PROFILE, 5 }, { PHASE_SUSPECTS, 5 },
-	{ PHASE_SURVEY, 5 }, { PHASE_DILATION, 20 },
+	{ PHASE_SURVEY, 5 }, { PHASE_TIMING, 5 }, { PHASE_DILATION, 20 },
 };
 
 void durations_add(struct durations *durations, const struct recording *rec, const struct run *run,

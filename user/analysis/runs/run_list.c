@@ -12,7 +12,8 @@
 
 /* The best first, up to NR_PHASES. */
 static const enum phase preferences[][NR_PHASES + 1] = {
-	[FOR_CALLS]  = { PHASE_SURVEY, PHASE_MODEL, PHASE_SUSPECTS, PHASE_DILATION, NR_PHASES },
+	[FOR_CALLS]  = { PHASE_SURVEY, PHASE_TIMING, PHASE_MODEL, PHASE_SUSPECTS, PHASE_DILATION,
+			 NR_PHASES },
 	[FOR_TIMES]  = { PHASE_MODEL, PHASE_SURVEY, NR_PHASES },
 	[FOR_SCORES] = { PHASE_BARE, PHASE_MODEL, PHASE_SURVEY, NR_PHASES },
 	[FOR_SCHED]  = { PHASE_MODEL, PHASE_BARE, PHASE_SUSPECTS, PHASE_SURVEY, PHASE_DILATION,
@@ -22,6 +23,11 @@ static const enum phase preferences[][NR_PHASES + 1] = {
 bool run_is_timed(const struct run *run, const void *arg __attribute__((unused)))
 {
 	return run->time_s > 0 && isfinite(run->time_s);
+}
+
+bool run_has_samples(const struct run *run, const void *arg)
+{
+	return run->totals.nr_samples && run_is_timed(run, arg);
 }
 
 bool run_has_metric(const struct run *run, const void *metric)
@@ -73,6 +79,11 @@ struct runs runs_choose(const struct recording *rec, enum purpose use, run_test 
 struct runs runs_of_phase(const struct recording *rec, enum phase phase)
 {
 	return runs_where(rec, phase, run_is_timed, NULL);
+}
+
+struct runs runs_slowed(const struct recording *rec)
+{
+	return runs_of_phase(rec, recording_count_runs(rec, PHASE_DILATION) ? PHASE_DILATION : PHASE_TIMING);
 }
 
 static bool same_params(const struct recording *rec, const struct run *a, const struct run *b)

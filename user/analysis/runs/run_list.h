@@ -25,6 +25,7 @@ enum purpose {
 /* Whether a run is of use. Where one is asked for, NULL takes all. */
 typedef bool run_test(const struct run *run, const void *arg);
 bool run_is_timed(const struct run *run, const void *arg);
+bool run_has_samples(const struct run *run, const void *arg);
 /* @metric points to an int, as for run_metric(). */
 bool run_has_metric(const struct run *run, const void *metric);
 
@@ -38,6 +39,8 @@ struct runs runs_where(const struct recording *rec, enum phase phase, run_test *
 		       const void *arg);
 /* The runs of that phase which have a time. */
 struct runs runs_of_phase(const struct recording *rec, enum phase phase);
+/* The dilation runs, or else the timing runs, whose probes slow the survey's work too. */
+struct runs runs_slowed(const struct recording *rec);
 /* Those of @runs that have the parameters of @run. */
 struct runs runs_like(const struct runs *runs, const struct run *run);
 /* Those of @runs for which @values has no NAN. */

@@ -6,7 +6,7 @@
 #include "math/api.h"
 #include "util/api.h"
 
-double *runs_sampled_times(const struct runs *runs)
+static double *sampled_times(const struct runs *runs)
 {
 	const struct recording *rec = runs->rec;
 	double *time_s = vector_create(runs->nr), *calls = runs_mean_calls(runs);
@@ -40,7 +40,7 @@ static void substitute(struct runs *runs, size_t i, const struct run *run, doubl
 
 void runs_use_sampled_times(struct runs *runs)
 {
-	double *time_s = runs_sampled_times(runs);
+	double *time_s = sampled_times(runs);
 
 	for (size_t i = 0; i < runs->nr; i++)
 		if (time_s[i] > 0)

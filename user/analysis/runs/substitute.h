@@ -9,11 +9,9 @@
 #include "analysis/runs/run_list.h"
 
 /*
- * The seconds of each run if every call took its function's median self time, time-driven
- * functions aside; for free(). 0 where no call was sampled.
+ * Give each run that has any samples the time that it would take if every call took its
+ * function's median self time, time-driven functions aside. The recording stays as it is.
  */
-double *runs_sampled_times(const struct runs *runs);
-/* Give the runs those times, where there are any. The recording stays as it is. */
 void runs_use_sampled_times(struct runs *runs);
 /*
  * Give each the median time of the bare runs with its parameters, or else leave it out.

@@ -71,7 +71,7 @@ static void set_row(struct matrix *to, size_t row, const struct runs *runs,
 static void dilation_init(struct dilation *d, const struct runs *survey,
 			  const struct dataset *data)
 {
-	struct runs slowed = runs_of_phase(survey->rec, PHASE_DILATION);
+	struct runs slowed = runs_slowed(survey->rec);
 	double time_s[2] = {}, cpu_s[2] = {}, stretch;
 	size_t rows = 0;
 
@@ -236,15 +236,6 @@ void time_driven_mark_undilated(struct recording *rec)
 		time_driven_mark(rec, NULL);
 }
 
-static double all_calls(const struct totals *totals)
-{
-	double sum = 0;
-
-	for (size_t k = 0; k < totals->nr_counts; k++)
-		sum += totals->counts[k].calls;
-	return sum;
-}
-
 int time_driven_unmark_busy(struct recording *rec)
 {
 	struct runs survey = runs_of_phase(rec, PHASE_SURVEY);
@@ -255,7 +246,7 @@ int time_driven_unmark_busy(struct recording *rec)
 
 	for (size_t i = 0; i < survey.nr; i++) {
 		const struct totals *totals = &survey.items[i]->totals;
-		double all = all_calls(totals);
+		double all = totals_all_calls(totals);
 
 		for (const struct count *c = totals->counts; c < totals->counts + totals->nr_counts; c++)
 			most[c->function] = fmax(most[c->function], c->calls / all);

@@ -6,7 +6,7 @@
 #include "recording/api.h"
 
 /*
- * Set FUNCTION_TIME_DRIVEN from the dilation runs and the survey runs with the same
+ * Set FUNCTION_TIME_DRIVEN from the slowed runs and the survey runs with the same
  * parameters. Where those cannot tell, or there are none, a function gets the flag
  * if it keeps step with the timer tick. Returns how many functions have the
  * flag; @notes, which may be NULL, gains a line if the evidence was weak.

@@ -101,8 +101,7 @@ static struct changes dilation_changes(const struct recording *rec)
 	struct changes r;
 	struct run_table sides;
 
-	run_table_init(&sides, runs_of_phase(rec, PHASE_SURVEY),
-		       runs_of_phase(rec, PHASE_DILATION));
+	run_table_init(&sides, runs_of_phase(rec, PHASE_SURVEY), runs_slowed(rec));
 	r = measure_changes(&sides);
 	run_table_clear(&sides);
 	return r;

@@ -46,16 +46,14 @@ static double log_price_ratio(const struct runs *runs, const double *over, const
 
 /*
  * How much work a survey has for each unit that the model sees. Calls are priced
- * as in the baseline, if they ran there. Code that it lacks is no load's doing.
+ * as in the baseline, if they were timed there. Code that it lacks is no load's doing.
  * Time-driven functions count too: what only ticked over then may be the new work.
- * Where the kernel can time no call, all have one price.
  */
 static double log_work(const struct graph *base, const struct graph *side,
 		       const struct runs *survey, const struct window_model *model)
 {
 	size_t nr = side->rec->nr_functions;
 	double *priced = vector_create(2 * nr), *modelled = priced + nr, result;
-	bool timed = survey->items[0]->sampled;
 
 	for (uint32_t f = 0; f < nr; f++) {
 		int old = side->nodes[f].calls ? recording_match_function(base->rec, side->rec, f) : -1;
@@ -64,7 +62,9 @@ static double log_work(const struct graph *base, const struct graph *side,
 		if (old < 0)
 			continue;
 		self_ns = base->nodes[old].self_ns;
-		priced[f] = timed ? fmax(0, isnan(self_ns) ? side->nodes[f].self_ns : self_ns) : 1;
+		if (!base->nodes[old].timed)
+			self_ns = fmax(self_ns, side->nodes[f].self_ns);
+		priced[f] = fmax(0, self_ns);
 		for (size_t k = 0; k < model->nr; k++)
 			if (model->terms[k].function == (uint32_t)old)
 				modelled[f] = model->terms[k].call_s;
@@ -72,6 +72,20 @@ static double log_work(const struct graph *base, const struct graph *side,
 	result = log_price_ratio(survey, priced, modelled);
 	free(priced);
 	return result;
+}
+
+/* Where the kernel can time no call: how many more there are, for the work of a typical function. */
+static double unpriced_load_change(const struct run_table *sides)
+{
+	double *y = work_log_amounts(sides), change;
+
+	if (!y)
+		return NAN;
+	for (size_t i = 0; i < sides->nr; i++)
+		y[i] = log(totals_all_calls(&run_table_run(sides, i)->totals)) - y[i];
+	change = run_table_shift(sides, y).value;
+	free(y);
+	return change;
 }
 
 /* What the calls alone would make of the model's windows now, as a log ratio. */
@@ -217,11 +231,12 @@ struct parts {
 static struct parts name_causes(struct alert *alert, const struct contrast *c,
 				const struct slowdown *slowdown)
 {
+	bool timed = c->sides.runs[BASE].items[0]->sampled;
 	double common = common_change(c);
 	struct parts parts = {
 		.common = common - slowdown->level,
-		.load = load_change(c, slowdown->model),
-		.timed = c->sides.runs[BASE].items[0]->sampled,
+		.load = timed ? load_change(c, slowdown->model) : unpriced_load_change(&c->sides),
+		.timed = timed,
 	};
 	struct causes causes;
 
@@ -260,11 +275,20 @@ static enum attribution judge(const struct parts *parts, const struct slowdown *
 	return alert->nr_causes ? DUE_TO_KERNEL : DUE_TO_UNKNOWN;
 }
 
+/* A window's load is its own, so its counts have to be those that go with its times. */
+static struct runs timed_windows(const struct recording *rec, const struct recording *other)
+{
+	struct runs runs = runs_of_phase(rec, recording_count_runs(rec, PHASE_TIMING) ? PHASE_TIMING :
+											 PHASE_SURVEY);
+
+	apportion_costs(&runs, other);
+	return runs;
+}
+
 enum attribution slowdown_attribute(const struct recording *base, const struct recording *now,
 				    const struct slowdown *slowdown, struct alert *alert)
 {
-	struct runs then = runs_of_phase(base, PHASE_SURVEY);
-	struct runs later = runs_of_phase(now, PHASE_SURVEY);
+	struct runs then = timed_windows(base, now), later = timed_windows(now, base);
 	struct parts parts = { NAN, NAN, NAN, false };
 	struct contrast c;
 

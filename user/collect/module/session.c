@@ -200,6 +200,21 @@ int session_start(struct session *session, struct netlink *link, const struct sc
 	return 0;
 }
 
+int session_sample_only(struct session *session, const struct probe_set *set, struct error *err)
+{
+	struct nl_msg *request = session_request(session, FNCOST_CMD_SAMPLE_ONLY, false);
+	uint32_t *sites = xcalloc(session->nr_sites, sizeof(*sites));
+	size_t nr = 0;
+
+	for (uint32_t i = 0; set->nr && i < session->nr_sites; i++)
+		if (bsearch(&session->sites[i].function, set->functions, set->nr, sizeof(uint32_t),
+			    order_u32))
+			sites[nr++] = i;
+	nla_put(request, FNCOST_A_SITES, (int)(nr * sizeof(*sites)), sites);
+	free(sites);
+	return netlink_call(session->link, request, NULL, NULL, err);
+}
+
 int session_enable(struct session *session, bool on, struct error *err)
 {
 	uint8_t command = on ? FNCOST_CMD_ENABLE : FNCOST_CMD_DISABLE;

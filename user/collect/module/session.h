@@ -60,6 +60,8 @@ int session_start(struct session *session, struct netlink *link, const struct sc
 		  const struct session_config *config, struct site *sites, size_t nr_sites,
 		  struct error *err);
 int session_enable(struct session *session, bool on, struct error *err);
+/* From now on, only the functions of @set are drawn as samples. */
+int session_sample_only(struct session *session, const struct probe_set *set, struct error *err);
 /* States change when a module is unloaded. */
 int session_update_states(struct session *session, struct error *err);
 void session_stop(struct session *session);

@@ -23,6 +23,12 @@ bool db_require_known(struct db_cursor *c, bool known)
 	return db_require(c, known);
 }
 
+bool db_use_room(int64_t *room, size_t amount)
+{
+	*room -= (int64_t)amount;
+	return *room >= 0;
+}
+
 /* Go on to @column. Returns whether a value is to be bound to it. */
 static bool advance(struct db_cursor *c, const char *column)
 {
@@ -77,6 +83,16 @@ const char *db_text(struct db_cursor *c, const char *column, const char *value, 
 		c->status = sqlite3_bind_text(c->stmt, c->column, value, -1, SQLITE_TRANSIENT);
 	db_require(c, value || optional);
 	return value || optional ? value : "";
+}
+
+void db_blob(struct db_cursor *c, const char *column, struct db_blob *blob)
+{
+	if (advance(c, column)) {
+		c->status = sqlite3_bind_blob64(c->stmt, c->column, blob->bytes, blob->size, SQLITE_TRANSIENT);
+	} else if (db_reading(c)) {
+		blob->bytes = (unsigned char *)sqlite3_column_blob(c->stmt, c->column - 1);
+		blob->size = (size_t)sqlite3_column_bytes(c->stmt, c->column - 1);
+	}
 }
 
 void db_histogram(struct db_cursor *c, const char *column, struct sample *sample)

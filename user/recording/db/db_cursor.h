@@ -32,6 +32,11 @@ struct db_cursor {
 	struct db_room *room;
 };
 
+struct db_blob {
+	unsigned char *bytes;
+	size_t size;
+};
+
 /* The fields of one row. Each table uses a few. */
 struct db_row {
 	size_t id;		/* of the thing itself, or of the run, boot or set that it is of */
@@ -42,6 +47,7 @@ struct db_row {
 	union {
 		double real;
 		int64_t lost;
+		struct db_blob blob;
 		struct { uint32_t first, last; } range;
 		struct function function;
 		struct run run;
@@ -65,6 +71,8 @@ bool db_reading(const struct db_cursor *c);
 /* Unless @ok, the last column of a row that is being read is bad. Returns db_reading(). */
 bool db_require(struct db_cursor *c, bool ok);
 bool db_require_known(struct db_cursor *c, bool known);
+/* Take @amount from one of the members of struct db_room. Returns whether it was there. */
+bool db_use_room(int64_t *room, size_t amount);
 
 /* @column is a name, and any type. Limits are for reading, and a bad value reads as @min. */
 int64_t db_integer(struct db_cursor *c, const char *column, int64_t value, int64_t min, int64_t max);
@@ -74,6 +82,7 @@ int64_t db_optional(struct db_cursor *c, const char *column, int64_t value, int6
 void db_real(struct db_cursor *c, const char *column, double *value);
 /* What is read lasts until the next row. */
 const char *db_text(struct db_cursor *c, const char *column, const char *value, bool optional);
+void db_blob(struct db_cursor *c, const char *column, struct db_blob *blob);
 void db_histogram(struct db_cursor *c, const char *column, struct sample *sample);
 /* The scheduler's counters, as columns "@prefix_NAME" or, with no @prefix, "NAME". */
 void db_counters(struct db_cursor *c, const char *prefix, const char *const *names,

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "recording/api.h"
+#include "recording/db/db_functions.h"
 #include "recording/db/db_sched.h"
 #include "recording/db/db_tables.h"
 #include "util/api.h"
@@ -34,12 +35,6 @@ const struct db_list db_lists[] = {
 	{ "run_labels", offsetof(struct recording, run_labels) },
 	{}
 };
-
-static bool use_room(int64_t *room, size_t amount)
-{
-	*room -= (int64_t)amount;
-	return *room >= 0;
-}
 
 static void amount_column(struct db_cursor *c, const char *column, double *value)
 {
@@ -109,13 +104,16 @@ static void functions(struct db_cursor *c, struct db_row *row)
 	struct function *function = &row->function;
 	struct recording *rec = c->rec;
 
-	DB_NEXT(c, "id INTEGER", row->id, rec->nr_functions);
+	/* One that is packed may have a row as well. */
+	DB_INTEGER(c, "id INTEGER", row->id, 0, (int64_t)rec->nr_functions);
 	DB_TEXT(c, "name TEXT", row->name);
 	if (db_reading(c) && db_require(c, recording_add_function(rec, row->name) == row->id))
 		function = &rec->functions[row->id];
 	DB_OPTIONAL_TEXT(c, "module TEXT", row->text);
-	if (db_reading(c) && row->text)
-		function->module = xstrdup(row->text);
+	if (db_reading(c)) {
+		free(function->module);
+		function->module = row->text ? xstrdup(row->text) : NULL;
+	}
 	DB_OPTIONAL(c, "offset INTEGER", function->offset, INT64_MAX);
 	DB_OPTIONAL(c, "size INTEGER", function->size, INT64_MAX);
 	DB_INTEGER(c, "flags INTEGER", function->flags, 0, UINT_MAX);
@@ -162,7 +160,7 @@ static void probe_ranges(struct db_cursor *c, struct db_row *row)
 	set = db_reading(c) ? &c->rec->probe_sets[row->id] : NULL;
 	function_column(c, "first INTEGER", first, set && set->nr ? set->functions[set->nr - 1] + 1 : 0);
 	function_column(c, "last INTEGER", last, *first);
-	if (set && db_reading(c) && use_room(&c->room->implied, (*last - *first + 1) * sizeof(*last)))
+	if (set && db_reading(c) && db_use_room(&c->room->implied, (*last - *first + 1) * sizeof(*last)))
 		while (*first <= *last)
 			*array_push(set->functions, set->nr) = (*first)++;
 }
@@ -188,9 +186,9 @@ static void add_run(struct db_cursor *c, struct run *run)
 	struct recording *rec = c->rec;
 	size_t nr_params = rec->param_names.nr, nr_metrics = rec->metric_names.nr;
 
-	use_room(&c->room->implied, nr_params * PARAM_BYTES + nr_metrics * sizeof(double));
+	db_use_room(&c->room->implied, nr_params * PARAM_BYTES + nr_metrics * sizeof(double));
 	if (run->probe_set >= 0)
-		use_room(&c->room->cells, rec->probe_sets[run->probe_set].nr);
+		db_use_room(&c->room->cells, rec->probe_sets[run->probe_set].nr);
 	run->params = nr_params ? xcalloc(nr_params, sizeof(*run->params)) : NULL;
 	for (size_t i = 0; i < nr_params; i++)
 		run->params[i] = xstrdup("");
@@ -403,6 +401,7 @@ const struct db_table db_tables[NR_TABLES] = {
 	[T_META] = { "meta", meta, .key = "key", .updated = true },
 	[T_OPTIONS] = { "options", options, .key = "key" },
 	[T_LISTS] = { "lists", lists, .key = "list, position" },
+	[T_PACKED] = { "packed_functions", db_packed_functions, .key = "id", .group = T_PACKED },
 	[T_FUNCTIONS] = { "functions", functions, .key = "id", .updated = true },
 	[T_BOOTS] = { "boots", boots, .key = "id", .updated = true },
 	[T_FACTS] = { "facts", facts, .key = "boot, key" },

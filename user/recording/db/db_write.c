@@ -2,6 +2,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+#include "recording/db/db_functions.h"
 #include "recording/db/db_write.h"
 #include "recording/db/schema.h"
 #include "util/api.h"
@@ -97,6 +98,22 @@ void db_write_header(struct db_writer *w)
 		for (size_t i = 0; i < list->nr; i++)
 			PUT(w, T_LISTS, .name = known->name, .position = i, .text = list->items[i]);
 	}
+}
+
+size_t db_write_packed(struct db_writer *w)
+{
+	size_t nr = 0;
+
+	for (; nr + DB_PACKED_FUNCTIONS <= w->rec->nr_functions; nr += DB_PACKED_FUNCTIONS) {
+		struct db_row row;
+
+		db_functions_pack(&row, w->rec, nr);
+		put_row(w, T_PACKED, &row);
+		free(row.blob.bytes);
+	}
+	if (nr)
+		execute(w, "PRAGMA user_version = %d", SCHEMA_VERSION);
+	return nr;
 }
 
 void db_write_function(struct db_writer *w, size_t id)

@@ -14,6 +14,8 @@ struct db_writer *db_write_start(sqlite3 *db, const struct recording *rec);
 /* The target, the recipe, the names and the notes. */
 void db_write_header(struct db_writer *writer);
 /* These two replace what the file had. */
+/* Into a file that has no functions yet. Returns how many of the first ones need no row. */
+size_t db_write_packed(struct db_writer *w);
 void db_write_function(struct db_writer *writer, size_t function);
 void db_write_boot(struct db_writer *writer, size_t boot);
 void db_write_probe_set(struct db_writer *writer, size_t set);

@@ -88,7 +88,7 @@ int schema_add_group(sqlite3 *db, enum db_table_id group)
 int schema_create(sqlite3 *db)
 {
 	char *begin = xasprintf("BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d",
-				SCHEMA_APPLICATION_ID, SCHEMA_VERSION);
+				SCHEMA_APPLICATION_ID, SCHEMA_FIRST_VERSION);
 	int ret = sqlite3_exec(db, begin, NULL, NULL, NULL) ?: schema_add_group(db, T_META) ?:
 		  sqlite3_exec(db, view, NULL, NULL, NULL);
 

@@ -7,7 +7,9 @@
 
 #define SCHEMA_APPLICATION_ID 0x666e6373	/* "fncs" */
 /* Raised only for a change that older readers would misread; they skip additions. */
-#define SCHEMA_VERSION 1
+#define SCHEMA_VERSION 2
+/* Of a file with no packed functions. */
+#define SCHEMA_FIRST_VERSION 1
 
 /* These return SQLite's codes. Close @db even if opening fails. */
 int schema_open(const char *path, int flags, sqlite3 **db);

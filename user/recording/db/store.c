@@ -16,6 +16,9 @@
 #include "recording/db/store.h"
 #include "util/api.h"
 
+/* In a function's digest. One that has run gets a row, even if it is packed. */
+#define HAS_RUN 1ULL
+
 /* What the file holds. Functions and boots can change, so each has a digest. */
 struct written {
 	uint64_t *functions;
@@ -57,7 +60,7 @@ static uint64_t digest_function(const struct function *function)
 
 	digest = digest_word(digest, (uint64_t)function->offset);
 	digest = digest_word(digest, (uint64_t)function->size);
-	return digest_word(digest, function->flags);
+	return digest_word(digest, function->flags) & ~HAS_RUN;
 }
 
 static uint64_t digest_facts(const struct facts *facts)
@@ -85,6 +88,9 @@ static struct written written_from(const struct recording *rec)
 
 	for (size_t i = 0; i < rec->nr_functions; i++)
 		written.functions[i] = digest_function(&rec->functions[i]);
+	for (const struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++)
+		for (size_t k = 0; k < run->totals.nr_counts; k++)
+			written.functions[run->totals.counts[k].function] |= HAS_RUN;
 	for (size_t i = 0; i < rec->nr_boots; i++)
 		written.boots[i] = digest_facts(&rec->boots[i].facts);
 	return written;
@@ -216,12 +222,14 @@ static int write_changes(const struct store *store, const struct recording *rec,
 {
 	struct db_writer *writer = db_write_start(store->db, rec);
 	const struct written *old = &store->written;
+	size_t nr_packed = !old->nr_functions && rec->all_functions ? db_write_packed(writer) : 0;
 
 	db_write_header(writer);
 	if (old->rewound)
 		db_write_truncate(writer, old->nr_runs, old->nr_boots);
 	for (size_t i = 0; i < now->nr_functions; i++)
-		if (i >= old->nr_functions || old->functions[i] != now->functions[i])
+		if (i < nr_packed ? now->functions[i] & HAS_RUN :
+				    i >= old->nr_functions || old->functions[i] != now->functions[i])
 			db_write_function(writer, i);
 	for (size_t i = 0; i < now->nr_boots; i++)
 		if (i >= old->nr_boots || old->boots[i] != now->boots[i])

@@ -1,0 +1,48 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# What a recording with no options costs, by the guest's instruction clock.
+# shellcheck disable=SC2317 # the tests are called through ktap_run
+# shellcheck source=selftests/kernel/lib/commands.sh
+. "$(dirname "$0")/lib/commands.sh"
+
+if ! clock_counts_instructions; then
+	echo "1..0 # SKIP needs a clock that counts instructions"
+	exit 4
+fi
+
+# records FILE COMMAND...: leaves its time and that of its plan in FILE.json.
+records() {
+	file=$1
+	shift
+	read -r began _ </proc/uptime
+	fncost record -o "$file" -- "$@" 2>log || return
+	read -r ended _ </proc/uptime
+	cat log
+	plan=$(sed -n 's/^Plan: .* in about \([0-9]*\) s.*/\1/p' log)
+	fncost report --json "$file" |
+		jq ". + { took: ($ended - $began), plan: $plan, bytes: $(wc -c <"$file") }" >"$file.json" &&
+		jq -r '"\(.took) s for runs of \(.phases.bare.mean_s) s, in \(.bytes) bytes"' "$file.json" >>figures
+}
+
+KEEPS_TO_THE_PLAN='(.plan - .took | fabs) <= 0.3 * .took and .bytes <= 3e6'
+
+short_runs_take_five_seconds() {
+	records short.fnc hackbench -g 1 -f 4 -l 30 && holds short.fnc.json ".took <= 5 and $KEEPS_TO_THE_PLAN"
+}
+
+only_the_hottest_functions_are_timed() {
+	holds short.fnc.json '[.functions[] | select(.samples > 0) | .name] as $timed |
+		($timed | length) <= 256 and (.functions | length) > 800 and any($timed[]; . == "vfs_write") and
+		any(.functions[]; .samples == 0 and .self_ns_per_call > 0)'
+}
+
+steady_runs_take_forty_times_one() {
+	records steady.fnc sh -c "$(job 'leaf 10000 30000')" &&
+	holds steady.fnc.json ".took <= 40 * .phases.bare.mean_s and $KEEPS_TO_THE_PLAN"
+}
+
+ktap_run short_runs_take_five_seconds
+ktap_run only_the_hottest_functions_are_timed
+ktap_run steady_runs_take_forty_times_one
+sed 's/^/# /' figures
+ktap_done

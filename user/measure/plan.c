@@ -1,0 +1,261 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/api.h"
+#include "analysis/runs/api.h"
+#include "collect/api.h"
+#include "math/api.h"
+#include "measure/plan.h"
+
+/* Half the 95% interval of a mean that is known well enough. */
+#define PRECISION (DEFAULT_THRESHOLD_PCT / 100.0 / 4)
+/* It takes this many runs to see how they scatter. */
+#define MIN_SCATTER_RUNS 3
+/* Very short runs cost little, and are repeated for this long all the same. */
+#define MIN_STAGE_S 0.25
+/* The default limit: in bare runs, if they scatter by more or less than STEADY; and at least. */
+#define LIMIT_RUNS 80
+#define STEADY_LIMIT_RUNS 40
+#define STEADY 0.01
+#define MIN_LIMIT_S 5
+/* The rest of a limit is for ending, and for a last run that is slow. */
+#define LIMIT_SHARE 0.97
+#define END_S 0.3
+/* Timing runs that slow a call's worth of work this much do the job of dilation. */
+#define ENOUGH_DILATION 1.5
+
+/* What a step is expected to take, until the stage has shown it. */
+static const struct {
+	double runs;	/* bare ones */
+	double probes;	/* times the cost of counting a run's calls by the callback */
+	double setup_s;	/* to attach and detach, most of which is waiting for RCU */
+} costs[NR_STAGES] = {
+	[STAGE_WARMUP]		= { 1 },
+	[STAGE_SURVEY]		= { 1, 0.2, 0.9 },
+	[STAGE_PILOT]		= { 1, 3, 0.1 },
+	[STAGE_TIMING]		= { 1, 1, 0.45 },
+	[STAGE_DILATION]	= { 2, 1, 0.2 },
+	[STAGE_BARE]		= { 1 },
+	[STAGE_SUSPECTS]	= { 1.2, 0, 0.2 },
+	[STAGE_PROFILE]		= { 1.3 },
+	[STAGE_MODEL]		= { 1 + 1.0 / CAMPAIGN_BARE_EVERY, 0, 0.2 },
+};
+
+/* What the runs so far have shown; NAN where they have not. */
+struct workload {
+	double run_s;		/* with no probes */
+	double busy_s;
+	double counting_s;	/* that the callback would add to it */
+	double between_s;	/* to pull and save a run */
+	double scatter;		/* the relative sd of the time, the score or the calls */
+	double slowdown;	/* of the timing runs against the survey, for equal calls */
+};
+
+static double wall_s(const struct run *run)
+{
+	return run->wall_s;
+}
+
+static double net_wall_s(const struct run *run)
+{
+	return run->wall_s * run_net_time_s(run) / run->time_s;
+}
+
+static double calls_of(const struct run *run)
+{
+	return totals_all_calls(&run->totals);
+}
+
+static double counting_s(const struct run *run)
+{
+	return 1e-9 * calls_of(run) * run->probe_ns * run->wall_s / fmax(run->wall_s, run->cpu_s);
+}
+
+static double time_per_call(const struct run *run)
+{
+	return run->time_s / calls_of(run);
+}
+
+static double phase_mean(const struct recording *rec, enum phase phase,
+			 double (*figure)(const struct run *run))
+{
+	struct runs runs = runs_of_phase(rec, phase);
+	double mean = runs_mean(&runs, figure);
+
+	runs_clear(&runs);
+	return mean;
+}
+
+/* That @figure of a run with no probes, from the best phase that has any so far. */
+static double bare(const struct recording *rec, double (*figure)(const struct run *run))
+{
+	static const enum phase best_first[] = { PHASE_MODEL, PHASE_SURVEY, PHASE_SUSPECTS, PHASE_BARE };
+	double mean = NAN;
+
+	for (size_t i = 0; i < ARRAY_SIZE(best_first) && isnan(mean); i++)
+		mean = phase_mean(rec, best_first[i], figure);
+	return mean;
+}
+
+/* Of @figure, or with NULL of the benchmark's score. */
+static double scatter_of(const struct recording *rec, enum phase phase,
+			 double (*figure)(const struct run *run))
+{
+	struct runs runs = runs_of_phase(rec, phase);
+	double *y = vector_create(runs.nr), sd;
+
+	for (size_t i = 0; i < runs.nr; i++)
+		y[i] = log(figure ? figure(runs.items[i]) : run_metric(runs.items[i], metric_main(rec)));
+	sd = runs.nr < MIN_SCATTER_RUNS ? NAN : summary_sd(y, runs.nr);
+	free(y);
+	runs_clear(&runs);
+	return sd;
+}
+
+/* A benchmark of a set duration has a steady time, whatever work it does. */
+static double scatter(const struct recording *rec)
+{
+	enum phase phase = isnan(scatter_of(rec, PHASE_MODEL, run_time_s)) ? PHASE_SURVEY : PHASE_MODEL;
+	int score = metric_main(rec);
+	bool is_rate = score >= 0 && metric_traits(rec, (size_t)score).role == METRIC_RATE;
+
+	return fmax(scatter_of(rec, phase, run_net_time_s),
+		    is_rate ? scatter_of(rec, phase, NULL) : scatter_of(rec, PHASE_SURVEY, calls_of));
+}
+
+static double later_step_s(const struct stage_runs *stage)
+{
+	return stage->done > 1 ? stage->rest_s / (double)(stage->done - 1) : NAN;
+}
+
+static struct workload describe(const struct campaign *c)
+{
+	const struct recording *rec = c->rec;
+	const struct stage_runs *warmup = &c->stages[STAGE_WARMUP];
+	bool stretches = rec->target == TARGET_WALL;
+	struct workload w = {
+		.run_s = bare(rec, stretches ? net_wall_s : wall_s),
+		.busy_s = bare(rec, run_net_busy_s),
+		.counting_s = stretches ? phase_mean(rec, PHASE_SURVEY, counting_s) : 0,
+		.between_s = fmax(0, later_step_s(&c->stages[STAGE_SURVEY]) -
+				     phase_mean(rec, PHASE_SURVEY, wall_s)),
+		.scatter = scatter(rec),
+		.slowdown = phase_mean(rec, PHASE_TIMING, time_per_call) /
+			    phase_mean(rec, PHASE_SURVEY, time_per_call),
+	};
+
+	if (isnan(w.run_s) && warmup->done)
+		w.run_s = w.busy_s = (warmup->first_s + warmup->rest_s) / (double)warmup->done;
+	if (isnan(w.counting_s))
+		w.counting_s = w.run_s / 2;
+	if (isnan(w.slowdown) && c->stages[STAGE_TIMING].wanted && c->stage <= STAGE_TIMING)
+		w.slowdown = 1 + costs[STAGE_TIMING].probes * w.counting_s / w.run_s;
+	return w;
+}
+
+static double step_s(const struct campaign *c, const struct workload *w, enum stage stage)
+{
+	double measured = later_step_s(&c->stages[stage]);
+
+	if (!isnan(measured))
+		return measured;
+	if (isnan(w->run_s) && c->stages[stage].done)
+		return c->stages[stage].first_s;
+	return costs[stage].runs * (w->run_s + w->between_s) + costs[stage].probes * w->counting_s;
+}
+
+static double runs_for_mean(const struct workload *w, double most)
+{
+	double n = fmax(2, floor(MIN_STAGE_S / w->run_s));
+
+	while (n < most && !(t_quantile(0.975, n - 1) * w->scatter / sqrt(n) <= PRECISION))
+		n++;
+	return n;
+}
+
+static double least_runs(const struct stage_runs *stage)
+{
+	return (double)(stage->least && stage->least < stage->wanted ? stage->least : stage->wanted);
+}
+
+static double runs_needed(const struct campaign *c, const struct workload *w, enum stage s)
+{
+	double most = (double)c->stages[s].wanted, least = least_runs(&c->stages[s]);
+
+	/* With no call to time, they would only repeat the survey. */
+	if (s == STAGE_TIMING && c->stage > STAGE_PILOT && !c->timed.nr && c->stages[STAGE_SURVEY].done)
+		return 0;
+	if (s == STAGE_DILATION && c->rec->same_inputs && w->slowdown >= ENOUGH_DILATION)
+		return 0;
+	if (least == most)
+		return most;
+	if (s == STAGE_PROFILE)
+		return fmin(most, fmax(least + 1, ceil(PROFILE_SAMPLES * 1e-9 * profiler_interval_ns(0) /
+						       w->busy_s)));
+	return fmin(most, fmax(least + 1, runs_for_mean(w, most)));
+}
+
+/* At level 2 a stage has the runs that it needs, at 1 its least, and at 0 one. */
+static double runs_at(const struct stage_runs *stage, double needed, double level)
+{
+	double least = fmin(needed, least_runs(stage));
+	double runs = level >= 1 ? least + (level - 1) * (needed - least) : fmax(1, level * least);
+
+	return fmax((double)stage->done, floor(fmin(runs, needed)));
+}
+
+static double left_s(const struct campaign *c, const struct workload *w, const double *needed,
+		     double level)
+{
+	double sum = 0;
+
+	for (int s = c->stage; s < NR_STAGES; s++) {
+		double runs = runs_at(&c->stages[s], needed[s], level);
+
+		if (runs)
+			sum += (runs - (double)c->stages[s].done) * step_s(c, w, s) +
+			       costs[s].setup_s / (c->stages[s].done ? 2 : 1);
+	}
+	return sum;
+}
+
+/* The highest level from @low to @high at which the campaign ends in time, or else @low. */
+static double fit(const struct campaign *c, const struct workload *w, const double *needed,
+		  double limit_s, double low, double high)
+{
+	double room_s = LIMIT_SHARE * limit_s - (clock_now() - c->start);
+
+	if (!(left_s(c, w, needed, high) > room_s))
+		return high;
+	while (high - low > 1e-6) {
+		double middle = (low + high) / 2;
+
+		*(left_s(c, w, needed, middle) > room_s ? &high : &low) = middle;
+	}
+	return low;
+}
+
+void plan_update(struct campaign *c)
+{
+	struct workload w = describe(c);
+	double limit_s = (w.scatter <= STEADY ? STEADY_LIMIT_RUNS : LIMIT_RUNS) * w.run_s;
+	double needed[NR_STAGES] = {}, enough = 2, level;
+
+	for (int s = c->stage; s < NR_STAGES; s++)
+		needed[s] = runs_needed(c, &w, s);
+	if (c->short_by_default)
+		enough = fit(c, &w, needed, fmax(limit_s, MIN_LIMIT_S) - END_S, 1, 2);
+	level = c->max_time_s ? fit(c, &w, needed, c->max_time_s, 0, enough) : enough;
+	for (int s = c->stage; s < NR_STAGES; s++) {
+		c->stages[s].needed = (size_t)runs_at(&c->stages[s], needed[s], enough);
+		c->stages[s].planned = (size_t)runs_at(&c->stages[s], needed[s], level);
+	}
+	c->left_s = left_s(c, &w, needed, level);
+}
+
+unsigned int plan_profile_interval_ns(const struct campaign *c)
+{
+	return profiler_interval_ns((double)c->stages[STAGE_PROFILE].planned *
+				    fmin(bare(c->rec, run_net_cpu_s), bare(c->rec, run_net_busy_s)));
+}
