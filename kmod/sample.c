@@ -225,11 +225,15 @@ static void finish_interrupt(struct fncost_session *session, struct fncost_sampl
 	}
 }
 
-/* Where a return cannot be hooked, or a handler cannot run. */
+/*
+ * Where a return cannot be hooked, or a handler cannot run. Nor does sched_switch fire on an
+ * offline CPU, so the frame on top may be another task's until the CPU is active again.
+ */
 static bool is_unsafe_context(void)
 {
 	return in_nmi() || fncost_in_debug_exception() || fncost_returns_paused() ||
-	       READ_ONCE(fncost_hibernating) || !rcu_is_watching();
+	       READ_ONCE(fncost_hibernating) || !rcu_is_watching() ||
+	       !cpu_active(raw_smp_processor_id());
 }
 
 /* The rest of the checks, which leave no trace in the frames. Interrupts are off. */

@@ -52,7 +52,7 @@ definitions:
     type: enum
     name: loss
     entries:
-      - {name: unsafe-context, doc: "In an NMI or a suspend, or RCU was not watching."}
+      - {name: unsafe-context, doc: "In an NMI, suspend or hotplug, or RCU was not watching."}
       - {name: no-frame, doc: Too many timed calls were open.}
       - {name: no-memory, doc: The table of the CPU was full.}
       - {name: task-exited, doc: The call never returned.}

@@ -19,6 +19,10 @@
 #define TRACING		"cd /sys/kernel/tracing && "
 #define CONTESTED	"vfs_read,vfs_write,ksys_write,pipe_*,schedule,fixture_*"
 
+#define ONLINE		"/sys/devices/system/cpu/cpu1/online"
+#define HOTPLUG		"for on in 0 1; do n=0; until echo $on >" ONLINE "; do"	\
+			" [ $((n += 1)) -lt 100 ] || exit; sleep 1; done 2>/dev/null; done"
+
 /* With a kretprobe for each, ppc64le times no more than 128 functions. */
 #define SAMPLED		(rig_plain_kretprobes() ? CONTESTED : "*")
 #define LEAST_SAMPLED	(rig_plain_kretprobes() ? 5U : 1000U)
@@ -90,9 +94,7 @@ static const struct disturbance {
 	  " --mmap 1 --mmap-bytes 64k --mmap-ops 1 --udp 1 --udp-ops 20 --signal 1 --signal-ops 20"
 	  " --switch 1 --switch-ops 50 --futex 1 --futex-ops 10' 2>&1) ||"
 	  " { echo \"status $?: $said\" | sed 's/^/# /'; exit 1; }" },
-	{ "CPU hotplug", "[ -e /sys/devices/system/cpu/cpu1/online ]",
-	  .command = "for on in 0 1; do n=0; until echo $on >/sys/devices/system/cpu/cpu1/online; do"
-	  " [ $((n += 1)) -lt 100 ] || exit; sleep 1; done 2>/dev/null; done" },
+	{ "CPU hotplug", "[ -e " ONLINE " ]", .command = HOTPLUG },
 	{ "module reload", "true",
 	  .command = "echo call-everywhere 50 100 >/dev/fncost_fixture && rmmod fncost_fixture &&"
 	  " modprobe fncost_fixture" },
@@ -232,6 +234,21 @@ static void while_sampling_directly(void)
 	rig_reload_symbols();
 }
 
+/* The last switch on a CPU that goes offline is from a thread that parks, and is not traced. */
+static void idle_inherits_no_frame(void)
+{
+	struct watch watch;
+
+	if (access(ONLINE, W_OK))
+		return ktap_skip("needs a second CPU");
+	watch_start(&watch, "kthread_parkme,arch_cpu_idle_dead,cpu_startup_entry", NULL, &configs[1]);
+	CHECK_EQ(rig_shell(HOTPLUG), 0);
+	watch_read(&watch, -1);
+	CHECK(watch_calls(&watch, "kthread_parkme") > 0);
+	CHECK_EQ(watch.totals.ledger.in_flight, 0);
+	watch_stop(&watch);
+}
+
 static void counts_exactly(const struct scope *scope, const struct session_config *config)
 {
 	struct watch watch;
@@ -294,6 +311,7 @@ int main(void)
 	watch_start(&contested, CONTESTED, NULL, NULL);
 	session_stop(&contested.session);
 
+	RUN(idle_inherits_no_frame);
 	RUN(while_sampling);
 	RUN(while_sampling_directly);
 	RUN(session_cycles);
