@@ -8,6 +8,8 @@ UNITDIR ?= $(PREFIX)/lib/systemd/system
 VERSION := $(shell sed -n 's/.*FNCOST_VERSION "\(.*\)"/\1/p' user/util/version.h)
 ROOT = $(DESTDIR)$(PREFIX)
 DKMS_SOURCE = $(DESTDIR)/usr/src/fncost-$(VERSION)
+MODULE_SOURCES = find Kbuild kmod uapi \( -name Kbuild -o -name Makefile -o -name '*.[chS]' \) \
+	! -name '*.mod.c' ! -name kernel_features.h
 
 .PHONY: all module user install install-module install-user install-dkms uninstall deb
 .PHONY: kselftest-install check check-all lint demo bench accuracy clean headers
@@ -40,14 +42,14 @@ install-user: user
 	install -Dm644 -t "$(ROOT)/share/doc/fncost" README.md Documentation/*.rst
 	install -Dm644 -t "$(ROOT)/share/doc/fncost/netlink" Documentation/netlink/fncost.yaml
 	install -Dm644 -t "$(ROOT)/share/fncost" user/daemon/daemon.conf user/daemon/*.yml
+	$(MODULE_SOURCES) -exec install -Dm644 {} "$(ROOT)/share/fncost/module/{}" \;
 	install -Dm644 user/cli/completion.bash "$(ROOT)/share/bash-completion/completions/fncost"
 	sed 's|/usr/local/bin/|$(PREFIX)/bin/|' user/daemon/fncost.service >build/fncost.service
 	install -Dm644 -t "$(DESTDIR)$(UNITDIR)" build/fncost.service
 
 # Then: dkms install fncost/VERSION
 install-dkms:
-	find Kbuild kmod uapi \( -name Kbuild -o -name Makefile -o -name '*.[chS]' \) \
-		! -name '*.mod.c' -exec install -Dm644 {} "$(DKMS_SOURCE)/{}" \;
+	$(MODULE_SOURCES) -exec install -Dm644 {} "$(DKMS_SOURCE)/{}" \;
 	sed 's/@VERSION@/$(VERSION)/' kmod/dkms.conf >"$(DKMS_SOURCE)/dkms.conf"
 
 # Recordings, the daemon's state and /etc/fncost stay.
@@ -89,7 +91,7 @@ bench:
 	@selftests/bench/run $(KERNELS)
 
 accuracy:
-	@selftests/packages check
+	@selftests/packages accuracy
 	@$(MAKE) -s user
 	@selftests/accuracy/run $(ONLY)
 

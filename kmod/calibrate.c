@@ -16,9 +16,10 @@
 #include "target.h"
 
 /* The median of the batches; a batch is short, since interrupts are off. */
-#define BATCHES		9
+#define BATCHES		15
 #define BATCH_CALLS	16
 #define SPIN_LOOPS	4096
+#define DITHER_LOOPS	127
 
 struct calibration {
 	struct fncost_session *session;
@@ -172,8 +173,11 @@ static int run_trial(struct calibration *cal, const struct trial *trial)
 		cal->before = cal->after;
 		begin_batch(&flags);
 		set_calibrating(cal, true);
-		for (int i = 0; i < BATCH_CALLS; i++)
+		for (int i = 0; i < BATCH_CALLS; i++) {
+			/* In step with a coarse clock, all calls would be rounded the same way. */
+			fncost_spin(fncost_random(&cal->cpu->random) % DITHER_LOOPS);
 			fncost_targets[trial->target]();
+		}
 		set_calibrating(cal, false);
 		local_irq_restore(flags);
 

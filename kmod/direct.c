@@ -11,7 +11,7 @@
 #include "arch.h"
 #include "count.h"
 #include "direct.h"
-#include "sample.h"
+#include "index.h"
 #include "session.h"
 #include "target.h"
 #include "trampoline.h"
@@ -74,16 +74,11 @@ static long mark_sites(struct fncost_sites *sites)
 	return known.last ? known.last - known.first : -1;
 }
 
-static unsigned long granule_of(unsigned long ip)
-{
-	return (ip + MCOUNT_INSN_SIZE) / FNCOST_GRANULE;
-}
-
 /* Where functions are not aligned, two can share a granule. */
 static bool claim_entry(const struct fncost_direct *direct, const struct fncost_sites *sites,
 			u32 site)
 {
-	unsigned long entry = granule_of(sites->site[site].ip) & direct->mask;
+	unsigned long entry = fncost_granule_of(sites->site[site].ip) & direct->mask;
 
 	if (fncost_index.counters[entry])
 		return false;
@@ -131,35 +126,6 @@ static void count_shared(unsigned long ip, unsigned long parent_ip, struct ftrac
 	struct fncost_session *session = container_of(ops, struct fncost_session, direct.ops);
 
 	fncost_count_callback(session)(ip, parent_ip, &session->ops, fregs);
-}
-
-/* The hook reads no other register. */
-__visible void fncost_direct_sample(unsigned long resume, struct fncost_counter __percpu *counter,
-				    unsigned long *return_slot)
-{
-	typeof(*arch_ftrace_regs((struct ftrace_regs *)NULL)) regs __uninitialized;
-	struct fncost_session *session = fncost_index.session;
-	const struct fncost_slot *slot;
-
-	/* The hook has failed its self-test. */
-	if (unlikely(!session->sampling)) {
-		this_cpu_write(counter->next, FNCOST_NEVER);
-		this_cpu_write(session->sampler.cpu->hits, 0);
-		return;
-	}
-	if (!fncost_table_find(&session->table, resume - MCOUNT_INSN_SIZE, &slot) ||
-	    slot->counter != counter)
-		return;
-#ifdef CONFIG_X86_64
-	regs.regs.sp = (unsigned long)return_slot;
-#else
-	regs.fp = return_slot[-1];
-	regs.lr = *return_slot;
-#endif
-	fncost_sample_call(session, slot, (struct ftrace_regs *)&regs, FNCOST_FROM_TRAMPOLINE);
-#ifndef CONFIG_X86_64
-	*return_slot = regs.lr;
-#endif
 }
 
 static void never_called(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
@@ -234,12 +200,6 @@ int fncost_direct_attach(struct fncost_session *session)
 			sites->site[i].state = FNCOST_SITE_STATE_ATTACHED;
 	fncost_direct_detach(direct);
 	return err == -ENOMEM ? err : 0;
-}
-
-void fncost_direct_retire(const struct fncost_direct *direct, const struct fncost_site *site)
-{
-	if (site->state == FNCOST_SITE_STATE_DIRECT)
-		WRITE_ONCE(fncost_index.counters[granule_of(site->ip) & direct->mask], &discarded);
 }
 
 void fncost_direct_enable(struct fncost_direct *direct, bool on)

@@ -29,8 +29,6 @@ struct fncost_session;
  * change their state. The session needs its table, and its sampler if it samples.
  */
 int fncost_direct_attach(struct fncost_session *session);
-/* Stop counting a site, if it is one of those. Safe in any context. */
-void fncost_direct_retire(const struct fncost_direct *direct, const struct fncost_site *site);
 void fncost_direct_enable(struct fncost_direct *direct, bool on);
 /* Waits for every call, even a preempted one. If ftrace has shut down, has_index stays set. */
 void fncost_direct_detach(struct fncost_direct *direct);
@@ -40,11 +38,6 @@ void fncost_direct_detach(struct fncost_direct *direct);
 static inline int fncost_direct_attach(struct fncost_session *session)
 {
 	return 0;
-}
-
-static inline void fncost_direct_retire(const struct fncost_direct *direct,
-					const struct fncost_site *site)
-{
 }
 
 static inline void fncost_direct_enable(struct fncost_direct *direct, bool on)

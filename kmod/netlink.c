@@ -342,9 +342,11 @@ static int sample_only(struct fncost_session *session, struct genl_info *info,
 	const struct nlattr *sites = info->attrs[FNCOST_A_SITES];
 
 	if (sites && !(nla_len(sites) % sizeof(u32)) &&
-	    !fncost_sites_sample_only(&session->sites, nla_data(sites), nla_len(sites) / sizeof(u32)))
+	    !fncost_sites_sample_only(&session->sites, nla_data(sites),
+				      nla_len(sites) / sizeof(u32)))
 		return 0;
-	NL_SET_ERR_MSG(info->extack, "give an array of the 32-bit numbers of sites, in ascending order");
+	NL_SET_ERR_MSG(info->extack,
+		       "give an array of the 32-bit numbers of sites, in ascending order");
 	return -EINVAL;
 }
 

@@ -16,6 +16,7 @@
 #include "frame.h"
 #include "handler.h"
 #include "hibernate.h"
+#include "index.h"
 #include "rcu_check.h"
 #include "sample.h"
 #include "session.h"
@@ -250,7 +251,7 @@ static bool should_handle(struct fncost_session *session, struct fncost_sampler_
 	if (unlikely(index < READ_ONCE(cpu->not_targets))) {
 		/* Nothing but a target and its return can be running. */
 		if (!in_nmi()) {
-			fncost_direct_retire(&session->direct, site);
+			fncost_index_retire(session->direct.mask, site);
 			fncost_table_retire(&session->table, site, FNCOST_SITE_STATE_RETURN_PATH);
 		}
 		return false;

@@ -8,18 +8,14 @@
  * pass it, it saves the arguments and calls fncost_direct_sample().
  */
 #include <linux/build_bug.h>
-#include <linux/cache.h>
 #include <linux/linkage.h>
-#include <linux/sizes.h>
 
 #include "compat.h"
-#include "sampler.h"
+#include "sample.h"
+#include "session.h"
 #include "trampoline.h"
 
 #ifdef FNCOST_DIRECT
-
-/* At the start of 4 KiB, arm64's adrp alone gives its address. */
-__visible struct fncost_index fncost_index __read_mostly __aligned(SZ_4K);
 
 static_assert(offsetof(struct fncost_index, counters) == 8);
 static_assert(offsetof(struct fncost_index, discarded) == 16);
@@ -165,5 +161,34 @@ static_assert(FNCOST_GRANULE == 1 << 4);
 
 TRAMPOLINE("fncost_trampoline", COUNT RETURN);
 TRAMPOLINE("fncost_trampoline_sampled", COUNT SAMPLE);
+
+/* The hook reads no other register. */
+__visible void fncost_direct_sample(unsigned long resume, struct fncost_counter __percpu *counter,
+				    unsigned long *return_slot)
+{
+	typeof(*arch_ftrace_regs((struct ftrace_regs *)NULL)) regs __uninitialized;
+	struct fncost_session *session = fncost_index.session;
+	const struct fncost_slot *slot;
+
+	/* The hook has failed its self-test. */
+	if (unlikely(!session->sampling)) {
+		this_cpu_write(counter->next, FNCOST_NEVER);
+		this_cpu_write(session->sampler.cpu->hits, 0);
+		return;
+	}
+	if (!fncost_table_find(&session->table, resume - MCOUNT_INSN_SIZE, &slot) ||
+	    slot->counter != counter)
+		return;
+#ifdef CONFIG_X86_64
+	regs.regs.sp = (unsigned long)return_slot;
+#else
+	regs.fp = return_slot[-1];
+	regs.lr = *return_slot;
+#endif
+	fncost_sample_call(session, slot, (struct ftrace_regs *)&regs, FNCOST_FROM_TRAMPOLINE);
+#ifndef CONFIG_X86_64
+	*return_slot = regs.lr;
+#endif
+}
 
 #endif /* FNCOST_DIRECT */

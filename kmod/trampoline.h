@@ -1,25 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The code that a direct call enters, and the index by which it finds a counter. */
+/* The code that a direct call enters. */
 #ifndef FNCOST_TRAMPOLINE_H
 #define FNCOST_TRAMPOLINE_H
 
-#include <linux/ftrace.h>
-
-#include "table.h"
-
-/* The index has one entry for this many bytes of code. */
-#define FNCOST_GRANULE 16
-
-struct fncost_index {
-	/* A mask for the number of an entry. While it is 0, every call lands on the first. */
-	unsigned long gate;
-	struct fncost_counter __percpu **counters;
-	struct fncost_counter __percpu *discarded;	/* takes the calls that do not count */
-	struct fncost_sampler_cpu __percpu *sampler;
-	struct fncost_session *session;
-};
-
-extern struct fncost_index fncost_index;
+#include "index.h"
 
 /* Never call these from C. */
 void fncost_trampoline(void);

@@ -10,9 +10,10 @@ LIBRARY := $(O)/user/libfncost.a
 programs = $(patsubst $(1)/%.c,$(O)/bin/%,$(wildcard $(1)/*.c))
 KERNEL_LIB := $(patsubst %.c,$(O)/%.o,$(wildcard kernel/lib/*.c))
 
-.PHONY: guest unit tool cflags
+.PHONY: guest unit boot tool cflags
 guest: tool $(call programs,kernel) $(call programs,bench)
 unit: tool $(call programs,unit)
+boot: $(O)/bin/boot
 
 tool:
 	@mkdir -p $(O)/bin
@@ -34,8 +35,11 @@ $(call programs,unit): $(O)/bin/%: $(O)/unit/%.o $(LIBRARY)
 $(call programs,bench): $(O)/bin/%: $(O)/bench/%.o $(LIBRARY)
 	$(link)
 
+$(O)/bin/boot: $(O)/vm/boot.o $(LIBRARY)
+	$(link)
+
 $(O)/%.o: %.c ../user/flags.mk
 	@mkdir -p $(@D)
 	$(CC) $(TEST_CFLAGS) -MMD -MP -MT $@ -c -o $@ $<
 
--include $(wildcard $(O)/kernel/*.d $(O)/kernel/lib/*.d $(O)/unit/*.d $(O)/bench/*.d)
+-include $(wildcard $(O)/kernel/*.d $(O)/kernel/lib/*.d $(O)/unit/*.d $(O)/bench/*.d $(O)/vm/*.d)

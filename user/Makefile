@@ -21,5 +21,6 @@ $(O)/%.o: %.c flags.mk
 	$(CC) $(ALL_CFLAGS) -MMD -MP -MT $@ -c -o $@ $<
 
 $(O)/render/doc/doc_html.o: render/doc/html.css render/doc/html.js
+$(patsubst %,$(O)/lab/%.o,box config guest initramfs job): $(wildcard lab/*.config lab/*.sh)
 
 -include $(CLI:.o=.d) $(LIB:.o=.d)

@@ -73,6 +73,10 @@ def all_blocks():
         yield list(examples_in(text, f"{command} --help", 1))
 
 
+def boots_kernels(example):
+    return CALL.search(example.text)[1] in ("ab", "bisect")
+
+
 def blocks():
     """Lists of examples that can be typed, one after the other."""
     runnable = ([example for example in block if not PLACEHOLDER.search(example.text)]

@@ -401,7 +401,8 @@ static void only_the_sites_named_are_drawn(void)
 
 	watch_start(&watch, "fixture_parent,fixture_leaf", NULL, &every_call);
 	parent = rig_function("fixture_parent");
-	rig_must(session_sample_only(&watch.session, &(struct probe_set){ &parent, 1 }, &err), &err);
+	rig_must(session_sample_only(&watch.session, &(struct probe_set){ &parent, 1 }, &err),
+		 &err);
 	fixture("leaf 30 100");
 	fixture("parent 20");
 	watch_read(&watch, -1);

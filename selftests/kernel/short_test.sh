@@ -30,6 +30,7 @@ short_runs_take_five_seconds() {
 	records short.fnc hackbench -g 1 -f 4 -l 30 && holds short.fnc.json ".took <= 5 and $KEEPS_TO_THE_PLAN"
 }
 
+# shellcheck disable=SC2016 # jq expands it
 only_the_hottest_functions_are_timed() {
 	holds short.fnc.json '[.functions[] | select(.samples > 0) | .name] as $timed |
 		($timed | length) <= 256 and (.functions | length) > 800 and any($timed[]; . == "vfs_write") and

@@ -34,7 +34,8 @@ static const struct session_config configs[] = {
 	{ .sampling = true, .sample_every = 1 },
 	{ .dilate_ns = 100 },
 	{ .allow_direct = true, .profile_event = &clock_event, .profile_ns = 20000000 },
-	{ .allow_direct = true, .sampling = true, .profile_event = &clock_event, .profile_ns = 20000000 },
+	{ .allow_direct = true, .sampling = true, .profile_event = &clock_event,
+	  .profile_ns = 20000000 },
 };
 
 /* A child with a session of its own, which dies @delay_us after it has asked for it. */
@@ -241,7 +242,8 @@ static void idle_inherits_no_frame(void)
 
 	if (access(ONLINE, W_OK))
 		return ktap_skip("needs a second CPU");
-	watch_start(&watch, "kthread_parkme,arch_cpu_idle_dead,cpu_startup_entry", NULL, &configs[1]);
+	watch_start(&watch, "kthread_parkme,arch_cpu_idle_dead,cpu_startup_entry", NULL,
+		    &configs[1]);
 	CHECK_EQ(rig_shell(HOTPLUG), 0);
 	watch_read(&watch, -1);
 	CHECK(watch_calls(&watch, "kthread_parkme") > 0);

@@ -10,12 +10,18 @@ USER_IGNORE=STRCPY,STRNCPY,PREFER_DEFINED_ATTRIBUTE_MACRO,PREFER_FALLTHROUGH,SSC
 USER_IGNORE+=,COMPLEX_MACRO
 USER_IGNORE+=,VOLATILE,SPLIT_STRING,EMBEDDED_FUNCTION_NAME,NAKED_SSCANF
 # Libraries' types, whose pointers would be taken for multiplications.
-TYPEDEFS=('FILE\b' 'DIR\b' 'sqlite3(?:_stmt|_file|_int64)?\b' 'lapack_int\b')
+TYPEDEFS=('FILE\b' 'DIR\b' 'sqlite3(?:_stmt|_file|_int64)?\b' 'lapack_int\b' 'FTS(?:ENT)?\b')
 
 # checkpatch IGNORE COMMAND...: checks the files that COMMAND lists.
 checkpatch() {
-	"${@:2}" | xargs -r "$SCRIPTS/scripts/checkpatch.pl" --no-tree --terse --no-summary \
-		--show-types --max-line-length=100 --typedefsfile "$tmp/typedefs" --ignore "$1" --file
+	local copies
+
+	# It would not see a declaration in one that has the cleanup attribute, so it gets copies.
+	copies=$(mktemp -d -p "$tmp") && "${@:2}" | xargs -r cp --parents -t "$copies" && cd "$copies" &&
+		find . -type f -exec sed -i -E '/^#/!s/ OWNED_(TEXT|LIST)//g' {} + &&
+		find . -type f -printf '%P\n' | xargs -r "$SCRIPTS/scripts/checkpatch.pl" --no-tree --terse \
+		--no-summary --show-types --max-line-length=100 --typedefsfile "$tmp/typedefs" \
+		--ignore "$1" --file
 }
 
 selftests/vm/fetch scripts || exit

@@ -17,7 +17,8 @@ measure:	util math recording import binary analysis collect uapi
 analysis:	util math recording binary
 render:		util recording import analysis
 daemon:		util math recording analysis render collect measure
-cli:		util math recording import binary analysis render collect measure daemon
+lab:		util recording import binary analysis collect
+cli:		util math recording import binary analysis render collect measure daemon lab
 '
 MAX_SOURCES=30
 IO='f?open|fdopen|opendir|read|write|pread|fread|fwrite|fgets|getline|f?printf|f?puts|getenv|system'

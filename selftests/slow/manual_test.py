@@ -166,7 +166,7 @@ def test_commands_that_read():
 def test_commands_that_measure():
     blocks = {}
     for block in manual.blocks():
-        measuring = [example for example in block if not only_reads(example)]
+        measuring = [example for example in block if not only_reads(example) and not manual.boots_kernels(example)]
         blocks.setdefault(tuple(example.text for example in measuring), measuring)
     del blocks[()]
     blocks["json"] = [manual.Example(subject, text) for subject, text in LIVE_JSON.items()]

@@ -229,7 +229,7 @@ static void sides_that_timed_other_functions_give_no_causes(void)
 {
 	int with_causes = 0;
 
-	for (int i = 0; i < 20; i++) {
+	for (int i = 0; i < 100; i++) {
 		start(false);
 		timed[BASE] = i % 2 ? HOT : NULL;
 		timed[NEW] = HOT "free wake release ";
@@ -237,7 +237,8 @@ static void sides_that_timed_other_functions_give_no_causes(void)
 		CHECK_EQ(blame.from_stacks, !timed[BASE]);
 		with_causes += !!blame.causes.nr;
 	}
-	CHECK_EQ(with_causes, 0);
+	/* The false discovery rate is 1%. */
+	CHECK(with_causes <= 1);
 }
 
 static void a_function_that_became_hot_needs_no_time_in_base(void)
@@ -249,11 +250,47 @@ static void a_function_that_became_hot_needs_no_time_in_base(void)
 	CHECK(is_sole_cause("leaf3", CAUSE_TIME));
 }
 
+static bool scattered_times_are_blamed(int direction)
+{
+	int turn = 0;
+
+	sim_find(start(false), "free")->self_ns += 400;
+	timed[BASE] = "free ";
+	timed[NEW] = "free ";
+	record(BASE);
+	record(NEW);
+	for (struct run *run = recs[NEW]->runs; run < recs[NEW]->runs + recs[NEW]->nr_runs; run++) {
+		double factor = run->totals.nr_samples ? 0.5 + turn++ / 7.0 : 1;
+
+		for (size_t i = 0; i < run->totals.nr_samples; i++) {
+			run->totals.samples[i].self[Q_CPU_NS].sum *= factor;
+			run->totals.samples[i].inclusive[Q_CPU_NS].sum *= factor;
+		}
+	}
+	blame_find(&blame, recs[BASE], recs[NEW], direction);
+	return blame.causes.nr == 1 && !strcmp(blame.causes.items->function, "free");
+}
+
+/* Only where the total has changed. */
+static void stacks_vouch_for_scattered_times(void)
+{
+	int alone = 0, with_stacks = 0;
+
+	for (int i = 0; i < 10; i++) {
+		alone += scattered_times_are_blamed(0);
+		with_stacks += scattered_times_are_blamed(1);
+	}
+	printf("# named in %d of 10 by the times alone, and in %d with the stacks\n", alone,
+	       with_stacks);
+	CHECK(alone <= 3 && with_stacks >= 9);
+}
+
 static void a_function_that_begins_to_sleep_needs_no_time_in_base(void)
 {
 	start(false);
 	for (enum side side = BASE; side < NR_SIDES; side++)
-		sim_add(sims[side], "leaf3", "msleep", side == NEW ? 0.001 : 0, 100)->sleep_ns = 2e6;
+		sim_add(sims[side], "leaf3", "msleep", side == NEW ? 0.001 : 0,
+			100)->sleep_ns = 2e6;
 	timed[BASE] = HOT;
 	timed[NEW] = HOT "leaf3 msleep ";
 	compare();
@@ -322,6 +359,7 @@ int main(void)
 	RUN(only_like_profiles_of_time_give_causes);
 	RUN(sides_that_timed_other_functions_give_no_causes);
 	RUN(a_function_that_became_hot_needs_no_time_in_base);
+	RUN(stacks_vouch_for_scattered_times);
 	RUN(a_function_that_begins_to_sleep_needs_no_time_in_base);
 	RUN(a_sleep_that_one_side_did_not_time_is_no_change);
 	RUN(a_report_has_costs_from_both);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The boot as the unit of a verdict: on planted boots, and on those of real machines. */
+#include "analysis/alternation.h"
 #include "analysis/check.h"
 #include "ktap.h"
 #include "trials.h"
@@ -18,7 +19,7 @@ struct outcome {
 
 static struct outcome judge(struct recording *base, struct recording *new, bool same_boot)
 {
-	struct compare_options options = { DEFAULT_THRESHOLD_PCT, true, same_boot };
+	struct compare_options options = { DEFAULT_THRESHOLD_PCT, true, .same_boot = same_boot };
 	struct outcome outcome;
 	struct comparison c;
 
@@ -125,7 +126,7 @@ static void a_long_boot_counts_once(void)
 
 static void check_asks_for_three_boots_of_base(void)
 {
-	struct compare_options options = { DEFAULT_THRESHOLD_PCT, true, false };
+	struct compare_options options = { DEFAULT_THRESHOLD_PCT, .same_inputs = true };
 	struct recording *base = boot("a", 1), *new = boot("b", 1);
 	struct comparison c;
 	struct check check;
@@ -150,10 +151,10 @@ struct boot_series {
 
 /* Of the comparisons, in which NEW is the same as BASE, and then @slower times as slow. */
 struct tally {
-	size_t boots;		/* a side */
+	size_t boots;		/* a side; 0 to add them as "ab" does */
 	int draws;		/* from each series */
 	double slower;
-	double trials, false_alarms, covered, unchanged, found;
+	double trials, false_alarms, covered, unchanged, found, boots_used;
 };
 
 static struct recording *side(const struct boot_series *s, const size_t *boots, size_t nr,
@@ -166,21 +167,67 @@ static struct recording *side(const struct boot_series *s, const size_t *boots, 
 	return rec;
 }
 
+static void shuffle(size_t *order, size_t nr, size_t first)
+{
+	for (size_t k = 0; k < first; k++) {
+		size_t other = k + rng_below(&rng, nr - k), drawn = order[other];
+
+		order[other] = order[k];
+		order[k] = drawn;
+	}
+}
+
+static enum verdict alternate(const struct boot_series *s, const size_t *order, double slower,
+			      double *boots)
+{
+	struct compare_options options = { DEFAULT_THRESHOLD_PCT, true, .sequential = true };
+	struct recording *sides[NR_SIDES] = { recording_create(), recording_create() };
+	enum verdict verdict = VERDICT_INCONCLUSIVE;
+	bool over = false;
+
+	for (size_t k = 0; !over && k < ALTERNATION_MAX_BOOTS && (k | 1) < s->boots; k++) {
+		enum side turn = alternation_side(k);
+		struct comparison c;
+		char id[24];
+
+		snprintf(id, sizeof(id), "%zu", k);
+		add_boot(sides[turn], id, s->times[order[k]], s->runs[order[k]],
+			 turn == NEW ? slower : 1);
+		++*boots;
+		if (k % 2 == 0)
+			continue;
+		compare_judge(sides[BASE], sides[NEW], &options, &c);
+		verdict = c.decision.verdict;
+		over = alternation_is_over(&c);
+		comparison_clear(&c);
+	}
+	recording_destroy(sides[BASE]);
+	recording_destroy(sides[NEW]);
+	return verdict;
+}
+
+static void draw_alternating(const struct boot_series *s, size_t *order, struct tally *t)
+{
+	double boots = 0;
+
+	shuffle(order, s->boots, s->boots);
+	t->trials++;
+	t->false_alarms += alternate(s, order, 1, &boots) == VERDICT_REGRESSION;
+	t->found += alternate(s, order, t->slower, &t->boots_used) == VERDICT_REGRESSION;
+}
+
 static void draw_from(const struct boot_series *s, struct tally *t)
 {
 	size_t order[MOST_BOOTS], n = t->boots;
 
 	for (size_t k = 0; k < s->boots; k++)
 		order[k] = k;
-	for (int draw = 0; draw < t->draws && s->boots >= 2 * n; draw++) {
+	for (int draw = 0; draw < t->draws && !n && s->boots >= 4; draw++)
+		draw_alternating(s, order, t);
+	for (int draw = 0; draw < t->draws && n && s->boots >= 2 * n; draw++) {
 		struct outcome o;
 
-		for (size_t k = 0; k < 2 * n; k++) {
-			size_t other = k + rng_below(&rng, s->boots - k), drawn = order[other];
-
-			order[other] = order[k];
-			order[k] = drawn;
-		}
+		shuffle(order, s->boots, 2 * n);
 		o = judge(side(s, order, n, 1), side(s, order + n, n, 1), false);
 		t->trials++;
 		t->false_alarms += o.verdict == VERDICT_REGRESSION;
@@ -257,6 +304,24 @@ static void real_machines_with_two_boots_a_side(void)
 	CHECK(t.found >= 0.8 * t.trials);
 }
 
+static void real_machines_booted_in_turn(void)
+{
+	static const char *const families[] = { "reboot/", "py", "jmh/" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(families); i++) {
+		struct tally t = { .draws = i ? 5 : 100, .slower = 1.05 };
+
+		if (!replay(families[i], &t))
+			return;
+		printf("# %s, %.0f trials: %.1f%% false; +5%% found in %.1f%%, in %.2f boots\n",
+		       families[i],
+		       t.trials, 100 * t.false_alarms / t.trials, 100 * t.found / t.trials,
+		       t.boots_used / t.trials);
+		CHECK(t.trials && t.false_alarms <= 0.05 * t.trials);
+		CHECK(i || (t.found >= 0.88 * t.trials && t.boots_used < 6.5 * t.trials));
+	}
+}
+
 int main(void)
 {
 	rng_seed(&rng, 1);
@@ -269,5 +334,6 @@ int main(void)
 	RUN(check_asks_for_three_boots_of_base);
 	RUN(real_machines_with_one_boot_a_side);
 	RUN(real_machines_with_two_boots_a_side);
+	RUN(real_machines_booted_in_turn);
 	return ktap_done();
 }

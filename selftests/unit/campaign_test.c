@@ -158,7 +158,8 @@ static double run_default(double run_s, double scatter, double *planned_s)
 		*array_push(run.totals.counts, run.totals.nr_counts) = (struct count){ 0, run_s / 50e-9 };
 		if (run.sampled)
 			*array_push(run.totals.samples, run.totals.nr_samples) =
-				(struct sample){ .weight = 1, .self = { { 9 } }, .inclusive = { { 9 } } };
+				(struct sample){ .weight = 1, .self[0].sum = 9,
+						 .inclusive[0].sum = 9 };
 		spent_s = run.time_s * (step.phase == PHASE_MODEL ? 4.0 / 3 : 1);
 		recording_add_run(campaign.rec, &run);
 		campaign_step_done(&campaign, spent_s);
@@ -178,7 +179,8 @@ static void a_default_recording_keeps_to_its_limit_and_its_plan(void)
 		int as_planned = 0, in_time = 0;
 
 		for (int trial = 0; trial < 50; trial++) {
-			double planned_s = NAN, total_s = run_default(10, cases[i].scatter, &planned_s);
+			double planned_s = NAN;
+			double total_s = run_default(10, cases[i].scatter, &planned_s);
 			struct runs model = runs_of_phase(campaign.rec, PHASE_MODEL);
 
 			in_time += total_s <= cases[i].most_runs * runs_mean(&model, run_time_s);
@@ -189,8 +191,8 @@ static void a_default_recording_keeps_to_its_limit_and_its_plan(void)
 			CHECK(!campaign.stages[STAGE_DILATION].done || cases[i].scatter > 0.05);
 			runs_clear(&model);
 		}
-		printf("# scatter %g: of 50, %d in time and %d as first planned\n", cases[i].scatter,
-		       in_time, as_planned);
+		printf("# scatter %g: of 50, %d in time and %d as first planned\n",
+		       cases[i].scatter, in_time, as_planned);
 		CHECK_EQ(in_time, 50);
 		/* Three runs can agree by chance. */
 		CHECK(as_planned >= 42);

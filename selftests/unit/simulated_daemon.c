@@ -184,7 +184,7 @@ static int configure(struct daemon_config *config, void *script, struct error *e
 int main(int argc, char **argv)
 {
 	struct script s = {
-		.source = { sim_open, sim_list, sim_begin, sim_end, sim_ignore, sim_ignore },
+		.source = { sim_open, sim_list, sim_begin, sim_end, sim_ignore, sim_ignore, false },
 		.config = argv[1],
 		.steps = argv + 2,
 	};

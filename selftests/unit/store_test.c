@@ -315,10 +315,13 @@ static void functions_that_never_ran_are_packed(void)
 	write_packed();
 	CHECK(file_size() < 500000);
 	want->functions[2000].flags = FUNCTION_TIME_DRIVEN;
-	if (CHECK(!recording_load(path, &rec, &err) && !rec->notes.nr) && CHECK_EQ(rec->nr_functions, 43000))
-		for (struct function *a = rec->functions, *b = want->functions; a < rec->functions + 43000; a++, b++)
+	if (CHECK(!recording_load(path, &rec, &err) && !rec->notes.nr) &&
+	    CHECK_EQ(rec->nr_functions, 43000))
+		for (struct function *a = rec->functions, *b = want->functions;
+		     a < rec->functions + 43000; a++, b++)
 			if (!CHECK(same_text(a->name, b->name) && same_text(a->module, b->module) &&
-				   a->offset == b->offset && a->size == b->size && a->flags == b->flags))
+				   a->offset == b->offset && a->size == b->size &&
+				   a->flags == b->flags))
 				break;
 	/* Every function that ran has a row, for those who query the file. */
 	CHECK(!run_sql("CREATE TABLE named (name NOT NULL);"

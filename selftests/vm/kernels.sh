@@ -32,38 +32,23 @@ ICOUNT_ONE_CPU='6.1'
 arch_amd64() {
 	triplet=x86_64-linux-gnu
 	kbuild_arch=x86
-	qemu='qemu-system-x86_64'
-	machine=pc
-	emulated_cpu=qemu64,+rdrand
-	virtio_serial=virtio-serial-pci
 	virtio_bus=virtio_pci
-	# A busy host must not make the guest give up its TSC or its timer.
-	arch_cmdline='console=ttyS0 tsc=reliable no_timer_check'
+	arch_cmdline=
 }
 
 arch_arm64() {
 	triplet=aarch64-linux-gnu
 	kbuild_arch=arm64
-	qemu='qemu-system-aarch64'
-	machine=virt,gic-version=3
-	# Has LSE atomics and a PMU, but no pointer authentication or SVE, which emulate slowly.
-	emulated_cpu=neoverse-n1
-	virtio_serial=virtio-serial-device
 	virtio_bus=virtio_mmio
-	arch_cmdline='console=ttyAMA0'
+	arch_cmdline=
 }
 
 arch_ppc64el() {
 	triplet=powerpc64le-linux-gnu
 	kbuild_arch=powerpc
-	qemu='qemu-system-ppc64'
-	# QEMU's own small firmware boots faster than SLOF. Emulation has no Spectre workarounds.
-	machine=pseries,x-vof=on,cap-cfpc=broken,cap-sbbc=broken,cap-ibs=broken,cap-ccf-assist=off
-	emulated_cpu=power9
-	virtio_serial=virtio-serial-pci
 	virtio_bus=virtio_pci
 	# Otherwise the module only counts here.
-	arch_cmdline='console=hvc0 fncost.kretprobes=1'
+	arch_cmdline=fncost.kretprobes=1
 }
 
 kernel_names() {

@@ -3,6 +3,7 @@
 #ifndef FNCOST_ANALYSIS_API_H
 #define FNCOST_ANALYSIS_API_H
 
+#include "analysis/alternation.h"
 #include "analysis/check.h"
 #include "analysis/compare.h"
 #include "analysis/history.h"

@@ -60,6 +60,8 @@ struct tolerance compare_tolerance(const struct comparison *c)
 {
 	size_t base = c->sides[BASE].boots, new = c->sides[NEW].boots;
 
+	if (c->sequential)
+		return (struct tolerance){ c->threshold_pct, 0.0075, c->same_boot ? 0.025 : 0.05 };
 	if (c->same_boot)
 		return (struct tolerance){ c->threshold_pct, 0.015, 0.025 };
 	/* These rest on the prior, whose long tails are a margin in themselves. */
@@ -148,6 +150,7 @@ void compare_judge(const struct recording *base, const struct recording *new,
 	*out = (struct comparison){
 		.threshold_pct = options->threshold_pct,
 		.same_boot = options->same_boot || boots_are_alike(base, new),
+		.sequential = options->sequential,
 	};
 	split_init(&out->split);
 	differences_find(&out->differences, base, new);

@@ -15,6 +15,7 @@ struct compare_options {
 	double threshold_pct;
 	bool same_inputs;	/* whatever the recordings say */
 	bool same_boot;
+	bool sequential;	/* it is one look of several, between which boots are added */
 };
 
 struct compared_side {
@@ -34,11 +35,36 @@ struct checked {
 	struct estimate gap;	/* from BASE to @bad: a log ratio */
 };
 
+/* The release of a kernel that "ab" built ends in this and a digest. */
+#define LAB_SUFFIX "-fncost-"
+
+enum revert { REVERT_NOT_TRIED, REVERT_MENDS, REVERT_DOES_NOT_MEND, REVERT_UNTESTED };
+
+/* What "bisect" adds. A commit is "HASH SUBJECT". */
+struct bisected {
+	char *commit;			/* or NULL */
+	const char *why_not;
+	struct strlist candidates;	/* then the first of them */
+	size_t nr_candidates;
+	enum revert revert;
+};
+
+/* What it and "ab" add. */
+struct lab_result {
+	size_t boots;
+	size_t builds;
+	const char *command_line;	/* that repeats the work */
+	const char *culprit;		/* the commit to blame, or NULL */
+	const struct bisected *bisected;
+	bool is_range;			/* BASE is an ancestor of NEW, and was booted alike */
+};
+
 struct comparison {
 	struct compared_side sides[NR_SIDES];
 	double threshold_pct;
 	bool same_inputs;
 	bool same_boot;		/* a boot's luck cannot tell the sides apart */
+	bool sequential;
 	char *misbehaviour;	/* what the workload did wrong, or NULL */
 	struct differences differences;
 	struct response response;
@@ -48,6 +74,7 @@ struct comparison {
 	struct decision decision;	/* the worst of that and the metrics' */
 	struct sample_size to_add;
 	struct checked checked;
+	const struct lab_result *lab;	/* NULL for files */
 	struct blame blame;
 	bool diagnosed;		/* both sides have events */
 	struct diagnosis diagnosis;

@@ -77,11 +77,21 @@ static struct estimate time_change(const struct recording *first, const struct r
 	return change.own.se ? estimate_own(change) : change;
 }
 
+static size_t add_row(struct series *series, const struct recording *rec)
+{
+	const char *commit = rec->nr_boots ? facts_get(&rec->boots->facts, FACT_COMMIT) : NULL;
+	char *label = commit ? xasprintf("%.12s %s", commit, rec->path) : xstrdup(rec->path);
+	size_t row = series_add_row(series, label);
+
+	free(label);
+	return row;
+}
+
 void result_add(struct series *series, const struct recording *first, const struct recording *rec,
 		const struct compare_options *options)
 {
 	static const struct metric seconds = { "s", BETTER_LOWER, METRIC_PLAIN };
-	size_t row = series_add_row(series, rec->path);
+	size_t row = add_row(series, rec);
 	size_t time = series_add_metric(series, "time", &seconds);
 
 	if (rec->target == first->target)

@@ -184,6 +184,6 @@ const struct command check_command = {
 	.examples = "sudo fncost check good.fnc --bad bad.fnc --no-causes\n",
 	.options = options,
 	.operands = OPERANDS_BOTH,
-	.gives_verdict = true,
+	.statuses = verdict_statuses,
 	.run = run,
 };

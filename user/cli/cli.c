@@ -14,7 +14,7 @@ struct recipe cli_recipe;
 
 int cli_error_status(void)
 {
-	return cli_command->gives_verdict ? STATUS_ABORT : STATUS_ERROR;
+	return cli_command->statuses ? STATUS_ABORT : STATUS_ERROR;
 }
 
 static void PRINTF_LIKE(1, 0) complain(const char *fmt, va_list args)

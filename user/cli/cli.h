@@ -31,7 +31,7 @@ struct command {
 	const char *examples;
 	const struct opt *options;
 	enum operands operands;
-	bool gives_verdict;
+	const char *statuses;	/* if they are those of "git bisect run", what they mean; or NULL */
 	/*
 	 * Called once the options are parsed, and -o is known to be safe. Returns the
 	 * exit status, or a negative errno and @err. The report is closed afterwards.
@@ -46,7 +46,9 @@ extern const struct command check_command, compare_command, daemon_command, diag
 extern const struct command doctor_command, export_command, history_command, import_command;
 extern const struct command layout_command, list_command, merge_command, model_command;
 extern const struct command record_command, report_command, sched_command, stat_command;
-extern const struct command top_command;
+extern const struct command ab_command, bisect_command, top_command;
+
+extern const char verdict_statuses[];
 
 /* The command that is running, and all of argv. */
 extern const struct command *cli_command;

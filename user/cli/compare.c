@@ -76,6 +76,19 @@ static struct source_map *find_map(const struct recording *rec)
 	return map;
 }
 
+void compare_add_lines(struct comparison *c, const char *vmlinux, enum side side)
+{
+	const struct recording *rec = c->sides[side].rec;
+	struct source_map *map;
+	struct error why;
+
+	if (vmlinux)
+		add_vmlinux(NULL, vmlinux, &why);
+	map = rec->frames.nr ? find_map(rec) : NULL;
+	if (map)
+		lines_find(&c->blame.causes, side, rec, map);
+}
+
 static void add_lines(struct comparison *c)
 {
 	size_t given = nr_maps;
@@ -95,9 +108,14 @@ static void add_lines(struct comparison *c)
 
 int compare_report(struct comparison *comparison)
 {
+	add_lines(comparison);
+	return compare_print_report(comparison);
+}
+
+int compare_print_report(const struct comparison *comparison)
+{
 	FILE *out = output_open();
 
-	add_lines(comparison);
 	if (cli_output.format == OUTPUT_JSON)
 		compare_print_json(out, comparison);
 	else if (cli_output.format == OUTPUT_KTAP)
@@ -156,6 +174,6 @@ const struct command compare_command = {
 		 "recording or a Runs CSV. It needs neither root nor the module.\n",
 	.examples = "fncost compare base.fnc new.fnc\n",
 	.options = options,
-	.gives_verdict = true,
+	.statuses = verdict_statuses,
 	.run = run,
 };

@@ -16,7 +16,11 @@ int compare_load(char *const *paths, struct recording **base, struct recording *
 		 struct error *err);
 /* The exit status that "git bisect run" expects. */
 int verdict_status(enum verdict verdict);
-/* Add the source lines, print the report, and return the exit status. */
+/* Give the causes that are slower on @side their lines, from @vmlinux if that is not NULL. */
+void compare_add_lines(struct comparison *comparison, const char *vmlinux, enum side side);
+/* Returns the exit status. */
+int compare_print_report(const struct comparison *comparison);
+/* The same, with the lines from --vmlinux. */
 int compare_report(struct comparison *comparison);
 
 #endif

@@ -79,6 +79,6 @@ const struct command diagnose_command = {
 		    "sudo fncost record -o new.fnc --like base.fnc         # on kernel B\n"
 		    "fncost diagnose base.fnc new.fnc\n",
 	.options = options,
-	.gives_verdict = true,
+	.statuses = verdict_statuses,
 	.run = run,
 };

@@ -10,7 +10,7 @@
 #define HELP_COLUMN	26
 #define HELP_WIDTH	53
 
-static const char verdict_statuses[] =
+const char verdict_statuses[] =
 	"Exit status, as 'git bisect run' reads it: 0 unchanged or improved,\n"
 	"1 regression, 125 inconclusive or unable to measure, 128 wrong usage\n"
 	"or an unreadable file.\n";
@@ -92,8 +92,8 @@ void help_print_text(const struct command *command)
 	print_lines("Usage: ", "       ", command->usage);
 	printf("\n%s%s", command->about, command->options ? "\n" : "");
 	print_options(command, &(struct style){ text_heading, text_option });
-	if (command->gives_verdict)
-		printf("\n%s", verdict_statuses);
+	if (command->statuses)
+		printf("\n%s", command->statuses);
 	print_lines("\nExample:\n  ", "  ", command->examples);
 }
 
@@ -147,8 +147,8 @@ void help_print_man(const struct command *command)
 	man_section("DESCRIPTION", command->about, false);
 	puts(".SH OPTIONS");
 	print_options(command, &(struct style){ man_heading, man_option });
-	if (command->gives_verdict)
-		man_section("EXIT STATUS", verdict_statuses, false);
+	if (command->statuses)
+		man_section("EXIT STATUS", command->statuses, false);
 	man_section("EXAMPLES", command->examples, true);
 	puts(".SH SEE ALSO\n.BR fncost (1)");
 }

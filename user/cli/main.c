@@ -8,6 +8,8 @@
 #include "util/api.h"
 
 static const struct command *const commands[] = {
+	&ab_command,
+	&bisect_command,
 	&doctor_command,
 	&list_command,
 	&stat_command,

@@ -44,7 +44,8 @@ static bool plan_is_due(const struct campaign *c)
 	if (c->stage == STAGE_WARMUP || !c->stages[STAGE_MODEL].planned)
 		return false;
 	if (planned_s)
-		return fabs(total_s(c) - planned_s) > fmax(PLAN_ERROR * total_s(c), MIN_PLAN_ERROR_S);
+		return fabs(total_s(c) - planned_s) > fmax(PLAN_ERROR * total_s(c),
+							   MIN_PLAN_ERROR_S);
 	return done >= RUNS_BEFORE_PLAN || done + 1 >= planned;
 }
 

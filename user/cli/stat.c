@@ -18,7 +18,8 @@ static struct profile_view view;
 static const struct opt options[] = {
 	{ SETTINGS("filter duration") },
 	{ SETTINGS("runs"), .help = "run N times, and show the mean" },
-	{ SETTINGS("profile-event"), .help = "also total the stacks by this event, such as cycles or cpu-clock" },
+	{ SETTINGS("profile-event"),
+	  .help = "also total the stacks by this event, such as cycles or cpu-clock" },
 	{ PROBE_SETTINGS },
 	{ OPT_FROM(profile_options, NULL), .to = &view },
 	{}

@@ -89,7 +89,8 @@ static int plan_next(struct learner *learner, struct error *err)
 
 	c->stages[STAGE_SURVEY].wanted = learner->config->survey_windows;
 	c->stages[STAGE_PILOT].wanted = 1;
-	c->stages[STAGE_TIMING].wanted = (size_t)fmin(learner->config->survey_windows, TIMING_WINDOWS);
+	c->stages[STAGE_TIMING].wanted = (size_t)fmin(learner->config->survey_windows,
+						      TIMING_WINDOWS);
 	c->stages[STAGE_DILATION].wanted = CAMPAIGN_DILATION_RUNS;
 	c->stages[STAGE_PROFILE].wanted = windows_profile_runs(learner->windows);
 	c->stages[STAGE_MODEL].wanted = learner->config->learn_windows;

@@ -64,7 +64,8 @@ void live_init(struct live *live, const struct meter_options *options,
 	       const struct strlist *events)
 {
 	*live = (struct live){
-		.source = { live_open, live_list, live_begin, live_end, live_detach, live_close },
+		.source = { live_open, live_list, live_begin, live_end, live_detach, live_close,
+			    false },
 		.options = *options,
 		.events = events,
 	};

@@ -77,7 +77,8 @@ void windows_leave_out_user_time(struct windows *windows)
 
 	window->cpu_s = window->time_s;
 	for (size_t i = 0; i < window->nr_stacks; i++)
-		if (strcmp(frames_name_at(&windows->rec->frames, window->stacks[i].frame, 1), FRAME_USER) != 0)
+		if (strcmp(frames_name_at(&windows->rec->frames, window->stacks[i].frame, 1),
+			   FRAME_USER) != 0)
 			window->stacks[nr++] = window->stacks[i];
 	window->nr_stacks = nr;
 }

@@ -58,11 +58,13 @@ static struct probes probes_of_stage(const struct campaign *c)
 {
 	switch (c->stage) {
 	case STAGE_SURVEY:
-		return (struct probes){ c->everything, .sampling = c->sampling_survey, .direct = c->direct };
+		return (struct probes){ c->everything, .sampling = c->sampling_survey,
+					.direct = c->direct };
 	case STAGE_PILOT:
 		return (struct probes){ after_survey(c), .sampling = true, .direct = c->direct };
 	case STAGE_TIMING:
-		return (struct probes){ after_survey(c), &c->timed, .sampling = true, .direct = c->direct };
+		return (struct probes){ after_survey(c), &c->timed, .sampling = true,
+					.direct = c->direct };
 	case STAGE_DILATION:
 		return (struct probes){ .set = after_survey(c), .dilate_ns = dilation_ns(c) };
 	case STAGE_SUSPECTS:
@@ -70,7 +72,8 @@ static struct probes probes_of_stage(const struct campaign *c)
 	case STAGE_PROFILE:
 		return (struct probes){ .profile_ns = plan_profile_interval_ns(c) };
 	case STAGE_MODEL:
-		return (struct probes){ .set = &c->model, .sampling = c->sampling_model };
+		return (struct probes){ c->model.nr ? &c->model : NULL,
+					.sampling = c->sampling_model };
 	default:
 		return (struct probes){};
 	}

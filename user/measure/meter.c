@@ -32,6 +32,8 @@ int meter_open(struct meter *meter, const struct meter_options *options,
 	int ret;
 
 	*meter = (struct meter){ .options = options, .rec = rec, .attach_s = NAN, .detach_s = NAN };
+	if (options->no_module)
+		return 0;
 	ret = kernel_open(&meter->link, err);
 	if (!ret && events)
 		ret = event_list_resolve(&meter->events, events, err);
@@ -229,8 +231,10 @@ static int set_probes(struct meter *meter, const struct probes *probes, struct e
 	const struct probes *now = &meter->probes;
 	int ret = 0;
 
-	if (now->set != probes->set || now->sampling != probes->sampling || now->direct != probes->direct ||
-	    now->dilate_ns != probes->dilate_ns || group_of(meter, now) != group_of(meter, probes) ||
+	if (now->set != probes->set || now->sampling != probes->sampling ||
+	    now->direct != probes->direct ||
+	    now->dilate_ns != probes->dilate_ns ||
+	    group_of(meter, now) != group_of(meter, probes) ||
 	    (now->timed && now->timed != probes->timed)) {
 		meter_detach(meter);
 		ret = probes->set ? attach(meter, probes, err) : 0;
@@ -442,7 +446,7 @@ static int enable(struct meter *meter, bool on, struct error *err)
 
 int meter_begin(struct meter *meter, const struct probes *probes, struct error *err)
 {
-	int ret = applications_check(meter->catalog.applications, err) ?:
+	int ret = !meter->link ? 0 : applications_check(meter->catalog.applications, err) ?:
 		  follow_modules(meter, err) ?: set_probes(meter, probes, err);
 
 	if (!ret && probes->profile_ns)
@@ -507,7 +511,7 @@ static int conclude(struct meter *meter, bool command, int outcome, struct run *
 		    struct error *err)
 {
 	int ret = finish(meter, command, run, err) ?:
-		  applications_check(meter->catalog.applications, err);
+		  meter->link ? applications_check(meter->catalog.applications, err) : 0;
 
 	if (ret)
 		meter_detach(meter);

@@ -14,6 +14,7 @@
 struct meter_options {
 	struct scope scope;
 	unsigned int sample_every;
+	bool no_module;		/* so no run has probes */
 	bool per_cpu;
 	bool keep_failed;	/* a run that fails or is interrupted is added all the same */
 	double duration_s;	/* of a run with no command */

@@ -31,14 +31,14 @@ static const struct {
 	double probes;	/* times the cost of counting a run's calls by the callback */
 	double setup_s;	/* to attach and detach, most of which is waiting for RCU */
 } costs[NR_STAGES] = {
-	[STAGE_WARMUP]		= { 1 },
+	[STAGE_WARMUP]		= { .runs = 1 },
 	[STAGE_SURVEY]		= { 1, 0.2, 0.9 },
 	[STAGE_PILOT]		= { 1, 3, 0.1 },
 	[STAGE_TIMING]		= { 1, 1, 0.45 },
 	[STAGE_DILATION]	= { 2, 1, 0.2 },
-	[STAGE_BARE]		= { 1 },
+	[STAGE_BARE]		= { .runs = 1 },
 	[STAGE_SUSPECTS]	= { 1.2, 0, 0.2 },
-	[STAGE_PROFILE]		= { 1.3 },
+	[STAGE_PROFILE]		= { .runs = 1.3 },
 	[STAGE_MODEL]		= { 1 + 1.0 / CAMPAIGN_BARE_EVERY, 0, 0.2 },
 };
 
@@ -90,7 +90,8 @@ static double phase_mean(const struct recording *rec, enum phase phase,
 /* That @figure of a run with no probes, from the best phase that has any so far. */
 static double bare(const struct recording *rec, double (*figure)(const struct run *run))
 {
-	static const enum phase best_first[] = { PHASE_MODEL, PHASE_SURVEY, PHASE_SUSPECTS, PHASE_BARE };
+	static const enum phase best_first[] = { PHASE_MODEL, PHASE_SURVEY, PHASE_SUSPECTS,
+						 PHASE_BARE };
 	double mean = NAN;
 
 	for (size_t i = 0; i < ARRAY_SIZE(best_first) && isnan(mean); i++)
@@ -106,7 +107,8 @@ static double scatter_of(const struct recording *rec, enum phase phase,
 	double *y = vector_create(runs.nr), sd;
 
 	for (size_t i = 0; i < runs.nr; i++)
-		y[i] = log(figure ? figure(runs.items[i]) : run_metric(runs.items[i], metric_main(rec)));
+		y[i] = log(figure ? figure(runs.items[i]) :
+			   run_metric(runs.items[i], metric_main(rec)));
 	sd = runs.nr < MIN_SCATTER_RUNS ? NAN : summary_sd(y, runs.nr);
 	free(y);
 	runs_clear(&runs);
@@ -116,12 +118,14 @@ static double scatter_of(const struct recording *rec, enum phase phase,
 /* A benchmark of a set duration has a steady time, whatever work it does. */
 static double scatter(const struct recording *rec)
 {
-	enum phase phase = isnan(scatter_of(rec, PHASE_MODEL, run_time_s)) ? PHASE_SURVEY : PHASE_MODEL;
+	enum phase phase = isnan(scatter_of(rec, PHASE_MODEL, run_time_s)) ? PHASE_SURVEY :
+			   PHASE_MODEL;
 	int score = metric_main(rec);
 	bool is_rate = score >= 0 && metric_traits(rec, (size_t)score).role == METRIC_RATE;
 
 	return fmax(scatter_of(rec, phase, run_net_time_s),
-		    is_rate ? scatter_of(rec, phase, NULL) : scatter_of(rec, PHASE_SURVEY, calls_of));
+		    is_rate ? scatter_of(rec, phase, NULL) :
+		    scatter_of(rec, PHASE_SURVEY, calls_of));
 }
 
 static double later_step_s(const struct stage_runs *stage)
@@ -176,7 +180,8 @@ static double runs_for_mean(const struct workload *w, double most)
 
 static double least_runs(const struct stage_runs *stage)
 {
-	return (double)(stage->least && stage->least < stage->wanted ? stage->least : stage->wanted);
+	return (double)(stage->least && stage->least < stage->wanted ? stage->least :
+			stage->wanted);
 }
 
 static double runs_needed(const struct campaign *c, const struct workload *w, enum stage s)
@@ -184,14 +189,16 @@ static double runs_needed(const struct campaign *c, const struct workload *w, en
 	double most = (double)c->stages[s].wanted, least = least_runs(&c->stages[s]);
 
 	/* With no call to time, they would only repeat the survey. */
-	if (s == STAGE_TIMING && c->stage > STAGE_PILOT && !c->timed.nr && c->stages[STAGE_SURVEY].done)
+	if (s == STAGE_TIMING && c->stage > STAGE_PILOT && !c->timed.nr &&
+	    c->stages[STAGE_SURVEY].done)
 		return 0;
 	if (s == STAGE_DILATION && c->rec->same_inputs && w->slowdown >= ENOUGH_DILATION)
 		return 0;
 	if (least == most)
 		return most;
 	if (s == STAGE_PROFILE)
-		return fmin(most, fmax(least + 1, ceil(PROFILE_SAMPLES * 1e-9 * profiler_interval_ns(0) /
+		return fmin(most,
+			    fmax(least + 1, ceil(PROFILE_SAMPLES * 1e-9 * profiler_interval_ns(0) /
 						       w->busy_s)));
 	return fmin(most, fmax(least + 1, runs_for_mean(w, most)));
 }
@@ -257,5 +264,6 @@ void plan_update(struct campaign *c)
 unsigned int plan_profile_interval_ns(const struct campaign *c)
 {
 	return profiler_interval_ns((double)c->stages[STAGE_PROFILE].planned *
-				    fmin(bare(c->rec, run_net_cpu_s), bare(c->rec, run_net_busy_s)));
+				    fmin(bare(c->rec, run_net_cpu_s),
+					 bare(c->rec, run_net_busy_s)));
 }

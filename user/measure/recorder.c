@@ -257,7 +257,8 @@ static bool times_everything(const struct recorder *recorder)
 /* Runs of one input repeat each other, and a number that was typed is kept to. */
 static size_t least_runs(const struct recorder *recorder, unsigned int typed, size_t least)
 {
-	return typed || recorder->sweep.nr_combinations > 1 || times_everything(recorder) ? 0 : least;
+	return typed || recorder->sweep.nr_combinations > 1 || times_everything(recorder) ? 0 :
+	       least;
 }
 
 /* The runs that find causes. */
@@ -267,7 +268,8 @@ static void plan_survey(struct recorder *recorder)
 	size_t survey = survey_runs_wanted(recorder);
 
 	stages[STAGE_SURVEY].wanted = survey;
-	stages[STAGE_SURVEY].least = least_runs(recorder, recorder->settings.survey_runs, LEAST_SURVEY_RUNS);
+	stages[STAGE_SURVEY].least = least_runs(recorder, recorder->settings.survey_runs,
+						LEAST_SURVEY_RUNS);
 	if (recorder->settings.count_only || times_everything(recorder))
 		return;
 	stages[STAGE_PILOT].wanted = 1;
@@ -300,7 +302,8 @@ static void plan_campaign(struct recorder *recorder)
 	c->sampling_survey = times_everything(recorder);
 	c->sampling_suspects = !settings->count_only;
 	/* Functions that the user named have no survey, so their model runs do the timing. */
-	c->sampling_model = !settings->count_only && c->rec->recipe.filters.nr && !recorder->applications;
+	c->sampling_model = !settings->count_only && c->rec->recipe.filters.nr &&
+			    !recorder->applications;
 	c->direct = !settings->no_direct;
 	c->max_time_s = settings->max_time_s;
 
@@ -308,7 +311,13 @@ static void plan_campaign(struct recorder *recorder)
 	stages[STAGE_MODEL].wanted = model_runs_wanted(recorder);
 	if (!recorder->request.enough)
 		stages[STAGE_MODEL].least = least_runs(recorder, settings->runs, LEAST_MODEL_RUNS);
-	c->short_by_default = stages[STAGE_MODEL].least && !settings->survey_runs && !c->suspects.nr;
+	c->short_by_default = stages[STAGE_MODEL].least && !settings->survey_runs &&
+			      !c->suspects.nr;
+	if (recorder->request.no_module) {
+		c->select = NULL;
+		c->sampling_model = false;
+		return;
+	}
 	if ((recorder->survey && !recorder->request.enough) || !c->model.nr)
 		plan_survey(recorder);
 	if (!c->model.nr && recorder->applications) {
@@ -321,7 +330,7 @@ static void plan_campaign(struct recorder *recorder)
 	}
 	if (c->suspects.nr)
 		stages[STAGE_SUSPECTS].wanted = survey;
-	if (!recorder->request.enough)
+	if (!recorder->request.enough && !recorder->request.no_causes)
 		plan_profile(recorder);
 }
 

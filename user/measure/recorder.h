@@ -33,6 +33,8 @@ struct recorder_request {
 	const char *suspects;		/* a file to compare with @like, or NULL */
 	bool append;
 	bool show_output;
+	bool no_causes;			/* no survey, unless it takes one to select the model */
+	bool no_module;			/* no probes at all */
 	/* If set, it is asked after each model run, and the survey is left to the caller. */
 	bool (*enough)(void *data);
 	void *data;

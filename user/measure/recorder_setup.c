@@ -61,6 +61,7 @@ static int configure(struct recorder *recorder, struct error *err)
 
 	meter->child.output = CHILD_OUTPUT_CAPTURE;
 	meter->child.no_input = true;
+	meter->no_module = recorder->request.no_module;
 	if (recorder->settings.max_time_s)
 		meter->child.deadline = recorder->campaign.start + recorder->settings.max_time_s;
 
@@ -72,7 +73,7 @@ static int configure(struct recorder *recorder, struct error *err)
 		strlist_extend(&rec->param_names, &recorder->sweep.names);
 		rec->target = recipe->command.nr ? TARGET_WALL : TARGET_CPU;
 		rec->same_inputs = recipe->command.nr;
-		rec->all_functions = true;
+		rec->all_functions = !meter->no_module;
 	}
 	return 0;
 }
@@ -104,7 +105,8 @@ static int choose_functions(struct recorder *recorder, struct error *err)
 	if (like && (!recorder->typed_filters ||
 		     (recorder->applications && applications_named(&like->recipe.filters)))) {
 		ret = repeat_model(rec, like, model, err);
-		recorder->survey = !request->suspects && recording_count_runs(like, PHASE_SURVEY);
+		recorder->survey = !request->suspects && !request->no_causes &&
+				   recording_count_runs(like, PHASE_SURVEY);
 	}
 	if (ret || model->nr || !filters->nr ||
 	    (recorder->applications && applications_have_wildcard(filters)))
@@ -184,7 +186,7 @@ int recorder_start(struct recorder *recorder, struct error *err)
 		origin_mark(&rec->recipe);
 	recorder->meter.boot = machine_add_boot(rec);
 	return repeat_check_kernel(rec, recorder->meter.boot, err) ?:
-	       choose_functions(recorder, err);
+	       recorder->request.no_module ? 0 : choose_functions(recorder, err);
 }
 
 void recorder_close(struct recorder *recorder)

@@ -293,7 +293,8 @@ void counters_from_recording(struct counters *counters, const struct recording *
 
 enum phase counters_best_phase(const struct recording *rec)
 {
-	static const enum phase best_first[] = { PHASE_TIMING, PHASE_SURVEY, PHASE_MODEL, PHASE_SUSPECTS };
+	static const enum phase best_first[] = { PHASE_TIMING, PHASE_SURVEY, PHASE_MODEL,
+						 PHASE_SUSPECTS };
 
 	for (size_t i = 0; i < ARRAY_SIZE(best_first); i++)
 		if (recording_count_runs(rec, best_first[i]))

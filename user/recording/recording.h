@@ -49,6 +49,9 @@ struct facts {
 /* A fact that reads "instructions" if the boot's clock counts those, as under QEMU's -icount. */
 #define FACT_CLOCK_COUNTS "clock.counts"
 
+/* The hash of the commit that the kernel was built from, or its first digits. */
+#define FACT_COMMIT "kernel.commit"
+
 struct boot {
 	char *id;
 	struct facts facts;	/* "kernel.release", "cmdline", "config.HZ", ... */

@@ -4,6 +4,7 @@
 #define FNCOST_RENDER_API_H
 
 #include "render/advice.h"
+#include "render/commits.h"
 #include "render/compare.h"
 #include "render/csv.h"
 #include "render/diagnosis.h"

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "analysis/runs/api.h"
+#include "render/commits.h"
 #include "render/compare_parts.h"
 #include "render/diagnosis.h"
 #include "render/sched.h"
@@ -47,8 +48,10 @@ void compare_add_explanation(struct doc *doc, const struct comparison *c)
 
 static struct doc *report(const struct comparison *c, enum doc_format format, bool verbose)
 {
-	struct doc *doc = doc_create(c->checked.runs ? "check" : "compare", format);
+	struct doc *doc = doc_create(c->lab ? c->lab->bisected ? "bisect" : "ab" :
+				     c->checked.runs ? "check" : "compare", format);
 
+	commits_add_bisected(doc, c);
 	compare_add_verdict(doc, c, false);
 	compare_add_blame(doc, c);
 	compare_add_differences(doc, &c->differences, verbose);
@@ -91,6 +94,7 @@ void compare_print_mail(FILE *out, const struct comparison *c)
 	const struct causes *causes = &c->blame.causes;
 	struct doc *doc = doc_create("compare", DOC_TEXT);
 
+	commits_add_bisected(doc, c);
 	compare_add_verdict(doc, c, true);
 	doc_gap(doc);
 	compare_add_setup(doc, c, true);
@@ -103,5 +107,6 @@ void compare_print_mail(FILE *out, const struct comparison *c)
 		      "Measured with fncost; positive is slower, and intervals are 95%%.%s",
 		      boots_count_instructions(c->sides[NEW].rec) ?
 		      " Time is a count of instructions, blind to caches and contention." : "");
+	commits_add_trailers(doc, c);
 	doc_print(out, doc);
 }

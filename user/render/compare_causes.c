@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render/commits.h"
 #include "render/compare_parts.h"
 
 #define MAX_CAUSES 10
@@ -13,6 +14,7 @@
 #define MAX_MOVES 10
 #define MAX_CALLERS 6
 #define MAX_CALLEES 3
+#define MAX_COMMITS 3
 #define INDENT "      "
 
 static const char *status_words(const struct cause *c)
@@ -102,6 +104,22 @@ static void add_lines(struct table *t, const struct cause *c)
 	}
 }
 
+static void add_commits(struct table *t, const struct strlist *commits)
+{
+	char *first = commits->nr ? commit_cite(commits->items[0]) : NULL;
+
+	table_name(t, "changed by", first);
+	free(first);
+	for (size_t i = 0; i < commits->nr && i < MAX_COMMITS; i++) {
+		char *cited = commit_cite(commits->items[i]);
+
+		table_remark(t, INDENT, "changed by %s", cited);
+		free(cited);
+	}
+	if (commits->nr > MAX_COMMITS)
+		table_remark(t, INDENT, "and by %zu more" IN_JSON, commits->nr - MAX_COMMITS);
+}
+
 static void add_cause(struct table *t, size_t rank, const struct cause *c)
 {
 	char *calls = describe_calls(c);
@@ -134,6 +152,7 @@ static void add_cause(struct table *t, size_t rank, const struct cause *c)
 	if (c->guessed)
 		table_remark(t, INDENT, "taken for BASE's %s, which is a guess", c->base_function);
 	add_lines(t, c);
+	add_commits(t, &c->commits);
 	if (c->kind == CAUSE_LAYOUT)
 		add_displacement(t, &c->displacement);
 	add_callers(t, &c->path);

@@ -37,8 +37,11 @@ static void add_workload(struct doc *doc, const struct recipe *recipe)
 static char *kernel_words(const struct comparison *c, enum side side)
 {
 	const char *release = fact(c, side, "kernel.release");
-	const char *build = fact(c, side, "kernel.build_id");
+	const char *build = fact(c, side, "kernel.build_id"), *commit = fact(c, side, FACT_COMMIT);
+	const char *suffix = release ? strstr(release, LAB_SUFFIX) : NULL;
 
+	if (commit && suffix)
+		return xasprintf("Linux %.*s at %.12s", (int)(suffix - release), release, commit);
 	if (release && build && !differences_have(&c->differences, "kernel.release") &&
 	    differences_have(&c->differences, "kernel.build_id"))
 		return xasprintf("Linux %s, build %.*s", release, SHORT_BUILD_ID, build);

@@ -247,6 +247,9 @@ void history_print(FILE *out, const struct history *h, enum doc_format format)
 		    text_plural(series->nr_metrics), h->nr_changes, text_plural(h->nr_changes),
 		    h->threshold_pct);
 	doc_paragraph(doc, "", "%s", doc->finding)->show = SHOW_IN_TEXT;
+	if (series->labels.nr)
+		doc_paragraph(doc, "", "From %s to %s.", row_words(h, 0).s,
+			      row_words(h, series->labels.nr - 1).s);
 	doc_chart(doc, draw_changed, h);
 	add_changes(doc, h);
 	doc_chart(doc, draw_unchanged, h);

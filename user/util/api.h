@@ -6,6 +6,7 @@
 #include "util/alloc.h"
 #include "util/cpulist.h"
 #include "util/draft.h"
+#include "util/embed.h"
 #include "util/error.h"
 #include "util/file.h"
 #include "util/names.h"

@@ -13,14 +13,13 @@
 /* Moved code is listed from this part of a run. */
 #define MIN_MOVE 0.001
 
-static struct runs costs_of(const struct recording *rec, enum phase phase,
-			    const struct recording *other)
+static struct runs costs_of(const struct recording *rec, enum phase phase, bool only_stacks)
 {
-	struct runs runs = runs_where(rec, phase, phase == PHASE_SURVEY ? run_is_timed : run_has_samples,
-				      NULL);
+	struct runs runs = runs_where(rec, phase,
+				      phase == PHASE_SURVEY ? run_is_timed : run_has_samples, NULL);
 
 	if (phase == PHASE_SURVEY)
-		apportion_costs(&runs, other);
+		apportion_costs(&runs, only_stacks);
 	return runs;
 }
 
@@ -34,16 +33,17 @@ static bool has_enough_samples(const struct runs *runs)
 }
 
 /* Returns false, with nothing to clear, if a side has too few samples. */
-static bool measure(struct contrast *contrast, const struct recording *base, enum phase base_phase,
-		    const struct recording *new, enum phase new_phase)
+static bool measure_by(struct contrast *contrast, const struct recording *base,
+		       enum phase base_phase,
+		       const struct recording *new, enum phase new_phase, bool only_stacks)
 {
 	struct runs before, after;
 
 	if (!recording_count_runs(base, base_phase) || !recording_count_runs(new, new_phase) ||
-	    !(places_agree(base, new) || (has_timed_calls(base) && has_timed_calls(new))))
+	    (only_stacks && !places_agree(base, new)))
 		return false;
-	before = costs_of(base, base_phase, new);
-	after = costs_of(new, new_phase, base);
+	before = costs_of(base, base_phase, only_stacks);
+	after = costs_of(new, new_phase, only_stacks);
 	if (!has_enough_samples(&before) || !has_enough_samples(&after)) {
 		runs_clear(&before);
 		runs_clear(&after);
@@ -53,6 +53,13 @@ static bool measure(struct contrast *contrast, const struct recording *base, enu
 	effects_measure(contrast);
 	callers_take_volume(contrast);
 	return true;
+}
+
+static bool measure(struct contrast *contrast, const struct recording *base, enum phase base_phase,
+		    const struct recording *new, enum phase new_phase)
+{
+	return measure_by(contrast, base, base_phase, new, new_phase,
+			  !has_timed_calls(base) || !has_timed_calls(new));
 }
 
 static bool knows_waits(const struct contrast *c, enum side side)
@@ -118,6 +125,12 @@ static bool names_origin(const struct causes *causes, const struct cause *cause)
 	return false;
 }
 
+/* Few such tests are made, so each needs no correction; but a trace of the change is not it. */
+static bool bears_out(struct estimate e, const struct cause *cause)
+{
+	return e.p < 0.05 && e.value / cause->change_ns.value >= 0.2;
+}
+
 /* Put the survey's causes to the test of the suspects runs, and add what only those show. */
 static void confirm(struct causes *causes, const struct contrast *c)
 {
@@ -134,11 +147,7 @@ static void confirm(struct causes *causes, const struct contrast *c)
 		/* These runs may have counted the events that the survey lacked. */
 		if (cause->kind == CAUSE_LAYOUT && displacement_find(&again, c, s) && again.event)
 			cause->displacement = again;
-		/* Few tests were planned, so each needs no correction; but a trace is not it. */
-		if (e.p < 0.05 && e.value / cause->change_ns.value >= 0.2)
-			cause->confirmation = CONFIRMED;
-		else
-			cause->confirmation = NOT_CONFIRMED;
+		cause->confirmation = bears_out(e, cause) ? CONFIRMED : NOT_CONFIRMED;
 	}
 	causes_find(&found, c);
 	for (size_t i = 0; i < found.nr; i++) {
@@ -149,6 +158,49 @@ static void confirm(struct causes *causes, const struct contrast *c)
 		found.items[i] = (struct cause){};
 	}
 	causes_clear(&found);
+}
+
+/* Its own function, or a callee: by frame pointers, a stack skips the caller of memset(). */
+static const struct subject *bearer_of(const struct contrast *c, const struct cause *cause)
+{
+	const struct subject *s = subject_of(c, cause), *best = NULL;
+	const struct node *node = s ? contrast_node(c, s, NEW) : NULL;
+
+	for (size_t k = 0; node && k <= node->nr_out; k++) {
+		const struct subject *next = k ? contrast_subject(c, NEW, node->out[k - 1].callee) :
+					s;
+
+		if (next && bears_out(next->charge[CHARGE_CPU], cause) &&
+		    (!best || next->charge[CHARGE_CPU].p < best->charge[CHARGE_CPU].p))
+			best = next;
+	}
+	return best;
+}
+
+/*
+ * Where the calls of a function differ widely, a few timed ones say less than its share of the
+ * stacks. Add the costs in @direction that the stacks show clearly, and that @timed bears out.
+ */
+static void add_from_stacks(struct causes *causes, const struct contrast *timed, int direction)
+{
+	struct causes found;
+	struct contrast c;
+
+	if (!measure_by(&c, timed->graphs[BASE].rec, PHASE_SURVEY, timed->graphs[NEW].rec,
+			PHASE_SURVEY, true))
+		return;
+	causes_find(&found, &c);
+	for (const struct cause *hint = found.items; hint < found.items + found.nr; hint++) {
+		const struct subject *s = hint->kind == CAUSE_TIME &&
+					hint->change_ns.value * direction > 0 ?
+					  bearer_of(timed, hint) : NULL;
+		const struct cause named = { .function = s ? contrast_name(timed, s) : NULL };
+
+		if (s && !names_origin(causes, &named))
+			*array_push(causes->items, causes->nr) = cause_of_cost(timed, s);
+	}
+	causes_clear(&found);
+	contrast_clear(&c);
 }
 
 void blame_find(struct blame *blame, const struct recording *base, const struct recording *new,
@@ -165,6 +217,8 @@ void blame_find(struct blame *blame, const struct recording *base, const struct 
 		blame->from_stacks = !knows_waits(&c, BASE) || !knows_waits(&c, NEW);
 		blame->reason = "No function's cost, calls or waiting changed clearly enough to name it.";
 		causes_find(&blame->causes, &c);
+		if (direction && c.sides.runs[BASE].phase == PHASE_SURVEY && !blame->from_stacks)
+			add_from_stacks(&blame->causes, &c, direction);
 		list_moves(blame, &c);
 		if (c.sides.runs[BASE].phase == PHASE_SURVEY)
 			kernel_entries_find(&blame->entries, &c);

@@ -292,6 +292,7 @@ void cause_clear(struct cause *cause)
 	strlist_clear(&cause->path);
 	strlist_clear(&cause->callees[BASE]);
 	strlist_clear(&cause->callees[NEW]);
+	strlist_clear(&cause->commits);
 	free(cause->lines);
 }
 

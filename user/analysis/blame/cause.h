@@ -43,6 +43,7 @@ struct cause {
 	struct displacement displacement;	/* for CAUSE_LAYOUT */
 	struct cause_line *lines;	/* the commonest first */
 	size_t nr_lines;
+	struct strlist commits;		/* "HASH SUBJECT" of those that changed it, the closest first */
 };
 
 struct causes {

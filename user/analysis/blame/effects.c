@@ -161,8 +161,8 @@ static size_t witnesses(const struct contrast *c, const struct calibration *cal,
 		const struct subject *s = &c->subjects[i];
 		double n = callees(c, s);
 
-		if (s->calls[BASE] >= WITNESS_CALLS && !isnan(s->charge[CHARGE_CPU].se) && is_timed(c, s) &&
-		    n >= least && n <= most)
+		if (s->calls[BASE] >= WITNESS_CALLS && !isnan(s->charge[CHARGE_CPU].se) &&
+		    is_timed(c, s) && n >= least && n <= most)
 			left[nr++] = (s->charge[CHARGE_CPU].value - calibration_bias(cal, n)) /
 				     fmax(n, 1);
 	}
@@ -199,8 +199,10 @@ static void finish_charge(const struct contrast *c, struct subject *s, enum char
 	/* The calls that only one side makes are volume, and are priced there. */
 	s->charge[charge] = estimate_scale(e, fmin(s->calls[BASE], s->calls[NEW]) ?:
 					      fmax(s->calls[BASE], s->calls[NEW]));
-	if (charge == CHARGE_CPU && contrast_node(c, s, BASE)->timed != contrast_node(c, s, NEW)->timed)
-		s->charge[charge] = estimate_with_error(s->charge[charge], UNTIMED_ERROR * c->busy_ns);
+	if (charge == CHARGE_CPU &&
+	    contrast_node(c, s, BASE)->timed != contrast_node(c, s, NEW)->timed)
+		s->charge[charge] = estimate_with_error(s->charge[charge],
+							UNTIMED_ERROR * c->busy_ns);
 }
 
 static bool chose_to_pause(const struct contrast *c, const struct subject *s, enum side side)
@@ -223,7 +225,8 @@ static bool can_compare(const struct contrast *c, const struct subject *s, enum 
 	if (charge == CHARGE_CPU)
 		return base->timed || new->timed || c->stacks_agree;
 	return (base->waits_known && new->waits_known) ||
-	       (charge == CHARGE_PAUSE && (chose_to_pause(c, s, BASE) || chose_to_pause(c, s, NEW)));
+	       (charge == CHARGE_PAUSE &&
+		(chose_to_pause(c, s, BASE) || chose_to_pause(c, s, NEW)));
 }
 
 void effects_measure(struct contrast *c)

@@ -60,7 +60,8 @@ static double rate_on_other_side(const struct contrast *c, const struct subject 
 {
 	const struct node *there = contrast_node(c, caller, !side);
 	double calls = contrast_arc(c, caller, callee, side)->calls +
-		       contrast_node(c, callee, !side)->calls - contrast_node(c, callee, side)->calls;
+		       contrast_node(c, callee, !side)->calls - contrast_node(c, callee,
+									      side)->calls;
 
 	return there->waits_known || !there->calls ? contrast_rate(c, caller, callee, !side) :
 						     fmax(0, calls / there->calls);
@@ -77,7 +78,8 @@ static void mark_chosen_calls(const struct contrast *c, const struct subject *su
 
 		arc->chosen = node->waits_known && callee && watched(c, callee, !side) &&
 			      fabs(log(contrast_rate(c, subject, callee, side) /
-				       rate_on_other_side(c, subject, callee, side))) > log(MORE_WAITS);
+				       rate_on_other_side(c, subject, callee,
+							  side))) > log(MORE_WAITS);
 	}
 }
 
@@ -93,7 +95,8 @@ void contrast_init(struct contrast *c, struct runs base, struct runs new)
 
 	*c = (struct contrast){
 		.unlike = base.items[0]->phase != new.items[0]->phase ||
-			  (base.phase == PHASE_SURVEY && timed_everything(base.rec) != timed_everything(new.rec)),
+			  (base.phase == PHASE_SURVEY &&
+			   timed_everything(base.rec) != timed_everything(new.rec)),
 		.stacks_agree = places_agree(base.rec, new.rec),
 	};
 	run_table_init(&c->sides, base, new);

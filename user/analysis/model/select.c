@@ -180,7 +180,8 @@ int select_by_bare_times(const struct recording *rec, double budget_pct, struct 
 {
 	struct runs runs = runs_of_phase(rec, PHASE_SURVEY);
 	double survey_pct = runs_use_bare_times(&runs);
-	int ret = select_from(&runs, budget_of(rec, budget_pct, MOST_OF_SURVEY * survey_pct), out, err);
+	int ret = select_from(&runs, budget_of(rec, budget_pct, MOST_OF_SURVEY * survey_pct), out,
+			      err);
 
 	runs_clear(&runs);
 	return ret;

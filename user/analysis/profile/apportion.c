@@ -46,7 +46,8 @@ static struct sample unmeasured_call(uint32_t function)
  */
 static double edge_calls(const struct basis *basis, const struct edge *edge, double nr_runs)
 {
-	double part = edge->cpu_ns / nr_runs / (basis->all.inclusive[edge->callee] / basis->all.nr_runs);
+	double part =
+		edge->cpu_ns / nr_runs / (basis->all.inclusive[edge->callee] / basis->all.nr_runs);
 
 	return part * basis->calls[edge->callee] / basis->calls[edge->caller];
 }
@@ -54,7 +55,8 @@ static double edge_calls(const struct basis *basis, const struct edge *edge, dou
 static void add_stack_edges(struct totals *totals, const struct basis *basis,
 			    const struct costs *costs, uint32_t caller)
 {
-	const struct totals shares = { .edges = costs->shares.edges, .nr_edges = costs->shares.nr_edges };
+	const struct totals shares = { .edges = costs->shares.edges,
+				       .nr_edges = costs->shares.nr_edges };
 	size_t nr;
 
 	for (const struct edge *e = totals_edges(&shares, caller, &nr); nr--; e++)
@@ -65,10 +67,11 @@ static void add_stack_edges(struct totals *totals, const struct basis *basis,
 			};
 }
 
-static void add_function(struct totals *totals, const struct basis *basis, const struct costs *costs,
-			 uint32_t f)
+static void add_function(struct totals *totals, const struct basis *basis,
+			 const struct costs *costs, uint32_t f)
 {
-	const struct sample *timed = costs->timing ? totals_sample(&costs->timing->totals, f) : NULL;
+	const struct sample *timed = costs->timing ? totals_sample(&costs->timing->totals, f) :
+				NULL;
 	struct sample sample = timed ? *timed : unmeasured_call(f);
 	double scale = sample.weight * costs->share_ns / costs->calls[f];
 	size_t nr;
@@ -78,7 +81,8 @@ static void add_function(struct totals *totals, const struct basis *basis, const
 	if (basis->by_stacks[f]) {
 		sample.samples = 0;
 		sample.self[Q_CPU_NS] = (struct moments){ scale * costs->shares.self[f], NAN };
-		sample.inclusive[Q_CPU_NS] = (struct moments){ scale * costs->shares.inclusive[f], NAN };
+		sample.inclusive[Q_CPU_NS] = (struct moments){ scale * costs->shares.inclusive[f],
+							       NAN };
 	}
 	*array_push(totals->samples, totals->nr_samples) = sample;
 	if (!timed)
@@ -103,7 +107,8 @@ static struct runs runs_beside(const struct runs *runs, const struct run *run)
 /* Runs that are alike take the timing and profile runs that are like them in turn. */
 static void apportion(struct run *copy, const struct basis *basis, const struct run *run)
 {
-	struct runs like = runs_beside(basis->runs, run), profile = runs_beside(&basis->profile, run);
+	struct runs like = runs_beside(basis->runs, run);
+	struct runs profile = runs_beside(&basis->profile, run);
 	struct runs timing = runs_beside(&basis->timing, run);
 	struct costs costs = { .calls = runs_mean_calls(&like) };
 	size_t turn = 0;
@@ -154,13 +159,13 @@ static bool *find_untimed(const struct recording *rec)
 
 bool has_timed_calls(const struct recording *rec)
 {
-	return phase_choose(rec, rec, FOR_CALLS, MIN_TIMED_RUNS, run_has_samples, NULL) != NR_PHASES;
+	return phase_choose(rec, rec, FOR_CALLS, MIN_TIMED_RUNS, run_has_samples,
+			    NULL) != NR_PHASES;
 }
 
-static void apportion_all(struct runs *runs, const struct recording *other)
+static void apportion_all(struct runs *runs, bool only_stacks)
 {
 	const struct recording *rec = runs->rec;
-	bool only_stacks = other && !has_timed_calls(other);
 	struct basis basis = {
 		.runs = runs,
 		.timing = runs_where(rec, PHASE_TIMING, run_has_samples, NULL),
@@ -192,10 +197,11 @@ static void apportion_all(struct runs *runs, const struct recording *other)
 	runs_clear(&basis.timing);
 }
 
-void apportion_costs(struct runs *runs, const struct recording *other)
+void apportion_costs(struct runs *runs, bool only_stacks)
 {
-	if (recording_count_runs(runs->rec, PHASE_TIMING) || recording_count_runs(runs->rec, PHASE_PROFILE))
-		apportion_all(runs, other);
+	if (recording_count_runs(runs->rec, PHASE_TIMING) ||
+	    recording_count_runs(runs->rec, PHASE_PROFILE))
+		apportion_all(runs, only_stacks);
 }
 
 struct runs runs_with_costs(const struct recording *rec, const struct recording *other)
@@ -203,6 +209,6 @@ struct runs runs_with_costs(const struct recording *rec, const struct recording 
 	struct runs runs = runs_choose(rec, FOR_CALLS, NULL, NULL);
 
 	if (runs.phase == PHASE_SURVEY && recording_count_runs(rec, PHASE_TIMING))
-		apportion_costs(&runs, other);
+		apportion_costs(&runs, other && !has_timed_calls(other));
 	return runs;
 }

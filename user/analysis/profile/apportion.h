@@ -19,11 +19,9 @@ bool has_timed_calls(const struct recording *rec);
  * Replace @runs by copies that have the samples and edges of the timing and profile runs. Each
  * of those goes into one of @runs, so the costs scatter as measurements do, and a run that
  * gets none has no samples. A sample whose CPU time is from the stacks has 0 for "samples".
- *
- * @other is a recording to compare with, or NULL. If it timed nothing, all CPU times are
- * from the stacks.
+ * With @only_stacks all CPU times are, as is needed against a recording that timed nothing.
  */
-void apportion_costs(struct runs *runs, const struct recording *other);
+void apportion_costs(struct runs *runs, bool only_stacks);
 /* The runs of @rec that tell most about calls, with the costs of any timing runs. */
 struct runs runs_with_costs(const struct recording *rec, const struct recording *other);
 

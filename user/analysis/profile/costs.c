@@ -209,7 +209,8 @@ static void finish_cpu_time(struct profile_mean *mean, const struct tally *tally
 	if (!tally->samples && mean->value == 0)	/* no sample of the stack fell on it */
 		*mean = (struct profile_mean){ NAN, NAN };
 	else if (tally->weight)
-		mean->error = hypot(mean->error, Z_95 * MIN_PROBE_ERROR_NS * tally->probes / tally->weight);
+		mean->error = hypot(mean->error,
+				    Z_95 * MIN_PROBE_ERROR_NS * tally->probes / tally->weight);
 }
 
 static void fill_row(struct builder *b, struct profile_row *row, size_t function)

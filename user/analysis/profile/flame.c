@@ -40,8 +40,8 @@ static struct profile_mean self_total(const struct profile_row *row)
 }
 
 /* A time from the stacks has one figure a run. */
-static double change_p(const struct profile_row *row, const struct profile_row *base, size_t nr_runs,
-		       double run_ns)
+static double change_p(const struct profile_row *row, const struct profile_row *base,
+		       size_t nr_runs, double run_ns)
 {
 	const struct profile_row *fewer = base && base->samples < row->samples ? base : row;
 	double drift = hypot(DRIFT * self_total(base).value, DRIFT_NS * row->calls.value);

@@ -16,7 +16,8 @@ static void add_run(double *weight, const struct run *run)
 	double cpu_ns = 1;
 
 	for (const struct sample *s = totals->samples; s < end; s++)
-		cpu_ns += fmax(0, totals_calls(totals, s->function) * s->self[Q_CPU_NS].sum / s->weight);
+		cpu_ns += fmax(0, totals_calls(totals,
+					       s->function) * s->self[Q_CPU_NS].sum / s->weight);
 	for (const struct sample *s = totals->samples; s < end; s++)
 		weight[s->function] += totals_calls(totals, s->function) / s->weight *
 			(fmax(0, s->inclusive[Q_CPU_NS].sum / cpu_ns) +

@@ -12,7 +12,8 @@ static const char *event_of(const struct recording *rec, const struct run *run)
 
 struct runs places_runs(const struct recording *rec)
 {
-	struct runs runs = runs_of_phase(rec, recording_count_runs(rec, PHASE_PROFILE) ? PHASE_PROFILE :
+	struct runs runs = runs_of_phase(rec,
+					 recording_count_runs(rec, PHASE_PROFILE) ? PHASE_PROFILE :
 											  PHASE_SURVEY);
 	const char *event = NULL;
 	size_t nr = 0;

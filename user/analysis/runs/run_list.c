@@ -83,7 +83,8 @@ struct runs runs_of_phase(const struct recording *rec, enum phase phase)
 
 struct runs runs_slowed(const struct recording *rec)
 {
-	return runs_of_phase(rec, recording_count_runs(rec, PHASE_DILATION) ? PHASE_DILATION : PHASE_TIMING);
+	return runs_of_phase(rec, recording_count_runs(rec, PHASE_DILATION) ? PHASE_DILATION :
+			     PHASE_TIMING);
 }
 
 static bool same_params(const struct recording *rec, const struct run *a, const struct run *b)

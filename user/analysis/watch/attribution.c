@@ -278,10 +278,11 @@ static enum attribution judge(const struct parts *parts, const struct slowdown *
 /* A window's load is its own, so its counts have to be those that go with its times. */
 static struct runs timed_windows(const struct recording *rec, const struct recording *other)
 {
-	struct runs runs = runs_of_phase(rec, recording_count_runs(rec, PHASE_TIMING) ? PHASE_TIMING :
+	struct runs runs = runs_of_phase(rec,
+					 recording_count_runs(rec, PHASE_TIMING) ? PHASE_TIMING :
 											 PHASE_SURVEY);
 
-	apportion_costs(&runs, other);
+	apportion_costs(&runs, other && !has_timed_calls(other));
 	return runs;
 }
 

@@ -11,6 +11,8 @@
 #include "recording/api.h"
 #include "util/api.h"
 
+#define MIN_HASH_DIGITS 7
+
 static size_t padded(uint32_t size)
 {
 	return ((size_t)size + 3) & ~(size_t)3;
@@ -104,6 +106,16 @@ static void read_modules(struct facts *facts)
 	free(text);
 }
 
+/* CONFIG_LOCALVERSION_AUTO ends a release in "-gHASH", and then "-dirty" if it is not quite that. */
+static void read_commit(struct facts *facts, const char *release)
+{
+	const char *last = strrchr(release, '-') ?: "";
+
+	if (!strncmp(last, "-g", 2) && strlen(last + 2) >= MIN_HASH_DIGITS &&
+	    !last[2 + strspn(last + 2, "0123456789abcdef")])
+		facts_set(facts, FACT_COMMIT, last + 2);
+}
+
 void kernel_facts_read(struct facts *facts)
 {
 	struct utsname uts = {};
@@ -112,6 +124,7 @@ void kernel_facts_read(struct facts *facts)
 	read_cmdline(facts);
 	read_config(facts, uts.release);
 	read_build_id(facts);
+	read_commit(facts, uts.release);
 	facts_set(facts, "kernel.arch", uts.machine);
 	facts_set(facts, "kernel.release", uts.release);
 	facts_set(facts, "kernel.version", uts.version);

@@ -167,13 +167,14 @@ static unsigned long online_checksum(const struct cpulist *cpus)
 
 static struct cpu_time busy_time(const struct cpulist *cpus, struct netlink *link)
 {
-	struct nl_msg *request = netlink_request(link, FNCOST_CMD_BUSY_GET, false);
+	struct nl_msg *request = link ? netlink_request(link, FNCOST_CMD_BUSY_GET, false) : NULL;
 	unsigned long online = online_checksum(cpus);
 	struct cpu_time time = unknown;
 	struct error err;
 
-	scope_put_cpus(request, cpus);
-	if (netlink_call(link, request, on_busy, &time, &err))
+	if (request)
+		scope_put_cpus(request, cpus);
+	if (request && netlink_call(link, request, on_busy, &time, &err))
 		return unknown;
 	if (isnan(time.busy_s))
 		time = proc_stat_time(cpus);

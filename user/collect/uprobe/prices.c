@@ -5,6 +5,7 @@
 #include <link.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #include "collect/api.h"
@@ -160,7 +161,9 @@ static void derive(struct prices *prices, const struct trials *trials, bool samp
 int prices_measure(struct prices *prices, struct netlink *link,
 		   const struct session_config *config, struct error *err)
 {
-	int fd = open("/proc/self/exe", O_RDONLY | O_CLOEXEC), ret;
+	/* With no base, /proc/self/exe may be a loader that was given our path. */
+	const char *self_path = getauxval(AT_BASE) ? "/proc/self/exe" : program_invocation_name;
+	int fd = open(self_path, O_RDONLY | O_CLOEXEC), ret;
 	size_t nr = NR_TARGETS + config->nr_uprobes;
 	const struct scope self = { .pid = getpid() };
 	struct session_config ours = *config;
@@ -170,7 +173,7 @@ int prices_measure(struct prices *prices, struct netlink *link,
 	struct session session;
 
 	if (fd < 0)
-		return error_set(err, -errno, "cannot open /proc/self/exe to calibrate uprobes: %m");
+		return error_set(err, -errno, "cannot open %s to calibrate uprobes: %m", self_path);
 	uprobes = xcalloc(nr, sizeof(*uprobes));
 	sites = xcalloc(nr, sizeof(*sites));
 	/* The more uprobes there are, the longer the kernel takes to find one. */

@@ -88,7 +88,8 @@ const char *db_text(struct db_cursor *c, const char *column, const char *value, 
 void db_blob(struct db_cursor *c, const char *column, struct db_blob *blob)
 {
 	if (advance(c, column)) {
-		c->status = sqlite3_bind_blob64(c->stmt, c->column, blob->bytes, blob->size, SQLITE_TRANSIENT);
+		c->status = sqlite3_bind_blob64(c->stmt, c->column, blob->bytes, blob->size,
+						SQLITE_TRANSIENT);
 	} else if (db_reading(c)) {
 		blob->bytes = (unsigned char *)sqlite3_column_blob(c->stmt, c->column - 1);
 		blob->size = (size_t)sqlite3_column_bytes(c->stmt, c->column - 1);

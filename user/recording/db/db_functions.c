@@ -16,12 +16,13 @@ void db_functions_pack(struct db_row *row, const struct recording *rec, size_t f
 
 	for (const struct function *f = &rec->functions[first];
 	     f < &rec->functions[first + DB_PACKED_FUNCTIONS]; f++)
-		size += strlen(f->name) + strlen(f->module ?: "") + 3 * sizeof("-9223372036854775808") + 2;
+		size += strlen(f->name) + strlen(f->module ?:
+						 "") + 3 * sizeof("-9223372036854775808") + 2;
 	text = end = xcalloc(size, 1);
 	for (const struct function *f = &rec->functions[first];
 	     f < &rec->functions[first + DB_PACKED_FUNCTIONS]; f++)
-		end += 1 + sprintf(end, "%s%c%s%c%" PRId64 " %" PRId64 " %u", f->name, 0, f->module ?: "", 0,
-				   f->offset, f->size, f->flags);
+		end += 1 + sprintf(end, "%s%c%s%c%" PRId64 " %" PRId64 " %u", f->name, 0,
+				   f->module ?: "", 0, f->offset, f->size, f->flags);
 
 	*row = (struct db_row){ .id = first, .position = (size_t)(end - text) };
 	packed_size = compressBound(row->position);

@@ -160,7 +160,8 @@ static void probe_ranges(struct db_cursor *c, struct db_row *row)
 	set = db_reading(c) ? &c->rec->probe_sets[row->id] : NULL;
 	function_column(c, "first INTEGER", first, set && set->nr ? set->functions[set->nr - 1] + 1 : 0);
 	function_column(c, "last INTEGER", last, *first);
-	if (set && db_reading(c) && db_use_room(&c->room->implied, (*last - *first + 1) * sizeof(*last)))
+	if (set && db_reading(c) &&
+	    db_use_room(&c->room->implied, (*last - *first + 1) * sizeof(*last)))
 		while (*first <= *last)
 			*array_push(set->functions, set->nr) = (*first)++;
 }

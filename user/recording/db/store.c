@@ -229,7 +229,8 @@ static int write_changes(const struct store *store, const struct recording *rec,
 		db_write_truncate(writer, old->nr_runs, old->nr_boots);
 	for (size_t i = 0; i < now->nr_functions; i++)
 		if (i < nr_packed ? now->functions[i] & HAS_RUN :
-				    i >= old->nr_functions || old->functions[i] != now->functions[i])
+				    i >= old->nr_functions ||
+		    old->functions[i] != now->functions[i])
 			db_write_function(writer, i);
 	for (size_t i = 0; i < now->nr_boots; i++)
 		if (i >= old->nr_boots || old->boots[i] != now->boots[i])

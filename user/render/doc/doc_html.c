@@ -12,10 +12,6 @@
 #define POLICY "default-src 'none'; style-src 'unsafe-inline'; script-src '" SCRIPT_HASH "'; " \
 	       "img-src data:; base-uri 'none'; form-action 'none'"
 
-/* Define @name as the text of a file. Its path is from where the compiler runs. */
-#define EMBED(name, path) \
-	__asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection")
-
 EMBED(html_style, "render/doc/html.css");
 EMBED(html_script, "render/doc/html.js");
 

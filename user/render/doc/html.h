@@ -5,10 +5,6 @@
 
 #include "render/doc/text.h"
 
-/* html.css and html.js. */
-extern const char html_style[] __attribute__((visibility("hidden")));
-extern const char html_script[] __attribute__((visibility("hidden")));
-
 /* Safe between tags and in a quoted attribute. */
 void html_escape(FILE *out, const char *s);
 /* @tag may go on with attributes, and is the one exception: it has to be a literal. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "render/api.h"
 
@@ -202,9 +203,14 @@ static json_t *parts_json(const struct cpu_parts *parts)
 			 "unexplained_ns", json_measured(parts->unexplained));
 }
 
+static json_t *commit_json(const char *commit)
+{
+	return commit ? json_stringn(commit, strspn(commit, "0123456789abcdef")) : json_null();
+}
+
 static json_t *cause_json(const struct cause *c)
 {
-	return json_pack("{s:o s:o s:b s:s s:b s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o*}",
+	return json_pack("{s:o s:o s:b s:s s:b s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o s:o*}",
 			 "function", json_text(c->function),
 			 "base_function", json_text(c->base_function),
 			 "guess", c->guessed,
@@ -221,6 +227,8 @@ static json_t *cause_json(const struct cause *c)
 			 "callees", json_texts(&c->callees[NEW]),
 			 "former_callees", json_texts(&c->callees[BASE]),
 			 "lines", json_array_of(i, c->nr_lines, line_json(&c->lines[i])),
+			 "commits", json_array_of(i, c->commits.nr,
+						  commit_json(c->commits.items[i])),
 			 "confirmed", confirmed_json(c),
 			 "layout",
 			 c->kind == CAUSE_LAYOUT ? displacement_json(&c->displacement) : NULL);
@@ -254,7 +262,29 @@ json_t *compare_explanation_json(const struct comparison *c)
 		json_array_of(i, differences->nr, difference_json(&differences->items[i])));
 }
 
-void compare_print_json(FILE *out, const struct comparison *c)
+static json_t *totals_json(const struct lab_result *lab)
+{
+	return json_pack("{s:I s:I}", "boots", (json_int_t)lab->boots, "builds",
+			 (json_int_t)lab->builds);
+}
+
+static json_t *commits_json(const struct comparison *c)
+{
+	const struct bisected *b = c->lab ? c->lab->bisected : NULL;
+	json_t *object = c->lab ? totals_json(c->lab) : json_object();
+
+	if (!b)
+		return object;
+	return json_join(object, json_pack("{s:o s:o s:o s:o}",
+		"commit", commit_json(b->commit),
+		"no_commit_reason", json_text(b->why_not),
+		"candidates", json_array_of(i, b->candidates.nr,
+					    commit_json(b->candidates.items[i])),
+		"revert_mends", b->revert == REVERT_MENDS ? json_true() :
+				b->revert == REVERT_DOES_NOT_MEND ? json_false() : json_null()));
+}
+
+static json_t *compare_json(const struct comparison *c)
 {
 	json_t *root = json_pack("{s:s}", "verdict", verdict_name(c->decision.verdict));
 
@@ -271,5 +301,27 @@ void compare_print_json(FILE *out, const struct comparison *c)
 	json_put(root, "diagnosis",
 		 c->diagnosed ? diagnosis_json(&c->diagnosis, false) : json_null());
 	json_put(root, "notes", json_texts(&c->notes));
-	json_print(out, root);
+	return json_join(root, commits_json(c));
+}
+
+void compare_print_json(FILE *out, const struct comparison *c)
+{
+	json_print(out, compare_json(c));
+}
+
+static json_t *patch_json(const struct patch_result *r)
+{
+	return json_join(json_pack("{s:o s:o s:o}", "commit", commit_json(r->commit),
+				   "subject", json_text(commit_subject(r->commit)), "error",
+				   json_text(r->failure)),
+			 r->comparison ? compare_json(r->comparison) :
+			 json_pack("{s:n}", "verdict"));
+}
+
+void patches_print_json(FILE *out, const struct patch_result *results, size_t nr,
+			const struct lab_result *totals)
+{
+	json_print(out, json_join(json_pack("{s:o}", "commits",
+					    json_array_of(i, nr, patch_json(&results[i]))),
+				  totals_json(totals)));
 }
