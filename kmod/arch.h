@@ -32,6 +32,9 @@ static inline bool fncost_site_is_nop(unsigned long ip)
 	return !copy_from_kernel_nofault(&op, (void *)ip, sizeof(op)) && op == 0x0f;
 }
 
+/* sched_clock() does not wait for earlier instructions, and would miss the end of a short call. */
+#define fncost_clock_fence()		barrier_nospec()
+
 #define fncost_cpu_inc(var)		this_cpu_inc(var)
 #define fncost_cpu_inc_return(var)	this_cpu_inc_return(var)
 
@@ -80,7 +83,11 @@ static inline bool fncost_in_debug_exception(void)
 
 #elif defined(CONFIG_PPC64) && defined(CONFIG_PPC64_ELF_ABI_V2)
 
+#include <asm/mmu.h>
 #include <asm/ppc-opcode.h>
+
+/* The hash MMU maps a module and its memory on demand, in a fault whose handler can be traced. */
+#define fncost_callback_can_fault()	(IS_ENABLED(CONFIG_PPC_64S_HASH_MMU) && !radix_enabled())
 
 /* Two instructions may set up the TOC, and two more save the link register. */
 #define FNCOST_SITE_STEP	4
@@ -123,10 +130,22 @@ static inline bool fncost_in_debug_exception(void)
  * this_cpu_inc() turns preemption or interrupts off around the operation. An
  * atomic one needs neither: a task that migrates just now adds to the counter
  * of the CPU that it left, and the total is as exact.
+ *
+ * Both take the result. Without one, arm64 uses STADD, which a Neoverse may carry out in the
+ * interconnect, for tens of nanoseconds.
  */
 #define fncost_cpu_atomic(var)		((atomic64_t *)raw_cpu_ptr(&(var)))
-#define fncost_cpu_inc(var)		arch_atomic64_add(1, fncost_cpu_atomic(var))
 #define fncost_cpu_inc_return(var)	arch_atomic64_add_return_relaxed(1, fncost_cpu_atomic(var))
+#define fncost_cpu_inc(var)		((void)fncost_cpu_inc_return(var))
+#endif
+
+/* arm64's clock has a barrier of its own, and POWER times a call between two traps. */
+#ifndef fncost_clock_fence
+#define fncost_clock_fence()		barrier()
+#endif
+
+#ifndef fncost_callback_can_fault
+#define fncost_callback_can_fault()	false
 #endif
 
 #endif

@@ -2,6 +2,7 @@
 #include <linux/atomic.h>
 #include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
+#include <linux/mutex.h>
 #include <linux/percpu.h>
 #include <linux/smp.h>
 #include <linux/tick.h>
@@ -14,7 +15,7 @@
 
 /*
  * Where the tick samples idle time, each wake-up is out by up to a tick, which is more than a
- * light load takes. There we time the idle states ourselves.
+ * light load takes. There we time the idle states ourselves, while there is a session.
  *
  * One word, so that another CPU can read it without a lock. With IDLE set it is the busy time.
  * Otherwise it is the busy time less the clock.
@@ -22,6 +23,8 @@
 #define IDLE 1
 static DEFINE_PER_CPU(atomic64_t, busy_word);
 static struct fncost_tracepoint idle_probe;
+static DEFINE_MUTEX(users_lock);
+static unsigned int nr_users;
 
 /* A CPU that is offline is not idle either, so its raw busy time runs on. */
 static DEFINE_PER_CPU(u64, offline_ns);
@@ -43,11 +46,12 @@ static void on_cpu_idle(void *data, unsigned int state, unsigned int cpu)
 		atomic64_set(word, old - even_clock() - IDLE);
 }
 
-static u64 probed_busy_ns(int cpu)
+static bool probed_busy_ns(int cpu, u64 *ns)
 {
 	u64 word = atomic64_read(per_cpu_ptr(&busy_word, cpu));
 
-	return word & IDLE ? word : word + even_clock();
+	*ns = word & IDLE ? word : word + even_clock();
+	return READ_ONCE(nr_users);
 }
 
 static bool nohz_busy_ns(int cpu, u64 *ns)
@@ -65,12 +69,12 @@ static bool nohz_busy_ns(int cpu, u64 *ns)
 
 static bool raw_busy_ns(int cpu, u64 *ns)
 {
-	bool known = true;
+	bool known;
 
 	/* Any delay before the clock is read would count as busy. */
 	preempt_disable();
 	if (__is_defined(FNCOST_HAVE_TICKED_IDLE))
-		*ns = probed_busy_ns(cpu);
+		known = probed_busy_ns(cpu, ns);
 	else
 		known = nohz_busy_ns(cpu, ns);
 	preempt_enable();
@@ -103,29 +107,53 @@ static int on_cpu_online(unsigned int cpu)
 	return 0;
 }
 
+static int start_probe(void)
+{
+	int cpu, err;
+
+	for_each_possible_cpu(cpu)
+		atomic64_set(per_cpu_ptr(&busy_word, cpu), 0);
+	err = fncost_tracepoint_start(&idle_probe, "cpu_idle", on_cpu_idle, NULL);
+	/* A CPU that is idle already would count as busy until it next woke. */
+	if (!err)
+		wake_up_all_idle_cpus();
+	return err;
+}
+
+int fncost_busy_get(void)
+{
+	int err = 0;
+
+	mutex_lock(&users_lock);
+	if (__is_defined(FNCOST_HAVE_TICKED_IDLE) && !nr_users)
+		err = start_probe();
+	if (!err)
+		WRITE_ONCE(nr_users, nr_users + 1);
+	mutex_unlock(&users_lock);
+	return err;
+}
+
+void fncost_busy_put(void)
+{
+	mutex_lock(&users_lock);
+	WRITE_ONCE(nr_users, nr_users - 1);
+	if (!nr_users)
+		fncost_tracepoint_stop(&idle_probe);
+	mutex_unlock(&users_lock);
+}
+
 int fncost_busy_module_init(void)
 {
-	int ret = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "fncost:busy", on_cpu_online,
-					    on_cpu_offline);
+	int state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "fncost:busy", on_cpu_online,
+					      on_cpu_offline);
 
-	if (ret < 0)
-		return ret;
-	hotplug_state = ret;
-	if (!__is_defined(FNCOST_HAVE_TICKED_IDLE))
-		return 0;
-
-	ret = fncost_tracepoint_start(&idle_probe, "cpu_idle", on_cpu_idle, NULL);
-	if (ret) {
-		cpuhp_remove_state_nocalls(hotplug_state);
-		return ret;
-	}
-	/* A CPU that is idle already would count as busy until it next woke. */
-	wake_up_all_idle_cpus();
+	if (state < 0)
+		return state;
+	hotplug_state = state;
 	return 0;
 }
 
 void fncost_busy_module_exit(void)
 {
-	fncost_tracepoint_stop(&idle_probe);
 	cpuhp_remove_state_nocalls(hotplug_state);
 }

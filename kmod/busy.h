@@ -10,6 +10,9 @@
  * Call under cpus_read_lock(), for a CPU that is online.
  */
 bool fncost_busy_ns(int cpu, u64 *ns);
+/* A kernel that only samples idle time knows it from the first get to the last put. */
+int fncost_busy_get(void);
+void fncost_busy_put(void);
 
 int fncost_busy_module_init(void);
 void fncost_busy_module_exit(void);

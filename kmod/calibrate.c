@@ -3,6 +3,9 @@
  * The targets do nothing, so whatever they measure is the cost of the probes.
  * They go through the very code that every other function does. Each cost is
  * found with those before it already subtracted.
+ *
+ * A real CPU is slow at first, and changes its speed. So it is warmed up, and each
+ * experiment is repeated until two rounds agree. What they differ by is the error.
  */
 #include <linux/cpu.h>
 #include <linux/sched/clock.h>
@@ -15,17 +18,24 @@
 #include "session.h"
 #include "target.h"
 
-/* The median of the batches; a batch is short, since interrupts are off. */
+/* A round gives the median of its batches; a batch is short, since interrupts are off. */
+#define MAX_ROUNDS	8
 #define BATCHES		15
 #define BATCH_CALLS	16
+/* The CPU is warm once it has got no faster for as long as a governor takes to act. */
+#define STEADY_NS	(10 * NSEC_PER_MSEC)
+#define MAX_WARM_UP_NS	(200 * NSEC_PER_MSEC)
 #define SPIN_LOOPS	4096
 #define DITHER_LOOPS	127
 
 struct calibration {
 	struct fncost_session *session;
 	struct fncost_sampler_cpu *cpu;		/* NULL if the session only counts */
+	const struct fncost_pmu *pmu;		/* then one with no events */
 	unsigned int nr_quantities;
 	s64 batch[FNCOST_NR_QUANTITIES][BATCHES];
+	s64 cost[FNCOST_NR_QUANTITIES];		/* of a call, in the last experiment */
+	s64 error;				/* of its time */
 	struct fncost_summary before, after;
 };
 
@@ -76,11 +86,10 @@ static int compare_s64(const void *a, const void *b)
 	return (x > y) - (x < y);
 }
 
-/* The cost of one call, in fixed point. */
-static s64 median(s64 *batch)
+/* The cost of one call, in fixed point, in the batch of that @rank. */
+static s64 per_call(const s64 *sorted, unsigned int rank)
 {
-	sort(batch, BATCHES, sizeof(*batch), compare_s64, NULL);
-	return batch[BATCHES / 2] * (1 << FNCOST_COST_SHIFT) / BATCH_CALLS;
+	return sorted[rank] * (1 << FNCOST_COST_SHIFT) / BATCH_CALLS;
 }
 
 static u64 to_ps(s64 ns)
@@ -107,47 +116,43 @@ static void begin_batch(unsigned long *flags)
 	local_irq_save(*flags);
 }
 
-static void read_stamp(const struct calibration *cal, struct fncost_stamp *stamp)
+/* What BATCH_CALLS calls of @repeat take. */
+static __always_inline void time_batch(struct calibration *cal, void (*repeat)(unsigned int times),
+				       struct fncost_stamp *took)
 {
-	if (cal->cpu)
-		fncost_handler_stamp(&cal->session->sampler, stamp);
-	else
-		stamp->value[FNCOST_QUANTITY_CPU_NS] = sched_clock();
+	struct fncost_stamp start = {};
+
+	fncost_stamp_start(cal->pmu, &start);
+	set_calibrating(cal, true);
+	repeat(BATCH_CALLS);
+	set_calibrating(cal, false);
+	fncost_stamp_stop(cal->pmu, took);
+	for (unsigned int q = 0; q < cal->nr_quantities; q++)
+		took->value[q] -= start.value[q];
 }
 
-/* Fill in the batches with what the target of @repeat costs more than its bare twin. */
-static __always_inline int time_calls(struct calibration *cal, void (*repeat)(unsigned int times),
-				      const struct fncost_counter *counter)
+/* Fill in the batches with what a leaf costs more than its bare twin. */
+static int time_calls(struct calibration *cal, const struct trial *trial)
 {
+	const struct fncost_counter *counter = counter_of(cal, trial->target);
 	u64 calls = counter->calls;
 
 	for (int b = 0; b < BATCHES; b++) {
-		struct fncost_stamp stamp[3] = {};
+		struct fncost_stamp probed = {}, bare = {};
 		unsigned long flags;
 
 		begin_batch(&flags);
-		read_stamp(cal, &stamp[0]);
-		set_calibrating(cal, true);
-		repeat(BATCH_CALLS);
-		set_calibrating(cal, false);
-		read_stamp(cal, &stamp[1]);
-		set_calibrating(cal, true);
-		fncost_target_repeat_bare(BATCH_CALLS);
-		set_calibrating(cal, false);
-		read_stamp(cal, &stamp[2]);
+		if (trial->target == FNCOST_TARGET_DIRECT)
+			time_batch(cal, fncost_target_repeat_direct, &probed);
+		else
+			time_batch(cal, fncost_target_repeat, &probed);
+		time_batch(cal, fncost_target_repeat_bare, &bare);
 		local_irq_restore(flags);
 
 		for (unsigned int q = 0; q < cal->nr_quantities; q++)
-			cal->batch[q][b] = (stamp[1].value[q] - stamp[0].value[q]) -
-					   (stamp[2].value[q] - stamp[1].value[q]);
+			cal->batch[q][b] = probed.value[q] - bare.value[q];
 	}
 	return counter->calls - calls == BATCHES * BATCH_CALLS ? 0 : -EIO;
-}
-
-static int time_leaf(struct calibration *cal, bool sampled)
-{
-	sample_only(cal, sampled ? BIT(FNCOST_TARGET_LEAF) : 0);
-	return time_calls(cal, fncost_target_repeat, counter_of(cal, FNCOST_TARGET_LEAF));
 }
 
 static s64 trial_sum(const struct trial *trial, const struct fncost_sums *sums)
@@ -197,16 +202,55 @@ static int run_trial(struct calibration *cal, const struct trial *trial)
 	return 0;
 }
 
+/* Set the cost and the error from the last two rounds of @run. */
+static int measure(struct calibration *cal, const struct trial *trial,
+		   int (*run)(struct calibration *cal, const struct trial *trial))
+{
+	const s64 *ns = cal->batch[FNCOST_QUANTITY_CPU_NS];
+	s64 last[FNCOST_NR_QUANTITIES] = {};
+
+	for (int round = 0; round < MAX_ROUNDS; round++) {
+		s64 last_ns = last[FNCOST_QUANTITY_CPU_NS], drift, spread;
+		int err = run(cal, trial);
+
+		if (err)
+			return err;
+		for (unsigned int q = 0; q < cal->nr_quantities; q++) {
+			s64 median;
+
+			sort(cal->batch[q], BATCHES, sizeof(s64), compare_s64, NULL);
+			median = per_call(cal->batch[q], BATCHES / 2);
+			cal->cost[q] = (last[q] + median) / 2;
+			last[q] = median;
+		}
+		drift = abs(last[FNCOST_QUANTITY_CPU_NS] - last_ns);
+		spread = (per_call(ns, BATCHES * 3 / 4) - per_call(ns, BATCHES / 4)) / 2;
+		cal->error = max(drift, spread / 2);
+		if (round && drift <= max_t(s64, spread, 1 << (FNCOST_COST_SHIFT - 1)))
+			break;
+	}
+	return 0;
+}
+
+static int time_leaf(struct calibration *cal, enum fncost_target leaf, bool sampled)
+{
+	sample_only(cal, sampled ? BIT(leaf) : 0);
+	return measure(cal, &(struct trial){ .target = leaf }, time_calls);
+}
+
 static void set_overhead(struct calibration *cal, enum fncost_overhead overhead, int times)
 {
+	struct fncost_session *session = cal->session;
+
 	for (unsigned int q = 0; q < cal->nr_quantities; q++)
-		cal->session->sampler.overhead[overhead][q] = median(cal->batch[q]) / times;
+		session->sampler.overhead[overhead][q] = cal->cost[q] / times;
+	session->error_ps = max(session->error_ps, to_ps(cal->error / times));
 }
 
 static int run_trials(struct calibration *cal, const struct trial *trial, size_t nr)
 {
 	for (; nr--; trial++) {
-		int err = run_trial(cal, trial);
+		int err = measure(cal, trial, run_trial);
 
 		if (err)
 			return err;
@@ -225,61 +269,67 @@ static int price_sampling(struct calibration *cal)
 	if (err)
 		return err;
 
-	err = time_leaf(cal, true);
-	session->sample_ps = to_ps(median(cal->batch[FNCOST_QUANTITY_CPU_NS]) -
+	err = time_leaf(cal, FNCOST_TARGET_LEAF, true);
+	session->sample_ps = to_ps(cal->cost[FNCOST_QUANTITY_CPU_NS] -
 				   session->sampler.overhead[FNCOST_OVERHEAD_HIT][0]);
 	return err;
 }
 
 static int price_direct(struct calibration *cal)
 {
-	int err;
+	int err = time_leaf(cal, FNCOST_TARGET_DIRECT, false);
 
-	sample_only(cal, 0);
-	err = time_calls(cal, fncost_target_repeat_direct, counter_of(cal, FNCOST_TARGET_DIRECT));
-	cal->session->direct_ps = to_ps(median(cal->batch[FNCOST_QUANTITY_CPU_NS]));
+	cal->session->direct_ps = to_ps(cal->cost[FNCOST_QUANTITY_CPU_NS]);
 	if (err || !cal->session->sampling)
 		return err;
 	set_overhead(cal, FNCOST_OVERHEAD_DIRECT_HIT, 1);
 	return run_trials(cal, direct_trials, ARRAY_SIZE(direct_trials));
 }
 
-static unsigned int loops_for(unsigned int ns)
+/* Returns the time that SPIN_LOOPS then take. */
+static u64 warm_up(void)
 {
-	u64 fastest = U64_MAX;
+	u64 began = sched_clock(), sped_up = began, now = began, fastest = U64_MAX;
 
-	for (int b = 0; b < BATCHES; b++) {
-		u64 start = sched_clock();
+	while (now - sped_up < STEADY_NS && now - began < MAX_WARM_UP_NS) {
+		u64 start;
 
+		cond_resched();
+		start = sched_clock();
 		fncost_spin(SPIN_LOOPS);
-		fastest = min(fastest, sched_clock() - start);
+		now = sched_clock();
+		if (now - start < fastest - fastest / 32) {
+			fastest = now - start;
+			sped_up = now;
+		}
 	}
 	/* A coarse clock reads 0; no CPU makes more than ten turns in a nanosecond. */
-	return (u64)ns * SPIN_LOOPS / max_t(u64, fastest, SPIN_LOOPS / 10);
+	return max_t(u64, fastest, SPIN_LOOPS / 10);
 }
 
 /* Runs in a worker that is bound to one CPU. */
 static long calibrate_here(void *data)
 {
+	static const struct fncost_pmu no_events;
 	struct calibration *cal = data;
 	struct fncost_session *session = cal->session;
 	int err;
 
 	cal->nr_quantities = FNCOST_NR_TIMES;
+	cal->pmu = session->sampling ? &session->sampler.pmu : &no_events;
 	if (session->sampling) {
 		cal->cpu = raw_cpu_ptr(session->sampler.cpu);
 		cal->nr_quantities = session->sampler.nr_quantities;
 		if (!cal->cpu->tally.functions)
 			return -ENODEV;
 	}
-	if (session->dilate_ns)
-		WRITE_ONCE(session->dilate_loops, loops_for(session->dilate_ns));
+	WRITE_ONCE(session->dilate_loops, (u64)session->dilate_ns * SPIN_LOOPS / warm_up());
 
 	WRITE_ONCE(session->scope.guest, current);
 	fncost_table_open(&session->table);
 	fncost_direct_enable(&session->direct, true);
-	err = time_leaf(cal, false);
-	session->count_ps = to_ps(median(cal->batch[FNCOST_QUANTITY_CPU_NS]));
+	err = time_leaf(cal, FNCOST_TARGET_LEAF, false);
+	session->count_ps = to_ps(cal->cost[FNCOST_QUANTITY_CPU_NS]);
 	if (!err && session->sampling)
 		err = price_sampling(cal);
 	if (!err && fncost_direct_registered(&session->direct))

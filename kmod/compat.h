@@ -44,6 +44,11 @@
  */
 #define FNCOST_MAX_DIRECT (LINUX_VERSION_CODE < KERNEL_VERSION(6, 8, 0) ? 64 : U32_MAX)
 
+/* From 6.7 to 6.11 each CPU's part of a kretprobe's instances is one kmalloc(), and has to be small. */
+#define FNCOST_MAX_FRAMES							\
+	(LINUX_VERSION_CODE >= KERNEL_VERSION(6, 7, 0) &&			\
+	 LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0) ? min(512 * num_possible_cpus(), 4096U) : 16384U)
+
 /* 6.13 made struct ftrace_regs opaque, and added this accessor. */
 #ifndef arch_ftrace_regs
 #define arch_ftrace_regs(fregs) (fregs)

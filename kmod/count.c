@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The ftrace callbacks. They run in any context, NMI included, and call
- * nothing on the common path, so they need no recursion guard.
+ * nothing on the common path, so they need a recursion guard only where they can fault.
  */
 #include "arch.h"
 #include "count.h"

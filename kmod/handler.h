@@ -11,8 +11,9 @@
 /* Our handlers call functions that may be probed, by any session. */
 DECLARE_PER_CPU(bool, fncost_in_handler);
 
-/* With interrupts off. */
-void fncost_handler_stamp(const struct fncost_sampler *sampler, struct fncost_stamp *stamp);
+/* The two ends of what is measured. Interrupts are off. */
+void fncost_stamp_start(const struct fncost_pmu *pmu, struct fncost_stamp *stamp);
+void fncost_stamp_stop(const struct fncost_pmu *pmu, struct fncost_stamp *stamp);
 
 /* Interrupts stay off from here to fncost_handler_end(), which also holds off RCU. */
 static inline void fncost_handler_begin(const struct fncost_sampler *sampler,
@@ -29,7 +30,7 @@ static inline void fncost_handler_begin(const struct fncost_sampler *sampler,
 	barrier();
 	if (!cpu->top)
 		return;
-	fncost_handler_stamp(sampler, &now);
+	fncost_stamp_stop(&sampler->pmu, &now);
 	fncost_frame_charge(sampler, cpu->top, &cpu->since, &now);
 	cpu->top->probes[FNCOST_OVERHEAD_HIT] += hits;
 	cpu->top->probes[FNCOST_OVERHEAD_DIRECT_HIT] += direct_hits;
@@ -48,7 +49,7 @@ static inline void fncost_handler_end(const struct fncost_sampler *sampler,
 	s64 hits = fncost_wants_callees(sampler, cpu->top) ? FNCOST_SEE_EVERY_CALL : 0;
 
 	if (cpu->top)
-		fncost_handler_stamp(sampler, &cpu->since);
+		fncost_stamp_start(&sampler->pmu, &cpu->since);
 	barrier();
 	WRITE_ONCE(cpu->direct_hits, 0);
 	WRITE_ONCE(cpu->hits, hits);

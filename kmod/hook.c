@@ -9,6 +9,8 @@
  * still holds before it samples anything: see calibrate.c. ppc64le shares only
  * the walk of a task's frames: see hook_plain.c.
  */
+#include <linux/slab.h>
+
 #include "compat.h"
 #include "hook.h"
 
@@ -25,15 +27,36 @@
 
 #ifdef FNCOST_HOOK_BY_HAND
 
+/*
+ * A call takes its frame from a small pool, and from the large one only when that is empty. So
+ * the frames stay in the cache, although a pool hands out its oldest. Where a kretprobe has one
+ * list for all CPUs, they would fight over it, so there each has a small pool of its own.
+ */
+#define POOL_PER_CPU	__is_defined(FNCOST_HAVE_FRAME_FREELIST)
+#define FRAMES_PER_CPU	64U
+#define LARGE_POOL	0
+#define SMALL_POOL(cpu)	(POOL_PER_CPU ? 1 + (cpu) : 1)
+#define NR_POOLS	(SMALL_POOL(nr_cpu_ids - 1) + 1)
+
+struct fncost_pool {
+	struct kretprobe kretprobe;
+} ____cacheline_aligned;
+
 static noinline int fncost_hook_anchor(void)
 {
 	return -ENOEXEC;
 }
 
-int fncost_hook_register(struct fncost_hook *hook, const struct fncost_hook_ops *ops,
-			 size_t frame_bytes, unsigned int nr_frames)
+static bool is_registered(const struct fncost_pool *pool)
 {
-	struct kretprobe *rp = &hook->kretprobe;
+	return pool->kretprobe.kp.pre_handler;
+}
+
+static int register_pool(struct fncost_hook *hook, unsigned int pool,
+			 const struct fncost_hook_ops *ops, size_t frame_bytes,
+			 unsigned int nr_frames)
+{
+	struct kretprobe *rp = &hook->pools[pool].kretprobe;
 	int err;
 
 	rp->kp.addr = (kprobe_opcode_t *)fncost_hook_anchor;
@@ -42,15 +65,36 @@ int fncost_hook_register(struct fncost_hook *hook, const struct fncost_hook_ops 
 	rp->data_size = frame_bytes;
 	rp->maxactive = nr_frames;
 	err = register_kretprobe(rp);
-	hook->registered = !err;
+	if (!err)
+		hook->registered[hook->nr++] = rp;
+	return err;
+}
+
+int fncost_hook_register(struct fncost_hook *hook, const struct fncost_hook_ops *ops,
+			 size_t frame_bytes, unsigned int nr_frames)
+{
+	unsigned int nr_small = FRAMES_PER_CPU * (POOL_PER_CPU ? 1 : num_possible_cpus());
+	int cpu, err;
+
+	hook->pools = kvcalloc(NR_POOLS, sizeof(*hook->pools), GFP_KERNEL);
+	hook->registered = kcalloc(NR_POOLS, sizeof(*hook->registered), GFP_KERNEL);
+	if (!hook->pools || !hook->registered)
+		return -ENOMEM;
+	err = register_pool(hook, LARGE_POOL, ops, frame_bytes, nr_frames);
+	for_each_present_cpu(cpu)
+		if (!err && !is_registered(&hook->pools[SMALL_POOL(cpu)]))
+			err = register_pool(hook, SMALL_POOL(cpu), ops, frame_bytes,
+					    min(nr_small, nr_frames));
 	return err;
 }
 
 void fncost_hook_unregister(struct fncost_hook *hook)
 {
-	if (hook->registered)
-		unregister_kretprobe(&hook->kretprobe);
-	hook->registered = false;
+	if (hook->nr)
+		unregister_kretprobes(hook->registered, hook->nr);
+	kfree(hook->registered);
+	kvfree(hook->pools);
+	*hook = (struct fncost_hook){};
 }
 
 /* Give the kretprobe the registers that hold and identify the return address. */
@@ -72,20 +116,34 @@ static unsigned long divert_return(struct kprobe *kp, struct ftrace_regs *fregs)
 #endif
 }
 
-struct fncost_frame *fncost_hook_call(struct fncost_hook *hook, struct ftrace_regs *fregs,
-				      unsigned long *stack)
+static struct fncost_frame *take_frame(struct fncost_pool *pool, struct ftrace_regs *fregs,
+				       unsigned long *stack)
 {
 	struct llist_node *before = hooks_of(current);
 
-	*stack = divert_return(&hook->kretprobe.kp, fregs);
+	*stack = divert_return(&pool->kretprobe.kp, fregs);
 	if (hooks_of(current) == before)
 		return NULL;
 	return (struct fncost_frame *)instance_of(hooks_of(current))->data;
 }
 
+struct fncost_frame *fncost_hook_call(struct fncost_hook *hook, struct ftrace_regs *fregs,
+				      unsigned long *stack)
+{
+	struct fncost_pool *small = &hook->pools[SMALL_POOL(raw_smp_processor_id())];
+	/* A CPU that was plugged in since may have none. */
+	struct fncost_frame *frame = is_registered(small) ? take_frame(small, fregs, stack) : NULL;
+
+	return frame ?: take_frame(&hook->pools[LARGE_POOL], fregs, stack);
+}
+
+/* An instance can outlive its kretprobe, so that is only an address until it proves to be ours. */
 static bool fncost_hook_owns(struct fncost_hook *hook, struct kretprobe_instance *ri)
 {
-	return fncost_instance_is_of(ri, &hook->kretprobe);
+	unsigned long pool = ((unsigned long)get_kretprobe(ri) - (unsigned long)hook->pools) /
+			     sizeof(*hook->pools);
+
+	return pool < NR_POOLS && fncost_instance_is_of(ri, &hook->pools[pool].kretprobe);
 }
 
 #endif /* FNCOST_HOOK_BY_HAND */

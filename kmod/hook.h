@@ -46,8 +46,9 @@ bool fncost_hook_owns(struct fncost_hook *hook, struct kretprobe_instance *ri);
 	"timing calls needs working kretprobes, FUNCTION_GRAPH_TRACER and DYNAMIC_FTRACE_WITH_ARGS"
 
 struct fncost_hook {
-	struct kretprobe kretprobe;
-	bool registered;
+	struct fncost_pool *pools;
+	struct kretprobe **registered;
+	u32 nr;
 };
 
 static inline void fncost_hook_drop_targets(struct fncost_hook *hook)

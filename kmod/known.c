@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What the sampler knows of functions by their names. Unsafe contexts are refused
+ * What the module knows of functions by their names. Unsafe contexts are refused
  * in sample.c, and the kernel's return path is learnt in calibrate.c.
  */
 #include <linux/kallsyms.h>
 #include <linux/sched.h>
 #include <linux/string.h>
 
+#include "arch.h"
 #include "known.h"
 #include "sites.h"
 
@@ -44,6 +45,15 @@ static const char *const hooks_returns[] = {
 	"kprobe", "kretprobe", "fprobe", "rethook", "pre_handler", "optimized_callback",
 };
 
+/*
+ * Parts of the names of those that map a page for the hash MMU. They keep its PTE busy meanwhile,
+ * so if the callback needs that very page, it faults for ever. No recursion guard helps there.
+ */
+static const char *const hash_fault_path[] = {
+	"hash_fault", "hash_page", "hash_preload", "hash_gslot", "hash_failure", "hpte", "hpt_do_",
+	"htab_convert", "find_linux_pte", "trace_hcall", "traceiter_hcall",
+};
+
 /* The ends of the names of functions that return how many bytes they moved. */
 static const char *const returns_size[] = {
 	"vfs_read", "vfs_write", "vfs_readv", "vfs_writev", "_read_iter", "_write_iter",
@@ -76,6 +86,19 @@ static enum fncost_role mark(struct fncost_site *site, const char *symbol)
 			return denied[i].role;
 	}
 	return FNCOST_ROLE_PLAIN;
+}
+
+void fncost_known_refuse(struct fncost_sites *sites)
+{
+	char symbol[KSYM_SYMBOL_LEN];
+
+	for (u32 i = 0; fncost_callback_can_fault() && i < sites->nr_requested; i++) {
+		sprint_symbol_no_offset(symbol, sites->site[i].ip);
+		for (size_t part = 0; part < ARRAY_SIZE(hash_fault_path); part++)
+			if (strstr(symbol, hash_fault_path[part]))
+				sites->site[i].state = FNCOST_SITE_STATE_UNTRACEABLE;
+		cond_resched();
+	}
 }
 
 void fncost_known_mark(struct fncost_sites *sites)

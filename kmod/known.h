@@ -4,6 +4,8 @@
 
 struct fncost_sites;
 
+/* Refuse the sites from which the callback cannot be reached. */
+void fncost_known_refuse(struct fncost_sites *sites);
 /* Mark the sites whose return must not be hooked, and those with another part to play. */
 void fncost_known_mark(struct fncost_sites *sites);
 

@@ -3,6 +3,7 @@
 
 #include "busy.h"
 #include "hibernate.h"
+#include "hotplug.h"
 #include "netlink.h"
 #include "pmu.h"
 #include "registry.h"
@@ -17,9 +18,12 @@ static int __init fncost_init(void)
 	err = fncost_busy_module_init();
 	if (err)
 		goto exit_hibernate;
-	err = fncost_pmu_module_init();
+	err = fncost_hotplug_module_init();
 	if (err)
 		goto exit_busy;
+	err = fncost_pmu_module_init();
+	if (err)
+		goto exit_hotplug;
 	err = fncost_registry_module_init();
 	if (err)
 		goto exit_pmu;
@@ -32,6 +36,8 @@ exit_registry:
 	fncost_registry_module_exit();
 exit_pmu:
 	fncost_pmu_module_exit();
+exit_hotplug:
+	fncost_hotplug_module_exit();
 exit_busy:
 	fncost_busy_module_exit();
 exit_hibernate:
@@ -45,6 +51,7 @@ static void __exit fncost_exit(void)
 	genl_unregister_family(&fncost_family);
 	fncost_registry_module_exit();
 	fncost_pmu_module_exit();
+	fncost_hotplug_module_exit();
 	fncost_busy_module_exit();
 	fncost_hibernate_module_exit();
 }

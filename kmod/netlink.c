@@ -3,6 +3,7 @@
 #include <linux/cpu.h>
 #include <linux/kernel_stat.h>
 #include <linux/module.h>
+#include <linux/slab.h>
 
 #include "busy.h"
 #include "dump.h"
@@ -72,6 +73,11 @@ static const struct nla_policy cpus_policy[FNCOST_A_CPUS + 1] = {
 	[FNCOST_A_CPUS]		= FNCOST_CPUS_POLICY,
 };
 
+static const struct nla_policy events_policy[FNCOST_A_EVENT + 1] = {
+	[FNCOST_A_CPUS]		= FNCOST_CPUS_POLICY,
+	[FNCOST_A_EVENT]	= NLA_POLICY_NESTED(event_policy),
+};
+
 static u64 u64_or_zero(const struct nlattr *attr)
 {
 	return attr ? nla_get_u64(attr) : 0;
@@ -102,7 +108,8 @@ static int put_probes(struct sk_buff *reply, const struct fncost_session *sessio
 	if (FNCOST_UPROBE_COST_VARIES && fncost_has_uprobes(&session->uprobes) &&
 	    nla_put_flag(reply, FNCOST_A_NO_CPU_TIME))
 		return -EMSGSIZE;
-	return put_u64(reply, FNCOST_A_SAMPLE_PS, session->sample_ps);
+	return put_u64(reply, FNCOST_A_SAMPLE_PS, session->sample_ps) ?:
+	       put_u64(reply, FNCOST_A_ERROR_PS, session->error_ps);
 }
 
 static int self_test(struct sk_buff *request, struct genl_info *info, struct sk_buff *reply)
@@ -124,7 +131,7 @@ static int self_test(struct sk_buff *request, struct genl_info *info, struct sk_
 static int busy_get(struct sk_buff *request, struct genl_info *info, struct sk_buff *reply)
 {
 	cpumask_var_t cpus;
-	u64 busy_ns = 0, user_ns = 0;
+	u64 busy_ns = 0, user_ns = 0, steal_ns = 0;
 	int cpu, err;
 
 	if (!zalloc_cpumask_var(&cpus, GFP_KERNEL))
@@ -143,8 +150,11 @@ static int busy_get(struct sk_buff *request, struct genl_info *info, struct sk_b
 		busy_ns += ns;
 		kcpustat_cpu_fetch(&stat, cpu);
 		user_ns += stat.cpustat[CPUTIME_USER] + stat.cpustat[CPUTIME_NICE];
+		steal_ns += stat.cpustat[CPUTIME_STEAL];
 	}
-	err = put_u64(reply, FNCOST_A_BUSY_NS, busy_ns) ?: put_u64(reply, FNCOST_A_USER_NS, user_ns);
+	err = put_u64(reply, FNCOST_A_BUSY_NS, busy_ns) ?:
+	      put_u64(reply, FNCOST_A_USER_NS, user_ns) ?:
+	      put_u64(reply, FNCOST_A_STEAL_NS, steal_ns);
 
 unlock:
 	cpus_read_unlock();
@@ -180,10 +190,54 @@ static int add_event(struct fncost_pmu *pmu, const struct nlattr *nest,
 	return fncost_request_cpus(attrs[FNCOST_A_EVENT_CPUS], code->cpus, extack);
 }
 
+/* Add the attributes of @type. */
+static int add_events(struct fncost_pmu *pmu, int type, struct genl_info *info)
+{
+	struct nlattr *attr;
+	int left, err = 0;
+
+	nlmsg_for_each_attr(attr, info->nlhdr, GENL_HDRLEN, left)
+		if (!err && nla_type(attr) == type)
+			err = add_event(pmu, attr, info->extack);
+	return err;
+}
+
+static int try_events(struct fncost_pmu *pmu, const struct cpumask *cpus, struct genl_info *info,
+		      struct sk_buff *reply)
+{
+	unsigned int cpu = cpumask_first_and(cpus, cpu_online_mask);
+	u64 read_ps;
+
+	if (!pmu->nr_events || cpu >= nr_cpu_ids) {
+		NL_SET_ERR_MSG(info->extack, "give an event, and a CPU that is online");
+		return -EINVAL;
+	}
+	return fncost_pmu_try(pmu, cpu, &read_ps, info->extack) ?:
+	       put_u64(reply, FNCOST_A_READ_PS, read_ps);
+}
+
+static int events_try(struct sk_buff *request, struct genl_info *info, struct sk_buff *reply)
+{
+	struct fncost_pmu *pmu = kzalloc(sizeof(*pmu), GFP_KERNEL);
+	cpumask_var_t cpus;
+	int err = -ENOMEM;
+
+	if (!pmu || !zalloc_cpumask_var(&cpus, GFP_KERNEL))
+		goto free_pmu;
+	err = fncost_request_cpus(info->attrs[FNCOST_A_CPUS], cpus, info->extack) ?:
+	      add_events(pmu, FNCOST_A_EVENT, info) ?: try_events(pmu, cpus, info, reply);
+	fncost_pmu_free(pmu);
+	free_cpumask_var(cpus);
+
+free_pmu:
+	kfree(pmu);
+	return err;
+}
+
 static int configure_probes(struct fncost_session *session, struct genl_info *info)
 {
-	struct nlattr **attrs = info->attrs, *attr;
-	int left, err = 0;
+	struct nlattr **attrs = info->attrs;
+	int err;
 
 	session->allow_direct = nla_get_flag(attrs[FNCOST_A_ALLOW_DIRECT]);
 	session->sampling = nla_get_flag(attrs[FNCOST_A_SAMPLING]);
@@ -202,14 +256,10 @@ static int configure_probes(struct fncost_session *session, struct genl_info *in
 	if (attrs[FNCOST_A_PROFILE_NS])
 		session->stacks.interval_ns = nla_get_u32(attrs[FNCOST_A_PROFILE_NS]);
 
-	nlmsg_for_each_attr(attr, info->nlhdr, GENL_HDRLEN, left) {
-		if (nla_type(attr) == FNCOST_A_EVENT)
-			err = add_event(&session->sampler.pmu, attr, info->extack);
-		else if (nla_type(attr) == FNCOST_A_PROFILE_EVENT)
-			err = add_event(&session->stacks.pmu, attr, info->extack);
-		if (err)
-			return err;
-	}
+	err = add_events(&session->sampler.pmu, FNCOST_A_EVENT, info) ?:
+	      add_events(&session->stacks.pmu, FNCOST_A_PROFILE_EVENT, info);
+	if (err)
+		return err;
 	if (session->stacks.pmu.nr_events != !!session->stacks.interval_ns) {
 		NL_SET_ERR_MSG(info->extack, "a profile needs an interval, and an event in slot 0");
 		return -EINVAL;
@@ -405,6 +455,7 @@ static const struct command {
 	/* Nobody can vouch for an offset, and one inside an instruction alters the program. */
 	[FNCOST_CMD_UPROBES_ADD] = { NULL, uprobes_add, FNCOST_STAGE_NEW, .admin = true },
 	[FNCOST_CMD_SAMPLE_ONLY] = { NULL, sample_only, FNCOST_STAGE_ATTACHED },
+	[FNCOST_CMD_EVENTS_TRY]	 = { events_try, .replies = true },
 };
 
 static int run_command(const struct command *command, struct sk_buff *request,
@@ -503,6 +554,7 @@ static const struct genl_ops ops[] = {
 	{ .cmd = FNCOST_CMD_UPROBES_ADD, .doit = fncost_doit, POLICY(uprobes_policy) },
 	{ .cmd = FNCOST_CMD_STACKS_GET, .dumpit = fncost_dumpit, POLICY(fncost_read_policy) },
 	{ .cmd = FNCOST_CMD_SAMPLE_ONLY, .doit = fncost_doit, POLICY(sample_only_policy) },
+	{ .cmd = FNCOST_CMD_EVENTS_TRY, .doit = fncost_doit, POLICY(events_policy) },
 };
 
 struct genl_family fncost_family __ro_after_init = {

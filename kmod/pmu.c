@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
+#include <linux/sched/clock.h>
+#include <linux/smp.h>
 
 #include "pmu.h"
 
@@ -78,6 +80,8 @@ static struct perf_event *create_event(const struct fncost_pmu *pmu,
 		.config1 = code->config1,
 		.config2 = code->config2,
 		.pinned = 1,
+		/* A guest's work is no function's, and a mediated PMU cannot count both. */
+		.exclude_guest = 1,
 	};
 	struct perf_event *event;
 	int err;
@@ -259,3 +263,37 @@ void fncost_pmu_module_exit(void)
 }
 
 #endif
+
+#define TIMED_READS	4
+#define READ_ROUNDS	4
+
+struct read_timing {
+	const struct fncost_pmu *pmu;
+	u64 least_ns;
+};
+
+static void time_reads(void *data)
+{
+	struct read_timing *timing = data;
+	u64 values[FNCOST_MAX_EVENTS];
+
+	for (int round = 0; round < READ_ROUNDS; round++) {
+		u64 start = sched_clock();
+
+		for (int i = 0; i < TIMED_READS; i++)
+			fncost_pmu_read(timing->pmu, values);
+		timing->least_ns = min(timing->least_ns, sched_clock() - start);
+	}
+}
+
+int fncost_pmu_try(struct fncost_pmu *pmu, unsigned int cpu, u64 *read_ps,
+		   struct netlink_ext_ack *extack)
+{
+	struct read_timing timing = { .pmu = pmu, .least_ns = U64_MAX };
+	int err = fncost_pmu_start(pmu, cpumask_of(cpu), extack) ?:
+		  smp_call_function_single(cpu, time_reads, &timing, true);
+
+	if (!err)
+		*read_ps = timing.least_ns * 1000 / TIMED_READS / pmu->nr_events;
+	return err;
+}

@@ -40,6 +40,9 @@ struct fncost_pmu {
 struct fncost_event_code *fncost_pmu_add_code(struct fncost_pmu *pmu, u32 slot);
 int fncost_pmu_start(struct fncost_pmu *pmu, const struct cpumask *cpus,
 		     struct netlink_ext_ack *extack);
+/* Start its events, of which there is at least one, on @cpu, and time a read of one. */
+int fncost_pmu_try(struct fncost_pmu *pmu, unsigned int cpu, u64 *read_ps,
+		   struct netlink_ext_ack *extack);
 /* With interrupts off. Returns false if an event is not counting right now. */
 bool fncost_pmu_read(const struct fncost_pmu *pmu, u64 *values);
 void fncost_pmu_free(struct fncost_pmu *pmu);

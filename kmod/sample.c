@@ -74,6 +74,14 @@ static s64 price_of_a_sample(const struct fncost_session *session,
 	return fncost_pace_price(cpu->tally.nr_functions, session->sample_ps / 1000);
 }
 
+/* In a flood of softirqs a fixed gap gives way to the pace. The weights allow for that. */
+static u32 fixed_gap(const struct fncost_sampler_cpu *cpu)
+{
+	if (cpu->every && in_serving_softirq() && fncost_softirq_throttled(cpu->softirq_paid_ns))
+		return 0;
+	return cpu->every;
+}
+
 /* Returns the number of calls that this one stands for, or 0 if it is no sample. */
 static u32 draw(struct fncost_session *session, struct fncost_sampler_cpu *cpu, u32 site,
 		struct fncost_counter *counter)
@@ -95,7 +103,7 @@ static u32 draw(struct fncost_session *session, struct fncost_sampler_cpu *cpu, 
 		return 0;
 	}
 	if (calls >= function->pace.due)
-		weight = fncost_pace_draw(&function->pace, calls, cpu->every,
+		weight = fncost_pace_draw(&function->pace, calls, fixed_gap(cpu),
 					  price_of_a_sample(session, cpu), &cpu->random);
 	arm(counter, &function->pace);
 
@@ -143,6 +151,8 @@ static void enter_call(struct fncost_session *session, struct fncost_sampler_cpu
 			fncost_frame_lose(parent, FNCOST_LOSS_NO_FRAME);
 		return;
 	}
+	if (cpu->every && in_serving_softirq())
+		fncost_throttle_softirq(&cpu->softirq_paid_ns, session->sample_ps / 1000);
 	frame->parent = parent;
 	frame->outer = outer;
 	frame->site = site;

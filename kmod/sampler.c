@@ -9,17 +9,25 @@
 
 /* Sleeping tasks hold on to their frames, so there have to be plenty. */
 #define FRAMES_PER_SITE	1024U
-#define MAX_FRAMES	16384U
 
 static const struct fncost_hook_ops hook_ops = {
 	.on_call = fncost_sample_call,
 	.on_return = fncost_sample_return,
 };
 
-static int alloc_cpus(struct fncost_session *session)
+static int prepare_cpu(struct fncost_hotplug *hotplug, unsigned int cpu)
 {
-	struct fncost_sampler *sampler = &session->sampler;
-	int cpu, err;
+	struct fncost_session *session = container_of(hotplug, typeof(*session), sampler.hotplug);
+	struct fncost_tally *tally = &per_cpu_ptr(session->sampler.cpu, cpu)->tally;
+
+	if (tally->functions || !cpumask_test_cpu(cpu, session->scope.cpus))
+		return 0;
+	return fncost_tally_init(tally, session->sites.nr, cpu_to_node(cpu));
+}
+
+static int alloc_cpus(struct fncost_sampler *sampler)
+{
+	int cpu;
 
 	sampler->cpu = alloc_percpu(struct fncost_sampler_cpu);
 	if (!sampler->cpu)
@@ -29,14 +37,8 @@ static int alloc_cpus(struct fncost_session *session)
 
 		seqcount_init(&state->seq);
 		state->random = get_random_u64() | 1;
-		/* Virtual machines have hundreds of possible CPUs that never appear. */
-		if (!cpumask_test_cpu(cpu, session->scope.cpus) || !cpu_present(cpu))
-			continue;
-		err = fncost_tally_init(&state->tally, session->sites.nr, cpu_to_node(cpu));
-		if (err)
-			return err;
 	}
-	return 0;
+	return fncost_hotplug_start(&sampler->hotplug, prepare_cpu);
 }
 
 /* A uprobe's handler runs inside kernel functions, so the two kinds of frame would not nest. */
@@ -58,10 +60,11 @@ int fncost_sampler_start(struct fncost_session *session, struct netlink_ext_ack 
 
 	sampler->nr_quantities = FNCOST_NR_TIMES + sampler->pmu.nr_events;
 	err = fncost_hook_register(&sampler->hook, &hook_ops, fncost_frame_bytes(sampler),
-				   min(MAX_FRAMES, session->sites.nr * FRAMES_PER_SITE));
+				   min_t(u32, FNCOST_MAX_FRAMES,
+					 session->sites.nr * FRAMES_PER_SITE));
 	if (err)
 		return err == -ENOMEM ? err : -EOPNOTSUPP;
-	err = alloc_cpus(session);
+	err = alloc_cpus(sampler);
 	if (err)
 		return err;
 	err = fncost_pmu_start(&sampler->pmu, session->scope.cpus, extack);
@@ -135,6 +138,7 @@ void fncost_sampler_free(struct fncost_sampler *sampler)
 		for_each_possible_cpu(cpu)
 			WRITE_ONCE(per_cpu_ptr(sampler->cpu, cpu)->running, false);
 	}
+	fncost_hotplug_stop(&sampler->hotplug);
 	fncost_tracepoint_stop(&sampler->sched_switch);
 	fncost_hook_unregister(&sampler->hook);
 	fncost_ustacks_destroy(sampler->ustacks);

@@ -4,6 +4,7 @@
 #define FNCOST_SAMPLER_H
 
 #include "hook.h"
+#include "hotplug.h"
 #include "pmu.h"
 #include "tally.h"
 #include "throttle.h"
@@ -54,6 +55,7 @@ struct fncost_sampler_cpu {
 	struct fncost_frame *interrupted;	/* what was on top at irq_enter_rcu() */
 	struct fncost_stamp since;		/* when the top frame was last charged */
 	struct fncost_span span;
+	s64 softirq_paid_ns;			/* for fncost_throttle_softirq() */
 	u64 random;
 	bool running;		/* nothing is timed without this */
 	u32 every;		/* a fixed mean gap between samples, or 0 */
@@ -77,6 +79,7 @@ struct fncost_sampler {
 	s64 overhead[FNCOST_NR_OVERHEADS][FNCOST_NR_QUANTITIES];
 	unsigned long priced_from;	/* where ftrace called us from while those were measured */
 	struct fncost_hook hook;
+	struct fncost_hotplug hotplug;
 	struct fncost_pmu pmu;
 	struct fncost_tracepoint sched_switch;
 	/* Set if the session has uprobes. It then times no kernel function. */

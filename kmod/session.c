@@ -3,9 +3,12 @@
 #include <linux/random.h>
 #include <linux/slab.h>
 
+#include "arch.h"
 #include "budget.h"
+#include "busy.h"
 #include "calibrate.h"
 #include "count.h"
+#include "known.h"
 #include "session.h"
 #include "target.h"
 
@@ -18,17 +21,25 @@ struct fncost_session *fncost_session_create(void)
 
 	if (!session)
 		return NULL;
-	if (fncost_scope_init(&session->scope)) {
-		kfree(session);
-		return NULL;
-	}
+	if (fncost_scope_init(&session->scope))
+		goto free_session;
+	if (fncost_busy_get())
+		goto free_scope;
 	session->read_key = get_random_u64() | 1;
 	INIT_LIST_HEAD(&session->uprobes.batches);
 	init_rwsem(&session->lock);
 	kref_init(&session->refs);
 	/* Else ftrace_enabled=0 would stop the callback without a word. */
 	session->ops.flags = FTRACE_OPS_FL_PERMANENT;
+	if (fncost_callback_can_fault())
+		session->ops.flags |= FTRACE_OPS_FL_RECURSION;
 	return session;
+
+free_scope:
+	fncost_scope_free(&session->scope);
+free_session:
+	kfree(session);
+	return NULL;
 }
 
 static void release(struct kref *refs)
@@ -64,6 +75,7 @@ void fncost_session_destroy(struct fncost_session *session)
 	leave_ftrace(session);
 	fncost_uprobes_free(&session->uprobes);
 	fncost_stacks_free(&session->stacks);
+	fncost_busy_put();
 	if (session->registered || session->direct.has_index) {
 		/* After an error of its own ftrace detaches nothing, and goes on calling us. */
 		pr_warn("fncost: ftrace has shut down, so a session has to stay in memory\n");
@@ -169,8 +181,10 @@ static int attach_direct(struct fncost_session *session)
 
 static int attach_sites(struct fncost_session *session, struct netlink_ext_ack *extack)
 {
-	int err = fncost_sites_locate(&session->sites, &session->ops);
+	int err;
 
+	fncost_known_refuse(&session->sites);
+	err = fncost_sites_locate(&session->sites, &session->ops);
 	if (err == -ENODEV)
 		NL_SET_ERR_MSG(extack, "ftrace has shut down after an error: see the kernel log");
 	else if (err == -EOPNOTSUPP)

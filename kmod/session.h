@@ -49,6 +49,7 @@ struct fncost_session {
 	u64 count_ps;			/* the cost of counting a call */
 	u64 sample_ps;			/* and what timing it adds */
 	u64 direct_ps;			/* the cost of counting by a direct call */
+	u64 error_ps;			/* of a price that is taken out of a timed call */
 	u64 charged;			/* bytes, against the limit in budget.c */
 
 	struct rw_semaphore lock;	/* readers dump, writers change the session */

@@ -8,6 +8,7 @@
 #include <linux/math64.h>
 #include <linux/random.h>
 #include <linux/slab.h>
+#include <linux/tick.h>
 #include <linux/vmalloc.h>
 
 #include "pace.h"
@@ -131,10 +132,7 @@ static void on_overflow(struct perf_event *event, struct perf_sample_data *data,
 	u32 interval_ns;
 	u64 events;
 
-	/* A CPU that was plugged in since the start has no table. */
-	if (!table)
-		event->hw.sample_period = U32_MAX;
-	if (!table || READ_ONCE(table->busy))
+	if (READ_ONCE(table->busy))
 		return;
 	WRITE_ONCE(table->busy, true);
 	barrier();
@@ -148,8 +146,9 @@ static void on_overflow(struct perf_event *event, struct perf_sample_data *data,
 		if (is_throttled(event))
 			add(stack_of_kind(table, FNCOST_STACK_KIND_THROTTLED), 0);
 	}
-	/* perf counts overflows from tick to tick, and an idle CPU has stopped its tick. */
-	if (is_idle_task(current) && !is_throttled(event))
+	/* perf counts overflows from tick to tick, and these CPUs may have stopped theirs. */
+	if ((is_idle_task(current) || tick_nohz_full_cpu(raw_smp_processor_id())) &&
+	    !is_throttled(event))
 		event->hw.interrupts = 0;
 	barrier();
 	WRITE_ONCE(table->busy, false);
@@ -159,44 +158,45 @@ static void on_overflow(struct perf_event *event, struct perf_sample_data *data,
 #define on_overflow NULL
 #endif
 
-static struct fncost_stack_table *create_table(int cpu)
+static int prepare_cpu(struct fncost_hotplug *hotplug, unsigned int cpu)
 {
-	struct fncost_stack_table *table = vzalloc_node(FNCOST_STACKS_BYTES, cpu_to_node(cpu));
+	struct fncost_stacks *stacks = container_of(hotplug, struct fncost_stacks, hotplug);
+	struct fncost_stack_table *table;
 
+	if (stacks->tables[cpu] || !cpumask_test_cpu(cpu, stacks->scope->cpus))
+		return 0;
+	table = vzalloc_node(FNCOST_STACKS_BYTES, cpu_to_node(cpu));
 	if (!table)
-		return NULL;
+		return -ENOMEM;
 	table->random = get_random_u64() | 1;
-	table->last_ns = cpu_clock(cpu);
+	table->last_ns = local_clock();
 	for (int kind = 0; kind < FNCOST_STACK_KIND_KERNEL; kind++)
 		stack_of_kind(table, kind)->kind = kind;
 	table->used = FNCOST_STACK_KIND_KERNEL * fncost_stack_bytes(0);
-	return table;
+	/* A dump may be under way. Pairs with the dependency in fncost_stacks_at(). */
+	smp_store_release(&stacks->tables[cpu], table);
+	return 0;
 }
 
 int fncost_stacks_start(struct fncost_stacks *stacks, const struct fncost_scope *scope,
 			struct netlink_ext_ack *extack)
 {
-	int cpu;
-
 	if (!stacks->interval_ns)
 		return 0;
 	stacks->scope = scope;
 	stacks->tables = kcalloc(nr_cpu_ids, sizeof(*stacks->tables), GFP_KERNEL);
 	if (!stacks->tables)
 		return -ENOMEM;
-	for_each_cpu_and(cpu, scope->cpus, cpu_present_mask) {
-		stacks->tables[cpu] = create_table(cpu);
-		if (!stacks->tables[cpu])
-			return -ENOMEM;
-	}
 	stacks->pmu.on_overflow = on_overflow;
 	stacks->pmu.context = stacks;
-	return fncost_pmu_start(&stacks->pmu, scope->cpus, extack);
+	return fncost_hotplug_start(&stacks->hotplug, prepare_cpu) ?:
+	       fncost_pmu_start(&stacks->pmu, scope->cpus, extack);
 }
 
 void fncost_stacks_free(struct fncost_stacks *stacks)
 {
 	fncost_pmu_free(&stacks->pmu);
+	fncost_hotplug_stop(&stacks->hotplug);
 	if (!stacks->tables)
 		return;
 	/* A software event's handler is only protected by RCU. */
@@ -209,7 +209,7 @@ void fncost_stacks_free(struct fncost_stacks *stacks)
 const struct fncost_stack *fncost_stacks_at(const struct fncost_stacks *stacks, int cpu,
 					    u32 position)
 {
-	struct fncost_stack_table *table = stacks->tables ? stacks->tables[cpu] : NULL;
+	struct fncost_stack_table *table = stacks->tables ? READ_ONCE(stacks->tables[cpu]) : NULL;
 
 	/* Pairs with the release in find_or_add(). */
 	return table && position < smp_load_acquire(&table->used) ? stack_at(table, position) : NULL;

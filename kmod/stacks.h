@@ -5,6 +5,7 @@
 
 #include <linux/sizes.h>
 
+#include "hotplug.h"
 #include "pmu.h"
 #include "scope.h"
 
@@ -21,6 +22,7 @@ struct fncost_stack {
 };
 
 struct fncost_stacks {
+	struct fncost_hotplug hotplug;
 	struct fncost_pmu pmu;
 	u32 interval_ns;	/* the mean between two samples; 0 if the session takes none */
 	bool enabled;

@@ -25,14 +25,22 @@ size_t fncost_tally_bytes(u32 nr_sites)
 
 int fncost_tally_init(struct fncost_tally *tally, u32 nr_sites, int node)
 {
-	tally->capacity = capacity_for(nr_sites);
-	tally->used = 1;
+	u32 capacity = capacity_for(nr_sites);
 	/* kvzalloc() would round this up to a power of two. */
-	tally->cells = vzalloc_node(tally->capacity * sizeof(*tally->cells), node);
-	if (!tally->cells)
+	union fncost_cell *cells = vzalloc_node(capacity * sizeof(*cells), node);
+	u16 *functions = kvzalloc_node(nr_sites * sizeof(u16), GFP_KERNEL, node);
+
+	if (!cells || !functions) {
+		kvfree(functions);
+		vfree(cells);
 		return -ENOMEM;
-	tally->functions = kvzalloc_node(nr_sites * sizeof(u16), GFP_KERNEL, node);
-	return tally->functions ? 0 : -ENOMEM;
+	}
+	tally->capacity = capacity;
+	tally->used = 1;
+	tally->cells = cells;
+	/* A dump may be under way. Pairs with the dependency in fncost_tally_find(). */
+	smp_store_release(&tally->functions, functions);
+	return 0;
 }
 
 void fncost_tally_free(struct fncost_tally *tally)
@@ -49,7 +57,7 @@ static bool is_full(const struct fncost_tally *tally)
 
 bool fncost_tally_lacks_room(const struct fncost_tally *tally, u32 site)
 {
-	return tally->functions && is_full(tally) && !fncost_tally_find(tally, site);
+	return READ_ONCE(tally->functions) && is_full(tally) && !fncost_tally_find(tally, site);
 }
 
 struct fncost_function *fncost_tally_get(struct fncost_tally *tally, u32 site)

@@ -107,8 +107,9 @@ bool fncost_tally_add_edge(struct fncost_tally *tally, u32 caller, u32 callee, u
 
 static inline struct fncost_function *fncost_tally_find(const struct fncost_tally *tally, u32 site)
 {
+	const u16 *functions = READ_ONCE(tally->functions);
 	/* Pairs with the release in fncost_tally_get(). */
-	u16 cell = tally->functions ? smp_load_acquire(&tally->functions[site]) : 0;
+	u16 cell = functions ? smp_load_acquire(&functions[site]) : 0;
 
 	return cell ? (struct fncost_function *)&tally->cells[cell] : NULL;
 }

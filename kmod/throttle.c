@@ -52,3 +52,16 @@ bool fncost_throttle_overrun(struct fncost_span *span)
 	fncost_throttle_begin(span);
 	return fncost_throttled();
 }
+
+void fncost_throttle_softirq(s64 *paid_ns, u32 cost_ns)
+{
+	s64 now = sched_clock();
+
+	*paid_ns = clamp(*paid_ns, now - SHARE * BURST_NS, now + SHARE * BURST_NS) +
+		   (s64)SHARE * cost_ns;
+}
+
+bool fncost_softirq_throttled(s64 paid_ns)
+{
+	return paid_ns > (s64)sched_clock();
+}

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Keeps timed calls in hard interrupts from starving a CPU. Interrupts are off throughout. */
+/* Keeps timed calls in interrupts from starving a CPU. Interrupts are off throughout. */
 #ifndef FNCOST_THROTTLE_H
 #define FNCOST_THROTTLE_H
 
@@ -31,5 +31,11 @@ void fncost_throttle_begin(struct fncost_span *span);
 void fncost_throttle_end(const struct fncost_span *span);
 /* Within a span: whether it has to be given up, because it does not seem to end. */
 bool fncost_throttle_overrun(struct fncost_span *span);
+/*
+ * A softirq may be a task's own work, so only what timing adds to it counts. Charge @cost_ns for
+ * each timed call there, and ask whether those have had their share. @paid_ns starts as 0.
+ */
+void fncost_throttle_softirq(s64 *paid_ns, u32 cost_ns);
+bool fncost_softirq_throttled(s64 paid_ns);
 
 #endif

@@ -7,6 +7,7 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <linux/workqueue.h>
+#include <linux/xarray.h>
 
 #include "session.h"
 #include "uprobe_compat.h"
@@ -16,6 +17,8 @@ struct probe {
 	struct uprobe_consumer consumer;
 	struct fncost_session *session;
 	struct uprobe *handle;
+	struct inode *inode;		/* under any overlay */
+	struct probe *same_offset;	/* an earlier one, in another file */
 	struct fncost_uprobe request;
 	u32 site;
 	bool registered;
@@ -25,7 +28,6 @@ struct probe {
 struct batch {
 	struct list_head node;
 	struct file *file;
-	struct inode *inode;	/* under any overlay */
 	u32 nr;
 	struct probe probe[];
 };
@@ -86,6 +88,12 @@ static int on_entry(struct uprobe_consumer *consumer, FNCOST_UPROBE_REGS)
 {
 	const struct probe *probe = probe_of(consumer);
 	struct fncost_session *session = probe->session;
+	struct fncost_ucall call = {
+		.site = probe->site,
+		.opener = probe->request.opener,
+		.is_shared = fncost_uprobe_is_shared(consumer),
+		.sp = user_stack_pointer(regs),
+	};
 
 	if (fncost_scope_by_task(&session->scope) && !fncost_scope_has_current(&session->scope))
 		return wants_mm(session, current->mm) ? FNCOST_UPROBE_NO_RETURN :
@@ -95,10 +103,9 @@ static int on_entry(struct uprobe_consumer *consumer, FNCOST_UPROBE_REGS)
 
 	this_cpu_inc(fncost_sites_counter(&session->sites, probe->site)->calls);
 	if (consumer->ret_handler)
-		return fncost_usample_enter(session, probe->site, probe->request.opener,
-					    user_stack_pointer(regs)) ? 0 : FNCOST_UPROBE_NO_RETURN;
+		return fncost_usample_enter(session, &call) ? 0 : FNCOST_UPROBE_NO_RETURN;
 	if (session->sampling)
-		fncost_usample_pass(session, probe->request.opener);
+		fncost_usample_pass(session, &call);
 	return 0;
 }
 
@@ -149,7 +156,8 @@ static int fill_batch(struct batch *batch, struct fncost_session *session, const
 		struct fncost_uprobe *request = &probe->request;
 
 		memcpy(request, requests + i * sizeof(*request), sizeof(*request));
-		if (request->offset >= i_size_read(batch->inode)) {
+		probe->inode = d_real_inode(batch->file->f_path.dentry);
+		if (request->offset >= i_size_read(probe->inode)) {
 			NL_SET_ERR_MSG(extack, "an offset is past the end of the file");
 			return -EINVAL;
 		}
@@ -183,7 +191,6 @@ int fncost_uprobes_add(struct fncost_session *session, int fd, const void *reque
 		kvfree(batch);
 		return err;
 	}
-	batch->inode = d_real_inode(batch->file->f_path.dentry);
 	batch->nr = nr;
 
 	err = fill_batch(batch, session, requests, extack);
@@ -194,10 +201,21 @@ int fncost_uprobes_add(struct fncost_session *session, int fd, const void *reque
 	return err;
 }
 
-static int register_probe(struct probe *probe, struct inode *inode)
+/* @by_offset has the probes before it. Two paths may lead to one file, as through an overlay. */
+static int register_probe(struct probe *probe, struct xarray *by_offset)
 {
 	struct fncost_session *session = probe->session;
 	struct fncost_site *site = &session->sites.site[probe->site];
+
+	probe->same_offset = xa_load(by_offset, probe->request.offset);
+	for (const struct probe *other = probe->same_offset; other; other = other->same_offset) {
+		if (other->inode == probe->inode) {
+			site->state = FNCOST_SITE_STATE_DUPLICATE;
+			return 0;
+		}
+	}
+	if (xa_is_err(xa_store(by_offset, probe->request.offset, probe, GFP_KERNEL)))
+		return -ENOMEM;
 
 	probe->consumer.handler = on_entry;
 	probe->consumer.filter = filter;
@@ -206,7 +224,7 @@ static int register_probe(struct probe *probe, struct inode *inode)
 	else if (session->sampling)
 		site->state = FNCOST_SITE_STATE_UNSAMPLED;
 
-	probe->handle = fncost_uprobe_register(inode, probe->request.offset, &probe->consumer);
+	probe->handle = fncost_uprobe_register(probe->inode, probe->request.offset, &probe->consumer);
 	probe->registered = !IS_ERR(probe->handle);
 	if (!probe->registered)
 		site->state = FNCOST_SITE_STATE_UNTRACEABLE;
@@ -243,15 +261,18 @@ static int patch_in_worker(struct fncost_uprobes *uprobes, work_func_t patch)
 static void register_all(struct work_struct *work)
 {
 	struct patching *patching = patching_of(work);
+	struct xarray by_offset;
 	struct batch *batch;
 
+	xa_init(&by_offset);
 	list_for_each_entry(batch, &patching->uprobes->batches, node) {
 		for (u32 i = 0; i < batch->nr && !patching->err; i++) {
 			patching->err = fatal_signal_pending(patching->client) ? -EINTR :
-					register_probe(&batch->probe[i], batch->inode);
+					register_probe(&batch->probe[i], &by_offset);
 			cond_resched();
 		}
 	}
+	xa_destroy(&by_offset);
 }
 
 int fncost_uprobes_register(struct fncost_session *session)
@@ -274,7 +295,7 @@ static void unregister_all(struct work_struct *work)
 	list_for_each_entry(batch, &patching_of(work)->uprobes->batches, node) {
 		for (struct probe *probe = batch->probe; probe < batch->probe + batch->nr; probe++) {
 			if (probe->registered)
-				fncost_uprobe_unregister(probe->handle, batch->inode,
+				fncost_uprobe_unregister(probe->handle, probe->inode,
 							 probe->request.offset, &probe->consumer);
 			cond_resched();
 		}

@@ -45,6 +45,12 @@ static inline void fncost_uprobe_wait_for_handlers(void)
 	uprobe_unregister_sync();
 }
 
+/* For its handlers. Alone in the list, it has the head on both sides. */
+static inline bool fncost_uprobe_is_shared(const struct uprobe_consumer *consumer)
+{
+	return READ_ONCE(consumer->cons_node.next) != READ_ONCE(consumer->cons_node.prev);
+}
+
 #else
 
 #define FNCOST_UPROBE_MM enum uprobe_filter_ctx context, struct mm_struct *mm
@@ -66,6 +72,12 @@ static inline void fncost_uprobe_unregister(struct uprobe *handle, struct inode 
 /* Handlers run under the lock that unregistering takes. */
 static inline void fncost_uprobe_wait_for_handlers(void)
 {
+}
+
+/* This list leads only to the consumers that came earlier. */
+static inline bool fncost_uprobe_is_shared(const struct uprobe_consumer *consumer)
+{
+	return consumer->next;
 }
 
 #endif

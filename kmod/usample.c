@@ -22,11 +22,12 @@ static void deduct(const struct fncost_sampler *sampler, struct fncost_sampler_c
 }
 
 static void deduct_opener(const struct fncost_sampler *sampler, struct fncost_sampler_cpu *cpu,
-			  struct fncost_frame *frame, enum fncost_opener opener)
+			  struct fncost_frame *frame, const struct fncost_ucall *call)
 {
-	if (opener == FNCOST_OPENER_STEPPED)
+	frame->is_mispriced |= call->is_shared;
+	if (call->opener == FNCOST_OPENER_STEPPED)
 		deduct(sampler, cpu, frame, FNCOST_CHARGE_STEPPED);
-	else if (opener == FNCOST_OPENER_HINT)
+	else if (call->opener == FNCOST_OPENER_HINT)
 		deduct(sampler, cpu, frame, FNCOST_CHARGE_HINT);
 }
 
@@ -121,16 +122,15 @@ static void push(struct fncost_session *session, struct fncost_sampler_cpu *cpu,
 }
 
 static void charge_untimed(struct fncost_sampler *sampler, struct fncost_sampler_cpu *cpu,
-			   struct fncost_ustack *stack, enum fncost_opener opener)
+			   struct fncost_ustack *stack, const struct fncost_ucall *call)
 {
 	if (!stack || !stack->top)
 		return;
 	deduct(sampler, cpu, stack->top, FNCOST_CHARGE_COUNTED);
-	deduct_opener(sampler, cpu, stack->top, opener);
+	deduct_opener(sampler, cpu, stack->top, call);
 }
 
-bool fncost_usample_enter(struct fncost_session *session, u32 site, enum fncost_opener opener,
-			  unsigned long sp)
+bool fncost_usample_enter(struct fncost_session *session, const struct fncost_ucall *call)
 {
 	struct fncost_sampler *sampler = &session->sampler;
 	struct fncost_ustack *stack = fncost_ustack_get(sampler->ustacks);
@@ -142,20 +142,22 @@ bool fncost_usample_enter(struct fncost_session *session, u32 site, enum fncost_
 	if (!cpu)
 		return false;
 	if (stack)
-		drop_dead_frames(sampler, cpu, stack, sp);
+		drop_dead_frames(sampler, cpu, stack, call->sp);
 	/* Equal stack pointers are a tail call, unless this is the call that was jumped out of. */
-	if (stack && stack->top && stack->top->stack == sp && stack->top->site == site)
+	if (stack && stack->top && stack->top->stack == call->sp && stack->top->site == call->site)
 		abandon_top(sampler, cpu, stack, FNCOST_LOSS_UNBALANCED);
 
 	timed = cpu->tally.functions && stack &&
 		(!stack->top || stack->top->depth < FNCOST_USTACK_FRAMES);
 	if (timed) {
-		push(session, cpu, stack, site, sp);
-		deduct_opener(sampler, cpu, stack->top, opener);
+		if (stack->top)
+			stack->top->is_mispriced |= call->is_shared;
+		push(session, cpu, stack, call->site, call->sp);
+		deduct_opener(sampler, cpu, stack->top, call);
 	} else if (cpu->tally.functions) {
 		fncost_book_failed_entries(cpu, FNCOST_LOSS_NO_FRAME, 1);
-		fncost_tally_add_missed(&cpu->tally, site, 1);
-		charge_untimed(sampler, cpu, stack, opener);
+		fncost_tally_add_missed(&cpu->tally, call->site, 1);
+		charge_untimed(sampler, cpu, stack, call);
 	}
 	end(sampler, cpu, stack, flags);
 	return timed;
@@ -178,7 +180,7 @@ void fncost_usample_return(struct fncost_session *session, u32 site, unsigned lo
 	end(sampler, cpu, stack, flags);
 }
 
-void fncost_usample_pass(struct fncost_session *session, enum fncost_opener opener)
+void fncost_usample_pass(struct fncost_session *session, const struct fncost_ucall *call)
 {
 	struct fncost_sampler *sampler = &session->sampler;
 	struct fncost_ustack *stack = fncost_ustack_find(sampler->ustacks, current);
@@ -188,6 +190,6 @@ void fncost_usample_pass(struct fncost_session *session, enum fncost_opener open
 	cpu = stack ? begin(sampler, stack, &flags) : NULL;
 	if (!cpu)
 		return;
-	charge_untimed(sampler, cpu, stack, opener);
+	charge_untimed(sampler, cpu, stack, call);
 	end(sampler, cpu, stack, flags);
 }

@@ -291,6 +291,15 @@ attribute-sets:
         checks: {min: min-profile-ns, max: 1000000000}
       - {name: stack, type: nest, nested-attributes: stack, multi-attr: true}
       - {name: sites, type: binary, doc: "An array of u32, the numbers of sites in ascending order."}
+      - name: steal-ns
+        type: u64
+        doc: >-
+          Their time in which the hypervisor ran something else. It is a part of busy-ns,
+          unless it kept a CPU from waking up.
+      - name: error-ps
+        type: u64
+        doc: How far the calibration's rounds differed about the cost of a probe in a timed call.
+      - {name: read-ps, type: u64, doc: The time that it takes to read one event.}
   -
     name: event
     doc: |
@@ -351,14 +360,17 @@ operations:
       do:
         reply: &probes
           attributes: [count-ps, sample-ps, no-sampling, no-wait-time, no-cpu-time,
-                       direct-ps, no-sharing-check]
+                       direct-ps, no-sharing-check, error-ps]
     -
       name: busy-get
-      doc: Read how busy CPUs have been. The reply is empty if the kernel does not know.
+      doc: |
+        Read how busy CPUs have been. The reply is empty if the kernel does not know.
+        One that samples idle time at the tick, as 7.3 does, knows it only while
+        some session exists, and starts afresh with the first.
       attribute-set: fncost
       do:
         request: {attributes: [cpus]}
-        reply: {attributes: [busy-ns, user-ns]}
+        reply: {attributes: [busy-ns, user-ns, steal-ns]}
     -
       name: session-new
       doc: Create a session, with its scope and what it measures.
@@ -480,3 +492,13 @@ operations:
       attribute-set: fncost
       do:
         request: {attributes: [session, sites]}
+    -
+      name: events-try
+      doc: |
+        Open events together as a session would, on the first of the CPUs that is
+        online, and close them again. It fails with perf's error, or with ENOSPC if
+        one finds no counter.
+      attribute-set: fncost
+      do:
+        request: {attributes: [cpus, event]}
+        reply: {attributes: [read-ps]}
