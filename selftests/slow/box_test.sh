@@ -28,7 +28,7 @@ make_initramfs() {
 	(cd "$tmp/initramfs" && find . | cpio --quiet -o -H newc -R 0:0) >"$tmp/root/initrd"
 }
 
-# Its mkinitramfs is a stand-in, and its files become root's when it first boots.
+# Its mkinitramfs is a stand-in, which needs what Debian's does. Its files become root's as it boots.
 make_disk() {
 	local root=$tmp/root applet
 
@@ -41,7 +41,7 @@ make_disk() {
 	done
 	ln -sf /bin/busybox "$root/sbin/init"
 	# shellcheck disable=SC2016
-	printf '#!/bin/sh\ncp /initrd "$2"\n' | install /dev/stdin "$root/bin/mkinitramfs"
+	printf '#!/bin/sh\ngrep -q ^CONFIG_RD_GZIP=y "/boot/config-$3" && cp /initrd "$2"\n' | install /dev/stdin "$root/bin/mkinitramfs"
 	printf '%s\n' root:x:0:0::/:/bin/sh sshd:x:1:1::/:/bin/false >"$root/etc/passwd"
 	printf '%s\n' '::sysinit:/bin/chown -R 0:0 /run /etc/ssh' '::respawn:/usr/sbin/sshd -D' \
 		'::shutdown:/bin/sync' >"$root/etc/inittab"

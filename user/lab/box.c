@@ -65,6 +65,10 @@ static int check(struct lab *lab, const struct arch *arch, struct error *err)
 	int ret = program_require("ssh", "openssh-client", err) ?:
 		  explain(&box, call(&box, WORDS("check"), &machine, 0, err), "cannot use", err);
 
+	if (!ret && strchr(machine, '\n'))
+		return error_set(err, -EPROTO,
+				 "a login on %s prints '%.*s', which would corrupt the files that are copied; make its shell quiet without a terminal",
+				 lab->options->host, (int)strcspn(machine, "\n"), machine);
 	if (!ret && strcmp(machine, arch->name) != 0)
 		return error_set(err, -EINVAL, "%s is %s, and the kernels are for %s; set ARCH",
 				 lab->options->host, machine, arch->name);
@@ -166,11 +170,13 @@ static int start(struct box *box, const struct boot_order *order, struct error *
 {
 	char *top OWNED_TEXT = path_parent(order->job);
 	char *lib OWNED_TEXT = path_join(order->kernel->directory, "lib");
+	char *config OWNED_TEXT = path_join(order->kernel->directory, "config");
 	char *seconds OWNED_TEXT = xasprintf("%.0f", box->lab->options->boot_timeout_s);
 	bool with_modules = path_is_directory(lib) &&
 			    call(box, WORDS("has_modules", order->kernel->release), NULL, 0, err);
 
 	return path_link(order->kernel->image, top, "image", err) ?:
+	       path_link(config, top, "config", err) ?:
 	       (with_modules ? path_link(lib, top, "lib", err) : 0) ?:
 	       transfer(box, top, SEND, err) ?:
 	       explain(box, call(box, WORDS("load", order->kernel->release, seconds,

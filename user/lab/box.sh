@@ -7,6 +7,7 @@ PATH=$PATH:/usr/sbin:/sbin
 # Whatever an earlier boot left.
 clean() {
 	[ ! -s $top/installed ] || rm -rf "/lib/modules/$(cat $top/installed)"
+	[ ! -s $top/configured ] || rm -f "/boot/config-$(cat $top/configured)"
 	rm -rf $top
 }
 
@@ -18,6 +19,12 @@ later() {
 check() {
 	[ "$(id -u)" -eq 0 ] || { echo "it needs a login as root" >&2; return 1; }
 	command -v kexec >/dev/null || { echo "it has no kexec; on Debian, install kexec-tools" >&2; return 1; }
+	if grep -qs '\[\(integrity\|confidentiality\)\]' /sys/kernel/security/lockdown; then
+		echo "its kernel is locked down, and starts no unsigned one; turn Secure Boot off" >&2
+		return 1
+	fi
+	! grep -qsx 1 /proc/sys/kernel/kexec_load_disabled ||
+		{ echo "it has kernel.kexec_load_disabled set" >&2; return 1; }
 	uname -m
 }
 
@@ -73,6 +80,10 @@ load() {
 	if ! has_modules "$1" && [ -d "$top/lib/modules/$1" ]; then
 		mkdir -p /lib/modules && echo "$1" >$top/installed && mv "$top/lib/modules/$1" /lib/modules || return
 	fi
+	# Debian 12's mkinitramfs stops unless that file says which compression the kernel has.
+	if [ ! -e "/boot/config-$1" ]; then
+		mkdir -p /boot && echo "$1" >$top/configured && cp $top/config "/boot/config-$1" || return
+	fi
 	make_initramfs "$1" || return
 	init=/sbin/init cmdline=
 	set -f
@@ -87,7 +98,7 @@ load() {
 	write_init "$2" "$init"
 	[ ! -e $top/initramfs ] || initramfs=--initrd=$top/initramfs
 	rescue='panic=5 oops=panic softlockup_panic=1 rd.shell=0 rd.emergency=reboot'
-	kexec -l $top/image ${initramfs:+"$initramfs"} \
+	kexec -a -l $top/image ${initramfs:+"$initramfs"} \
 		--command-line="${cmdline}init=$top/init $rescue${3:+ }$3" || return
 	if [ -d /run/systemd/system ]; then later 'systemctl kexec'; else later 'kexec -e'; fi
 }

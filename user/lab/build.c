@@ -232,6 +232,7 @@ static int compile(struct build *b, char **release, struct error *err)
 	bare = boots_vmlinux(b);
 	ret = ret ?: make(b, -EKERNEL, WORDS(bare ? "vmlinux" : arch->target, "modules"), err) ?:
 	      install_modules(b, -EKERNEL, err) ?: copy(b, b->objects, "vmlinux", "vmlinux", err) ?:
+	      copy(b, b->objects, ".config", "config", err) ?:
 	      (bare ? path_link("vmlinux", b->kernel->directory, "image", err) :
 		      copy(b, b->objects, arch->image, "image", err));
 	*release = ret ? NULL : text_read(b->objects, "include/config/kernel.release");
@@ -266,10 +267,13 @@ static int adopt(struct build *b, char **release, struct error *err)
 	int ret = prebuilt_find(&found, b->kernel->path, err);
 
 	if (!ret) {
+		char *config OWNED_TEXT = path_join(found.headers, ".config");
+
 		b->makefile = xstrdup(found.makefile ?: found.headers);
 		b->objects = found.makefile ? xstrdup(found.headers) : NULL;
 		*release = xstrdup(found.release);
 		ret = path_link(found.image, directory, "image", err) ?:
+		      path_link(config, directory, "config", err) ?:
 		      found.vmlinux ? path_link(found.vmlinux, directory, "vmlinux", err) : 0;
 	}
 	if (!ret && found.root)

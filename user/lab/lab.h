@@ -44,7 +44,7 @@ struct kernel {
 	const struct arch *arch;
 	char *key;		/* a digest of all that it is made from */
 	/* Once it is built. */
-	char *directory;	/* in the cache; it has lib/modules */
+	char *directory;	/* in the cache; it has config and lib/modules */
 	char *release;
 	char *image;
 	char *vmlinux;		/* NULL if there is none, like the next two */
