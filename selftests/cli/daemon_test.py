@@ -277,6 +277,23 @@ def test_a_stray_tick_in_user_mode_delays_no_alert():
     assert "surveying" not in log[2] and "surveying" in log[3]
 
 
+def test_the_tick_is_the_kernels_own():
+    for hz in 100, 1000:
+        Path("state.fnc").unlink(missing_ok=True)
+        log = play(LEARN, "windows=500,tick_every=3", "windows=4,slower=5,tick_every=3",
+                   "windows=1,slower=5", wall=0.2, noise=0.1, hz=hz)
+        assert "surveying" not in log[2] and "surveying" in log[3]
+        Path("state.fnc").unlink()
+        log = play(LEARN, "windows=100", "windows=3000,brief_user_ms=2", "windows=1000",
+                   "windows=40,slower=5", wall=0.2, noise=0.1, hz=hz)
+        assert alerts(log[:-1]) == 0 and "cause 1: send" in log[-1]
+
+
+def test_the_end_of_steal_time_is_no_regression():
+    log = play(LEARN + ",halted_steal=6", "windows=300", "windows=40,slower=20")
+    assert alerts(log[:-1]) == 0 and alerts(log[-1]) == 1
+
+
 def test_a_little_user_time_that_lasts_is_not_the_kernels():
     log = play(LEARN, "windows=100", "windows=200,user_ms=3", wall=0.1, noise=0.1)
     assert "testing against" in log[2] and "surveying" not in "".join(log)

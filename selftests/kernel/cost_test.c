@@ -325,6 +325,26 @@ static void interrupts_cannot_take_the_cpu(void)
 	watch_stop(&watch);
 }
 
+/* The same storm in softirqs, where the calls that are timed stand for the others. */
+static void softirqs_cannot_take_the_cpu(void)
+{
+	int64_t calls;
+	double began, share;
+
+	watch_start(&watch, "fixture_leaf", NULL, &every_call);
+	calls = (int64_t)(5e6 / watch.session.info.sample_ns);
+	began = clock_now();
+	fixture("stormy 100 %" PRId64 " soft", calls);
+	watch_read(&watch, -1);
+	share = timed_leaves() * watch.session.info.sample_ns * 1e-9 / (clock_now() - began);
+	printf("# timing took %.0f%% of the CPU\n", 100 * share);
+	CHECK(share > 0.1 && share < 0.6);
+	CHECK_EQ(watch_calls(&watch, "fixture_leaf"), 100 * calls);
+	CHECK_NEAR(totals_sample(&watch.totals, rig_function("fixture_leaf"))->weight,
+		   100 * calls, 10 * calls);
+	watch_stop(&watch);
+}
+
 /* The other session's one call comes at the end of each interrupt. */
 static void second_session_lifts_no_limit(void)
 {
@@ -503,7 +523,7 @@ static void use_pmu_if_any(void)
 	const struct strlist names = { &name, 1 };
 	struct error err;
 
-	if (event_list_resolve(&events, &names, &err)) {
+	if (session_resolve_events(rig.link, &events, &names, &err)) {
 		printf("# by the clock only: %s\n", err.msg);
 		events.nr = 0;
 		return;
@@ -542,6 +562,7 @@ int main(void)
 	RUN(only_the_sites_named_are_drawn);
 	RUN(long_calls_do_not_overflow);
 	RUN(interrupts_cannot_take_the_cpu);
+	RUN(softirqs_cannot_take_the_cpu);
 	RUN(second_session_lifts_no_limit);
 	RUN(endless_interrupt_is_given_up);
 	rig_set_others_online(true);

@@ -226,6 +226,7 @@ static void short_bursts_are_busy_time(void)
 		return ktap_skip("needs a clock that counts instructions");
 	rig_pin(0);
 	rig_set_others_online(false);
+	scope_start_clock(rig.link);
 	busy_s = scope_cpu_time(&everywhere, rig.link).busy_s;
 	for (int i = 0; i < 100; i++) {
 		fixture("leaf 1 500000");
@@ -247,6 +248,7 @@ static void time_offline_is_not_busy(void)
 
 	if (!rig_clock_counts_instructions() || rig.cpus.nr < 2)
 		return ktap_skip("needs two CPUs, and a clock that counts instructions");
+	scope_start_clock(rig.link);
 	before = scope_cpu_time(&everywhere, rig.link);
 	rig_set_online(rig.cpus.cpus[1], false);
 	sleep(10);

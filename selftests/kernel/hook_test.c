@@ -2,6 +2,7 @@
 /* Hooking returns harms no task, and every timed call is accounted for. */
 #include <inttypes.h>
 #include <linux/perf_event.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "ktap.h"
@@ -58,6 +59,31 @@ static void sleeper_is_in_flight(void)
 	CHECK(child_succeeds(sleeper));
 	CHECK_EQ(check_ledger()->exits, 1);
 	CHECK(watch_inclusive(&watch, "fixture_block", Q_SLEEP_NS) > 0);
+	watch_stop(&watch);
+}
+
+/* Before 6.7 each CPU has a pool of frames. More sleep here than the small pools hold. */
+static void frames_come_from_small_pools_first(void)
+{
+	const int nr = 65 * (int)rig.cpus.nr, old = !rig_shell("uname -r | grep -q '^6\\.[1-6]\\.'");
+	char all_blocked[32];
+
+	if (rig_plain_kretprobes())
+		return ktap_skip("each function has a kretprobe of its own");
+	watch_start(&watch, "fixture_block", NULL, &every_call);
+	CHECK_EQ(rig_shell("exit $(grep -c fncost_hook_anchor /sys/kernel/debug/kprobes/list)"),
+		 1 + (old ? rig.cpus.nr : 1));
+	for (int i = 0; i < nr; i++)
+		fixture_fork(-1, "block");
+	snprintf(all_blocked, sizeof(all_blocked), "blocked %d", nr);
+	for (int tries = 6000; fixture_try(all_blocked) && tries; tries--)
+		usleep(10000);
+	CHECK_EQ(check_ledger()->in_flight, nr);
+	for (int i = 0; i < nr; i++)
+		fixture("unblock");
+	while (wait(NULL) > 0)
+		;
+	CHECK_EQ(check_ledger()->exits, nr);
 	watch_stop(&watch);
 }
 
@@ -239,7 +265,7 @@ static void every_call_under_stress_ng(void)
 	struct event_list events;
 	struct error err;
 
-	rig_must(event_list_resolve(&events, &defaults, &err), &err);
+	rig_must(session_resolve_events(rig.link, &events, &defaults, &err), &err);
 	for (size_t i = 0; events.nr_groups && i < events.groups[0].nr; i++)
 		config.events[config.nr_events++] = &events.events[events.groups[0].events[i]];
 	survives(&config, STRESS_NG);
@@ -251,6 +277,7 @@ int main(void)
 	rig_open();
 	RUN(stack_traces_stay_whole);
 	RUN(sleeper_is_in_flight);
+	RUN(frames_come_from_small_pools_first);
 	RUN(sample_across_a_pause_is_dropped);
 	RUN(exiting_task_is_lost);
 	RUN(leaving_the_cpus_is_lost);

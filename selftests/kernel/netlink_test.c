@@ -251,6 +251,8 @@ static void others_cannot_touch_a_session(void)
 	wire_open(&wire);
 	wire_read_forms(&wire, forms);
 	for (int command = FNCOST_CMD_SESSION_DEL; command <= FNCOST_CMD_MAX; command++) {
+		if (!forms[command].rules[FNCOST_A_SESSION].type)
+			continue;
 		packet_begin(&packet, &wire, command, forms[command].dump);
 		packet_put_u32(&packet, FNCOST_A_SESSION, watch.session.id);
 		CHECK_EQ(wire_call(&wire, &packet), -ENOENT);
@@ -389,12 +391,25 @@ static void self_test_prices_the_probes(void)
 	rig_must(kernel_info(rig.link, &info, &err), &err);
 	CHECK(!info.no_sampling[0]);
 	CHECK(isfinite(info.count_ns) && isfinite(info.sample_ns));
+	CHECK(info.error_ns >= 0 && info.error_ns < info.sample_ns);
+}
+
+static void events_are_tried_by_the_module(void)
+{
+	char *name = "page-faults";
+	struct event_list events;
+
+	rig_must(session_resolve_events(rig.link, &events, &(struct strlist){ &name, 1 }, &err), &err);
+	CHECK_EQ(events.nr, 1);
+	event_list_clear(&events);
+	refused(netlink_request(rig.link, FNCOST_CMD_EVENTS_TRY, false), EINVAL, "give an event");
 }
 
 int main(void)
 {
 	rig_open();
 	RUN(self_test_prices_the_probes);
+	RUN(events_are_tried_by_the_module);
 	RUN(bad_session_options);
 	RUN(commands_out_of_order);
 	RUN(bad_addresses_are_skipped);

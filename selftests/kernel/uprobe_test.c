@@ -388,6 +388,48 @@ static void child_of_a_fork_during_attach(void)
 	binary_close(&self);
 }
 
+/* Two paths lead to one file where an overlay or a bind mount lies over it. */
+static void one_offset_is_probed_once(void)
+{
+	struct session_uprobe uprobes[2] = {};
+	struct session_config config = { .uprobes = uprobes, .nr_uprobes = 2 };
+	struct site sites[2] = {};
+	struct session session;
+	struct binary self;
+
+	rig_must(binary_open(&self, "/proc/self/exe", &err), &err);
+	uprobes[0].fd = self.elf->image.fd;
+	uprobes[0].request.offset = (uint64_t)elf_file_find(self.elf, "leap")->file_offset;
+	uprobes[1] = uprobes[0];
+	uprobes[1].fd = open("/proc/self/exe", O_RDONLY);
+	rig_must(session_start(&session, meter.link, &options.scope, &config, sites, 2, &err), &err);
+	CHECK(site_counted(&sites[0]));
+	CHECK_EQ(sites[1].state, FNCOST_SITE_STATE_DUPLICATE);
+	session_stop(&session);
+	close(uprobes[1].fd);
+	binary_close(&self);
+}
+
+/* The other session's handler would be timed as a part of the call. */
+static void shared_uprobe_has_counts_and_no_times(void)
+{
+	struct recording *their_rec = recording_create();
+	char *filter = WORKLOAD ":app_leaf";
+	struct probe_set set = {};
+	const struct run *run;
+	struct meter other;
+
+	rig_must(meter_open(&other, &options, NULL, their_rec, &err) ?:
+		 catalog_select(&other.catalog, &(struct strlist){ &filter, 1 }, their_rec, &set, &err) ?:
+		 meter_begin(&other, &(struct probes){ .set = &set }, &err), &err);
+	run = measure(filter, true, WORKLOAD "|calls|100");
+	CHECK_EQ(calls(run, "app_leaf"), 300);
+	CHECK(isnan(self_ns(run, "app_leaf")));
+	meter_close(&other);
+	recording_destroy(their_rec);
+	free(set.functions);
+}
+
 static void refused(int fd, struct fncost_uprobe request, int code, const char *why)
 {
 	struct session_uprobe uprobe = { fd, request };
@@ -455,6 +497,8 @@ int main(void)
 	RUN(killed_while_detaching);
 	RUN(killed_while_attaching);
 	RUN(child_of_a_fork_during_attach);
+	RUN(one_offset_is_probed_once);
+	RUN(shared_uprobe_has_counts_and_no_times);
 	RUN(bad_uprobes_are_refused);
 	/* Last, since the meter refuses to go on after it. */
 	RUN(a_probed_file_stays_as_it_is);

@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <sys/utsname.h>
 
-#include "collect/pmu/pmu.h"
 #include "collect/sysfs.h"
 #include "ktap.h"
 #include "measure/doctor.h"
@@ -16,13 +15,6 @@
 
 static struct doctor_trial trial;
 static struct findings findings;
-static int pmu_answer;
-
-static int try_planted(const struct event_code *codes __attribute__((unused)),
-		       size_t nr __attribute__((unused)), unsigned int cpu __attribute__((unused)))
-{
-	return pmu_answer;
-}
 
 static void plant_healthy(void)
 {
@@ -34,7 +26,6 @@ static void plant_healthy(void)
 	plant("proc/sys/kernel/perf_event_paranoid", "2\n");
 	plant(CPU "online", "0\n");
 	trial = (struct doctor_trial){};
-	pmu_answer = 0;
 }
 
 /* Whether the check @name comes out so, and says @words in its detail or its fix. */
@@ -138,7 +129,7 @@ static void a_missing_tracefs_is_explained(void)
 static void limits_do_not_stop_recording(void)
 {
 	plant_healthy();
-	pmu_answer = -ENOENT;
+	error_format(&trial.no_events, "there is no PMU");
 	snprintf(trial.info.no_sampling, sizeof(trial.info.no_sampling), "the proof failed");
 	CHECK(finds("pmu", FINDING_WARN, "no PMU"));
 	CHECK(finds("timing", FINDING_WARN, "the proof failed"));
@@ -147,7 +138,6 @@ static void limits_do_not_stop_recording(void)
 
 int main(void)
 {
-	pmu_try = try_planted;
 	RUN(a_healthy_machine_passes);
 	RUN(each_bad_setting_is_found_alone);
 	RUN(a_missing_module_is_explained);

@@ -59,13 +59,13 @@ static void check_set(const char *set, uint64_t config, enum topic topic)
 	struct error err;
 
 	strlist_add(&names, set);
-	if (CHECK(!event_list_resolve(&list, &names, &err)) && CHECK(list.nr > 2)) {
+	if (CHECK(!event_list_resolve(&list, &names, NULL, &err)) && CHECK(list.nr > 2)) {
 		uint64_t got = list.events[2].codes[0].config;
 
 		if (!CHECK(got == config || got == (config | X86_ENABLE_BITS)))
 			printf("# %s is %#llx\n", list.events[2].name, (unsigned long long)got);
 		for (size_t i = 2; i < list.nr; i++)
-			CHECK_EQ(event_meaning(list.events[i].name)->topic, topic);
+			CHECK_EQ(event_meaning(list.events[i].name, NULL)->topic, topic);
 	}
 	event_list_clear(&list);
 	strlist_clear(&names);
@@ -126,7 +126,7 @@ static void every_member_has_a_meaning(void)
 		for (size_t m = 0; m < MAX_SET_MEMBERS && set->members[m]; m++)
 			strlist_split(&names, set->members[m], ' ');
 		for (size_t i = 0; i < names.nr; i++)
-			if (!CHECK(event_meaning(names.items[i])->topic > TOPIC_INSTRUCTIONS))
+			if (!CHECK(event_meaning(names.items[i], NULL)->topic > TOPIC_INSTRUCTIONS))
 				printf("# %s\n", names.items[i]);
 		strlist_clear(&names);
 	}
@@ -152,7 +152,7 @@ static void other_tools_names_have_meanings(void)
 
 		strlist_split(&each, names[topic], ' ');
 		for (size_t i = 0; i < each.nr; i++)
-			if (!CHECK_EQ(event_meaning(each.items[i])->topic, topic))
+			if (!CHECK_EQ(event_meaning(each.items[i], NULL)->topic, topic))
 				printf("# %s\n", each.items[i]);
 		strlist_clear(&each);
 	}

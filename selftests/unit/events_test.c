@@ -68,7 +68,7 @@ static int resolve(const char *text)
 	event_list_clear(&list);
 	if (text)
 		strlist_add(&names, text);
-	ret = event_list_resolve(&list, &names, &err);
+	ret = event_list_resolve(&list, &names, NULL, &err);
 	strlist_clear(&names);
 	return ret;
 }

@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <zlib.h>
 
+#include "collect/machine/irq_counts.h"
 #include "collect/machine/machine.h"
 #include "collect/sysfs.h"
 #include "ktap.h"
@@ -127,8 +128,29 @@ static void a_bare_machine_has_a_release(void)
 	recording_destroy(rec);
 }
 
+static void interrupts_are_read_by_cpu(void)
+{
+	struct irq_counts counts;
+
+	sysfs_root = planted_reset();
+	plant("proc/interrupts", "           CPU0       CPU12\n"
+	      " 24:          1        500  PCI-MSI 1-edge      eth0-rx-1\n"
+	      "LOC:          7          9   Local timer interrupts\n"
+	      "ERR:          3\n");
+	irq_counts_read(&counts, 12);
+	if (CHECK_EQ(counts.nr, 2))
+		CHECK(!strcmp(counts.items[0].name, "eth0-rx-1") &&
+		      !strcmp(counts.items[1].name, "Local timer interrupts"));
+	CHECK(irq_counts_get(&counts, "24") == 500 && irq_counts_get(&counts, "LOC") == 9);
+	irq_counts_clear(&counts);
+	irq_counts_read(&counts, 1);
+	CHECK_EQ(counts.nr, 0);
+	irq_counts_clear(&counts);
+}
+
 int main(void)
 {
+	RUN(interrupts_are_read_by_cpu);
 	RUN(planted_facts_are_read);
 	RUN(only_real_changes_within_a_boot_are_noted);
 	RUN(the_scheduling_policy_is_read);

@@ -90,6 +90,18 @@ static void error_bars_take_the_wider_spread(void)
 	CHECK_NEAR(row->costs[Q_CPU_NS].inclusive.error, 24.841, 0.001);
 }
 
+static void error_bars_hold_the_calibrations_spread(void)
+{
+	struct run *run;
+
+	start(1);
+	run = add_run(PHASE_SURVEY);
+	add_calls(&run->totals, 0, 100, 40);
+	run->probe_ns = 5;
+	run->probe_error_ns = 12;
+	CHECK_NEAR(build()->costs[Q_CPU_NS].self.error, Z_95 * 12, 0.001);
+}
+
 static void a_negative_cost_is_missing(void)
 {
 	const struct profile_row *row;
@@ -274,6 +286,7 @@ static void stacks_are_bounded_and_keep_the_total(void)
 int main(void)
 {
 	RUN(error_bars_take_the_wider_spread);
+	RUN(error_bars_hold_the_calibrations_spread);
 	RUN(a_negative_cost_is_missing);
 	RUN(one_sample_has_no_error_bar);
 	RUN(calls_are_averaged_over_the_runs_that_probed);

@@ -88,8 +88,26 @@ static void edges_are_found_by_caller(void)
 	CHECK(!totals_edges(&totals, 3, &nr) && !nr);
 }
 
+/* By a list of the variants this would take hours, and the test would be timed out. */
+static void a_name_may_have_any_number_of_variants(void)
+{
+	struct recording *rec = recording_create(), *other = recording_create();
+	char name[32];
+
+	for (int i = 0; i < 300000; i++) {
+		snprintf(name, sizeof(name), "f.%d", i);
+		recording_add_function(rec, name);
+	}
+	CHECK_EQ(recording_find_function(rec, "f.299999"), 299999);
+	CHECK_EQ(recording_match_function(rec, other, recording_add_function(other, "f.7")), 7);
+	CHECK_EQ(recording_match_function(rec, other, recording_add_function(other, "f.300000")), -1);
+	recording_destroy(other);
+	recording_destroy(rec);
+}
+
 int main(void)
 {
+	RUN(a_name_may_have_any_number_of_variants);
 	RUN(every_function_is_found_again);
 	RUN(suffixes_are_recognised);
 	RUN(builds_are_matched_one_to_one);

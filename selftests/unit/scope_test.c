@@ -30,8 +30,21 @@ static void what_left_or_was_not_read_is_missing(void)
 	CHECK(isnan(busy_until(NAN, 1)));
 }
 
+/* Two CPUs were busy for 2 s, of which 0.2 s were stolen. */
+static void steal_is_shared_out_and_taken_off(void)
+{
+	struct cpu_time after = { .busy_s = 0.5, .steal_s = 0.2, .cpus_busy_s = 2 };
+	struct cpu_time used = cpu_time_between(&(struct cpu_time){}, &after);
+
+	CHECK_NEAR(used.steal_s, 0.05, 1e-12);
+	CHECK_NEAR(used.busy_s, 0.45, 1e-12);
+	after.steal_s = 50;
+	CHECK(cpu_time_between(&(struct cpu_time){}, &after).busy_s > 0);
+}
+
 int main(void)
 {
+	RUN(steal_is_shared_out_and_taken_off);
 	RUN(is_the_difference);
 	RUN(sleeping_cpus_read_zero);
 	RUN(what_left_or_was_not_read_is_missing);

@@ -67,6 +67,7 @@ static int sim_open(struct source *source, struct recording *rec, struct error *
 	(void)err;
 	s->rec = rec;
 	facts_set(&rec->boots[at].facts, "kernel.release", facts_get(&s->settings, "release") ?: boot);
+	facts_set(&rec->boots[at].facts, "config.HZ", facts_get(&s->settings, "hz") ?: "250");
 	if (facts_get(&s->settings, "icount"))
 		facts_set(&rec->boots[at].facts, "clock.counts", "instructions");
 	strlist_split(&absent, lacks, ' ');
@@ -117,14 +118,19 @@ static void apply_step(struct script *s)
 	s->sim->noise = number(&s->step, "noise", number(&s->settings, "noise", 0.5)) / 100;
 }
 
+static double tick_s(const struct script *s)
+{
+	return 1 / number(&s->settings, "hz", 250);
+}
+
 /* Each tick falls in the user work or misses it. */
 static double ticked_s(struct script *s, double user_s, double wall_s)
 {
 	double ticks = 0;
 
-	for (int i = 0; user_s > 0 && i < wall_s / SIM_TICK_S; i++)
+	for (int i = 0; user_s > 0 && i < wall_s / tick_s(s); i++)
 		ticks += rng_uniform(&s->rng) < user_s / wall_s;
-	return ticks * SIM_TICK_S;
+	return ticks * tick_s(s);
 }
 
 static int sim_end(struct source *source, enum phase phase, struct error *err)
@@ -154,7 +160,10 @@ static int sim_end(struct source *source, enum phase phase, struct error *err)
 	added->cpu_s = added->time_s + number(&s->step, "user_ms", 0) / 1000 + brief_s;
 	added->time_s += brief_s - ticked_s(s, brief_s, wall_s);
 	if (fmod(s->left, number(&s->step, "tick_every", NAN)) == 1)
-		added->time_s -= SIM_TICK_S;
+		added->time_s -= tick_s(s);
+	added->steal_s = added->cpu_s * number(&s->step, "halted_steal", 0) / 100;
+	added->time_s -= added->steal_s;
+	added->cpu_s -= added->steal_s;
 	return 0;
 }
 

@@ -23,7 +23,7 @@ static bool is_familiar(const struct window_term *term, double calls)
 	window.time_s = 0.06;
 	window.totals.counts = counts;
 	window.totals.nr_counts = 2;
-	return window_model_residual(&e, &window, 0).load == LOAD_FAMILIAR;
+	return window_model_residual(&e, &window, 0, 0.004).load == LOAD_FAMILIAR;
 }
 
 static void a_steady_function_may_stray_by_a_quarter(void)

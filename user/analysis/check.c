@@ -113,6 +113,8 @@ static struct decision judge_between_ends(const struct check *check, struct comp
 		r = verdict_unable("NEW lacks the figure that tells BAD from BASE.");
 	else if (r.verdict == VERDICT_INCONCLUSIVE)
 		r = verdict_doubt(r, DOUBT_CHANGE, "Neither end can be ruled out.");
+	r = compare_doubt_steal(r, nearer_end(estimate_move(r.change, c->steal_doubt),
+					      gap->change.value));
 	r = compare_qualify(c, r);
 	c->decision = r;
 	/* The interval has to clear the farther end. */

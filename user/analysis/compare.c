@@ -9,6 +9,8 @@
 
 /* Of the false alarms, for all the metrics besides the response. */
 #define METRICS_SHARE (1.0 / 3)
+/* Of the threshold: a smaller difference in steal time is noise, like any between two boots. */
+#define MIN_STEAL_SHARE 0.25
 
 static struct compared_side describe(const struct compared_runs *compared, enum side side)
 {
@@ -22,6 +24,8 @@ static struct compared_side describe(const struct compared_runs *compared, enum 
 		.boots = boots_count(runs),
 		.time_s = runs_mean(runs, run_time_s),
 		.overhead_pct = 100 * probe_s / (probe_s + runs_mean(runs, run_net_busy_s)),
+		.measured_overhead_pct = estimate_percent(overhead_measure(runs->rec, runs->phase)),
+		.steal_pct = 100 * runs_mean(runs, run_steal_share),
 	};
 }
 
@@ -124,8 +128,50 @@ struct decision compare_qualify(const struct comparison *c, struct decision r)
 	return r;
 }
 
+/*
+ * Steal time lengthens a run only where it is in the workload's way, and is a part of a CPU's
+ * busy time only where it did not delay a wake-up. So it gives no correction, but a bound.
+ */
+static double find_steal_doubt(struct comparison *c)
+{
+	double base = c->sides[BASE].steal_pct, new = c->sides[NEW].steal_pct;
+	double more = log1p(new / 100) - log1p(base / 100);
+
+	if (!(100 * fabs(more) >= MIN_STEAL_SHARE * c->threshold_pct))
+		return 0;
+	strlist_addf(&c->notes,
+		     "Steal time, in which the hypervisor ran something else, was %.1f%% of a run in BASE and %.1f%% in NEW.",
+		     base, new);
+	/* A CPU time has all of it taken out, and the clock's none. */
+	return c->sides[BASE].rec->target == TARGET_CPU ? more : -more;
+}
+
+struct decision compare_doubt_steal(struct decision r, enum verdict otherwise)
+{
+	if (r.verdict == VERDICT_INCONCLUSIVE || r.verdict == otherwise)
+		return r;
+	return verdict_doubt(r, DOUBT_NONE,
+			     "The difference in steal time could account for that. Record again while the host is quiet.");
+}
+
+static struct decision allow_for_steal(const struct comparison *c, struct decision r, bool tail)
+{
+	/* A moment of it can make a tail of any length. */
+	bool hit = tail && c->steal_doubt * r.change.value < 0 && r.verdict != VERDICT_UNCHANGED;
+
+	if (!c->steal_doubt)
+		return r;
+	return compare_doubt_steal(r, hit ? VERDICT_INCONCLUSIVE :
+				   verdict_classify(estimate_move(r.change, c->steal_doubt),
+						    r.tolerance));
+}
+
 static void decide(struct comparison *c)
 {
+	c->steal_doubt = find_steal_doubt(c);
+	c->primary = allow_for_steal(c, c->primary, false);
+	for (struct metric_change *m = c->metrics.items; m < c->metrics.items + c->metrics.nr; m++)
+		m->decision = allow_for_steal(c, m->decision, m->traits.role == METRIC_TAIL);
 	c->decision = compare_qualify(c, metric_changes_decide(&c->metrics, c->primary));
 	c->primary = compare_qualify(c, c->primary);
 	for (size_t i = 0; i < c->metrics.nr; i++)

@@ -25,6 +25,8 @@ struct compared_side {
 	size_t boots;
 	double time_s;		/* their mean */
 	double overhead_pct;	/* that the probes added to them */
+	struct estimate measured_overhead_pct;
+	double steal_pct;	/* of their time, or of their CPU time if that is more */
 };
 
 /* What "check" adds. */
@@ -65,6 +67,7 @@ struct comparison {
 	bool same_inputs;
 	bool same_boot;		/* a boot's luck cannot tell the sides apart */
 	bool sequential;
+	double steal_doubt;	/* the log of a change may be out by anything from 0 to this */
 	char *misbehaviour;	/* what the workload did wrong, or NULL */
 	struct differences differences;
 	struct response response;
@@ -94,6 +97,8 @@ void compare_judge(const struct recording *base, const struct recording *new,
 void compare_explain(struct comparison *comparison);
 /* @decision, unless it would pass a workload that failed, or did not do its work. */
 struct decision compare_qualify(const struct comparison *comparison, struct decision decision);
+/* @decision, which would be @otherwise if its change were moved by the steal_doubt. */
+struct decision compare_doubt_steal(struct decision decision, enum verdict otherwise);
 struct tolerance compare_tolerance(const struct comparison *comparison);
 struct design compare_design(const struct comparison *comparison);
 void comparison_clear(struct comparison *comparison);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* On its own, since libiberty's header declares allocators that have the names of ours. */
 #define HAVE_DECL_BASENAME 1
-#include <libiberty/demangle.h>
+#include <demangle.h>
 
 #include "binary/demangle.h"
 

@@ -92,6 +92,7 @@ struct run model_map_translate(struct model_map *map, struct state *state,
 	run.time_s = window->time_s;
 	run.wall_s = window->wall_s;
 	run.cpu_s = window->cpu_s;
+	run.steal_s = window->steal_s;
 	run.probe_s = window->probe_s;
 	run.probe_ns = window->probe_ns;
 	free(counted);

@@ -183,6 +183,11 @@ static int take_survey(struct watcher *w, bool idle, struct error *err)
 	return 0;
 }
 
+static double tick_s(const struct watcher *w)
+{
+	return boot_tick_s(&w->windows->rec->boots[0]);
+}
+
 static int act_on_departure(struct watcher *w, struct error *err)
 {
 	struct alert *alert = &w->status->alert;
@@ -195,7 +200,8 @@ static int act_on_departure(struct watcher *w, struct error *err)
 		if (isnan(state_boot_level(w->state)))
 			state_set_boot_level(w->state, 0);
 	} else if (cusum_shifted(&w->departure) && !alert->firing) {
-		if (w->watch == WATCH_UNEXPLAINED && w->excess_s > user_ticks_most_missed_s(w->user_s))
+		if (w->watch == WATCH_UNEXPLAINED &&
+		    w->excess_s > user_ticks_most_missed_s(w->user_s, tick_s(w)))
 			raise_alert(w);
 		else if (backoff_is_over(&w->holdoff))
 			return start_survey(w, err);
@@ -290,7 +296,7 @@ static double settle_user_time(struct watcher *w)
 {
 	struct run *window = windows_last(w->windows);
 
-	if (user_tick_is_isolated(&w->ticks, window->cpu_s - window->time_s))
+	if (user_tick_is_isolated(&w->ticks, window->cpu_s - window->time_s, tick_s(w)))
 		window->time_s = window->cpu_s;
 	return window->cpu_s - window->time_s;
 }
@@ -313,7 +319,7 @@ int watcher_take(struct watcher *w, struct error *err)
 	meter_drop_run(w->windows->rec);
 	judge_model(w);
 	if (!idle)
-		residual = window_model_residual(&w->map.model, &window, user_s);
+		residual = window_model_residual(&w->map.model, &window, user_s, tick_s(w));
 	testable = residual.load == LOAD_FAMILIAR && w->status->quality == FIT_GOOD;
 	note_unfamiliar(w, &residual);
 	account(w, &window, &residual);

@@ -18,6 +18,7 @@ enum role {
 	ROLE_TIMED_BY,
 	ROLE_PHASE,
 	ROLE_CPU_S,
+	ROLE_STEAL_S,
 	ROLE_PROBE_S,
 	ROLE_PROBE_NS,
 	NR_SINGLE_ROLES,
@@ -69,6 +70,7 @@ static enum role classify(const char **name)
 		{ "calls", NULL, ROLE_FUNCTION },
 		{ "run", "phase", ROLE_PHASE },
 		{ "run", "cpu_s", ROLE_CPU_S },
+		{ "run", "steal_s", ROLE_STEAL_S },
 		{ "run", "probe_s", ROLE_PROBE_S },
 		{ "run", "probe_ns", ROLE_PROBE_NS },
 	};
@@ -225,6 +227,8 @@ static double *figure_of(struct run *run, enum role role)
 {
 	if (role == ROLE_CPU_S)
 		return &run->cpu_s;
+	if (role == ROLE_STEAL_S)
+		return &run->steal_s;
 	return role == ROLE_PROBE_S ? &run->probe_s : &run->probe_ns;
 }
 

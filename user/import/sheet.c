@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <csv.h>
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
@@ -16,8 +15,10 @@
 #define MAX_SUMMARIES 2
 
 struct splitter {
-	struct sheet *sheet;
-	struct sheet_row row;	/* the one being read */
+	const char *at;
+	const char *end;
+	size_t line;
+	char delimiter;
 	char *next_string;
 };
 
@@ -39,17 +40,59 @@ static char *trim(char *s)
 	return s;
 }
 
-static void on_cell(void *cell, size_t length, void *data)
+static bool at_char(const struct splitter *s, char c)
 {
-	struct splitter *splitter = data;
-	char *copy = splitter->next_string;
+	return s->at < s->end && *s->at == c;
+}
 
-	if (splitter->row.nr > MAX_COLUMNS)
-		return;
-	if (length)
-		memcpy(copy, cell, length);
-	splitter->next_string += length + 1;
-	*array_push(splitter->row.cells, splitter->row.nr) = trim(copy);
+static bool at_cell_end(const struct splitter *s)
+{
+	return s->at == s->end || *s->at == s->delimiter || *s->at == '\n';
+}
+
+static void skip_spaces(struct splitter *s)
+{
+	while (at_char(s, ' '))
+		s->at++;
+}
+
+/* As in RFC 4180, but with spaces around any quotes. NULL if a quote is out of place. */
+static char *take_cell(struct splitter *s)
+{
+	char *cell = s->next_string;
+	bool quoted;
+
+	skip_spaces(s);
+	quoted = at_char(s, '"');
+	for (s->at += quoted; quoted ? s->at < s->end : !at_cell_end(s); s->at++) {
+		if (at_char(s, '"') && !quoted)
+			return NULL;
+		if (at_char(s, '"')) {
+			s->at++;
+			quoted = at_char(s, '"');
+			if (!quoted)
+				break;
+		}
+		s->line += at_char(s, '\n');
+		*s->next_string++ = *s->at;
+	}
+	s->next_string++;
+	skip_spaces(s);
+	return !quoted && at_cell_end(s) ? trim(cell) : NULL;
+}
+
+static bool take_row(struct splitter *s, struct sheet_row *row)
+{
+	for (;; s->at++) {
+		char *cell = take_cell(s);
+
+		if (!cell)
+			return false;
+		if (row->nr <= MAX_COLUMNS)
+			*array_push(row->cells, row->nr) = cell;
+		if (!at_char(s, s->delimiter))
+			return true;
+	}
 }
 
 /* The number of cells, without the empty ones at the end. */
@@ -60,23 +103,6 @@ static size_t row_width(const struct sheet_row *row)
 	while (width && !*row->cells[width - 1])
 		width--;
 	return width;
-}
-
-static void on_row(int terminator __attribute__((unused)), void *data)
-{
-	struct splitter *splitter = data;
-
-	if (row_width(&splitter->row))
-		*array_push(splitter->sheet->rows, splitter->sheet->nr_rows) = splitter->row;
-	else
-		free(splitter->row.cells);
-	splitter->row = (struct sheet_row){ .line = splitter->row.line };
-}
-
-/* libcsv's own idea of a space takes in the tab, even where that is the delimiter. */
-static int is_space(unsigned char c)
-{
-	return c == ' ';
 }
 
 /* A comment has no delimiter straight after its first word, as "#1," or "#N/A," has. */
@@ -93,38 +119,27 @@ static bool is_comment(const char *line, char delimiter)
 static int split(struct sheet *sheet, const char *text, size_t size, size_t line, char delimiter,
 		 struct error *err)
 {
-	struct splitter splitter = { .sheet = sheet };
-	struct csv_parser parser;
-	bool in_row = false;
-	int ret = 0;
+	struct splitter s = { text, text + size, line, delimiter, xcalloc(size + 2, 1) };
 
-	*sheet = (struct sheet){ .strings = xcalloc(size + 2, 1) };
-	splitter.next_string = sheet->strings;
-	csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
-	csv_set_delim(&parser, (unsigned char)delimiter);
-	csv_set_space_func(&parser, is_space);
-	for (size_t at = 0, length; at < size && !ret; at += length, line++) {
-		size_t quotes = 0;
+	*sheet = (struct sheet){ .strings = s.next_string };
+	for (; s.at < s.end; s.at += at_char(&s, '\n'), s.line++) {
+		struct sheet_row row = { .line = s.line };
+		bool whole;
 
-		length = strcspn(text + at, "\n");
-		length += at + length < size;
-		if (!in_row && at && is_comment(text + at, delimiter))
+		if (s.at > text && is_comment(s.at, delimiter)) {
+			s.at += strcspn(s.at, "\n");
 			continue;
-		if (!in_row)
-			splitter.row.line = line;
-		for (size_t i = 0; i < length; i++)
-			quotes += text[at + i] == '"';
-		in_row ^= quotes & 1;
-		if (csv_parse(&parser, text + at, length, on_cell, on_row, &splitter) != length)
-			ret = -EINVAL;
+		}
+		whole = take_row(&s, &row);
+		if (whole && row_width(&row))
+			*array_push(sheet->rows, sheet->nr_rows) = row;
+		else
+			free(row.cells);
+		if (!whole)
+			return error_set(err, -EINVAL,
+					 "line %zu: a quote (\") is out of place or never closed",
+					 row.line);
 	}
-	if (!ret && csv_fini(&parser, on_cell, on_row, &splitter))
-		ret = -EINVAL;
-	csv_free(&parser);
-	free(splitter.row.cells);
-	if (ret)
-		return error_set(err, ret, "line %zu: a quote (\") is out of place or never closed",
-				 splitter.row.line);
 	return 0;
 }
 

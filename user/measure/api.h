@@ -8,6 +8,7 @@
 #include "measure/doctor.h"
 #include "measure/meter.h"
 #include "measure/recorder.h"
+#include "measure/run_events.h"
 #include "measure/sched_recorder.h"
 #include "measure/settings.h"
 #include "measure/supervisor.h"

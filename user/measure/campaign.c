@@ -150,6 +150,13 @@ void campaign_step_done(struct campaign *c, double spent_s)
 		meter_drop_run(c->rec);
 }
 
+void campaign_restart_stage(struct campaign *c)
+{
+	struct stage_runs *stage = &c->stages[c->stage];
+
+	*stage = (struct stage_runs){ .wanted = stage->wanted, .least = stage->least };
+}
+
 void campaign_rewind(struct campaign *c)
 {
 	memset(c->stages, 0, sizeof(c->stages));

@@ -76,6 +76,8 @@ int campaign_next(struct campaign *campaign, struct step *step, struct error *er
 void campaign_step_done(struct campaign *campaign, double spent_s);
 /* Also time the functions that @other, another recording, timed most. */
 void campaign_time_like(struct campaign *campaign, const struct recording *other);
+/* The runs of the present stage have been taken out, and are to be made again. */
+void campaign_restart_stage(struct campaign *campaign);
 /* Start again with no run wanted or done, and no limit on the time. The functions stay. */
 void campaign_rewind(struct campaign *campaign);
 /* Whether max_time_s took any run away. */

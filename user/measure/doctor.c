@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <linux/capability.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,6 +28,7 @@ static const char sign[] =
 
 void doctor_try(struct doctor_trial *trial)
 {
+	struct event_list events;
 	struct netlink *link;
 	struct error ignored;
 	char *text;
@@ -35,8 +37,13 @@ void doctor_try(struct doctor_trial *trial)
 	trial->module = kernel_open(&link, &trial->module_error);
 	if (!trial->module) {
 		trial->module = kernel_info(link, &trial->info, &trial->module_error);
+		session_resolve_events(link, &events, NULL, &ignored);
 		netlink_close(link);
+	} else {
+		event_list_resolve(&events, NULL, NULL, &ignored);
 	}
+	error_format(&trial->no_events, "%s", events.missing ?: "");
+	event_list_clear(&events);
 	trial->tracefs = tracefs_read("available_filter_functions", &text, &trial->tracefs_error);
 	if (!trial->tracefs)
 		free(text);
@@ -303,18 +310,13 @@ static void check_timing(struct exam *exam)
 
 static void check_pmu(struct exam *exam)
 {
-	struct event_list events;
-	struct error why;
+	const char *why = exam->trial->no_events.msg;
 
-	if (event_list_resolve(&events, NULL, &why))
-		warn(exam, "pmu", NULL, "%s", why.msg);
-	else if (events.missing)
-		warn(exam, "pmu", strstr(events.missing, "no PMU") ?
-		     "All else works without. For a KVM guest, use QEMU's -cpu host." : NULL,
-		     "%s", events.missing);
+	if (*why)
+		warn(exam, "pmu", strstr(why, "no PMU") ?
+		     "All else works without. For a KVM guest, use QEMU's -cpu host." : NULL, "%s", why);
 	else
 		ok(exam, "pmu", "counts cycles and instructions");
-	event_list_clear(&events);
 }
 
 static void check_frequency(struct exam *exam)
@@ -339,7 +341,7 @@ void doctor_examine(struct findings *findings, const struct doctor_trial *trial)
 {
 	struct exam exam = { findings, trial, .capabilities = read_capabilities() };
 
-	*findings = (struct findings){};
+	*findings = (struct findings){ .resolution_pct = NAN };
 	machine_read_facts(&exam.facts);
 	check_privilege(&exam);
 	check_module(&exam);

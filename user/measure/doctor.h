@@ -14,6 +14,7 @@ struct doctor_trial {
 	int tracefs;
 	struct error tracefs_error;
 	bool other_tracer;
+	struct error no_events;		/* why the default ones are missing, or empty */
 };
 
 /* Loads the module if it is installed. */

@@ -35,8 +35,10 @@ int meter_open(struct meter *meter, const struct meter_options *options,
 	if (options->no_module)
 		return 0;
 	ret = kernel_open(&meter->link, err);
+	if (!ret)
+		scope_start_clock(meter->link);
 	if (!ret && events)
-		ret = event_list_resolve(&meter->events, events, err);
+		ret = session_resolve_events(meter->link, &meter->events, events, err);
 	if (!ret && options->profile_event)
 		ret = profiler_open(&meter->profiler, options->profile_event, meter->link,
 				    &options->scope, err);
@@ -47,6 +49,8 @@ int meter_open(struct meter *meter, const struct meter_options *options,
 				       &options->scope.cpus, &meter->cpus, err);
 	if (!ret && meter->events.missing)
 		caveat_add(rec, "%s", meter->events.missing);
+	if (meter->events.nr && meter->events.read_ns > EVENT_SLOW_READ_NS)
+		caveat_add(rec, "A read of the PMU is a trap here. It is no part of any time, but may add to the misses that are counted.");
 	return ret ?: catalog_open(&meter->catalog, err);
 }
 
@@ -391,8 +395,10 @@ static void price_probes(struct meter *meter, struct run *run)
 	run->probe_s = (calls - user_calls) * info->count_ns * 1e-9 -
 		       saved_by_direct_s(&meter->session, totals) +
 		       uprobes_cost_s(&meter->uprobes, totals);
-	if (meter->session.sampling)
+	if (meter->session.sampling) {
 		run->probe_s += fmax(timed, 0) * info->sample_ns * 1e-9;
+		run->probe_error_ns = info->error_ns;
+	}
 	if (meter->uprobes.nr && !user_calls && meter->rec->recipe.command.nr)
 		caveat_add(meter->rec,
 			   "A run called none of the selected functions of a program. Check that -f names the very file that the command runs, and add -a if another process does.");
@@ -496,6 +502,7 @@ static int finish(struct meter *meter, bool command, struct run *run, struct err
 	if (!command)
 		run->wall_s = now - meter->began;
 	run->cpu_s = used.busy_s;
+	run->steal_s = used.steal_s;
 	run->time_s = modelled_time(meter, run->wall_s, &used);
 	run->boot = meter->boot;
 	run->probe_s = 0;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "collect/api.h"
 #include "measure/profiler.h"
@@ -15,13 +16,12 @@
 /* Of the rate at which perf throttles an event. */
 #define MAX_RATE_SHARE 0.25
 #define MAX_LOST_PCT 2
-/* The longest tick, for which a throttled event stops at most. */
-#define TICK_NS 10e6
 
 static int try_event(struct profiler *profiler, const char *event, struct netlink *link,
 		     const struct scope *scope, struct error *err)
 {
-	int ret = event_list_resolve(&profiler->events, &(struct strlist){ (char **)&event, 1 }, err);
+	int ret = session_resolve_events(link, &profiler->events,
+					 &(struct strlist){ (char **)&event, 1 }, err);
 
 	if (!ret && profiler->events.nr != 1)
 		ret = error_set(err, -EINVAL, "--profile-event takes one event, and '%s' is %zu", event,
@@ -57,6 +57,7 @@ int profiler_open(struct profiler *profiler, const char *event, struct netlink *
 		  const struct scope *scope, struct error *err)
 {
 	profiler->max_rate = sysfs_read_long(0, MAX_RATE_SYSCTL);
+	profiler->by_default = !event;
 	if (event)
 		return try_event(profiler, event, link, scope, err);
 	if (!try_event(profiler, "cycles", link, scope, err) && gives_samples(profiler, link))
@@ -80,21 +81,37 @@ int profiler_attach(struct profiler *profiler, struct netlink *link, const struc
 		.profile_event = profiler->events.events, .profile_ns = interval_ns,
 	};
 
+	profiler->scope = scope;
+	profiler->guest_s = scope_guest_s(scope);
 	return session_start(&profiler->session, link, scope, &config, NULL, 0, err);
+}
+
+/* Cycles stop in a virtual machine, whose time would then be spread over the host's functions. */
+static bool misses_guests(const struct profiler *profiler, double cpu_s)
+{
+	return profiler->by_default && !strcmp(profiler->events.events->name, "cycles") &&
+	       100 * (scope_guest_s(profiler->scope) - profiler->guest_s) > MAX_LOST_PCT * cpu_s;
 }
 
 int profiler_detach(struct profiler *profiler, const struct symbols *symbols, struct recording *rec,
 		    struct run *run, struct error *err)
 {
 	double cpu_s = isnan(run->cpu_s) ? run->wall_s : run->cpu_s;
+	struct netlink *link = profiler->session.link;
 	struct stack_pull pull;
 	int ret = stacks_pull(&profiler->session, symbols, profiler->events.events->name, &rec->frames,
 			      &pull, err);
 
 	session_stop(&profiler->session);
+	if (!ret && misses_guests(profiler, cpu_s)) {
+		caveat_add(rec, "Virtual machines were running, so the profile is by the clock, and one run has no stacks.");
+		free(pull.totals);
+		event_list_clear(&profiler->events);
+		return try_event(profiler, "cpu-clock", link, profiler->scope, err);
+	}
 	/* What is lost is no random part: the rarer stacks, or the end of each tick. */
 	if (100 * pull.lost > MAX_LOST_PCT * pull.samples ||
-	    100 * pull.throttles * TICK_NS > MAX_LOST_PCT * 1e9 * cpu_s) {
+	    100 * pull.throttles * boot_tick_s(&rec->boots[run->boot]) > MAX_LOST_PCT * cpu_s) {
 		caveat_add(rec, "A profile run has no stacks, since over %d%% of them were lost to %s.",
 			   MAX_LOST_PCT, pull.throttles ? "perf's throttling" : "a full table");
 		free(pull.totals);

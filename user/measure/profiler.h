@@ -14,6 +14,9 @@ struct profiler {
 	struct event_list events;	/* one */
 	struct session session;
 	long max_rate;			/* perf's setting, as it was found */
+	bool by_default;		/* the event is ours to choose */
+	const struct scope *scope;	/* of the session */
+	double guest_s;			/* as it began */
 };
 
 /* It tries @event out. That may be NULL, for cycles if they give samples, or else the clock. */

@@ -4,12 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/model/api.h"
-#include "analysis/runs/api.h"
 #include "collect/api.h"
 #include "collect/module/api.h"
 #include "measure/recorder.h"
 #include "measure/scoring.h"
+#include "measure/selector.h"
 #include "recording/api.h"
 
 #define MODEL_RUNS	30
@@ -216,33 +215,14 @@ static int run_campaign(struct recorder *recorder, struct error *err)
 		if (ret)
 			break;
 		campaign_step_done(campaign, clock_now() - start);
+		if (step.phase == PHASE_MODEL && step.probes.turn % CAMPAIGN_BARE_EVERY == 0)
+			selector_keep_to_budget(recorder);
 		if (step.phase == PHASE_MODEL && request->enough && request->enough(request->data))
 			campaign->stages[STAGE_MODEL].wanted = campaign->stages[STAGE_MODEL].done;
 	}
 	meter_detach(&recorder->meter);
 	request->ui->progress(NULL);
 	return ret;
-}
-
-static int select_model(void *data, struct probe_set *model, struct error *err)
-{
-	struct recorder *recorder = data;
-	struct recording *rec = recorder->rec;
-	struct selection selection;
-	int time_driven, ret;
-
-	meter_detach(&recorder->meter);
-	time_driven = time_driven_mark(rec, recorder->applications ? NULL : &rec->notes);
-	ret = (recorder->applications ? select_by_bare_times : select_functions)
-		(rec, recorder->settings.budget_pct, &selection, err);
-	if (ret)
-		return ret;
-
-	recorder->request.ui->selected(&selection, (size_t)time_driven);
-	*model = (struct probe_set){ selection.functions, selection.nr };
-	selection.functions = NULL;
-	selection_clear(&selection);
-	return 0;
 }
 
 /* These options are about timed calls, so the survey times every function. */
@@ -296,7 +276,7 @@ static void plan_campaign(struct recorder *recorder)
 
 	c->rec = recorder->rec;
 	c->everything = &recorder->everything;
-	c->select = select_model;
+	c->select = selector_select;
 	c->data = recorder;
 	c->dilation = DILATION;
 	c->sampling_survey = times_everything(recorder);

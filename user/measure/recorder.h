@@ -52,6 +52,12 @@ struct recorder {
 	struct campaign campaign;
 	struct supervisor supervisor;
 	struct probe_set everything;
+	struct selected {
+		double overhead_pct;	/* as predicted */
+		double allowed_pct;	/* 0 if the model was given, or is final */
+		size_t nr_runs;		/* that came before the first model run */
+		unsigned int tries;
+	} selected;
 	bool typed_filters;		/* they override the functions of the request's @like */
 	bool survey;			/* even if the model is known */
 	bool applications;		/* everything is what -f names, and has uprobes */

@@ -102,7 +102,13 @@ static void set_total(struct recording *rec, struct run *run, const char *event,
 	free(name);
 }
 
-static void close_all(struct run_events *counted)
+void run_events_read(const struct run_events *counted, double *totals)
+{
+	for (size_t i = 0; i < counted->nr; i++)
+		totals[i] = read_total(&counted->items[i], counted->cpus.nr);
+}
+
+void run_events_close(struct run_events *counted)
 {
 	for (struct run_event *item = counted->items; item < counted->items + counted->nr; item++) {
 		for (size_t i = 0; i < counted->cpus.nr; i++)
@@ -118,8 +124,7 @@ void run_events_stop(struct run_events *counted, struct recording *rec, struct r
 {
 	double totals[MAX_RUN_EVENTS];
 
-	for (size_t i = 0; i < counted->nr; i++)
-		totals[i] = read_total(&counted->items[i], counted->cpus.nr);
+	run_events_read(counted, totals);
 	for (size_t i = 0; i < counted->nr; i++) {
 		if (isnan(totals[i]))
 			caveat_add(rec, "Some runs have no total of %s, which not every CPU could count.",
@@ -127,5 +132,5 @@ void run_events_stop(struct run_events *counted, struct recording *rec, struct r
 		else
 			set_total(rec, run, counted->items[i].name, totals[i]);
 	}
-	close_all(counted);
+	run_events_close(counted);
 }

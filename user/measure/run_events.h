@@ -22,5 +22,8 @@ void run_events_start(struct run_events *counted, const struct event_list *event
 		      const struct scope *scope, struct recording *rec);
 /* Give @run, which is not in @rec yet, the metric "total NAME" for each event, and close them. */
 void run_events_stop(struct run_events *counted, struct recording *rec, struct run *run);
+/* The two halves of that. @totals gets one for each event, or NAN. */
+void run_events_read(const struct run_events *counted, double *totals);
+void run_events_close(struct run_events *counted);
 
 #endif

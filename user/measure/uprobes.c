@@ -105,6 +105,8 @@ int uprobes_attach(struct uprobes *uprobes, struct netlink *link, const struct c
 	if (uprobes->session.info.no_cpu_time)
 		caveat_add(rec, "A program's functions have no CPU times or events here: with KASAN or kmemleak, a uprobe's cost varies by more than most calls take.");
 	caveat_add_sites(rec, &uprobes->session, FNCOST_SITE_STATE_UNTRACEABLE, REFUSED);
+	caveat_add_sites(rec, &uprobes->session, FNCOST_SITE_STATE_DUPLICATE,
+			 "Skipped, since they are probed by another path to the same file");
 	caveat_add_sites(rec, &uprobes->session, FNCOST_SITE_STATE_UNSAMPLED,
 			 "Counted but not timed, since a hook on their return could break the program");
 	return 0;

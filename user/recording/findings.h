@@ -25,6 +25,8 @@ struct finding {
 struct findings {
 	struct finding *items;
 	size_t nr;
+	bool verified;		/* measurements were tried out */
+	double resolution_pct;	/* the least change that two boots a side show, or NAN */
 };
 
 void findings_add(struct findings *findings, const char *name, enum severity severity,

@@ -6,6 +6,9 @@
 #include "recording/recording.h"
 #include "util/api.h"
 
+/* Among more, the likeliest is only a guess, and finding them all takes quadratic time. */
+#define MAX_VARIANTS 256
+
 static bool starts_suffix(const char *s)
 {
 	static const char *const words[] = {
@@ -41,19 +44,15 @@ static int first_variant(const struct recording *rec, const char *name)
 
 int recording_find_function(const struct recording *rec, const char *name)
 {
-	int i = first_variant(rec, name);
-
-	while (i >= 0 && strcmp(rec->functions[i].name, name) != 0)
-		i = rec->next_variant[i];
-	return i;
+	return names_find(&rec->function_names, name);
 }
 
 uint32_t recording_add_function(struct recording *rec, const char *name)
 {
 	size_t nr_plain = rec->plain_names.list.nr, index = rec->nr_functions, plain;
-	int found = recording_find_function(rec, name);
+	size_t found = names_add(&rec->function_names, name);
 
-	if (found >= 0)
+	if (found < index)
 		return (uint32_t)found;
 	plain = names_add_n(&rec->plain_names, name, function_plain_length(name));
 	if (plain == nr_plain)
@@ -83,11 +82,13 @@ static int likeness(const struct function *a, const struct function *b)
 static int best_variant(const struct recording *rec, const struct recording *other,
 			const struct function *wanted)
 {
-	int best = -1, best_score = 0;
+	int best = -1, best_score = 0, nr = 0;
 
 	for (int i = first_variant(rec, wanted->name); i >= 0; i = rec->next_variant[i]) {
 		int score = likeness(&rec->functions[i], wanted);
 
+		if (++nr > MAX_VARIANTS)
+			return -1;
 		if (score < best_score || recording_find_function(other, rec->functions[i].name) >= 0)
 			continue;
 		best = score > best_score ? i : -1;

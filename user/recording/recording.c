@@ -6,6 +6,8 @@
 #include "recording/recording.h"
 #include "util/api.h"
 
+#define MIN_HZ 100
+
 #define REASONS_SHOWN 4
 
 const char *phase_name(enum phase phase)
@@ -137,6 +139,7 @@ void recording_destroy(struct recording *rec)
 	free(rec->probe_sets);
 	free(rec->boots);
 	free(rec->functions);
+	names_clear(&rec->function_names);
 	names_clear(&rec->plain_names);
 	free(rec->first_variant);
 	free(rec->next_variant);
@@ -234,8 +237,10 @@ struct run run_init(enum phase phase)
 		.time_s = NAN,
 		.wall_s = NAN,
 		.cpu_s = NAN,
+		.steal_s = NAN,
 		.probe_s = NAN,
 		.probe_ns = NAN,
+		.probe_error_ns = NAN,
 		.totals.cpu = -1,
 	};
 }
@@ -280,4 +285,18 @@ double run_probe_share(const struct run *run)
 	double time_s = fmax(run->time_s, run->cpu_s);
 
 	return time_s > 0 ? run->probe_s / time_s : NAN;
+}
+
+double run_steal_share(const struct run *run)
+{
+	double time_s = fmax(run->time_s, run->cpu_s);
+
+	return time_s > 0 && run->steal_s > 0 ? run->steal_s / time_s : 0;
+}
+
+double boot_tick_s(const struct boot *boot)
+{
+	const char *hz = facts_get(&boot->facts, "config.HZ") ?: facts_get(&boot->facts, FACT_CLOCK_HZ);
+
+	return 1 / fmax(hz ? strtod(hz, NULL) : 0, MIN_HZ);
 }

@@ -49,6 +49,9 @@ struct facts {
 /* A fact that reads "instructions" if the boot's clock counts those, as under QEMU's -icount. */
 #define FACT_CLOCK_COUNTS "clock.counts"
 
+/* The rate of the tick, where there is no "config.HZ". */
+#define FACT_CLOCK_HZ "clock.hz"
+
 /* The hash of the commit that the kernel was built from, or its first digits. */
 #define FACT_COMMIT "kernel.commit"
 
@@ -85,8 +88,10 @@ struct run {
 	double time_s;		/* what is modelled: see enum target */
 	double wall_s;
 	double cpu_s;		/* busy time in the scope, summed over CPUs */
+	double steal_s;		/* that a hypervisor took from those, and that cpu_s leaves out */
 	double probe_s;		/* calibrated cost of the probes, summed over CPUs */
 	double probe_ns;	/* calibrated cost of counting one call */
+	double probe_error_ns;	/* the calibration's, for each probe in a timed call */
 	bool sampled;
 	size_t nr_events;
 	size_t events[MAX_RUN_EVENTS];	/* indices in event_names */
@@ -147,7 +152,8 @@ struct recording {
 	struct frames frames;
 	struct failure *failures;
 	size_t nr_failures;
-	/* Private to function.c: the variants of each name, as a chain that ends in -1. */
+	/* Private to function.c: the names, and the variants of each as a chain that ends in -1. */
+	struct names function_names;
 	struct names plain_names;
 	int *first_variant;		/* for each plain name */
 	int *next_variant;		/* for each function */
@@ -202,5 +208,9 @@ bool run_probed(const struct recording *rec, const struct run *run, uint32_t fun
 double run_calls(const struct recording *rec, const struct run *run, uint32_t function);
 /* The part of the run's time that went to probes: probe_s / max(time_s, cpu_s). */
 double run_probe_share(const struct run *run);
+/* The same for steal_s, or 0 if that is not known. */
+double run_steal_share(const struct run *run);
+/* The period of the timer tick, or else the longest that a kernel has. */
+double boot_tick_s(const struct boot *boot);
 
 #endif

@@ -70,6 +70,9 @@ static void add_side(struct doc *doc, const struct comparison *c, enum side whic
 		  text_plural(side->runs), text_duration(1e9 * side->time_s).s, side->boots,
 		  text_plural(side->boots), side->bare_runs,
 		  isnan(side->overhead_pct) ? "unknown" : text_percent(side->overhead_pct).s);
+	if (side->measured_overhead_pct.low > side->overhead_pct)
+		doc_field(doc, NO_LABEL, "against the bare runs, the overhead is %s",
+			  text_percent(side->measured_overhead_pct.value).s);
 	free(kernel);
 }
 

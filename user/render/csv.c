@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <csv.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,6 +27,14 @@ static void put_plain(struct writer *w, const char *cell)
 	fputs(cell, w->out);
 }
 
+static void put_quoted(FILE *out, const char *cell)
+{
+	fputc('"', out);
+	for (; *cell; cell++)
+		fprintf(out, *cell == '"' ? "\"%c" : "%c", *cell);
+	fputc('"', out);
+}
+
 static void put_prefixed(struct writer *w, const char *prefix, const char *text)
 {
 	char *valid = utf8_escape(text, w->terminal);
@@ -35,7 +42,7 @@ static void put_prefixed(struct writer *w, const char *prefix, const char *text)
 
 	put_plain(w, "");
 	if (strpbrk(cell, ",;|\t\"\r\n"))
-		csv_fwrite(w->out, cell, strlen(cell));
+		put_quoted(w->out, cell);
 	else
 		fputs(cell, w->out);
 	free(cell);
@@ -85,6 +92,7 @@ struct layout {
 	bool boot;
 	bool same_inputs;
 	bool details;
+	bool steal;
 	bool *functions;
 };
 
@@ -112,6 +120,8 @@ static void put_runs_header(struct writer *w, const struct recording *rec,
 		put_plain(w, "boot");
 	if (layout->details)
 		put_plain(w, "run:phase,run:cpu_s,run:probe_s,run:probe_ns");
+	if (layout->steal)
+		put_plain(w, "run:steal_s");
 	if (layout->same_inputs)
 		put_plain(w, "param:" RUNS_CSV_SAME_INPUTS);
 	if (rec->target != TARGET_WALL)
@@ -145,6 +155,8 @@ static void put_run(struct writer *w, const struct recording *rec, const struct 
 		put_number(w, run->probe_s);
 		put_number(w, run->probe_ns);
 	}
+	if (layout->steal)
+		put_number(w, run->steal_s);
 	if (layout->same_inputs)
 		put_plain(w, rec->same_inputs ? "yes" : "no");
 	if (rec->target != TARGET_WALL)
@@ -170,6 +182,8 @@ void csv_print_runs(FILE *out, const struct recording *rec, unsigned int phases)
 		.functions = choose_functions(rec, phases),
 	};
 
+	for (size_t i = 0; i < rec->nr_runs; i++)
+		layout.steal |= rec->runs[i].steal_s > 0;
 	put_runs_header(&w, rec, &layout);
 	for (const struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++)
 		if (is_wanted(run, phases))

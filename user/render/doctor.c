@@ -25,7 +25,8 @@ void doctor_print_text(FILE *out, const struct findings *findings)
 			text_wrap(out, label, "%s", finding->fix);
 	}
 	if (failures)
-		fprintf(out, "\nRecording cannot work here: %zu check%s failed.\n", failures,
+		fprintf(out, "\n%s: %zu check%s failed.\n", findings->verified ?
+			"Not all that is measured here holds" : "Recording cannot work here", failures,
 			text_plural(failures));
 	else
 		fputs("\nReady to record.\n", out);
@@ -43,6 +44,7 @@ void doctor_print_json(FILE *out, const struct findings *findings)
 {
 	json_t *checks = json_array_of(i, findings->nr, finding_json(&findings->items[i]));
 
-	json_print(out, json_pack("{s:b s:o}", "ready", !findings_count(findings, FINDING_FAIL),
+	json_print(out, json_pack("{s:b s:o s:o}", "ready", !findings_count(findings, FINDING_FAIL),
+				  "resolution_pct", json_measured(findings->resolution_pct),
 				  "checks", checks));
 }

@@ -97,6 +97,7 @@ static void add_overview(struct doc *doc, const struct recording *rec,
 			 const struct overview *overview)
 {
 	double overhead_pct = overview->phases[PHASE_MODEL].overhead_pct;
+	struct estimate measured = overview->phases[PHASE_MODEL].measured_pct;
 	size_t nr_runs = 0;
 
 	doc_field(doc, "Recording: ", "%s", rec->path);
@@ -120,6 +121,10 @@ static void add_overview(struct doc *doc, const struct recording *rec,
 	add_list(doc, "Left out:  ", &overview->time_driven, ", ", MAX_NAMES / 3, " (time-driven)");
 	if (!isnan(overhead_pct))
 		doc_field(doc, "Overhead:  ", "%s of a model run", text_percent(overhead_pct).s);
+	if (!isnan(overhead_pct) && !isnan(measured.low))
+		doc_field(doc, "           ", "%s (%s to %s) as measured against the bare runs",
+			  text_change(measured.value).s, text_change(measured.low).s,
+			  text_change(measured.high).s);
 	doc_gap(doc);
 }
 

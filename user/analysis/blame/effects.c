@@ -169,6 +169,16 @@ static size_t witnesses(const struct contrast *c, const struct calibration *cal,
 	return nr >= MIN_WITNESSES ? nr : 0;
 }
 
+/* One calibration's own spread is the least that two boots' can differ by. */
+static double probe_error_ns(const struct runs *runs)
+{
+	double error_ns = 3 * MIN_PROBE_ERROR_NS / M_SQRT2;
+
+	for (size_t i = 0; i < runs->nr; i++)
+		error_ns = fmax(error_ns, runs->items[i]->probe_error_ns);
+	return error_ns;
+}
+
 /* Most functions did not change, so what they have in common is the probes' doing. */
 static struct calibration calibrate(const struct contrast *c)
 {
@@ -181,7 +191,8 @@ static struct calibration calibrate(const struct contrast *c)
 	cal.callee_ns = nr ? summary_median(left, nr) : 0;
 	nr = witnesses(c, &cal, 0, INFINITY, left);
 	cal.error_ns = nr ? fmax(MIN_PROBE_ERROR_NS, summary_mad(left, nr)) :
-			    3 * MIN_PROBE_ERROR_NS;
+			    hypot(probe_error_ns(&c->sides.runs[BASE]),
+				  probe_error_ns(&c->sides.runs[NEW]));
 	free(left);
 	return cal;
 }

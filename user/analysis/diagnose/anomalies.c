@@ -168,7 +168,7 @@ static double excess_cycles(const struct anomalies *a, size_t row, size_t event)
 	double usual = matrix_col(&a->dev.usual, row)[event] / matrix_col(&a->dev.rate, row)[event];
 
 	return (1 - usual) * matrix_col(&a->obs.per_call, row)[event] * a->obs.rows[row].measured *
-	       event_meaning(a->obs.events.items[event])->cycles;
+	       a->obs.meanings[event]->cycles;
 }
 
 /*

@@ -225,7 +225,7 @@ static void fit_column(struct column *col, double least)
 	const struct observations *obs = col->obs;
 	double *spreads = vector_create(obs->nr_subjects), typical;
 
-	col->meaning = event_meaning(obs->events.items[col->event]);
+	col->meaning = obs->meanings[col->event];
 	col->dev->per_instruction[col->event] = goes_with_instructions(obs, col->event);
 	for (size_t i = 0; i < obs->nr; i++)
 		*cell(&col->dev->rate, col, i) = *cell(&obs->per_call, col, i) / divisor(col, i);

@@ -27,7 +27,7 @@
 static int work_event(const struct observations *obs)
 {
 	for (size_t e = 0; e < obs->events.nr; e++) {
-		const struct event_meaning *meaning = event_meaning(obs->events.items[e]);
+		const struct event_meaning *meaning = obs->meanings[e];
 
 		if (meaning->topic == TOPIC_CYCLES && meaning->cycles == 1 && !obs->is_ratio[e])
 			return (int)e;

@@ -3,6 +3,8 @@
 #ifndef FNCOST_ANALYSIS_DIAGNOSE_EVENT_MEANING_H
 #define FNCOST_ANALYSIS_DIAGNOSE_EVENT_MEANING_H
 
+#include "recording/api.h"
+
 enum topic {
 	TOPIC_OTHER,
 	TOPIC_CYCLES,
@@ -23,7 +25,10 @@ struct event_meaning {
 	const char *patterns;
 };
 
-/* Knows perf's, libpfm4's, PAPI's and cachegrind's names. Any other is TOPIC_OTHER. */
-const struct event_meaning *event_meaning(const char *name);
+/*
+ * Knows perf's, libpfm4's, PAPI's and cachegrind's names. Any other is TOPIC_OTHER.
+ * @machine is where it was counted, or NULL.
+ */
+const struct event_meaning *event_meaning(const char *name, const struct facts *machine);
 
 #endif

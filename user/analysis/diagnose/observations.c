@@ -101,9 +101,13 @@ static void match_events(struct observations *obs, struct builder *b, struct str
 					     side == BASE ? "BASE" : "NEW", own->items[i]);
 		}
 	}
-	for (size_t e = obs->events.nr; e--;)
-		if (event_meaning(obs->events.items[e])->topic == TOPIC_INSTRUCTIONS)
+	obs->meanings = xcalloc(obs->events.nr, sizeof(const struct event_meaning *));
+	for (size_t e = obs->events.nr; e--;) {
+		obs->meanings[e] = event_meaning(obs->events.items[e], b->recs[BASE]->nr_boots ?
+						 &b->recs[BASE]->boots[0].facts : NULL);
+		if (obs->meanings[e]->topic == TOPIC_INSTRUCTIONS)
 			obs->instructions = (int)e;
+	}
 }
 
 static size_t setting_of(struct builder *b, const struct recording *rec, const struct run *run)
@@ -387,6 +391,7 @@ void observations_clear(struct observations *obs)
 	strlist_clear(&obs->events);
 	matrix_destroy(&obs->per_call);
 	matrix_destroy(&obs->sampling_error);
+	free(obs->meanings);
 	free(obs->is_ratio);
 	free(obs->runs);
 	free(obs->subjects);

@@ -3,6 +3,7 @@
 #ifndef FNCOST_ANALYSIS_DIAGNOSE_OBSERVATIONS_H
 #define FNCOST_ANALYSIS_DIAGNOSE_OBSERVATIONS_H
 
+#include "analysis/diagnose/event_meaning.h"
 #include "analysis/runs/api.h"
 
 struct observed_run {
@@ -29,6 +30,7 @@ struct observation {
 
 struct observations {
 	struct strlist events;		/* that both sides have */
+	const struct event_meaning **meanings;	/* of each */
 	int instructions;		/* index in events, or -1 */
 	bool *is_ratio;			/* for each event: no count, and so taken as it is */
 	bool self;			/* probed callees are left out */

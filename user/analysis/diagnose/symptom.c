@@ -53,7 +53,7 @@ static double error_share(const struct anomalies *a, size_t row, size_t event)
 /* Returns how many rows the event is involved in; all that have it, with @all. */
 static size_t gather(const struct confirmed *p, size_t event, bool all, struct evidence *ev)
 {
-	const struct event_meaning *meaning = event_meaning(p->a->obs.events.items[event]);
+	const struct event_meaning *meaning = p->a->obs.meanings[event];
 	double *const fields[] = { &ev->rate[BASE], &ev->rate[NEW], &ev->per_call[BASE],
 				   &ev->per_call[NEW], &ev->z, &ev->share_pct };
 	struct matrix values = matrix_create(p->nr, ARRAY_SIZE(fields));
@@ -202,7 +202,7 @@ static double measured_cycles(const struct confirmed *p)
 	const struct anomalies *a = p->a;
 
 	for (size_t e = 0; e < a->obs.events.nr; e++) {
-		const struct event_meaning *meaning = event_meaning(a->obs.events.items[e]);
+		const struct event_meaning *meaning = a->obs.meanings[e];
 		size_t up = 0, down = 0;
 		struct evidence ev;
 

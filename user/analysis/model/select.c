@@ -142,7 +142,7 @@ static int select_from(const struct runs *runs, struct budget budget, struct sel
 	struct dataset data;
 	int ret = 0;
 
-	*out = (struct selection){};
+	*out = (struct selection){ .allowed_pct = budget.most_pct };
 	dataset_init(&data, runs);
 	keep_eligible(&data, runs, budget.each_pct);
 	deterministic_find(&data, runs);

@@ -11,6 +11,7 @@ struct selection {
 	size_t nr;
 	double r2;		/* held out; NAN if there are too few runs */
 	double overhead_pct;
+	double allowed_pct;	/* the budget, as far as it could have grown */
 	bool explains;		/* false with too few runs to tell, too */
 	bool steady;		/* if not: the times hardly vary, so there is no need */
 };

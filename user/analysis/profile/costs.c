@@ -23,7 +23,8 @@ struct pool {
 struct tally {
 	double calls, calls_sq;
 	uint64_t samples;
-	double probes, weight;		/* of the timed calls: with their callees, and without */
+	double weight;			/* of the timed calls */
+	double probe_error_ns;		/* summed over them and their callees */
 	struct bucket *buckets;
 	size_t nr_buckets;
 	struct pool pools[];		/* for each quantity, inclusive and then self */
@@ -102,12 +103,13 @@ static void add_sample(struct builder *b, const struct run *run, const struct to
 
 	tally->samples += sample->samples;
 	if (sample->samples && !isnan(run->probe_ns)) {
+		double error_ns = fmax(MIN_PROBE_ERROR_NS, run->probe_error_ns);
 		size_t nr;
 
 		tally->weight += sample->weight;
-		tally->probes += sample->weight;
+		tally->probe_error_ns += error_ns * sample->weight;
 		for (const struct edge *e = totals_edges(totals, sample->function, &nr); nr--; e++)
-			tally->probes += e->calls;
+			tally->probe_error_ns += error_ns * e->calls;
 	}
 	for (size_t i = 0; i < sample->nr_buckets; i++)
 		*array_push(tally->buckets, tally->nr_buckets) = sample->buckets[i];
@@ -209,8 +211,7 @@ static void finish_cpu_time(struct profile_mean *mean, const struct tally *tally
 	if (!tally->samples && mean->value == 0)	/* no sample of the stack fell on it */
 		*mean = (struct profile_mean){ NAN, NAN };
 	else if (tally->weight)
-		mean->error = hypot(mean->error,
-				    Z_95 * MIN_PROBE_ERROR_NS * tally->probes / tally->weight);
+		mean->error = hypot(mean->error, Z_95 * tally->probe_error_ns / tally->weight);
 }
 
 static void fill_row(struct builder *b, struct profile_row *row, size_t function)

@@ -33,6 +33,7 @@ static struct phase_overview phase_overview(const struct recording *rec, enum ph
 	}
 	result.mean_s = nr_times > 0 ? time_s / nr_times : NAN;
 	result.overhead_pct = nr_shares > 0 ? 100 * share / nr_shares : NAN;
+	result.measured_pct = estimate_percent(overhead_measure(rec, phase));
 	return result;
 }
 

@@ -10,6 +10,7 @@ struct phase_overview {
 	size_t nr_probed;	/* in its last run */
 	double mean_s, min_s, max_s;
 	double overhead_pct;	/* the mean of run_probe_share() */
+	struct estimate measured_pct;	/* how much longer they took than the bare runs */
 };
 
 /* Over the bare runs, or the model runs if no bare run has the metric. */

@@ -6,6 +6,7 @@
 #include "analysis/runs/boots.h"
 #include "analysis/runs/dataset.h"
 #include "analysis/runs/durations.h"
+#include "analysis/runs/overhead.h"
 #include "analysis/runs/overlap.h"
 #include "analysis/runs/run_list.h"
 #include "analysis/runs/run_table.h"

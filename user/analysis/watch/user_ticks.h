@@ -9,9 +9,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* User time is sampled at the tick. This is that of HZ=250. */
-#define TICK_S 0.004
-
 /* Starts as zeros. */
 struct user_ticks {
 	uint32_t without;	/* a bit for each recent window, set if it had no user time */
@@ -19,8 +16,8 @@ struct user_ticks {
 };
 
 /* Call this for each window in turn. */
-bool user_tick_is_isolated(struct user_ticks *history, double user_s);
+bool user_tick_is_isolated(struct user_ticks *history, double user_s, double tick_s);
 /* The most user time that can have passed for the kernel's, where the ticks showed @user_s. */
-double user_ticks_most_missed_s(double user_s);
+double user_ticks_most_missed_s(double user_s, double tick_s);
 
 #endif

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "analysis/model/api.h"
-#include "analysis/watch/user_ticks.h"
 #include "analysis/watch/window_model.h"
 #include "math/api.h"
 #include "util/api.h"
@@ -141,9 +140,9 @@ static void adopt(struct window_model *m, const struct robust_fit *a, const stru
 }
 
 /* Each tick falls in user mode or does not, which blurs the kernel time that is left. */
-static double tick_noise(double user_s, double kernel_s, double expected_s)
+static double tick_noise(double user_s, double kernel_s, double expected_s, double tick_s)
 {
-	return sqrt(TICK_S * user_s / (user_s + kernel_s) / expected_s);
+	return sqrt(tick_s * user_s / (user_s + kernel_s) / expected_s);
 }
 
 void window_model_fit(struct window_model *m, const struct runs *windows,
@@ -156,6 +155,8 @@ void window_model_fit(struct window_model *m, const struct runs *windows,
 				    .windows = windows->nr };
 	for (size_t i = 0; i < windows->nr; i++)
 		m->wall_s += windows->items[i]->wall_s / (double)windows->nr;
+	m->steal_share = runs_mean(windows, run_steal_share);
+	m->tick_s = windows->nr ? boot_tick_s(&windows->rec->boots[windows->items[0]->boot]) : NAN;
 
 	dataset_init_functions(&data, windows, set->functions, set->nr);
 	m->usual_s = summary_median(data.time_s, windows->nr);
@@ -187,7 +188,7 @@ void window_model_drop_outliers(struct runs *windows, const struct probe_set *se
 double window_model_resolution_pct(const struct window_model *m, double user_s)
 {
 	/* Ticks that came in few windows were left out as outliers, and explain none of it. */
-	double ticks = user_s < TICK_S ? 0 : tick_noise(user_s, m->usual_s, m->usual_s);
+	double ticks = user_s < m->tick_s ? 0 : tick_noise(user_s, m->usual_s, m->usual_s, m->tick_s);
 	double error_sq = pow(m->noise, 2) - pow(NOISE_DOUBT * ticks, 2);
 
 	return 100 * sqrt(error_sq < 0 ? 0 : error_sq) / MAX_ERROR;
@@ -218,7 +219,7 @@ static bool is_familiar(const struct window_model *m, const struct window_term *
 }
 
 struct window_residual window_model_residual(const struct window_model *m,
-					     const struct run *window, double user_s)
+					     const struct run *window, double user_s, double tick_s)
 {
 	double scale = m->wall_s / window->wall_s, expected_s = m->constant_s;
 	struct window_residual r = { .bias = m->noise / sqrt((double)m->windows) };
@@ -236,8 +237,10 @@ struct window_residual window_model_residual(const struct window_model *m,
 								      LOAD_UNFAMILIAR;
 
 	r.expected_s = expected_s / scale;
-	r.change = log(run_net_time_s(window) / r.expected_s);
-	r.noise = fmax(m->noise, tick_noise(user_s, window->time_s, r.expected_s));
+	/* Steal time that delayed a wake-up was taken out of the baseline, though it was not in it. */
+	r.change = log(run_net_time_s(window) / r.expected_s) -
+		   fmax(0, log1p(m->steal_share) - log1p(run_steal_share(window)));
+	r.noise = fmax(m->noise, tick_noise(user_s, window->time_s, r.expected_s, tick_s));
 	r.doublings = fmax(0, log2(expected_s / m->load_s.high));
 	return r;
 }

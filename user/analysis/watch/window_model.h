@@ -21,6 +21,8 @@ struct window_model {
 	struct range load_s;	/* the expected times of the windows that were learnt from */
 	double usual_s;		/* their median time */
 	double noise;		/* the sd of log(time / expected) */
+	double tick_s;		/* of their kernel, which samples user time at each */
+	double steal_share;	/* their mean */
 	size_t windows;
 };
 
@@ -44,8 +46,8 @@ void window_model_drop_outliers(struct runs *windows, const struct probe_set *se
 /* The least threshold that the model is good enough for. A mean window had @user_s besides. */
 double window_model_resolution_pct(const struct window_model *m, double user_s);
 void window_model_clear(struct window_model *m);
-/* @user_s is the user time that was taken out of the window's busy time. */
+/* @user_s is the user time that was taken out of the window's busy time, in ticks of @tick_s. */
 struct window_residual window_model_residual(const struct window_model *m,
-					     const struct run *window, double user_s);
+					     const struct run *window, double user_s, double tick_s);
 
 #endif

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <time.h>
 
 #include "collect/api.h"
 #include "collect/machine/cpu_facts.h"
@@ -207,6 +208,8 @@ static void read_process(struct facts *facts)
 
 void machine_read_facts(struct facts *facts)
 {
+	struct timespec tick;
+
 	kernel_facts_read(facts);
 	cpu_facts_read(facts);
 	read_settings(facts);
@@ -217,6 +220,13 @@ void machine_read_facts(struct facts *facts)
 	read_process(facts);
 	if (icount_detect(clock_now))
 		facts_set(facts, FACT_CLOCK_COUNTS, "instructions");
+	/* The coarse clock moves at each tick. */
+	if (!facts_get(facts, "config.HZ") && !clock_getres(CLOCK_MONOTONIC_COARSE, &tick)) {
+		char *hz = xasprintf("%.0f", 1e9 / (double)tick.tv_nsec);
+
+		facts_set(facts, FACT_CLOCK_HZ, hz);
+		free(hz);
+	}
 	/* The same clock, in the first second or so after booting. */
 	if (!strcmp(facts_get(facts, "clocksource") ?: "", "tsc-early"))
 		facts_set(facts, "clocksource", "tsc");

@@ -44,6 +44,7 @@ int kernel_open(struct netlink **link, struct error *err)
 	int ret = netlink_open(link, err);
 
 	hugepages_refuse();
+	file_limit_raise();
 	if (ret == -ENOENT)
 		ret = load_module(err) ?: netlink_open(link, err);
 	if (ret)
@@ -73,6 +74,9 @@ static void on_info(const struct nlattr *attr, void *data)
 	case FNCOST_A_DIRECT_PS:
 		info->direct_ns = (double)nla_get_u64(attr) / 1000;
 		break;
+	case FNCOST_A_ERROR_PS:
+		info->error_ns = (double)nla_get_u64(attr) / 1000;
+		break;
 	case FNCOST_A_NO_CPU_TIME:
 		info->no_cpu_time = true;
 		break;
@@ -91,7 +95,9 @@ static void on_info(const struct nlattr *attr, void *data)
 int kernel_call_for_info(struct netlink *link, struct nl_msg *request, struct kernel_info *info,
 			 struct error *err)
 {
-	*info = (struct kernel_info){ .count_ns = NAN, .sample_ns = NAN, .direct_ns = NAN };
+	*info = (struct kernel_info){
+		.count_ns = NAN, .sample_ns = NAN, .direct_ns = NAN, .error_ns = NAN,
+	};
 	return netlink_call(link, request, on_info, info, err);
 }
 

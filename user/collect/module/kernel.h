@@ -10,6 +10,7 @@ struct kernel_info {
 	double count_ns;	/* the cost of counting a call */
 	double sample_ns;	/* what timing it adds; NAN without sampling */
 	double direct_ns;	/* the cost of counting by a direct call; NAN if no site has one */
+	double error_ns;	/* of each price that is taken out of a timed call, or NAN */
 	bool no_wait_time;	/* waiting for a CPU cannot be told from sleep */
 	bool no_cpu_time;	/* nor a call's own work from its uprobes' */
 	bool no_sharing_check;	/* the module does not notice another tracer on a function */

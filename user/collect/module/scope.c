@@ -17,8 +17,10 @@
 
 /* By how much the busy time of CPUs that sleep throughout can seem to fall. */
 #define JITTER_S 100e-6
+/* Steal time that delays a wake-up was never busy, and on an idle CPU is most of it. */
+#define MAX_STOLEN_SHARE 0.5
 
-static const struct cpu_time unknown = { .busy_s = NAN, .user_s = NAN };
+static const struct cpu_time unknown = { .busy_s = NAN, .user_s = NAN, .steal_s = NAN };
 
 int scope_set_cgroup(struct scope *scope, const char *name, struct error *err)
 {
@@ -127,18 +129,30 @@ static struct cpu_time tree_time(pid_t root)
 /* Sampled at the tick, so far coarser than the module's answer. */
 static struct cpu_time proc_stat_time(const struct cpulist *cpus)
 {
-	enum { USER = 1, NICE, SYSTEM, IRQ = 6, SOFTIRQ };
+	enum { USER = 1, NICE, SYSTEM, IRQ = 6, SOFTIRQ, STEAL, GUEST, GUEST_NICE };
 	char *text = sysfs_read("/proc/stat");
-	double user = text ? 0 : NAN, kernel = 0;
+	double user = text ? 0 : NAN, kernel = 0, steal = user, guest = 0;
 
 	for (const char *line = text; line && (line = strstr(line, "\ncpu")); line++) {
 		if (cpus->nr && !cpulist_has(cpus, (unsigned int)field(line + 4, 0)))
 			continue;
 		user += field(line, USER) + field(line, NICE);
 		kernel += field(line, SYSTEM) + field(line, IRQ) + field(line, SOFTIRQ);
+		steal += field(line, STEAL);
+		guest += field(line, GUEST) + field(line, GUEST_NICE);
 	}
 	free(text);
-	return (struct cpu_time){ .busy_s = ticks_to_s(user + kernel), .user_s = ticks_to_s(user) };
+	return (struct cpu_time){
+		.busy_s = ticks_to_s(user + kernel + steal),
+		.user_s = ticks_to_s(user),
+		.steal_s = ticks_to_s(steal),
+		.guest_s = ticks_to_s(guest),
+	};
+}
+
+double scope_guest_s(const struct scope *scope)
+{
+	return proc_stat_time(&scope->cpus).guest_s;
 }
 
 static void on_busy(const struct nlattr *attr, void *data)
@@ -149,6 +163,20 @@ static void on_busy(const struct nlattr *attr, void *data)
 		time->busy_s = (double)(int64_t)nla_get_u64(attr) * 1e-9;
 	else if (nla_type(attr) == FNCOST_A_USER_NS)
 		time->user_s = (double)nla_get_u64(attr) * 1e-9;
+	else if (nla_type(attr) == FNCOST_A_STEAL_NS)
+		time->steal_s = (double)nla_get_u64(attr) * 1e-9;
+}
+
+/* Some kernels do so only while there is a session. If there is no room for one, ticks serve. */
+void scope_start_clock(struct netlink *link)
+{
+	struct cpu_time time = unknown;
+	struct error err;
+
+	netlink_call(link, netlink_request(link, FNCOST_CMD_BUSY_GET, false), on_busy, &time, &err);
+	if (isnan(time.busy_s))
+		netlink_call(link, netlink_request(link, FNCOST_CMD_SESSION_NEW, false), NULL, NULL,
+			     &err);
 }
 
 static unsigned long online_checksum(const struct cpulist *cpus)
@@ -179,28 +207,49 @@ static struct cpu_time busy_time(const struct cpulist *cpus, struct netlink *lin
 	if (isnan(time.busy_s))
 		time = proc_stat_time(cpus);
 	time.cpus = online;
+	time.cpus_busy_s = time.busy_s;
 	return online_checksum(cpus) == online ? time : unknown;
 }
 
-struct cpu_time scope_cpu_time(const struct scope *scope, struct netlink *link)
+static struct cpu_time tasks_time(const struct scope *scope)
 {
-	if (!scope->pid && !scope->children && !scope->cgroup)
-		return busy_time(&scope->cpus, link);
-	/* The kernel does not say how much of a task's time was on which CPU. */
-	if (scope->cpus.nr)
-		return unknown;
 	if (scope->cgroup)
 		return cgroup_time(scope->cgroup);
 	return scope->pid ? tree_time(scope->pid) : children_time();
 }
 
+struct cpu_time scope_cpu_time(const struct scope *scope, struct netlink *link)
+{
+	struct cpu_time cpus = busy_time(&scope->cpus, link), tasks;
+
+	if (!scope->pid && !scope->children && !scope->cgroup)
+		return cpus;
+	/* The kernel does not say how much of a task's time was on which CPU. */
+	if (scope->cpus.nr)
+		return unknown;
+	tasks = tasks_time(scope);
+	tasks.steal_s = cpus.steal_s;
+	tasks.cpus_busy_s = cpus.cpus_busy_s;
+	return tasks;
+}
+
+/* Most kernels charge steal time to the task that was running, so a scope has its share. */
 struct cpu_time cpu_time_between(const struct cpu_time *before, const struct cpu_time *after)
 {
-	if (before->cpus != after->cpus || after->busy_s < before->busy_s - JITTER_S)
+	double busy_s = after->busy_s - before->busy_s, steal_s = after->steal_s - before->steal_s;
+	double cpus_busy_s = after->cpus_busy_s - before->cpus_busy_s;
+
+	if (before->cpus != after->cpus || !(busy_s >= -JITTER_S))
 		return unknown;
+	busy_s = fmax(busy_s, 0);
+	if (steal_s < 0)	/* a CPU has left with its total */
+		steal_s = NAN;
+	else if (cpus_busy_s > busy_s)
+		steal_s *= busy_s / cpus_busy_s;
 	return (struct cpu_time){
-		.busy_s = after->busy_s < before->busy_s ? 0 : after->busy_s - before->busy_s,
+		.busy_s = busy_s - (steal_s > 0 ? fmin(steal_s, MAX_STOLEN_SHARE * busy_s) : 0),
 		.user_s = after->user_s - before->user_s,
+		.steal_s = steal_s,
 	};
 }
 

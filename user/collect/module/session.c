@@ -56,6 +56,30 @@ static void put_config(struct nl_msg *request, const struct session_config *conf
 			put_event(request, FNCOST_A_EVENT, slot, &config->events[slot]->codes[i]);
 }
 
+static void on_tried(const struct nlattr *attr, void *read_ns)
+{
+	if (nla_type(attr) == FNCOST_A_READ_PS)
+		*(double *)read_ns = (double)nla_get_u64(attr) / 1000;
+}
+
+static int try_events(void *link, const struct event_code *codes, size_t nr, unsigned int cpu,
+		      double *read_ns)
+{
+	struct nl_msg *request = netlink_request(link, FNCOST_CMD_EVENTS_TRY, false);
+	struct error ignored;
+
+	scope_put_cpus(request, &(struct cpulist){ &cpu, 1 });
+	for (uint32_t slot = 0; slot < nr; slot++)
+		put_event(request, FNCOST_A_EVENT, slot, &codes[slot]);
+	return netlink_call(link, request, on_tried, read_ns, &ignored);
+}
+
+int session_resolve_events(struct netlink *link, struct event_list *list,
+			   const struct strlist *names, struct error *err)
+{
+	return event_list_resolve(list, names, &(struct event_prober){ try_events, link }, err);
+}
+
 static void on_created(const struct nlattr *attr, void *data)
 {
 	struct session *session = data;

@@ -52,6 +52,10 @@ struct session {
 	struct kernel_info info;
 };
 
+/* event_list_resolve() through the module, which may count what perf_event_open() refuses us. */
+int session_resolve_events(struct netlink *link, struct event_list *list,
+			   const struct strlist *names, struct error *err);
+
 /* The first step of session_start(), for a session with no sites. It needs session->link. */
 int session_create(struct session *session, const struct scope *scope,
 		   const struct session_config *config, struct error *err);

@@ -3,9 +3,11 @@
 #include "util/api.h"
 
 /*
- * perf's generic names serve where they exist. It has none for sharing, and
- * only some CPUs have its "node" events, so those go by libpfm4's names: for
- * Intel from Sandy Bridge on, AMD from Zen 2, Arm, and POWER8 to POWER10.
+ * perf's generic names serve where they mean what they say. Its "cache-misses" are
+ * L2's on Zen, and L1's on Arm and POWER, and on Arm its TLB misses are those of the
+ * first level. It has no name for sharing, and only some CPUs have its "node" events.
+ * The rest are libpfm4's names: for Intel from Sandy Bridge on, AMD from Zen 2, Arm,
+ * and POWER8 to POWER10.
  * analysis/diagnose/event_meaning.c has to know each name.
  */
 #define INTEL_L3_MISS(source) "MEM_LOAD_L3_MISS_RETIRED:" source \
@@ -13,13 +15,14 @@
 #define INTEL_L3_HIT(snoop) "MEM_LOAD_L3_HIT_RETIRED:" snoop \
 	" MEM_LOAD_UOPS_L3_HIT_RETIRED:" snoop " MEM_LOAD_UOPS_LLC_HIT_RETIRED:" snoop " "
 #define ZEN2_FILL(source) "DATA_CACHE_REFILLS_FROM_SYSTEM:" source " "
-#define ZEN_FILL(source) "DEMAND_DATA_CACHE_FILLS_FROM_SYSTEM:" source " "
+#define ZEN_FILL(source) ZEN_FILLS source " "
 
 const struct event_set event_sets[] = {
 	{ "@cache", {
 		"L1-dcache-load-misses",
-		"LLC-load-misses cache-misses",
-		"dTLB-load-misses",
+		"LLC-load-misses " ZEN2_FILL("LS_MABRESP_LCL_DRAM") ZEN_FILL("MEM_IO_LCL")
+		ZEN_FILL("DRAM_IO_NEAR") "L3D_CACHE_REFILL L2D_CACHE_REFILL cache-misses",
+		"DTLB_WALK dTLB-load-misses",
 	} },
 	{ "@sharing", {
 		/* A line that another core had written. Arm counts the lines taken away instead. */
@@ -41,7 +44,7 @@ const struct event_set event_sets[] = {
 	} },
 	{ "@frontend", {
 		"L1-icache-load-misses",
-		"iTLB-load-misses",
+		"ITLB_WALK iTLB-load-misses",
 		"branch-misses",
 	} },
 };

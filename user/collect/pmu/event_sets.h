@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #define EVENT_SET_ALL "@all"
+#define ZEN_FILLS "DEMAND_DATA_CACHE_FILLS_FROM_SYSTEM:"
 #define MAX_SET_MEMBERS 4
 
 /* A member is several names, with spaces between. The first that this CPU can count is taken. */

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <linux/perf_event.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "collect/api.h"
+#include "collect/pmu/event_local.h"
 #include "collect/pmu/event_names.h"
 #include "collect/pmu/event_sets.h"
 #include "collect/pmu/events.h"
@@ -26,6 +28,7 @@ static int unknown_event(const char *name, struct error *err)
 
 	event_names_portable(&known);
 	event_names_model(&known);
+	event_names_local(&known);
 	set_names(&known);
 	near = suggest_names(name, &known);
 	if (event_name_portable(stem, &code))
@@ -43,7 +46,7 @@ static int unknown_event(const char *name, struct error *err)
 static bool has_pmu(const struct core_type *type)
 {
 	struct event_code cycles = { .type = PERF_TYPE_HARDWARE };
-	int ret = pmu_try(&cycles, 1, type->first_cpu);
+	int ret = core_type_try(type, &cycles, 1);
 
 	return !ret || ret == -ENOSPC || ret == -EBUSY;
 }
@@ -81,16 +84,16 @@ static int try_portable(struct event_code *code, const struct core_type *type)
 	int ret;
 
 	if (type->pmu == ANY_PMU || code->type == PERF_TYPE_SOFTWARE)
-		return pmu_try(code, 1, type->first_cpu);
+		return core_type_try(type, code, 1);
 	if (code->type == PERF_TYPE_RAW) {
 		code->type = type->pmu;
-		return pmu_try(code, 1, type->first_cpu);
+		return core_type_try(type, code, 1);
 	}
 	aimed.config |= (uint64_t)type->pmu << PERF_PMU_TYPE_SHIFT;
-	ret = pmu_try(&aimed, 1, type->first_cpu);
+	ret = core_type_try(type, &aimed, 1);
 	/* Before 6.6, Arm's PMUs refuse a type in the config, and go by the CPU. */
 	if (ret == -ENOENT)
-		return pmu_try(code, 1, type->first_cpu);
+		return core_type_try(type, code, 1);
 	*code = aimed;
 	return ret;
 }
@@ -104,9 +107,11 @@ static int resolve_code(const char *name, const struct core_type *type, struct e
 		ret = try_portable(code, type);
 	} else {
 		ret = event_name_model(name, type->pmu, code, err);
+		if (ret && event_name_local(name, type->pmu, code))
+			ret = 0;
 		if (ret)
 			return ret;
-		ret = pmu_try(code, 1, type->first_cpu);
+		ret = core_type_try(type, code, 1);
 	}
 	if (!ret && pmu_lacks_event(code, type))
 		ret = -EOPNOTSUPP;
@@ -273,7 +278,7 @@ static bool group_add(const struct event_list *list, struct event_group *group, 
 
 			codes[i] = event->codes[event->nr_codes > 1 ? type : 0];
 		}
-		if (pmu_try(codes, group->nr + 1, types->items[type].first_cpu))
+		if (core_type_try(&types->items[type], codes, group->nr + 1))
 			return false;
 	}
 	group->events[group->nr++] = added;
@@ -317,13 +322,34 @@ static void make_groups(struct event_list *list, const struct core_types *types)
 		add_references(list, &list->groups[g], types);
 }
 
-int event_list_resolve(struct event_list *list, const struct strlist *names, struct error *err)
+/* Of the first event that is the PMU's. */
+static double time_read(const struct event_list *list, const struct core_types *types)
 {
+	for (const struct event *event = list->events; event < list->events + list->nr; event++)
+		if (event->codes[0].type != PERF_TYPE_SOFTWARE)
+			return core_type_read_ns(&types->items[0], &event->codes[0]);
+	return NAN;
+}
+
+static void drop_slow_defaults(struct event_list *list)
+{
+	double read_ns = list->read_ns;
+
+	event_list_clear(list);
+	list->read_ns = read_ns;
+	list->missing = xasprintf("no cycles or instructions: a read of the PMU takes %.0f ns, as in a virtual machine, and would disturb the calls; -e cycles,instructions counts them all the same",
+				  read_ns);
+}
+
+int event_list_resolve(struct event_list *list, const struct strlist *names,
+		       const struct event_prober *prober, struct error *err)
+{
+	bool named = names && names->nr;
 	struct core_types types;
-	int ret = core_types_read(&types, err);
+	int ret = core_types_read(&types, prober, err);
 
 	*list = (struct event_list){};
-	if (names && names->nr) {
+	if (named) {
 		ret = ret ?: add_named(list, names, &types, err);
 	} else if (ret) {
 		list->missing = xstrdup(err->msg);
@@ -331,8 +357,11 @@ int event_list_resolve(struct event_list *list, const struct strlist *names, str
 	} else {
 		add_defaults(list, &types);
 	}
+	list->read_ns = time_read(list, &types);
 	if (ret)
 		event_list_clear(list);
+	else if (!named && list->read_ns > EVENT_SLOW_READ_NS)
+		drop_slow_defaults(list);
 	else if (list->nr)
 		make_groups(list, &types);
 	core_types_clear(&types);
@@ -355,11 +384,13 @@ int events_available(struct strlist *names)
 	struct strlist known = {};
 	struct core_types types;
 	struct error ignored;
-	int ret = core_types_read(&types, &ignored);
+	int ret = core_types_read(&types, NULL, &ignored);
 
 	event_names_portable(&known);
-	if (!ret && (types.nr > 1 || has_pmu(&types.items[0])))
+	if (!ret && (types.nr > 1 || has_pmu(&types.items[0]))) {
 		event_names_model(&known);
+		event_names_local(&known);
+	}
 	for (size_t i = 0; !ret && i < known.nr; i++)
 		if (add_event(&list, known.items[i], &types, &ignored) == -EACCES)
 			ret = -EACCES;

@@ -36,15 +36,28 @@ struct event_list {
 	struct event_group *groups;	/* runs take them in turn */
 	size_t nr_groups;
 	char *missing;			/* why some of the defaults or of @all are left out */
+	double read_ns;			/* that a read of the PMU takes, or NAN */
+};
+
+/* Longer than this, and a read is a trap, which disturbs the call that it is made for. */
+#define EVENT_SLOW_READ_NS 200
+
+/* Tries events out as pmu_try() does, and sets @read_ns to the time of a read of one. */
+struct event_prober {
+	int (*try)(void *data, const struct event_code *codes, size_t nr, unsigned int cpu,
+		   double *read_ns);
+	void *data;
 };
 
 /*
  * Resolve, try out and group the events in @names, whose items may hold
- * several with commas. No names means cycles and instructions where they
- * exist. An unknown, unsupported or unplaceable event is an error. A set, such
- * as "@cache", gives those of its events that work, and is an error with none.
+ * several with commas. No names means cycles and instructions where they exist,
+ * and are quick to read. An unknown, unsupported or unplaceable event is an error.
+ * A set, such as "@cache", gives those of its events that work, and is an error
+ * with none. With no @prober, pmu_try() serves.
  */
-int event_list_resolve(struct event_list *list, const struct strlist *names, struct error *err);
+int event_list_resolve(struct event_list *list, const struct strlist *names,
+		       const struct event_prober *prober, struct error *err);
 void event_list_clear(struct event_list *list);
 
 /* The names of the events that can be counted here; -EACCES if we may not find out. */

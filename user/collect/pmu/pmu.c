@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <linux/perf_event.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -23,12 +24,12 @@ static bool read_core_type(const char *dir, const struct cpulist *online, struct
 		i++;
 	found = pmu >= 0 && i < cpus.nr;
 	if (found)
-		*type = (struct core_type){ cpulist_format(&cpus), (uint32_t)pmu, cpus.cpus[i] };
+		*type = (struct core_type){ cpulist_format(&cpus), (uint32_t)pmu, cpus.cpus[i], NULL };
 	cpulist_clear(&cpus);
 	return found;
 }
 
-int core_types_read(struct core_types *types, struct error *err)
+int core_types_read(struct core_types *types, const struct event_prober *prober, struct error *err)
 {
 	struct strlist dirs = {};
 	struct core_type type;
@@ -52,8 +53,10 @@ int core_types_read(struct core_types *types, struct error *err)
 	}
 	if (ret || types->nr < 2) {
 		core_types_clear(types);
-		types->items[types->nr++] = (struct core_type){ NULL, ANY_PMU, online.cpus[0] };
+		types->items[types->nr++] = (struct core_type){ NULL, ANY_PMU, online.cpus[0], NULL };
 	}
+	for (size_t i = 0; i < types->nr; i++)
+		types->items[i].prober = prober;
 	strlist_clear(&dirs);
 	cpulist_clear(&online);
 	return ret;
@@ -115,6 +118,7 @@ struct perf_event_attr pmu_pinned_attr(const struct event_code *code)
 		.config1 = code->config1,
 		.config2 = code->config2,
 		.pinned = 1,
+		.exclude_guest = 1,
 	};
 }
 
@@ -150,3 +154,21 @@ static int try_with_perf(const struct event_code *codes, size_t nr, unsigned int
 }
 
 int (*pmu_try)(const struct event_code *codes, size_t nr, unsigned int cpu) = try_with_perf;
+
+int core_type_try(const struct core_type *type, const struct event_code *codes, size_t nr)
+{
+	const struct event_prober *prober = type->prober;
+	double read_ns;
+
+	return prober ? prober->try(prober->data, codes, nr, type->first_cpu, &read_ns) :
+			pmu_try(codes, nr, type->first_cpu);
+}
+
+double core_type_read_ns(const struct core_type *type, const struct event_code *code)
+{
+	double read_ns = NAN;
+
+	if (type->prober)
+		type->prober->try(type->prober->data, code, 1, type->first_cpu, &read_ns);
+	return read_ns;
+}

@@ -11,6 +11,7 @@ struct core_type {
 	char *cpus;		/* NULL if all cores are alike */
 	uint32_t pmu;		/* perf's type for it; ANY_PMU if all cores are alike */
 	unsigned int first_cpu;	/* that is online */
+	const struct event_prober *prober;	/* or NULL */
 };
 
 struct core_types {
@@ -18,7 +19,7 @@ struct core_types {
 	size_t nr;
 };
 
-int core_types_read(struct core_types *types, struct error *err);
+int core_types_read(struct core_types *types, const struct event_prober *prober, struct error *err);
 void core_types_clear(struct core_types *types);
 
 /* What opens @code pinned, as the module does. */
@@ -33,5 +34,9 @@ bool pmu_lacks_event(const struct event_code *code, const struct core_type *type
  * It is a pointer so that tests can stand in for the hardware.
  */
 extern int (*pmu_try)(const struct event_code *codes, size_t nr, unsigned int cpu);
+/* The same on a core of that @type, by its prober. */
+int core_type_try(const struct core_type *type, const struct event_code *codes, size_t nr);
+/* How long a read of @code takes there, or NAN. */
+double core_type_read_ns(const struct core_type *type, const struct event_code *code);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "collect/process/child.h"
 #include "collect/process/descendants.h"
+#include "collect/process/file_limit.h"
 #include "collect/process/guard.h"
 #include "collect/process/hugepages.h"
 #include "collect/process/processes.h"

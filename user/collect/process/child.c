@@ -13,6 +13,7 @@
 #include "collect/api.h"
 #include "collect/process/child.h"
 #include "collect/process/descendants.h"
+#include "collect/process/file_limit.h"
 #include "collect/process/hugepages.h"
 
 /* How long a child may take to obey a signal. */
@@ -65,7 +66,9 @@ static int spawn(char *const *argv, const struct child_options *options, int cap
 	posix_spawnattr_setflags(&attrs, POSIX_SPAWN_SETSIGMASK);
 
 	hugepages_lift_refusal(true);
+	file_limit_restore(true);
 	ret = posix_spawnp(pid, argv[0], &actions, &attrs, argv, environ);
+	file_limit_restore(false);
 	hugepages_lift_refusal(false);
 	posix_spawnattr_destroy(&attrs);
 	posix_spawn_file_actions_destroy(&actions);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "collect/api.h"
+#include "collect/process/api.h"
 #include "collect/module/api.h"
 #include "collect/sched/sched_meter.h"
 #include "import/api.h"
@@ -176,6 +177,7 @@ int sched_meter_open(struct sched_meter **meterp, const struct sched_meter_optio
 		.closing = PTHREAD_COND_INITIALIZER,
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 	};
+	file_limit_raise();
 	ret = read_now(meter, &trial, err);
 	schedstat_destroy(trial);
 	ret = ret ?: interrupt_start_thread(&meter->thread, keep_reading, meter, err);

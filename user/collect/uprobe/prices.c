@@ -94,6 +94,7 @@ static int try_target(struct session *session, enum target_kind target, struct t
 	const struct cpulist all = {};
 	struct totals before, now;
 	int ret = pull_totals(session, &all, &before, err);
+	bool timed;
 
 	for (int b = 0; b < BATCHES && !ret; b++) {
 		double calls = totals_calls(&before, target);
@@ -108,10 +109,14 @@ static int try_target(struct session *session, enum target_kind target, struct t
 		totals_clear(&before);
 		before = now;
 	}
+	timed = totals_sample(&before, target) && totals_sample(&before, target)->samples;
 	totals_clear(&before);
 	if (ret)
 		return ret;
 
+	if (!timed && session->sampling)
+		return error_set(err, -EBUSY,
+				 "another tracer is on this very program, so uprobes cannot be priced; try again");
 	trials->wall_ns[target] = summary_median(wall_ns, BATCHES);
 	for (int q = 0; q < NR_QUANTITIES; q++) {
 		size_t nr = 0;

@@ -261,6 +261,14 @@ static void run_events(struct db_cursor *c, struct db_row *row)
 		run->events[run->nr_events++] = event;
 }
 
+static void run_errors(struct db_cursor *c, struct db_row *row)
+{
+	struct run *run = run_column(c, row) ?: &row->run;
+
+	db_real(c, "steal_s REAL", &run->steal_s);
+	db_real(c, "probe_error_ns REAL", &run->probe_error_ns);
+}
+
 static void ledgers(struct db_cursor *c, struct db_row *row)
 {
 	struct run *run = run_column(c, row);
@@ -413,6 +421,7 @@ const struct db_table db_tables[NR_TABLES] = {
 	[T_RUN_PARAMS] = { "run_params", run_params, .key = "run, name" },
 	[T_RUN_METRICS] = { "run_metrics", run_metrics, .key = "run, name" },
 	[T_RUN_EVENTS] = { "run_events", run_events, .key = "run, slot" },
+	[T_RUN_ERRORS] = { "run_errors", run_errors, .key = "run", .group = T_RUN_ERRORS },
 	[T_LEDGERS] = { "ledgers", ledgers, .key = "run, cpu" },
 	[T_LOSSES] = { "losses", losses, .key = "run, cpu, reason" },
 	[T_COUNTS] = { "counts", counts, .key = "run, cpu, function" },

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -199,6 +200,8 @@ void db_write_run(struct db_writer *w, size_t id)
 	for (size_t i = 0; i < run->nr_events; i++)
 		PUT(w, T_RUN_EVENTS, .id = id, .position = i,
 		    .name = rec->event_names.items[run->events[i]]);
+	if (!isnan(run->steal_s) || !isnan(run->probe_error_ns))
+		PUT(w, T_RUN_ERRORS, .id = id, .run = *run);
 	write_totals(w, id, -1, &run->totals);
 	for (size_t i = 0; i < run->nr_per_cpu; i++)
 		write_totals(w, id, run->per_cpu[i].cpu, &run->per_cpu[i]);

@@ -115,13 +115,14 @@ static json_t *side_json(const struct comparison *c, enum side which)
 	const struct compared_side *side = &c->sides[which];
 	const struct stalls *stalls = split_stalls(&c->split);
 
-	return json_pack("{s:o s:o s:o s:o s:o s:o s:o s:o}", "path", json_text(side->rec->path),
+	return json_pack("{s:o s:o s:o s:o s:o s:o s:o s:o s:o}", "path", json_text(side->rec->path),
 			 "runs", json_measured(side->runs),
 			 "bare_runs", json_measured(side->bare_runs),
 			 "failed_runs", json_measured(side->rec->nr_failures),
 			 "boots", json_measured(side->boots),
 			 "time_s", json_measured(side->time_s),
 			 "overhead_pct", json_measured(side->overhead_pct),
+			 "measured_overhead_pct", json_measured(side->measured_overhead_pct.value),
 			 "stalled_runs", isnan(stalls->p) ? json_null() :
 				 json_measured(stalls->nr[which]));
 }

@@ -65,13 +65,16 @@ static json_t *phases_json(const struct overview *overview)
 		const struct phase_overview *runs = &overview->phases[phase];
 
 		if (runs->nr_runs)
-			json_put(phases, phase_name(phase), json_pack("{s:o s:o s:o s:o s:o s:o}",
+			json_put(phases, phase_name(phase), json_pack("{s:o s:o s:o s:o s:o s:o s:o s:[oo]}",
 				 "runs", json_measured(runs->nr_runs),
 				 "probed", json_measured(runs->nr_probed),
 				 "mean_s", json_measured(runs->mean_s),
 				 "min_s", json_measured(runs->min_s),
 				 "max_s", json_measured(runs->max_s),
-				 "overhead_pct", json_measured(runs->overhead_pct)));
+				 "overhead_pct", json_measured(runs->overhead_pct),
+				 "measured_overhead_pct", json_measured(runs->measured_pct.value),
+				 "measured_interval_pct", json_measured(runs->measured_pct.low),
+				 json_measured(runs->measured_pct.high)));
 	}
 	return phases;
 }
