@@ -15,7 +15,14 @@ modules() {
 	[ -s "$tmp/checked" ] || { echo "kbuild ran sparse on no file"; return 1; }
 }
 
+# STADD may run far from the core. The add that returns its result does not.
+arm64_counts_in_the_core() {
+	aarch64-linux-gnu-objdump -d build/linux-arm64-6.12/src/kmod/{count,trampoline}.o >"$tmp/code" &&
+	grep -qw ldadd "$tmp/code" && ! grep -w stadd "$tmp/code"
+}
+
 for name in "${BASIC_KERNELS[@]}"; do
 	ktap_run "modules_for_$name" modules "$name"
 done
+ktap_run arm64_counts_in_the_core
 ktap_done

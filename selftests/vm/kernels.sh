@@ -22,6 +22,8 @@ debug		amd64	source		6.12
 arm64-6.12	arm64	stock		6.12-arm64
 ppc64le-6.1	ppc64el	stock		powerpc64le
 '
+# Those that only a test of their own boots.
+OTHER_KERNELS='ppc64le-newest ppc64el backports powerpc64le'
 # For sparse and the benchmarks. Debian 12's sparse cannot parse the newest headers.
 BASIC_KERNELS=(6.1 6.12 arm64-6.12)
 DEBUG_CONFIG=$(realpath "$(dirname "${BASH_SOURCE[0]}")/debug.config")
@@ -58,7 +60,7 @@ kernel_names() {
 # Sets the variables above for kernel $1, and where its unpacked packages belong.
 # A path is that of an x86-64 kernel that was built here, and is laid out as those in the cache are.
 kernel_select() {
-	read -r kernel arch origin flavour < <(awk -v name="$1" '$1 "" == name' <<<"$KERNELS"
+	read -r kernel arch origin flavour < <(awk -v name="$1" '$1 "" == name' <<<"$KERNELS$OTHER_KERNELS"
 		[[ $1 != */* ]] || echo "${1##*/} amd64 tree") || return
 	"arch_$arch"
 	host_arch=$(dpkg --print-architecture)
