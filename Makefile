@@ -42,6 +42,7 @@ install-user: user
 	install -Dm644 -t "$(ROOT)/share/doc/fncost" README.md Documentation/*.rst
 	install -Dm644 -t "$(ROOT)/share/doc/fncost/netlink" Documentation/netlink/fncost.yaml
 	install -Dm644 -t "$(ROOT)/share/fncost" user/daemon/daemon.conf user/daemon/*.yml
+	install -Dm644 -t "$(ROOT)/share/fncost/suites" user/lab/suites/*
 	$(MODULE_SOURCES) -exec install -Dm644 {} "$(ROOT)/share/fncost/module/{}" \;
 	install -Dm644 user/cli/completion.bash "$(ROOT)/share/bash-completion/completions/fncost"
 	sed 's|/usr/local/bin/|$(PREFIX)/bin/|' user/daemon/fncost.service >build/fncost.service

@@ -22,5 +22,6 @@ $(O)/%.o: %.c flags.mk
 
 $(O)/render/doc/doc_html.o: render/doc/html.css render/doc/html.js
 $(patsubst %,$(O)/lab/%.o,box config guest initramfs job): $(wildcard lab/*.config lab/*.sh)
+$(O)/lab/suite.o: $(wildcard lab/suites/*)
 
 -include $(CLI:.o=.d) $(LIB:.o=.d)

@@ -75,11 +75,21 @@ struct tolerance compare_tolerance(const struct comparison *c)
 	return (struct tolerance){ c->threshold_pct, base == 1 || new == 1 ? 0.007 : 0.013, 0.05 };
 }
 
+/* Bonferroni's correction for @nr comparisons, of each test that can find a regression. */
+static void share_false_alarms(struct comparison *c, struct tolerance *tolerance, double nr)
+{
+	tolerance->false_alarms /= nr;
+	stalls_correct(&c->split.stalls, nr);
+	stalls_correct(&c->split.slow_runs, nr);
+	for (size_t i = 0; i < c->metrics.nr; i++)
+		stalls_correct(&c->metrics.items[i].stalls, nr);
+}
+
 static struct decision judge(struct comparison *c, const struct compared_runs *runs,
 			     const struct compare_options *options)
 {
 	const struct run_table *sides = &runs->probed.table;
-	struct tolerance tolerance = compare_tolerance(c), for_metrics = tolerance;
+	struct tolerance tolerance = compare_tolerance(c), for_metrics;
 
 	if (c->sides[BASE].rec->target != c->sides[NEW].rec->target)
 		return verdict_unable("One side timed a command, and the other the CPU use of intervals (--duration). Record NEW with --like BASE.");
@@ -88,6 +98,8 @@ static struct decision judge(struct comparison *c, const struct compared_runs *r
 	split_measure(&c->split, runs, &c->notes);
 	c->same_inputs = inputs_match(c, sides, options);
 	metric_changes_init(&c->metrics, runs, &c->notes);
+	share_false_alarms(c, &tolerance, (double)options->others + 1);
+	for_metrics = tolerance;
 	for_metrics.false_alarms *= c->metrics.nr_judged ? METRICS_SHARE : 0;
 	tolerance.false_alarms -= for_metrics.false_alarms;
 	metric_changes_judge(&c->metrics, for_metrics);

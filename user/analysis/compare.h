@@ -16,6 +16,7 @@ struct compare_options {
 	bool same_inputs;	/* whatever the recordings say */
 	bool same_boot;
 	bool sequential;	/* it is one look of several, between which boots are added */
+	size_t others;		/* comparisons that share its false alarms, as in a suite */
 };
 
 struct compared_side {

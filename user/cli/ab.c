@@ -11,9 +11,13 @@
 #define MAX_SERIES 1000
 
 static bool each;
+static const char *suite;
 
 static const struct opt options[] = {
 	{ "each", 0, NULL, "table every commit of BASE..NEW against its parent", OPT_FLAG(each) },
+	{ "suite", 0, "FILE",
+	  "run several workloads in each boot: a file with a 'NAME: COMMAND' to a line, or sched or syscall",
+	  OPT_TEXT(suite) },
 	{ OPT_FROM(lab_options, NULL) },
 	{}
 };
@@ -28,18 +32,21 @@ static struct pair pair_of(struct kernel *base, struct kernel *new)
 
 static int measure(struct lab *lab, struct pair *pair, bool confirm, struct error *err)
 {
-	struct touches touches = {};
-	int ret = pair_measure(lab, pair, confirm, err) ?:
-		  cli_lab_explain(lab, pair, &touches, err);
+	int ret = pair_measure(lab, pair, confirm, err);
 
-	touches_clear(&touches);
+	for (size_t i = 0; !ret && i < pair->nr; i++) {
+		struct touches touches;
+
+		ret = cli_lab_explain(lab, pair, i, &touches, err);
+		touches_clear(&touches);
+	}
 	return ret;
 }
 
 static int compare_two(struct lab *lab, struct kernel **kernels, struct error *err)
 {
-	char *what OWNED_TEXT = xasprintf("Stop when the verdict is clear, or after %u boots.",
-					  cli_lab.max_boots);
+	char *what OWNED_TEXT = xasprintf("Stop when %s verdict is clear, or after %u boots.",
+					  suite ? "each" : "the", cli_lab.max_boots);
 	struct pair pair = pair_of(kernels[BASE], kernels[NEW]);
 	int ret = cli_lab_begin(lab, what, err);
 
@@ -77,8 +84,8 @@ static int list_series(struct lab *lab, struct kernel **ends, struct pair **pair
 	return ret;
 }
 
-/* A commit that fails has that for its result, and so has the next. */
-static int measure_patch(struct lab *lab, struct pair *pair, struct patch_result *result,
+/* A commit that fails has that for its result, and so has the next. Each workload has one. */
+static int measure_patch(struct lab *lab, struct pair *pair, struct patch_result *results,
 			 struct error *err)
 {
 	const char *commit = pair->sides[NEW].kernel->commit;
@@ -88,13 +95,15 @@ static int measure_patch(struct lab *lab, struct pair *pair, struct patch_result
 
 	lab->cut_short |= ret == -ETIME;
 	task_deadline = lab->cut_short ? 0 : task_deadline;
-	*result = (struct patch_result){
-		tree_show(&lab->tree, commit, "%H %s"), ret ? NULL : &pair->comparison,
-		ret ? secret_mask(xstrdup(err->msg)) : NULL,
-	};
+	for (size_t i = 0; i < cli_lab.nr_workloads; i++)
+		results[i] = (struct patch_result){
+			tree_show(&lab->tree, commit, "%H %s"), cli_lab.workloads[i].name,
+			ret ? NULL : &pair->comparisons[i],
+			ret ? secret_mask(xstrdup(err->msg)) : NULL,
+		};
 	if (ret == -EKERNEL || ret == -ETIME)
 		return 0;
-	return ret ?: cli_lab_save ? pair_save(pair, cli_lab_save, prefix, err) : 0;
+	return ret ?: cli_lab_save ? pair_save(&cli_lab, pair, cli_lab_save, prefix, err) : 0;
 }
 
 static int report_series(struct lab *lab, const struct patch_result *results, size_t nr)
@@ -120,7 +129,8 @@ static int compare_each(struct lab *lab, struct kernel **ends, struct error *err
 	struct pair *pairs = NULL;
 	size_t nr = 0;
 	int ret = list_series(lab, ends, &pairs, &nr, err);
-	struct patch_result *results = xcalloc(nr + 1, sizeof(*results));
+	size_t nr_results = nr * cli_lab.nr_workloads;
+	struct patch_result *results = xcalloc(nr_results + 1, sizeof(*results));
 	char *what OWNED_TEXT = xasprintf("Compare %zu commit%s, each in up to %u boots.", nr,
 					  nr == 1 ? " with its parent" : "s with their parents",
 					  cli_lab.max_boots);
@@ -128,17 +138,18 @@ static int compare_each(struct lab *lab, struct kernel **ends, struct error *err
 	for (size_t i = 0; !ret && cli_lab_save && i < nr; i++) {
 		char *prefix OWNED_TEXT = xasprintf("%.12s-", pairs[i].sides[NEW].kernel->commit);
 
-		ret = pair_check_save(cli_lab_save, prefix, err);
+		ret = pair_check_save(&cli_lab, cli_lab_save, prefix, err);
 	}
 	ret = ret ?: cli_lab_begin(lab, what, err);
 	for (size_t i = 0; !ret && !cli_lab.dry_run && i < nr; i++) {
 		cli_lab.say("Commit %zu of %zu.", i + 1, nr);
-		ret = measure_patch(lab, &pairs[i], &results[i], err);
+		ret = measure_patch(lab, &pairs[i], &results[i * cli_lab.nr_workloads], err);
 	}
 	if (!ret && !cli_lab.dry_run)
-		ret = report_series(lab, results, nr);
-	for (size_t i = 0; i < nr; i++) {
+		ret = report_series(lab, results, nr_results);
+	for (size_t i = 0; i < nr; i++)
 		pair_clear(&pairs[i]);
+	for (size_t i = 0; i < nr_results; i++) {
 		free(results[i].commit);
 		free(results[i].failure);
 	}
@@ -175,7 +186,15 @@ static int run(const struct strlist *command, struct error *err)
 			strlist_add(&names, cli_output.inputs.items[i]);
 	if (names.nr != NR_SIDES && !(names.nr == 1 && strstr(names.items[0], "..")))
 		return cli_usage("ab takes two kernels, BASE and NEW, or BASE..NEW; the command goes after --");
-	ret = cli_lab_open(&lab, command, err) ?: find_kernels(&lab, &names, kernels, err) ?:
+	if (suite && command->nr)
+		return cli_usage("give --suite or a command, not both");
+	/* Only now, as a branch may well have the suite's name. */
+	if (suite) {
+		strlist_add(&cli_output.inputs, suite);
+		if (output_check(cli_output.path, err))
+			return cli_fail(err);
+	}
+	ret = cli_lab_open(&lab, command, suite, err) ?: find_kernels(&lab, &names, kernels, err) ?:
 	      (each ? compare_each : compare_two)(&lab, kernels, err);
 	return cli_lab_close(&lab, ret, err);
 }
@@ -184,6 +203,7 @@ const struct command ab_command = {
 	.name = "ab",
 	.summary = "build and boot two kernels, and tell whether NEW is slower, and why",
 	.usage = "fncost ab BASE NEW [OPTION]... -- COMMAND [ARGUMENT]...\n"
+		 "fncost ab BASE NEW --suite FILE [OPTION]...\n"
 		 "fncost ab BASE..NEW --each [OPTION]... -- COMMAND [ARGUMENT]...\n",
 	.about = "Boot two kernels in turn until the verdict is clear, and report as\n"
 		 "'fncost compare' does. Each is a revision, '.' for the working tree, a build\n"
@@ -191,6 +211,7 @@ const struct command ab_command = {
 		 "Builds, boots and logs are kept in ~/.cache/fncost/lab, which may be removed,\n"
 		 "and the same command resumes work that was stopped.\n",
 	.examples = "fncost ab origin/master HEAD -- hackbench -g 4\n"
+		    "fncost ab origin/master HEAD --suite sched\n"
 		    "fncost ab HEAD HEAD --new-cmdline init_on_free=1 -- hackbench\n",
 	.options = options,
 	.operands = OPERANDS_BOTH,

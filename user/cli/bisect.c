@@ -21,12 +21,12 @@ static int search(struct bisection *b, struct error *err)
 {
 	struct touches touches = {};
 	int ret = pair_measure(b->lab, &b->ends, false, err) ?:
-		  cli_lab_explain(b->lab, &b->ends, &touches, err) ?:
+		  cli_lab_explain(b->lab, &b->ends, 0, &touches, err) ?:
 		  bisection_run(b, &touches, revert, err);
 
 	touches_clear(&touches);
 	if (!ret && b->shown != &b->ends)
-		ret = cli_lab_explain(b->lab, b->shown, &touches, err);
+		ret = cli_lab_explain(b->lab, b->shown, 0, &touches, err);
 	touches_clear(&touches);
 	ret = ret ?: cli_lab_report(b->lab, b->shown, &b->result, err);
 	if (ret < 0 || ret == cli_error_status())
@@ -57,7 +57,8 @@ static int run(const struct strlist *command, struct error *err)
 		return cli_usage("bisect takes --good REV and --bad REV; the command goes after --");
 	if (cli_lab.side_cmdline[BASE] || cli_lab.side_cmdline[NEW])
 		return cli_usage("every step needs the same command line; give --cmdline");
-	ret = cli_lab_open(&lab, command, err) ?: lab_revision(&lab, good_name, &good, err) ?:
+	ret = cli_lab_open(&lab, command, NULL, err) ?:
+	      lab_revision(&lab, good_name, &good, err) ?:
 	      lab_revision(&lab, bad_name, &bad, err) ?: bisect(&lab, good, bad, err);
 	return cli_lab_close(&lab, ret, err);
 }

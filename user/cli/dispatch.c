@@ -113,6 +113,23 @@ static int parse(const struct command *command, int argc, char **argv, struct er
 	return ret;
 }
 
+int dispatch_parse_words(const struct opt *options, const struct strlist *words,
+			 struct strlist *command, struct error *err)
+{
+	const struct command stand_in = { .options = options, .operands = OPERANDS_COMMAND };
+	char **argv = xcalloc(words->nr + 2, sizeof(*argv));
+	int argc = (int)words->nr + 1, ret;
+
+	argv[0] = program_invocation_name;
+	memcpy(argv + 1, words->items, words->nr * sizeof(*argv));
+	optind = 0;
+	ret = parse(&stand_in, argc, argv, err);
+	if (!ret)
+		strlist_extend(command, &(struct strlist){ argv + optind, (size_t)(argc - optind) });
+	free(argv);
+	return ret == WANTS_HELP ? error_set(err, -EINVAL, "unknown option --help") : ret;
+}
+
 const struct command *dispatch_find(const struct command *const *commands, const char *name)
 {
 	while (*commands && strcmp(commands[0]->name, name))

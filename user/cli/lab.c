@@ -6,10 +6,15 @@
 
 #include "cli/cli.h"
 #include "cli/compare.h"
+#include "cli/dispatch.h"
 #include "cli/lab.h"
 #include "collect/api.h"
 #include "recording/api.h"
 #include "render/api.h"
+
+/* The options that a line of a suite may have too. */
+#define WORKLOAD_SETTINGS "filter event param metric runs survey-runs warmup timeout budget " \
+			  "profile-event sched count-only no-direct sample-every cpu tree cgroup"
 
 static void PRINTF_LIKE(1, 2) say(const char *fmt, ...)
 {
@@ -72,35 +77,34 @@ const struct opt lab_options[] = {
 	  OPT_TEXT(cli_lab_save) },
 	{ "dry-run", 0, NULL, "check what is needed, and print the plan",
 	  OPT_FLAG(cli_lab.dry_run) },
-	{ SETTINGS("filter event param metric runs survey-runs warmup timeout budget profile-event sched "
-		   "count-only no-direct sample-every cpu tree cgroup") },
+	{ SETTINGS(WORKLOAD_SETTINGS) },
 	{ OPT_FROM(verdict_options, "threshold"), .to = &cli_lab.judging },
 	{ OUTPUT("verbose"), .help = "list every recorded difference" },
 	{ OUTPUT("mail json html output") },
 	{}
 };
 
-static void pass_on(const char *name, const struct strlist *values)
+static void pass_on(struct strlist *record, const char *name, const struct strlist *values)
 {
 	for (size_t i = 0; i < values->nr; i++)
-		strlist_addf(&cli_lab.record, "--%s=%s", name, values->items[i]);
+		strlist_addf(record, "--%s=%s", name, values->items[i]);
 }
 
-static void pass_on_recipe(const struct recipe *recipe)
+static void pass_on_recipe(struct strlist *record, const struct recipe *recipe)
 {
 	struct opt *all = opt_expand(settings_options, &(struct settings){});
 
-	pass_on("filter", &recipe->filters);
-	pass_on("event", &recipe->events);
-	pass_on("param", &recipe->params);
+	pass_on(record, "filter", &recipe->filters);
+	pass_on(record, "event", &recipe->events);
+	pass_on(record, "param", &recipe->params);
 	for (const struct fact *o = recipe->options.items;
 	     o < recipe->options.items + recipe->options.nr; o++) {
 		struct strlist lines OWNED_LIST = text_lines(o->value);
 
 		if (opt_find(all, o->key)->value)
-			pass_on(o->key, &lines);
+			pass_on(record, o->key, &lines);
 		else
-			strlist_addf(&cli_lab.record, "--%s", o->key);
+			strlist_addf(record, "--%s", o->key);
 	}
 	free(all);
 }
@@ -127,10 +131,52 @@ static int check_recipe(const struct recipe *typed, struct error *err)
 	return ret;
 }
 
+static int add_workload(const char *name, const struct recipe *recipe, struct error *err)
+{
+	struct workload *workload = array_push(cli_lab.workloads, cli_lab.nr_workloads);
+
+	workload->name = name ? xstrdup(name) : NULL;
+	strlist_extend(&workload->command, &recipe->command);
+	pass_on_recipe(&workload->record, recipe);
+	redact_messages(recipe);
+	if (!recipe->command.nr)
+		return error_set(err, -EINVAL, "give the workload's command after --");
+	return check_recipe(recipe, err);
+}
+
+/* Its own options win over those of the command line. */
+static int add_suite_line(const struct suite_line *line, struct error *err)
+{
+	struct recipe recipe = {};
+	const struct opt options[] = {
+		{ OPT_FROM(settings_options, WORKLOAD_SETTINGS), .parse = recipe_keep, .to = &recipe },
+		{}
+	};
+	int ret = dispatch_parse_words(options, &line->words, &recipe.command, err);
+
+	recipe_inherit(&recipe, &cli_recipe);
+	ret = ret ?: add_workload(line->name, &recipe, err);
+	recipe_clear(&recipe);
+	return ret;
+}
+
+static int add_suite(const char *name, struct error *err)
+{
+	struct suite suite;
+	int ret = suite_read(&suite, name, err);
+
+	for (size_t i = 0; !ret && i < suite.nr; i++) {
+		ret = add_suite_line(&suite.lines[i], err);
+		if (ret)
+			error_format(err, "--suite %s: line %zu: %s", name, suite.lines[i].number,
+				     err->msg);
+	}
+	suite_clear(&suite);
+	return ret;
+}
+
 static int check_options(const struct lab_options *o, struct error *err)
 {
-	if (!o->command.nr)
-		return error_set(err, -EINVAL, "give the workload's command after --");
 	if (o->host && o->boot_hook)
 		return error_set(err, -EINVAL, "give --host or --boot-hook, not both");
 	if (o->power_cycle && !o->host)
@@ -141,19 +187,39 @@ static int check_options(const struct lab_options *o, struct error *err)
 				 "--accel, --vm-cpus, --with, --copy and --root are for QEMU alone");
 	if (o->accel && strcmp(o->accel, "kvm") != 0 && strcmp(o->accel, "icount") != 0)
 		return error_set(err, -EINVAL, "--accel takes kvm or icount, not '%s'", o->accel);
-	return check_recipe(&cli_recipe, err) ?:
-	       cli_lab_save ? pair_check_save(cli_lab_save, "", err) : 0;
+	return cli_lab_save ? pair_check_save(o, cli_lab_save, "", err) : 0;
 }
 
-int cli_lab_open(struct lab *lab, const struct strlist *command, struct error *err)
+int cli_lab_open(struct lab *lab, const struct strlist *command, const char *suite,
+		 struct error *err)
 {
 	*lab = (struct lab){ .lock_fd = -1 };
-	strlist_extend(&cli_lab.command, command);
 	strlist_extend(&cli_recipe.command, command);
-	redact_messages(&cli_recipe);
-	pass_on_recipe(&cli_recipe);
 	interrupt_defer();
-	return check_options(&cli_lab, err) ?: lab_open(lab, &cli_lab, err);
+	return (suite ? add_suite(suite, err) : add_workload(NULL, &cli_recipe, err)) ?:
+	       check_options(&cli_lab, err) ?: lab_open(lab, &cli_lab, err);
+}
+
+/* With its secrets hidden; for free(). */
+static char *hidden_command(const struct strlist *command)
+{
+	struct recipe hidden = {};
+	char *line;
+
+	strlist_extend(&hidden.command, command);
+	redact_recipe(&hidden);
+	line = shell_line(&hidden.command);
+	recipe_clear(&hidden);
+	return line;
+}
+
+static void plan_suite(struct strlist *plan)
+{
+	for (size_t i = 0; i < cli_lab.nr_workloads && cli_lab.workloads[i].name; i++) {
+		char *command OWNED_TEXT = hidden_command(&cli_lab.workloads[i].command);
+
+		strlist_addf(plan, "Run %s: %s", cli_lab.workloads[i].name, command);
+	}
 }
 
 int cli_lab_begin(struct lab *lab, const char *what, struct error *err)
@@ -165,6 +231,7 @@ int cli_lab_begin(struct lab *lab, const char *what, struct error *err)
 	if (ret)
 		return ret;
 	plan = lab_plan(lab);
+	plan_suite(&plan);
 	strlist_add(&plan, what);
 	out = cli_lab.dry_run ? output_open() : stderr;
 	if (cli_lab.dry_run && cli_output.format == OUTPUT_JSON) {
@@ -179,14 +246,16 @@ int cli_lab_begin(struct lab *lab, const char *what, struct error *err)
 	return 0;
 }
 
-int cli_lab_explain(struct lab *lab, struct pair *pair, struct touches *touches, struct error *err)
+int cli_lab_explain(struct lab *lab, struct pair *pair, size_t workload, struct touches *touches,
+		    struct error *err)
 {
 	const struct kernel *base = pair->sides[BASE].kernel, *new = pair->sides[NEW].kernel;
-	struct causes *causes = &pair->comparison.blame.causes;
+	struct comparison *c = &pair->comparisons[workload];
+	struct causes *causes = &c->blame.causes;
 
 	*touches = (struct touches){};
 	for (enum side side = BASE; causes->nr && side < NR_SIDES; side++)
-		compare_add_lines(&pair->comparison, pair->sides[side].kernel->vmlinux, side);
+		compare_add_lines(c, pair->sides[side].kernel->vmlinux, side);
 	if (!causes->nr || !base->commit || !new->commit)
 		return 0;
 	/* The answer is worth the little time that this takes. */
@@ -215,7 +284,8 @@ static char *command_line(void)
 				      word) < 0)
 			*array_push(words.items, words.nr) = secret_mask(secret_hide_text(word));
 	}
-	strlist_add(&words, "--");
+	if (cli_recipe.command.nr)
+		strlist_add(&words, "--");
 	recipe_copy(&hidden, &cli_recipe);
 	redact_recipe(&hidden);
 	strlist_extend(&words, &hidden.command);
@@ -243,18 +313,46 @@ static bool is_range(const struct lab *lab, const struct pair *pair)
 	       is_ancestor(lab, base->commit, new->commit);
 }
 
-/* The only commit of the range, or the only one that touches the first cause; for free(). */
+/* The only commit of the range, or the only one that touches each regression's first cause. */
 static char *sole_commit(const struct lab *lab, const struct pair *pair)
 {
 	const struct kernel *base = pair->sides[BASE].kernel, *new = pair->sides[NEW].kernel;
-	const struct causes *causes = &pair->comparison.blame.causes;
 	char *parents OWNED_TEXT = tree_show(&lab->tree, new->commit, "%P");
+	const char *sole = NULL;
 
 	if (!strcmp(parents, base->commit))
 		return tree_show(&lab->tree, new->commit, "%H %s");
-	if (causes->nr && causes->items->commits.nr == 1)
-		return xstrdup(*causes->items->commits.items);
-	return NULL;
+	for (const struct comparison *c = pair->comparisons; c < pair->comparisons + pair->nr; c++) {
+		const struct cause *cause = c->blame.causes.items;
+
+		if (c->decision.verdict != VERDICT_REGRESSION)
+			continue;
+		if (!c->blame.causes.nr || cause->commits.nr != 1 ||
+		    (sole && strcmp(sole, *cause->commits.items) != 0))
+			return NULL;
+		sole = *cause->commits.items;
+	}
+	return sole ? xstrdup(sole) : NULL;
+}
+
+/* Returns the exit status. */
+static int print_suite(const struct pair *pair, const struct lab_result *result)
+{
+	struct suite_result suite = { .comparisons = pair->comparisons, .lab = result };
+	FILE *out = output_open();
+	int status;
+
+	for (size_t i = 0; i < pair->nr; i++)
+		strlist_add(&suite.names, cli_lab.workloads[i].name);
+	if (cli_output.format == OUTPUT_JSON)
+		suite_print_json(out, &suite);
+	else if (cli_output.format == OUTPUT_MAIL)
+		suite_print_mail(out, &suite);
+	else
+		suite_print(out, &suite, output_doc_format(), cli_output.verbose);
+	status = verdict_status(suite_verdict(&suite));
+	strlist_clear(&suite.names);
+	return status;
 }
 
 int cli_lab_report(struct lab *lab, struct pair *pair, const struct bisected *bisected,
@@ -268,10 +366,13 @@ int cli_lab_report(struct lab *lab, struct pair *pair, const struct bisected *bi
 	};
 	int status;
 
-	pair->comparison.lab = &result;
-	status = compare_print_report(&pair->comparison);
-	pair->comparison.lab = NULL;
-	if (cli_lab_save && pair_save(pair, cli_lab_save, "", err)) {
+	for (size_t i = 0; i < pair->nr; i++)
+		pair->comparisons[i].lab = &result;
+	status = cli_lab.workloads->name ? print_suite(pair, &result) :
+					   compare_print_report(pair->comparisons);
+	for (size_t i = 0; i < pair->nr; i++)
+		pair->comparisons[i].lab = NULL;
+	if (cli_lab_save && pair_save(&cli_lab, pair, cli_lab_save, "", err)) {
 		cli_warn("%s; the boots are in %s", err->msg, lab->runs);
 		return cli_error_status();
 	}

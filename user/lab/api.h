@@ -6,6 +6,7 @@
 #include "lab/bisection.h"
 #include "lab/lab.h"
 #include "lab/pair.h"
+#include "lab/suite.h"
 #include "lab/touches.h"
 
 #endif

@@ -36,7 +36,7 @@ int bisection_init(struct bisection *b, struct lab *lab, struct kernel *good, st
 
 static void weigh(struct bisection *b, const struct touches *touches)
 {
-	const struct causes *causes = &b->ends.comparison.blame.causes;
+	const struct causes *causes = &b->ends.comparisons->blame.causes;
 	double all = (double)search_nr_candidates(&b->search);
 
 	for (const struct touch *t = touches->items; t < touches->items + touches->nr; t++) {
@@ -58,7 +58,8 @@ static void weigh(struct bisection *b, const struct touches *touches)
 static int place(struct bisection *b, const struct check *check, struct kernel *kernel,
 		 const char *role, enum result *result, struct error *err)
 {
-	const struct job job = { .like = pair_pattern(&b->ends), .no_causes = true };
+	struct job_step step = { .like = pair_pattern(&b->ends, 0) };
+	const struct job job = { .steps = &step, .nr_steps = 1, .no_causes = true };
 	char *prefix OWNED_TEXT = xasprintf("%s-%.12s", kernel->key, kernel->commit);
 	struct lab_side side = { .kernel = kernel };
 	int ret = build_kernel(b->lab, kernel, err);
@@ -69,10 +70,10 @@ static int place(struct bisection *b, const struct check *check, struct kernel *
 		struct comparison c;
 
 		ret = lab_side_boot(b->lab, &side, prefix, role, job, err) ?:
-		      metric_adopt_units(side.rec, check->base, err);
+		      metric_adopt_units(side.workloads->rec, check->base, err);
 		if (ret)
 			break;
-		check_judge(check, side.rec, &c);
+		check_judge(check, side.workloads->rec, &c);
 		change = estimate_percent(c.decision.change);
 		if (c.decision.verdict != VERDICT_INCONCLUSIVE)
 			*result = c.decision.verdict == VERDICT_REGRESSION ? RESULT_BAD : RESULT_GOOD;
@@ -143,7 +144,7 @@ static int measure_last(struct bisection *b, size_t parent, struct error *err)
 		ret = pair_measure(b->lab, &b->last, true, err);
 		b->shown = ret ? &b->ends : &b->last;
 	}
-	if (!ret && is_slower(&b->shown->comparison))
+	if (!ret && is_slower(b->shown->comparisons))
 		b->result.commit = tree_show(&b->lab->tree, bad->commit, "%H %s");
 	else if (!ret)
 		give_up(b, "The search led to this one, but it is not clearly slower than its parent.");
@@ -173,13 +174,13 @@ int bisection_run(struct bisection *b, const struct touches *touches, bool rever
 	struct check check;
 	int parent, ret;
 
-	if (b->ends.comparison.decision.verdict != VERDICT_REGRESSION) {
+	if (b->ends.comparisons->decision.verdict != VERDICT_REGRESSION) {
 		b->result.why_not = "The bad end is not a regression against the good one.";
 		return 0;
 	}
 	weigh(b, touches);
-	ret = check_init(&check, b->ends.sides[BASE].rec, b->ends.sides[NEW].rec,
-			 &b->lab->options->judging, err) ?:
+	ret = check_init(&check, b->ends.sides[BASE].workloads->rec,
+			 b->ends.sides[NEW].workloads->rec, &b->lab->options->judging, err) ?:
 	      narrow(b, &check, err);
 	parent = search_good_parent(&b->search);
 	if (!ret && parent < 0)

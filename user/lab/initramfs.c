@@ -56,11 +56,18 @@ static int check_root(const char *root, const struct arch *arch, struct error *e
 
 static int check_program(const struct lab_options *o, const char *name, struct error *err)
 {
+	/* Those of the suites that come with fncost. */
+	static const char *const packages[][2] = {
+		{ "hackbench", "rt-tests" }, { "perf", "linux-perf" }, { "stress-ng", "stress-ng" },
+	};
 	char *here OWNED_TEXT = program_find(name);
 	char *there OWNED_TEXT = o->root ? find_in_root(o->root, name) : NULL;
 
 	if (here || there || strchr(name, '{') || o->setup)
 		return 0;
+	for (size_t i = 0; i < ARRAY_SIZE(packages); i++)
+		if (!strcmp(name, packages[i][0]))
+			return program_require(name, packages[i][1], err);
 	return error_set(err, -ENOENT, "cannot find the program '%s' for the guest", name);
 }
 
@@ -84,7 +91,9 @@ int initramfs_check(const struct lab_options *o, const struct arch *arch, struct
 		if (!path)
 			return error_set(err, -ENOENT, "cannot find --with %s", o->with.items[i]);
 	}
-	return ret ?: o->copy.nr ? 0 : check_program(o, o->command.items[0], err);
+	for (size_t i = 0; !ret && !o->copy.nr && i < o->nr_workloads; i++)
+		ret = check_program(o, o->workloads[i].command.items[0], err);
+	return ret;
 }
 
 /* A root has its own libraries, where this machine's would be in the way. */

@@ -29,11 +29,15 @@ struct strlist job_words(const struct lab_options *options)
 {
 	struct strlist words = {};
 
-	for (size_t i = 0; i < options->command.nr; i++)
-		add_words(&words, options->command.items[i]);
-	for (size_t i = 0; i < options->record.nr; i++)
-		if (!strncmp(options->record.items[i], "--param=", strlen("--param=")))
-			add_words(&words, options->record.items[i]);
+	for (size_t k = 0; k < options->nr_workloads; k++) {
+		const struct workload *w = &options->workloads[k];
+
+		for (size_t i = 0; i < w->command.nr; i++)
+			add_words(&words, w->command.items[i]);
+		for (size_t i = 0; i < w->record.nr; i++)
+			if (!strncmp(w->record.items[i], "--param=", strlen("--param=")))
+				add_words(&words, w->record.items[i]);
+	}
 	if (options->setup)
 		add_words(&words, options->setup);
 	return words;
@@ -44,10 +48,16 @@ static bool is_own_file(const char *word)
 	return *word != '/' && path_is_plain_file(word);
 }
 
-void job_digest_workload(struct strlist *words, const struct lab_options *options)
+void job_digest_workloads(struct strlist *words, const struct lab_options *options)
 {
 	struct strlist named OWNED_LIST = job_words(options);
 
+	for (size_t k = 0; k < options->nr_workloads; k++) {
+		const struct workload *w = &options->workloads[k];
+
+		strlist_addf(words, "%s %zu %zu", w->name ?: "", w->record.nr, w->command.nr);
+		strlist_extend(words, &w->record);
+	}
 	strlist_extend(&named, &options->with);
 	strlist_extend(words, &named);
 	for (size_t i = 0; i < named.nr; i++) {
@@ -82,29 +92,55 @@ static void add_argument(struct strlist *words, const char *word)
 	*array_push(words->items, words->nr) = quote_for_shell(word);
 }
 
-static char *settings_of(const struct lab *lab, const struct job *job)
+/* What the step's files are named after. It needs no quotes. */
+static const char *step_name(const struct lab *lab, const struct job_step *step)
 {
-	const struct lab_options *o = lab->options;
-	char *release OWNED_TEXT = quote_for_shell(job->kernel->release);
-	char *setup OWNED_TEXT = quote_for_shell(o->setup ?: ""), *line OWNED_TEXT = NULL;
+	return lab->options->workloads[step->workload].name ?: "boot";
+}
+
+/* A call of job.sh's record(). */
+static char *step_line(const struct lab *lab, const struct job *job, const struct job_step *step)
+{
+	const struct workload *w = &lab->options->workloads[step->workload];
+	const char *name = step_name(lab, step);
 	struct strlist words OWNED_LIST = {};
 
-	strlist_add(&words, "record -o ../out/boot.fnc");
+	strlist_addf(&words, "record '%s' -o ../out/%s.fnc", w->name ?: "", name);
 	if (!job->kernel->module)
 		strlist_add(&words, "--no-module");
-	if (job->like)
-		strlist_add(&words, "--like ../like.fnc");
-	if (job->suspects)
-		strlist_add(&words, "--suspects ../suspects.fnc");
+	if (step->like)
+		strlist_addf(&words, "--like ../like-%s.fnc", name);
+	if (step->suspects)
+		strlist_addf(&words, "--suspects ../suspects-%s.fnc", name);
 	if (job->no_causes)
 		strlist_add(&words, "--no-causes");
-	for (size_t i = 0; i < o->record.nr; i++)
-		add_argument(&words, o->record.items[i]);
+	for (size_t i = 0; i < w->record.nr; i++)
+		add_argument(&words, w->record.items[i]);
 	strlist_add(&words, "--");
-	for (size_t i = 0; i < o->command.nr; i++)
-		add_argument(&words, o->command.items[i]);
-	line = strlist_join(&words, " ");
-	return xasprintf("release=%s\nsetup=%s\nset -- %s\n", release, setup, line);
+	for (size_t i = 0; i < w->command.nr; i++)
+		add_argument(&words, w->command.items[i]);
+	return strlist_join(&words, " ");
+}
+
+static char *settings_of(const struct lab *lab, const struct job *job)
+{
+	char *release OWNED_TEXT = quote_for_shell(job->kernel->release);
+	char *setup OWNED_TEXT = quote_for_shell(lab->options->setup ?: "");
+	struct strlist lines OWNED_LIST = {};
+
+	strlist_addf(&lines, "release=%s\nsetup=%s\nrecord_all() {", release, setup);
+	for (size_t i = 0; i < job->nr_steps; i++)
+		*array_push(lines.items, lines.nr) = step_line(lab, job, &job->steps[i]);
+	strlist_add(&lines, "}\n");
+	return strlist_join(&lines, "\n");
+}
+
+static int link_recording(const struct recording *rec, const struct boot_order *order,
+			  const char *kind, const char *name, struct error *err)
+{
+	char *file OWNED_TEXT = xasprintf("%s-%s.fnc", kind, name);
+
+	return rec ? path_link(rec->path, order->job, file, err) : 0;
 }
 
 /* Another architecture has to bring its own fncost. */
@@ -113,17 +149,15 @@ static int stage(const struct lab *lab, const struct job *job, const struct boot
 {
 	char *settings OWNED_TEXT = settings_of(lab, job);
 	char *self OWNED_TEXT = realpath("/proc/self/exe", NULL);
-	const char *links[][2] = {
-		{ job->kernel->module, "fncost.ko" },
-		{ job->like ? job->like->path : NULL, "like.fnc" },
-		{ job->suspects ? job->suspects->path : NULL, "suspects.fnc" },
-	};
 	int ret = add_own_files(lab, order, err) ?:
 		  text_write(order->job, "run", job_script, err) ?:
 		  text_write(order->job, "settings", settings, err);
 
-	for (size_t i = 0; !ret && i < ARRAY_SIZE(links); i++)
-		ret = links[i][0] ? path_link(links[i][0], order->job, links[i][1], err) : 0;
+	if (!ret && job->kernel->module)
+		ret = path_link(job->kernel->module, order->job, "fncost.ko", err);
+	for (const struct job_step *s = job->steps; !ret && s < job->steps + job->nr_steps; s++)
+		ret = link_recording(s->like, order, "like", step_name(lab, s), err) ?:
+		      link_recording(s->suspects, order, "suspects", step_name(lab, s), err);
 	if (!ret && self && job->kernel->arch == arch_native())
 		ret = programs_add_wrapped(order->job, self, "fncost", err);
 	return ret;
@@ -151,6 +185,7 @@ static int check_status(const struct boot_order *order, const char *complaint, s
 {
 	char *status OWNED_TEXT = text_read(order->job, "out/status");
 	char *release OWNED_TEXT = text_read(order->job, "out/release");
+	char *workload OWNED_TEXT = text_read(order->job, "out/workload");
 
 	if (!status)
 		return error_set(err, -EIO,
@@ -159,6 +194,8 @@ static int check_status(const struct boot_order *order, const char *complaint, s
 		return error_set(err, -EIO,
 				 "the machine came up on the wrong kernel: %s, and not %s",
 				 release ?: "an unknown one", order->kernel->release);
+	if (!strcmp(status, "record") && workload && *workload)
+		return error_set(err, -EKERNEL, "the workload %.60s failed: %s", workload, complaint);
 	if (strcmp(status, "done") != 0)
 		return error_set(err, -EKERNEL, "%s: %s",
 				 !strcmp(status, "module") ? "the module did not load" :
@@ -180,10 +217,17 @@ static int check_boot(struct lab *lab, const struct kernel *kernel, const struct
 	return 0;
 }
 
-static int take_recording(struct lab *lab, const struct boot_order *order, const char *path,
-			  struct error *err)
+/* Where the cache keeps the step's recording, for free(). */
+static char *kept_path(const struct lab *lab, const struct job *job, const struct job_step *step)
 {
-	char *result OWNED_TEXT = path_join(order->job, "out/boot.fnc");
+	return xasprintf("%s/%s.%s.fnc", lab->runs, job->name, step_name(lab, step));
+}
+
+static int take_recording(struct lab *lab, const struct job *job, const struct job_step *step,
+			  const struct boot_order *order, struct error *err)
+{
+	char *result OWNED_TEXT = xasprintf("%s/out/%s.fnc", order->job, step_name(lab, step));
+	char *path OWNED_TEXT = kept_path(lab, job, step);
 	struct recording *rec = NULL;
 	int ret = recording_load(result, &rec, err) ? -EIO :
 		  check_boot(lab, order->kernel, rec, err);
@@ -194,7 +238,7 @@ static int take_recording(struct lab *lab, const struct boot_order *order, const
 	return ret;
 }
 
-static int boot(struct lab *lab, const struct job *job, const char *path, struct error *err)
+static int boot(struct lab *lab, const struct job *job, struct error *err)
 {
 	const char *all = lab->options->cmdline ?: "", *own = job->cmdline ?: "";
 	char *cmdline OWNED_TEXT = xasprintf("%s%s%s", all, *all && *own ? " " : "", own);
@@ -212,7 +256,9 @@ static int boot(struct lab *lab, const struct job *job, const char *path, struct
 	path_remove(log);
 	ret = stage(lab, job, &order, err) ?: lab->booter->boot(lab, &order, err);
 	complaint = keep_log(&order);
-	ret = ret ?: check_status(&order, complaint, err) ?: take_recording(lab, &order, path, err);
+	ret = ret ?: check_status(&order, complaint, err);
+	for (size_t i = 0; !ret && i < job->nr_steps; i++)
+		ret = take_recording(lab, job, &job->steps[i], &order, err);
 	path_remove(directory);
 	if (!ret)
 		lab->boot_s[job->no_causes] = clock_now() - began;
@@ -223,23 +269,42 @@ static int boot(struct lab *lab, const struct job *job, const char *path, struct
 	return ret;
 }
 
-int job_record(struct lab *lab, const struct job *job, struct recording **rec, struct error *err)
+static bool is_done(const struct lab *lab, const struct job *job)
 {
-	char *path OWNED_TEXT = xasprintf("%s/%s.fnc", lab->runs, job->name);
+	for (size_t i = 0; i < job->nr_steps; i++) {
+		char *path OWNED_TEXT = kept_path(lab, job, &job->steps[i]);
+
+		if (!path_exists("/", path))
+			return false;
+	}
+	return true;
+}
+
+static int load_result(struct lab *lab, const struct job *job, struct job_step *step,
+		       struct error *err)
+{
+	char *path OWNED_TEXT = kept_path(lab, job, step);
+	int ret = recording_load(path, &step->result, err);
+
+	if (ret)
+		return ret;
+	strlist_add(&lab->boot_ids, step->result->boots->id);
+	if (job->kernel->commit && !job->kernel->is_snapshot)
+		facts_set(&step->result->boots->facts, FACT_COMMIT, job->kernel->commit);
+	return 0;
+}
+
+int job_record(struct lab *lab, const struct job *job, struct error *err)
+{
 	int ret = build_kernel(lab, job->kernel, err);
 
-	*rec = NULL;
-	if (!ret && path_exists("/", path))
+	if (!ret && is_done(lab, job))
 		lab->options->say("Boot %zu: %s, as an earlier attempt left it", lab->boots + 1,
 				  job->title);
 	else if (!ret)
-		ret = boot(lab, job, path, err);
-	ret = ret ?: recording_load(path, rec, err);
-	if (ret)
-		return ret;
-	lab->boots++;
-	strlist_add(&lab->boot_ids, (*rec)->boots->id);
-	if (job->kernel->commit && !job->kernel->is_snapshot)
-		facts_set(&(*rec)->boots->facts, FACT_COMMIT, job->kernel->commit);
-	return 0;
+		ret = boot(lab, job, err);
+	for (size_t i = 0; !ret && i < job->nr_steps; i++)
+		ret = load_result(lab, job, &job->steps[i], err);
+	lab->boots += !ret;
+	return ret;
 }

@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Runs as root on the kernel that was booted. It leaves out/log, out/status, and out/boot.fnc
-# if that status is "done".
+# Runs as root on the kernel that was booted. It leaves out/log, out/status, and a recording
+# of each workload if that status is "done".
 cd "${0%/*}" || exit
 job=$PWD
 mkdir -p out work
@@ -31,7 +31,16 @@ await_quiet() {
 	echo "The machine was still over 2% busy after two minutes."
 }
 
-# Sets $release, $setup, and the arguments of fncost.
+# record WORKLOAD ARGUMENT...
+record() {
+	echo "$1" >"$job/out/workload"
+	[ -z "$1" ] || echo "The workload $1:"
+	shift
+	await_quiet
+	fncost record "$@" || fail record
+}
+
+# Sets $release and $setup, and defines record_all.
 # shellcheck source=/dev/null
 . ./settings
 PATH=$job/bin:$PATH:/usr/sbin:/sbin
@@ -47,6 +56,5 @@ for file in ./*.fnc; do
 done
 cd work || fail setup
 [ -z "${setup:-}" ] || sh -c "$setup" || fail setup
-await_quiet
-fncost "$@" || fail record
+record_all
 echo "done" >"$job/out/status"

@@ -220,8 +220,7 @@ static char *question_key(const struct lab *lab, const char *question)
 	*array_push(words.items, words.nr) = lab->booter->describe(lab);
 	for (size_t i = 0; i < lab->nr_kernels; i++)
 		strlist_add(&words, lab->kernels[i]->key);
-	strlist_extend(&words, &o->record);
-	job_digest_workload(&words, o);
+	job_digest_workloads(&words, o);
 	return digest_of(&words);
 }
 

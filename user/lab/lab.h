@@ -10,6 +10,12 @@
 /* A kernel that does not build, boot or run the workload. Another one may. */
 #define EKERNEL ENOEXEC
 
+struct workload {
+	char *name;			/* in its suite; NULL for a command that was given alone */
+	struct strlist record;		/* options for "fncost record" */
+	struct strlist command;
+};
+
 struct lab_options {
 	const char *source;
 	const char *config;
@@ -30,8 +36,8 @@ struct lab_options {
 	double boot_timeout_s;
 	double cache_gb;
 	bool dry_run;
-	struct strlist record;		/* options for "fncost record" */
-	struct strlist command;
+	struct workload *workloads;
+	size_t nr_workloads;
 	struct compare_options judging;
 	void (*say)(const char *fmt, ...) PRINTF_LIKE(1, 2);
 };

@@ -18,6 +18,7 @@
 #include "render/model.h"
 #include "render/profile.h"
 #include "render/sched.h"
+#include "render/suite.h"
 #include "render/top.h"
 
 #endif

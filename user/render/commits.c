@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "analysis/runs/api.h"
 #include "render/commits.h"
+#include "render/compare_parts.h"
 
 const char *commit_subject(const char *commit)
 {
@@ -73,18 +73,21 @@ void commits_add_trailers(struct doc *doc, const struct comparison *c)
 	}
 }
 
+void commits_add_totals(struct doc *doc, const struct lab_result *totals)
+{
+	doc_gap(doc);
+	doc_paragraph(doc, "", "That took %zu build%s and %zu boot%s.", totals->builds,
+		      text_plural(totals->builds), totals->boots, text_plural(totals->boots));
+}
+
 static void add_patch(struct table *t, const struct patch_result *r)
 {
-	const struct comparison *c = r->comparison;
-	struct estimate change = c ? estimate_percent(c->decision.change) : estimate_point(NAN);
-	const struct cause *cause = c && c->blame.causes.nr ? c->blame.causes.items : NULL;
 	char *hash = xasprintf("%.12s", r->commit);
 
 	table_name(t, "commit", hash);
-	table_words(t, "verdict", "%s", c ? verdict_name(c->decision.verdict) : "not measured");
-	table_figure(t, "change", change.value, text_change);
-	table_range(t, "95% interval", change.low, change.high, text_change);
-	table_name(t, "first cause", cause ? cause->function : NULL);
+	if (r->workload)
+		table_name(t, "workload", r->workload);
+	compare_add_cells(t, r->comparison);
 	table_name(t, "subject", commit_subject(r->commit));
 	free(hash);
 }
@@ -94,16 +97,21 @@ void patches_print(FILE *out, const struct patch_result *results, size_t nr,
 {
 	struct doc *doc = doc_create("ab", format);
 	struct strlist notes = {};
-	size_t regressions = 0;
+	size_t regressions = 0, commits = 0;
 	bool instructions = false;
 	struct table *t = doc_table(doc, (struct table){
 		"Each commit against its parent",
-		.line = "{commit:-12} {verdict:-12} {change:7} {95% interval:18}  {subject}[: {first cause}]",
+		.line = nr && results->workload ?
+			"{commit:-12} {workload:-16} {verdict:-12} {change:7} {95% interval:18}[  {first cause}]" :
+			"{commit:-12} {verdict:-12} {change:7} {95% interval:18}  {subject}[: {first cause}]",
 	});
 
 	for (const struct patch_result *r = results; r < results + nr && table_row(t); r++) {
+		bool first = r == results || strcmp(r->commit, r[-1].commit) != 0;
+
 		add_patch(t, r);
-		if (r->failure)
+		commits += first;
+		if (r->failure && first)
 			strlist_addf(&notes, "%.12s: %s", r->commit, r->failure);
 		regressions += r->comparison &&
 			r->comparison->decision.verdict == VERDICT_REGRESSION;
@@ -111,10 +119,8 @@ void patches_print(FILE *out, const struct patch_result *results, size_t nr,
 			boots_count_instructions(r->comparison->sides[NEW].rec);
 	}
 	doc_finding(doc, regressions ? TONE_BAD : TONE_PLAIN, "%zu regression%s in %zu commit%s",
-		    regressions, text_plural(regressions), nr, text_plural(nr));
-	doc_gap(doc);
-	doc_paragraph(doc, "", "That took %zu build%s and %zu boot%s.", totals->builds,
-		      text_plural(totals->builds), totals->boots, text_plural(totals->boots));
+		    regressions, text_plural(regressions), commits, text_plural(commits));
+	commits_add_totals(doc, totals);
 	if (instructions)
 		strlist_add(&notes,
 			    "Time is a count of instructions, blind to caches and contention.");

@@ -8,6 +8,7 @@
 /* A row of "ab --each". */
 struct patch_result {
 	char *commit;
+	const char *workload;			/* of a suite, or NULL */
 	const struct comparison *comparison;	/* with its parent, or NULL */
 	char *failure;				/* why there is none */
 };
@@ -19,6 +20,8 @@ const char *commit_subject(const char *commit);
 /* These do nothing for a comparison of files. */
 void commits_add_bisected(struct doc *doc, const struct comparison *comparison);
 void commits_add_trailers(struct doc *doc, const struct comparison *comparison);
+
+void commits_add_totals(struct doc *doc, const struct lab_result *totals);
 
 void patches_print(FILE *out, const struct patch_result *results, size_t nr,
 		   const struct lab_result *totals, enum doc_format format);

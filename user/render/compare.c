@@ -46,11 +46,8 @@ void compare_add_explanation(struct doc *doc, const struct comparison *c)
 	add_leads(doc, c);
 }
 
-static struct doc *report(const struct comparison *c, enum doc_format format, bool verbose)
+void compare_add_report(struct doc *doc, const struct comparison *c, bool verbose)
 {
-	struct doc *doc = doc_create(c->lab ? c->lab->bisected ? "bisect" : "ab" :
-				     c->checked.runs ? "check" : "compare", format);
-
 	commits_add_bisected(doc, c);
 	compare_add_verdict(doc, c, false);
 	compare_add_blame(doc, c);
@@ -60,6 +57,14 @@ static struct doc *report(const struct comparison *c, enum doc_format format, bo
 	compare_add_figures(doc, c);
 	add_leads(doc, c);
 	doc_notes(doc, &c->notes);
+}
+
+static struct doc *report(const struct comparison *c, enum doc_format format, bool verbose)
+{
+	struct doc *doc = doc_create(c->lab ? c->lab->bisected ? "bisect" : "ab" :
+				     c->checked.runs ? "check" : "compare", format);
+
+	compare_add_report(doc, c, verbose);
 	return doc;
 }
 
@@ -89,6 +94,16 @@ void compare_print_ktap(FILE *out, const struct comparison *c)
 	doc_destroy(doc);
 }
 
+void compare_add_mail_ending(struct doc *doc, const struct comparison *c)
+{
+	doc_gap(doc);
+	doc_paragraph(doc, "",
+		      "Measured with fncost; positive is slower, and intervals are 95%%.%s",
+		      boots_count_instructions(c->sides[NEW].rec) ?
+		      " Time is a count of instructions, blind to caches and contention." : "");
+	commits_add_trailers(doc, c);
+}
+
 void compare_print_mail(FILE *out, const struct comparison *c)
 {
 	const struct causes *causes = &c->blame.causes;
@@ -102,11 +117,6 @@ void compare_print_mail(FILE *out, const struct comparison *c)
 		doc_heading(doc, "Causes");
 	for (size_t i = 0; i < causes->nr && i < MAX_MAILED_CAUSES; i++)
 		compare_add_mailed_cause(doc, &causes->items[i]);
-	doc_gap(doc);
-	doc_paragraph(doc, "",
-		      "Measured with fncost; positive is slower, and intervals are 95%%.%s",
-		      boots_count_instructions(c->sides[NEW].rec) ?
-		      " Time is a count of instructions, blind to caches and contention." : "");
-	commits_add_trailers(doc, c);
+	compare_add_mail_ending(doc, c);
 	doc_print(out, doc);
 }

@@ -76,7 +76,7 @@ static void add_side(struct doc *doc, const struct comparison *c, enum side whic
 	free(kernel);
 }
 
-static void add_brief_side(struct doc *doc, const struct comparison *c, enum side which)
+static void add_kernel(struct doc *doc, const struct comparison *c, enum side which)
 {
 	const struct compared_side *side = &c->sides[which];
 	const struct difference *cmdline = NULL;
@@ -88,26 +88,45 @@ static void add_brief_side(struct doc *doc, const struct comparison *c, enum sid
 	words = own_words(cmdline, which);
 	doc_field(doc, which == BASE ? "Before    " : "After     ", "%s%s%s",
 		  kernel ?: side->rec->path ?: "the running kernel", *words ? " with " : "", words);
-	doc_field(doc, NO_LABEL, "%s a run, over %zu run%s in %zu boot%s",
-		  text_duration(1e9 * side->time_s).s, side->runs, text_plural(side->runs),
-		  side->boots, text_plural(side->boots));
 	free(words);
 	free(kernel);
 }
 
-/* The workload and the CPU are BASE's. */
-void compare_add_setup(struct doc *doc, const struct comparison *c, bool brief)
+static void add_brief_side(struct doc *doc, const struct comparison *c, enum side which)
+{
+	const struct compared_side *side = &c->sides[which];
+
+	add_kernel(doc, c, which);
+	doc_field(doc, NO_LABEL, "%s a run, over %zu run%s in %zu boot%s",
+		  text_duration(1e9 * side->time_s).s, side->runs, text_plural(side->runs),
+		  side->boots, text_plural(side->boots));
+}
+
+static void add_cpu(struct doc *doc, const struct comparison *c)
 {
 	const char *model = fact(c, BASE, "cpu.model"), *cores = fact(c, BASE, "cpu.cores");
 
-	add_workload(doc, &c->sides[BASE].rec->recipe);
-	for (enum side side = BASE; side < NR_SIDES; side++)
-		(brief ? add_brief_side : add_side)(doc, c, side);
 	if (model && cores)
 		doc_field(doc, "CPU       ", "%s, %s core%s", model, cores,
 			  strcmp(cores, "1") ? "s" : "");
 	else if (model)
 		doc_field(doc, "CPU       ", "%s", model);
+}
+
+/* The workload and the CPU are BASE's. */
+void compare_add_setup(struct doc *doc, const struct comparison *c, bool brief)
+{
+	add_workload(doc, &c->sides[BASE].rec->recipe);
+	for (enum side side = BASE; side < NR_SIDES; side++)
+		(brief ? add_brief_side : add_side)(doc, c, side);
+	add_cpu(doc, c);
+}
+
+void compare_add_machine(struct doc *doc, const struct comparison *c)
+{
+	for (enum side side = BASE; side < NR_SIDES; side++)
+		add_kernel(doc, c, side);
+	add_cpu(doc, c);
 }
 
 /* The one word that matters is lost in two whole kernel command lines. */

@@ -98,7 +98,7 @@ static void add_basis(struct doc *doc, const struct comparison *c)
 	free(what);
 }
 
-static void add_caveats(struct doc *doc, const struct comparison *c)
+void compare_add_caveats(struct doc *doc, const struct comparison *c)
 {
 	if (c->decision.caveat)
 		doc_paragraph(doc, "  ", "%s", c->decision.caveat);
@@ -115,7 +115,7 @@ static void add_grounds(struct doc *doc, const struct comparison *c)
 		add_basis(doc, c);
 		add_response(doc, c);
 	}
-	add_caveats(doc, c);
+	compare_add_caveats(doc, c);
 	if (!c->same_boot && !isnan(r->change.se) &&
 	    c->sides[BASE].boots + c->sides[NEW].boots == 2)
 		doc_paragraph(doc, "  ", "One boot a side cannot show how much boots differ, so the interval allows for what they do on real machines.");
@@ -150,9 +150,20 @@ void compare_add_verdict(struct doc *doc, const struct comparison *c, bool brief
 		doc_paragraph(doc, "  ", "NEW is certainly %s, but by less than the threshold.",
 			      e.value > 0 ? "slower" : "faster");
 	if (brief)
-		add_caveats(doc, c);
+		compare_add_caveats(doc, c);
 	else
 		add_grounds(doc, c);
+}
+
+void compare_add_cells(struct table *t, const struct comparison *c)
+{
+	struct estimate change = c ? estimate_percent(c->decision.change) : estimate_point(NAN);
+	const struct cause *cause = c && c->blame.causes.nr ? c->blame.causes.items : NULL;
+
+	table_words(t, "verdict", "%s", c ? verdict_name(c->decision.verdict) : "not measured");
+	table_figure(t, "change", change.value, text_change);
+	table_range(t, "95% interval", change.low, change.high, text_change);
+	table_name(t, "first cause", cause ? cause->function : NULL);
 }
 
 /* One of the changes that are estimated. */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,4 +54,51 @@ char *shell_line(const struct strlist *words)
 	line = strlist_join(&quoted, " ");
 	strlist_clear(&quoted);
 	return line;
+}
+
+/* Copy the word at @text to @to, without its quotes. */
+static int unquote_word(const char **text, char *to, struct error *err)
+{
+	const char *at = *text;
+	char quote = 0;
+
+	for (; *at && (quote || !strchr(" \t\n", *at)); at++) {
+		if (*at == '\\' && at[1] && quote != '\'' && (!quote || strchr("\"\\$`\n", at[1]))) {
+			if (*++at != '\n')
+				*to++ = *at;
+		} else if (quote ? *at == quote : *at == '\'' || *at == '"') {
+			quote = (char)(quote ? 0 : *at);
+		} else if (quote != '\'' && strchr(quote ? "$`" : "$`|&;<>()", *at)) {
+			return error_set(err, -EINVAL,
+					 "no shell reads this, so put the %c in single quotes, or write sh -c '...'",
+					 *at);
+		} else {
+			*to++ = *at;
+		}
+	}
+	*to = '\0';
+	*text = at;
+	return quote ? error_set(err, -EINVAL, "a %c is not closed", quote) : 0;
+}
+
+int shell_split_line(const char **text, struct strlist *words, struct error *err)
+{
+	const char *at = *text;
+	char *word = NULL;
+	int ret = 0;
+
+	while (!ret && *at && *at != '\n') {
+		if (strchr(" \t", *at) || !strncmp(at, "\\\n", 2)) {
+			at += 1 + (*at == '\\');
+		} else if (*at == '#') {
+			at += strcspn(at, "\n");
+		} else {
+			word = word ?: xcalloc(strlen(at) + 1, 1);
+			ret = unquote_word(&at, word, err);
+			strlist_add(words, word);
+		}
+	}
+	free(word);
+	*text = at + (*at == '\n');
+	return ret;
 }

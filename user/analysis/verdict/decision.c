@@ -20,6 +20,16 @@ const char *verdict_name(enum verdict verdict)
 	return names[verdict];
 }
 
+int verdict_severity(enum verdict verdict)
+{
+	static const int ranks[] = {
+		[VERDICT_UNCHANGED] = 1, [VERDICT_IMPROVEMENT] = 2,
+		[VERDICT_INCONCLUSIVE] = 3, [VERDICT_REGRESSION] = 4,
+	};
+
+	return ranks[verdict];
+}
+
 const char *judged_name(enum judged judged)
 {
 	static const char *const names[] = { NULL, "cost", "total", "metric" };

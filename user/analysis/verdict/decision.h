@@ -36,7 +36,14 @@ struct decision {
 	struct tolerance tolerance;
 };
 
+static inline bool verdict_is_change(enum verdict verdict)
+{
+	return verdict == VERDICT_REGRESSION || verdict == VERDICT_IMPROVEMENT;
+}
+
 const char *verdict_name(enum verdict verdict);
+/* From 1 up. Of several verdicts, the most severe stands for all. */
+int verdict_severity(enum verdict verdict);
 /* NULL for JUDGED_NOTHING. */
 const char *judged_name(enum judged judged);
 

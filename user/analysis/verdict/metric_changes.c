@@ -127,7 +127,7 @@ static struct decision judge(const struct metric_change *m, struct tolerance tol
 	    fabs(worse.value) < -1.01 * log1p(-m->step))
 		return verdict_doubt(r, DOUBT_NONE,
 				     "The change is one step in the last digit that the benchmark prints.");
-	stalls.p *= (double)nr_judged;
+	stalls_correct(&stalls, (double)nr_judged);
 	return verdict_with_stalls(r, &stalls, JUDGED_METRIC);
 }
 
@@ -163,12 +163,7 @@ static bool is_suspect(const struct metric_changes *all, const struct decision *
 
 static int severity(const struct decision *r)
 {
-	static const int ranks[] = {
-		[VERDICT_UNCHANGED] = 1, [VERDICT_IMPROVEMENT] = 2,
-		[VERDICT_INCONCLUSIVE] = 3, [VERDICT_REGRESSION] = 4,
-	};
-
-	return r->judged == JUDGED_NOTHING ? 0 : ranks[r->verdict];
+	return r->judged == JUDGED_NOTHING ? 0 : verdict_severity(r->verdict);
 }
 
 struct decision metric_changes_decide(const struct metric_changes *all, struct decision primary)

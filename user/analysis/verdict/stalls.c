@@ -67,3 +67,8 @@ struct stalls stalls_none(void)
 {
 	return (struct stalls){ .p = NAN, .mean = estimate_point(NAN) };
 }
+
+void stalls_correct(struct stalls *stalls, double nr)
+{
+	stalls->p = stalls->p * nr > 1 ? 1 : stalls->p * nr;
+}

@@ -25,5 +25,7 @@ size_t stalls_mark(const struct runs *runs, const double *y, double margin, bool
 struct stalls stalls_find(const struct run_table *sides, const double *y, bool *stalled);
 /* With nothing measured. */
 struct stalls stalls_none(void);
+/* Make the p-value that of one test among @nr. */
+void stalls_correct(struct stalls *stalls, double nr);
 
 #endif

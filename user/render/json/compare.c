@@ -302,19 +302,20 @@ static json_t *compare_json(const struct comparison *c)
 	json_put(root, "diagnosis",
 		 c->diagnosed ? diagnosis_json(&c->diagnosis, false) : json_null());
 	json_put(root, "notes", json_texts(&c->notes));
-	return json_join(root, commits_json(c));
+	return root;
 }
 
 void compare_print_json(FILE *out, const struct comparison *c)
 {
-	json_print(out, compare_json(c));
+	json_print(out, json_join(compare_json(c), commits_json(c)));
 }
 
 static json_t *patch_json(const struct patch_result *r)
 {
-	return json_join(json_pack("{s:o s:o s:o}", "commit", commit_json(r->commit),
-				   "subject", json_text(commit_subject(r->commit)), "error",
-				   json_text(r->failure)),
+	return json_join(json_pack("{s:o s:o s:o* s:o}", "commit", commit_json(r->commit),
+				   "subject", json_text(commit_subject(r->commit)),
+				   "workload", r->workload ? json_text(r->workload) : NULL,
+				   "error", json_text(r->failure)),
 			 r->comparison ? compare_json(r->comparison) :
 			 json_pack("{s:n}", "verdict"));
 }
@@ -325,4 +326,22 @@ void patches_print_json(FILE *out, const struct patch_result *results, size_t nr
 	json_print(out, json_join(json_pack("{s:o}", "commits",
 					    json_array_of(i, nr, patch_json(&results[i]))),
 				  totals_json(totals)));
+}
+
+static json_t *workload_json(const char *name, const struct comparison *c)
+{
+	return json_join(json_pack("{s:o s:o}", "workload", json_text(name),
+				   "command", json_texts(&c->sides[BASE].rec->recipe.command)),
+			 compare_json(c));
+}
+
+void suite_print_json(FILE *out, const struct suite_result *suite)
+{
+	json_t *workloads = json_array_of(i, suite->names.nr,
+					  workload_json(suite->names.items[i],
+							&suite->comparisons[i]));
+
+	json_print(out, json_join(json_pack("{s:s s:o}", "verdict", verdict_name(suite_verdict(suite)),
+					    "workloads", workloads),
+				  totals_json(suite->lab)));
 }
