@@ -186,4 +186,19 @@ ktap_run a_tail_can_decide
 ktap_run reports_fit_72_columns
 ktap_run measured_kernels
 ktap_run measured_delays_in_a_program
+# offers OUTPUT SCORE: a command of a set time prints OUTPUT, and the --metric that is offered finds SCORE.
+offers() {
+	local metric
+
+	rm -f "$tmp"/set-*.fnc
+	"$FNCOST" record --no-module -r 2 --warmup 0 -o "$tmp/set-base.fnc" -- printf "$1" &&
+		sqlite3 "$tmp/set-base.fnc" 'UPDATE runs SET time_s = 5.01 + 0.001 * id, wall_s = 5.01' &&
+		expect 125 "^  This matches: --metric 'score" "$FNCOST" compare "$tmp"/set-base.fnc{,} || return
+	metric=$("$FNCOST" compare --json "$tmp"/set-base.fnc{,} | jq -r .metric_to_add)
+	"$FNCOST" record --no-module -r 2 --warmup 0 -o "$tmp/set-new.fnc" --metric "$metric" -- printf "$1" &&
+		"$FNCOST" report --json "$tmp/set-new.fnc" | jq -e ".metrics[0].median == $2"
+}
+
+ktap_run a_metric_is_offered_by_its_unit offers 'did 8123.5 requests per second\n3 errors/s in 5 s\n' 8123.5
+ktap_run a_metric_is_offered_by_its_label offers 'threads: 4\nthroughput:  977\ntime: 5\n' 977
 ktap_done

@@ -220,6 +220,105 @@ def test_each_commit_has_a_row():
     assert re.search(r"regression +\+8\.\d%.*Be slow", lab("ab", f"{base}..", "--each", status=1))
 
 
+def suite(*args, text="first: true\nsecond: true\nthird: true\n", sides=("HEAD", "HEAD"), **options):
+    Path("suite").write_bytes(text.encode())
+    return lab("ab", *sides, "--suite", "suite", *args, workload=(), **options)
+
+
+def verdicts(report):
+    return [row["verdict"] for row in report["workloads"]]
+
+
+def test_a_suite_shares_its_boots():
+    start()
+    report = suite("--new-cmdline", "slow_second", "--json", "--save", "kept", status=1)
+    assert [row["workload"] for row in report["workloads"]] == ["first", "second", "third"]
+    assert verdicts(report) == ["unchanged", "regression", "unchanged"]
+    assert (report["verdict"], report["boots"], len(boots())) == ("regression", 4, 4)
+    assert json.loads(fncost("compare", "--json", "--same-inputs", "kept/second-base.fnc", "kept/second-new.fnc",
+                             status=1))["change_pct"] == report["workloads"][1]["change_pct"]
+    assert "exists" in suite("--save", "kept", status=128)
+    assert suite("--json")["verdict"] == "unchanged"
+    assert suite("--base-cmdline", "slow_third", "--json")["verdict"] == "improvement"
+    interface.hold("suite-json", interface.json_facts("ab", json.dumps(report)))
+
+
+def test_only_unclear_workloads_run_on_and_are_resumed():
+    start()
+    args = "--cmdline", "noisy_third", "--max-boots", "8", "--json"
+    assert "exited with 7" in suite(*args[:-1], status=125, LOSE_AT="6")
+    report = suite(*args, status=125)
+    assert verdicts(report) == ["unchanged", "unchanged", "inconclusive"]
+    assert [row["new"]["boots"] for row in report["workloads"]] == [2, 2, 4]
+    assert Path("boots.workloads").read_text().splitlines() == ["first second third"] * 4 + ["third"] * 4
+
+
+def test_a_suite_allows_for_its_size():
+    start()
+    args = "--new-cmdline", "slight_true", "--max-boots", "4", "--json"
+    assert verdicts(suite(*args, text="true", status=1)) == ["regression"]
+    assert verdicts(suite(*args, text="true\n" * 30, status=125)) == ["inconclusive"] + ["unchanged"] * 29
+
+
+def test_a_suite_names_each_cause():
+    interface.unpack_demo()
+    base = start("demo")
+    pad(2)
+    slow = commit("Clear it", {"state/slow": "slow_second", "mm/slub.c": SLUB.replace("\tslab", "\tclear(x);\n\tslab")})
+    options = {"text": "first: true\nsecond: true", "sides": (base, slow), "status": 1, "DEMO": os.getcwd()}
+    text, mail, page = (suite("--max-boots", "4", *form, **options) for form in ((), ("--mail",), ("--html",)))
+    for report in text, mail, page:
+        assert "regression in 1 of 2 workloads" in report, report
+        assert re.search(rf"second, regression.*kmem_cache_free: .*touched by {slow[:12]}", report, re.S), report
+    assert re.search(r"first +unchanged.*\n +second +regression +\+5\.\d%.*kmem_cache_free", text), text
+    assert f"Fixes: {slow[:12]}" in mail and "--suite suite" in mail, mail
+    assert "<td" in page and "The report of first" in page
+
+
+def test_each_commit_with_a_suite():
+    base = start()
+    commit("Be slow", {"state/slow": "slow_third"})
+    rows = suite("--each", "--json", sides=[f"{base}.."], status=1)["commits"]
+    assert [(row["workload"], row["verdict"]) for row in rows] == \
+        [("first", "unchanged"), ("second", "unchanged"), ("third", "regression")]
+
+
+def test_a_suites_lines_reach_the_job():
+    start()
+    Path("note.sh").write_text('printf "%s|" "$@" >>"$SEEN"; echo >>"$SEEN"\n')
+    path = path_with({"uname": "echo $RELEASE", "sleep": "", "insmod": "exit 1", "rmmod": "exit 1"})
+    text = suite("--cmdline", "real-job", "--warmup", "0", "-r", "2", PATH=path, SEEN=str(Path("seen").resolve()),
+                 status=125, text="\ufeff# A remark\r\n\r\nsh note.sh 'a $b\\d' \"c\\\"d\" \\\r\n  '' e#f # more\r\n"
+                                  "own: -r 1 --param n=7 -- sh note.sh {n}\r\nbad: false\r\n")
+    assert "the workload bad failed" in text and names_a_log(text), text
+    seen = Path("seen").read_text().splitlines()
+    assert list(dict.fromkeys(seen)) == ['a $b\\d|c"d||e#f|', "7|"] and seen.count("7|") < len(seen) / 2, seen
+
+
+def test_a_flawed_suite_is_refused():
+    start()
+    for text, words in {"# none\n": "no workload", "a: true\n\na: true": "line 3: an earlier workload is named a",
+                        "a: yes | head": "put the | in single quotes", "a: echo 'x\n": "line 1: a ' is not closed",
+                        "a:": "a has no command", "a b\nü: true": "line 2: a name has",
+                        "a: --runs 0 true": "line 1: --runs", "a: --host box true": "unknown option --host",
+                        "a: -r 3": "give the workload's command", "true\n" * 101: "at most 100"}.items():
+        assert words in suite(text=text, status=128), text
+    assert "is an input" in suite("-o", "suite", status=128)
+    assert "not both" in lab("ab", "HEAD", "HEAD", "--suite", "sched", status=128)
+    assert "sched and syscall" in lab("ab", "HEAD", "HEAD", "--suite", "absent", workload=(), status=128)
+    assert not Path("boots").exists()
+
+
+def test_the_shipped_suites_have_a_plan():
+    start()
+    git("branch", "sched")
+    Path("sched").mkdir()
+    for name, words in ("sched", "Run pipe: perf bench"), ("syscall", "Run brk: stress-ng"):
+        assert words in lab("ab", "HEAD", "sched", "--suite", name, "--dry-run", workload=())
+    plan = suite("--dry-run", text="login: mysql --password=hunter2hunter2")
+    assert "Run login: mysql" in plan and "hunter2" not in plan, plan
+
+
 def test_blame_guides_the_search():
     interface.unpack_demo()
     good = start("demo")

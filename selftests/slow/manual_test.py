@@ -98,6 +98,12 @@ def write_files():
     for name, mean in ("before", 1), ("after", 1.1):
         times = [rng.gauss(mean, 0.01) for _ in range(10)]
         Path(f"{name}.json").write_text(json.dumps({"results": [{"command": "a", "times": times}]}))
+    for lkp, mmtests, saved, seconds in (("v6.12", "vanilla", "before", 2), ("v6.13", "patched", "after", 3)):
+        for run in range(3):
+            Path("stats").write_text(json.dumps({"hackbench.throughput": rng.gauss(1e4 / seconds, 9)}))
+            copy("stats", f"lkp/{lkp}/{run}/stats.json")
+            Path("output").write_text(f"Each sender will pass 9 messages\nTime: {rng.gauss(seconds, 0.01):.3f}\n")
+            copy("output", f"work/log/{mmtests}/iter-{run}/hackbench/logs/hackbench-1-1", f"outputs-{saved}/{run}")
     for name, load in {"before": 1, "after": 11, "other-before": 2, "other-after": 14}.items():
         pages.write_schedstat(name, 1000 * load, [load] * 4)
     pages.write_csv("results.csv", [["commit", "value"]] +

@@ -546,7 +546,9 @@ static void other_files_are_named(void)
 	CHECK(recording_load(plant("empty", ""), &rec, &err));
 	CHECK_CONTAINS(err.msg, "is empty");
 	CHECK(recording_load(plant_bytes("gz", "\x1f\x8b\x08\0\0", 5), &rec, &err));
-	CHECK_CONTAINS(err.msg, "run 'gzip -d'");
+	CHECK_CONTAINS(err.msg, "gzip, but damaged or cut short");
+	CHECK(recording_load(plant_bytes("xz", "\3757zXZ\0\0", 7), &rec, &err));
+	CHECK_CONTAINS(err.msg, "run 'xz -d'");
 	CHECK(store_append(plant("a.csv", "time,f\n1,2\n"), &store, &rec, &err));
 	CHECK_CONTAINS(err.msg, "not a file that 'fncost record' made");
 }

@@ -72,8 +72,64 @@ static void less_work_in_a_set_time_is_a_regression(void)
 		CHECK_NEAR(r.change.value, 10, 4);
 		p.cost = 1;
 		p.calm = true;
-		CHECK_EQ(trial(p).verdict, VERDICT_UNCHANGED);
+		r = trial(p);
+		CHECK_EQ(r.verdict, VERDICT_INCONCLUSIVE);
+		CHECK_CONTAINS(r.caveat, "does not vary with the work, and no score was found");
 	}
+}
+
+/* Steady runs of @command that take @time_s, with no counts; and a score if @spelling is one. */
+static struct recording *record_steady(const char *command, double time_s, const char *spelling)
+{
+	struct recording *rec = recording_create();
+	struct metric traits;
+
+	rec->path = xstrdup("steady");
+	rec->same_inputs = true;
+	strlist_split(&rec->recipe.command, command, ' ');
+	recording_add_boot(rec, "one");
+	if (spelling) {
+		char *name = metric_parse(spelling, &traits);
+
+		metric_add(rec, name, &traits);
+		free(name);
+	}
+	for (int i = 0; i < 12; i++) {
+		struct run run = run_init(PHASE_MODEL);
+
+		run.time_s = time_s * (1 + 1e-4 * rng_uniform(&rng));
+		run.metrics = spelling ? xcalloc(1, sizeof(*run.metrics)) : NULL;
+		if (spelling)
+			*run.metrics = 1e4 + rng_normal(&rng);
+		recording_add_run(rec, &run);
+	}
+	return rec;
+}
+
+static void a_set_time_with_no_counts_is_not_unchanged(void)
+{
+	static const struct {
+		const char *command;
+		double time_s;
+		const char *metric;
+		enum verdict verdict;
+	} cases[] = {
+		{ "timeout 7 spin", 7.1, NULL, VERDICT_INCONCLUSIVE },
+		{ "load --time=250ms", 0.255, NULL, VERDICT_INCONCLUSIVE },
+		{ "load -t4", 4.02, NULL, VERDICT_INCONCLUSIVE },
+		{ "./bench.sh", 10.03, NULL, VERDICT_INCONCLUSIVE },
+		{ "./bench.sh", 10.03, "p99[us]", VERDICT_INCONCLUSIVE },
+		{ "./bench.sh", 10.03, "ops[rate]", VERDICT_UNCHANGED },
+		{ "./bench.sh", 10.03, "ops[higher]", VERDICT_UNCHANGED },
+		{ "./bench.sh", 10.4, NULL, VERDICT_UNCHANGED },
+		{ "make -j 4", 3.97, NULL, VERDICT_UNCHANGED },
+		{ "env lua5.4 job-7/run4", 4.02, NULL, VERDICT_UNCHANGED },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
+		CHECK_EQ(judge(record_steady(cases[i].command, cases[i].time_s, cases[i].metric),
+			       record_steady(cases[i].command, cases[i].time_s,
+					     cases[i].metric)).verdict, cases[i].verdict);
 }
 
 static void less_work_in_a_loosely_set_time_is_not_unchanged(void)
@@ -459,6 +515,7 @@ int main(void)
 	RUN(more_calls_are_a_regression);
 	RUN(fewer_dearer_calls_that_finish_sooner_are_not);
 	RUN(less_work_in_a_set_time_is_a_regression);
+	RUN(a_set_time_with_no_counts_is_not_unchanged);
 	RUN(less_work_in_a_loosely_set_time_is_not_unchanged);
 	RUN(intervals_are_judged_on_cost);
 	RUN(stalls_in_some_runs_are_noticed);

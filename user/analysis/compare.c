@@ -14,7 +14,8 @@
 
 static struct compared_side describe(const struct compared_runs *compared, enum side side)
 {
-	const struct runs *runs = &compared->probed.table.runs[side];
+	const struct runs *runs = compared->untimed ? &compared->all_model.runs[side] :
+						      &compared->probed.table.runs[side];
 	double probe_s = runs_mean(runs, run_probe_s);
 
 	return (struct compared_side){
@@ -85,6 +86,21 @@ static void share_false_alarms(struct comparison *c, struct tolerance *tolerance
 		stalls_correct(&c->metrics.items[i].stalls, nr);
 }
 
+/* Returns the decision to give if no metric has one. */
+static struct decision judge_metrics_alone(struct comparison *c, const struct compared_runs *runs,
+					   const struct compare_options *options)
+{
+	struct tolerance tolerance = compare_tolerance(c);
+
+	c->same_inputs = true;
+	metric_changes_init(&c->metrics, runs, &c->notes);
+	share_false_alarms(c, &tolerance, (double)options->others + 1);
+	metric_changes_judge(&c->metrics, tolerance);
+	return verdict_unable(c->metrics.nr ?
+			      "The runs have no time, and it is not known which way any of their figures is better. Say so with --metric 'NAME[higher]' or 'NAME[lower]'." :
+			      "The runs have no time, and the two sides have no figure in common.");
+}
+
 static struct decision judge(struct comparison *c, const struct compared_runs *runs,
 			     const struct compare_options *options)
 {
@@ -93,6 +109,8 @@ static struct decision judge(struct comparison *c, const struct compared_runs *r
 
 	if (c->sides[BASE].rec->target != c->sides[NEW].rec->target)
 		return verdict_unable("One side timed a command, and the other the CPU use of intervals (--duration). Record NEW with --like BASE.");
+	if (runs->untimed && run_table_fewest(&runs->all_model))
+		return judge_metrics_alone(c, runs, options);
 	if (!run_table_fewest(sides))
 		return verdict_unable("A side has no model runs; add some with 'fncost record --append'.");
 	split_measure(&c->split, runs, &c->notes);
@@ -104,7 +122,8 @@ static struct decision judge(struct comparison *c, const struct compared_runs *r
 	tolerance.false_alarms -= for_metrics.false_alarms;
 	metric_changes_judge(&c->metrics, for_metrics);
 	drop_flawed_model(c, tolerance);
-	return verdict_rule(&c->split, tolerance, c->same_inputs);
+	c->no_score = fixed_time_check(runs, &c->metrics);
+	return fixed_time_qualify(&c->no_score, verdict_rule(&c->split, tolerance, c->same_inputs));
 }
 
 static char *describe_failures(const struct recording *rec, const char *side)

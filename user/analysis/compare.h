@@ -70,6 +70,7 @@ struct comparison {
 	bool sequential;
 	double steal_doubt;	/* the log of a change may be out by anything from 0 to this */
 	char *misbehaviour;	/* what the workload did wrong, or NULL */
+	struct no_score no_score;
 	struct differences differences;
 	struct response response;
 	struct split split;

@@ -14,8 +14,8 @@ static void add(struct differences *out, const char *key, const char *base, cons
 
 	if (same && (settled || !base || !secret_keys_differ(base, new)))
 		return;
-	/* How the totals were read changes nothing in them. */
-	if (!strcmp(key, "--threads"))
+	/* How the totals were read changes nothing in them, nor does our advice. */
+	if (!strcmp(key, "--threads") || !strcmp(key, FACT_METRIC_HINT))
 		return;
 	*array_push(out->items, out->nr) = (struct difference){
 		xstrdup(key), base ? xstrdup(base) : NULL, new ? xstrdup(new) : NULL, same,

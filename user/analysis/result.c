@@ -87,18 +87,28 @@ static size_t add_row(struct series *series, const struct recording *rec)
 	return row;
 }
 
-void result_add(struct series *series, const struct recording *first, const struct recording *rec,
-		const struct compare_options *options)
+static void add_time(struct series *series, const struct recording *first,
+		     const struct recording *rec, const struct compare_options *options)
 {
 	static const struct metric seconds = { "s", BETTER_LOWER, METRIC_PLAIN };
-	size_t row = add_row(series, rec);
 	size_t time = series_add_metric(series, "time", &seconds);
 
 	if (rec->target == first->target)
 		put(series, time, first, rec, NULL, time_change(first, rec, options));
-	if (isnan(series->metrics[time].values[row]))
+	if (isnan(series->metrics[time].values[series->labels.nr - 1]))
 		strlist_addf(&series->notes,
 			     "%s has no time that can be compared with the first file's.", rec->path);
+}
+
+void result_add(struct series *series, const struct recording *first, const struct recording *rec,
+		const struct compare_options *options)
+{
+	bool timed = !first->metric_names.nr ||
+		     phase_choose(first, first, FOR_TIMES, 1, run_is_timed, NULL) != NR_PHASES;
+	size_t row = add_row(series, rec);
+
+	if (timed)
+		add_time(series, first, rec, options);
 	for (size_t i = 0; i < rec->metric_names.nr; i++) {
 		const char *name = rec->metric_names.items[i];
 		struct metric traits = metric_traits(rec, i);
@@ -107,7 +117,8 @@ void result_add(struct series *series, const struct recording *first, const stru
 
 		if (traits.role == METRIC_WORK)
 			continue;
-		metric = series_add_measure(series, strcmp(name, "time") ? name : "reported_time",
+		metric = series_add_measure(series,
+					    timed && !strcmp(name, "time") ? "reported_time" : name,
 					    &traits, &factor);
 		put(series, metric, first, rec, name, estimate_point(NAN));
 		series->metrics[metric].values[row] *= factor;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
 #include <stddef.h>
 #include <stdlib.h>
 
@@ -12,6 +13,7 @@
 #define AT(member) .offset = offsetof(struct compare_options, member)
 
 static struct compare_options request = { .threshold_pct = DEFAULT_THRESHOLD_PCT };
+static struct strlist directions;
 
 /* From --vmlinux, or found by build ID. They last until we exit. */
 static struct source_map **maps;
@@ -47,6 +49,8 @@ const struct opt source_options[] = {
 
 static const struct opt options[] = {
 	{ OPT_FROM(verdict_options, NULL), .to = &request },
+	{ "metric", 0, "GLOB[WAY]", "judge these metrics too, where WAY is the better: higher or lower",
+	  OPT_LIST(directions) },
 	{ OPT_FROM(source_options, NULL) },
 	{ OUTPUT("verbose"), .help = "list every recorded difference" },
 	{ OUTPUT("mail json html output") },
@@ -146,6 +150,19 @@ int compare_load(char *const *paths, struct recording **base, struct recording *
 	return ret;
 }
 
+static int set_direction(struct recording *base, struct recording *new, const char *spelling,
+			 struct error *err)
+{
+	int nr = metric_set_direction(base, spelling);
+
+	metric_set_direction(new, spelling);
+	if (nr < 0)
+		return error_set(err, nr, "--metric takes 'NAME[higher]' or 'NAME[lower]', not '%s'",
+				 spelling);
+	return nr ? 0 : error_set(err, -ENOENT, "--metric '%s' names no metric of %s", spelling,
+				  base->path);
+}
+
 static int run(const struct strlist *files, struct error *err)
 {
 	struct comparison comparison;
@@ -157,10 +174,14 @@ static int run(const struct strlist *files, struct error *err)
 	ret = compare_load(files->items, &base, &new, err);
 	if (ret)
 		return ret;
-	time_driven_mark_undilated(base);
-	compare_recordings(base, new, &request, &comparison);
-	ret = compare_report(&comparison);
-	comparison_clear(&comparison);
+	for (size_t i = 0; !ret && i < directions.nr; i++)
+		ret = set_direction(base, new, directions.items[i], err);
+	if (!ret) {
+		time_driven_mark_undilated(base);
+		compare_recordings(base, new, &request, &comparison);
+		ret = compare_report(&comparison);
+		comparison_clear(&comparison);
+	}
 	recording_destroy(new);
 	recording_destroy(base);
 	return ret;
@@ -171,7 +192,8 @@ const struct command compare_command = {
 	.summary = "tell whether NEW is slower than BASE, and why",
 	.usage = "fncost compare BASE NEW [OPTION]...\n",
 	.about = "Judge NEW against BASE, and rank the functions to blame. Each is a\n"
-		 "recording or a Runs CSV. It needs neither root nor the module.\n",
+		 "recording, a Runs CSV, or the results of another tool such as lkp or\n"
+		 "mmtests. It needs neither root nor the module.\n",
 	.examples = "fncost compare base.fnc new.fnc\n",
 	.options = options,
 	.statuses = verdict_statuses,

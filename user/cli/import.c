@@ -171,6 +171,9 @@ const struct command import_command = {
 		 "  ftrace's trace_stat directory, or its files\n"
 		 "  the output of 'uftrace report'\n"
 		 "  the file of 'hyperfine --export-json'\n"
+		 "  lkp's JSON, or the folder of one commit's runs\n"
+		 "  mmtests' work/log/NAME, or what its extract-mmtests.pl prints\n"
+		 "  a folder of a benchmark's saved outputs\n"
 		 "\n"
 		 "Other commands read these directly, too. '-' is standard input.\n",
 	.examples = "fncost import /sys/kernel/tracing/trace_stat -o profile.fnc\n",

@@ -6,6 +6,7 @@
 #include "import/chronology.h"
 #include "import/load.h"
 #include "import/measurements.h"
+#include "import/metric_hint.h"
 #include "import/numeral.h"
 #include "import/parse.h"
 #include "import/runs_csv.h"

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "import/hyperfine.h"
+#include "import/json_text.h"
 #include "recording/api.h"
 #include "util/api.h"
 
@@ -215,19 +215,10 @@ static int read_results(struct recording *rec, const json_t *results, struct err
 
 int hyperfine_read(struct recording *rec, const char *text, struct error *err)
 {
-	const char *json = find_json(text) ?: text;
-	json_error_t why;
 	json_t *root;
-	int ret;
+	int ret = json_text_parse(text, find_json(text) ?: text, &root, err) ?:
+		  read_results(rec, json_object_get(root, "results"), err);
 
-	if (strlen(text) > (size_t)MAX_JSON_MIB << 20)
-		return error_set(err, -EFBIG, "over %d MiB, the limit for JSON", MAX_JSON_MIB);
-	root = json_loads(json, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &why);
-	for (const char *at = text; at < json; at++)
-		why.line += *at == '\n';
-	if (!root)
-		return error_set(err, -EINVAL, "line %d: not valid JSON: %s", why.line, why.text);
-	ret = read_results(rec, json_object_get(root, "results"), err);
 	json_decref(root);
 	return ret;
 }

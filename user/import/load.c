@@ -5,7 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "import/lkp.h"
 #include "import/load.h"
+#include "import/mmtests.h"
+#include "import/outputs.h"
 #include "import/parse.h"
 #include "recording/api.h"
 #include "recording/db/api.h"
@@ -101,6 +104,22 @@ static int load_database(struct recording *rec, struct error *err)
 	return read_copy(rec, NULL, 0, err);
 }
 
+static int read_folder(struct recording *rec, struct error *err)
+{
+	static int (*const readers[])(struct recording *, const char *, struct error *) = {
+		lkp_read_folder, mmtests_read_folder, outputs_read_folder,
+	};
+	int ret = -ENOMSG;
+
+	for (size_t i = 0; ret == -ENOMSG && i < ARRAY_SIZE(readers); i++)
+		ret = readers[i](rec, rec->path, err);
+	if (ret == -ENOMSG)
+		return error_set(err, -EISDIR,
+				 "%s is a directory, and not ftrace's trace_stat, one commit's results from lkp, mmtests' work/log/NAME, or the saved outputs of a benchmark that fncost knows",
+				 rec->path);
+	return ret;
+}
+
 /* Fills @counters instead of @rec where the file is such a table. */
 static int read_source(const struct source *source, struct recording *rec,
 		       struct counters *counters, struct error *err)
@@ -108,6 +127,8 @@ static int read_source(const struct source *source, struct recording *rec,
 	int ret;
 
 	rec->path = xstrdup(source->name);
+	if (source->is_folder)
+		return read_folder(rec, err);
 	if (source->data) {
 		ret = read_copy(rec, source->data, source->size, err);
 		rec->owner = source->owner;

@@ -79,7 +79,8 @@ bool measurements_in(const char *path)
 	if (ret)
 		found = ret == -EFBIG || ret == -EILSEQ;
 	else
-		found = !source.text || is_readable(&source) || is_flawed(source.text);
+		found = !source.text || source.was_gzipped || is_readable(&source) ||
+			is_flawed(source.text);
 	source_close(&source);
 	free(name);
 	return found;

@@ -4,6 +4,8 @@
 
 #include "import/counters_csv.h"
 #include "import/hyperfine.h"
+#include "import/lkp.h"
+#include "import/mmtests.h"
 #include "import/parse.h"
 #include "import/perf_stat.h"
 #include "import/runs_csv.h"
@@ -58,6 +60,10 @@ int parse_text(struct recording *rec, struct counters *counters, const char *tex
 
 	if (ret)
 		return ret;
+	if (lkp_recognise(text))
+		return lkp_read(rec, text, err);
+	if (mmtests_recognise(text))
+		return mmtests_read(rec, text, err);
 	if (hyperfine_recognise(text))
 		return hyperfine_read(rec, text, err);
 	if (trace_stat_recognise(text))
@@ -91,7 +97,7 @@ static bool is_labelled(const struct sheet *sheet)
 bool parse_is_tool_output(const char *text)
 {
 	return hyperfine_recognise(text) || trace_stat_recognise(text) || uftrace_recognise(text) ||
-	       perf_stat_is_plain(text);
+	       perf_stat_is_plain(text) || lkp_recognise(text) || mmtests_recognise(text);
 }
 
 bool parse_is_recording(const char *text, bool runs_expected)

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -53,6 +52,16 @@ static int read_stream(struct source *source, int fd, struct error *err)
 	source->owner = file_owner_of(fd);
 	if (fstat(fd, &st) || !S_ISREG(st.st_mode) || (size_t)st.st_size <= max_bytes)
 		ret = file_read_all(fd, max_bytes, &source->data, &source->size);
+	source->was_gzipped = !ret && same_text(file_compressor(source->data, source->size), "gzip");
+	if (source->was_gzipped)
+		ret = file_gunzip(&source->data, &source->size, max_bytes);
+	if (ret || !source->size) {
+		free(source->data);
+		source->data = NULL;
+	}
+	if (ret == -EBADMSG)
+		return error_set(err, -EILSEQ, "%s is compressed with gzip, but damaged or cut short",
+				 source->name);
 	if (ret == -EFBIG)
 		return error_set(err, ret, "%s is over %d MiB, the limit for CSV files and pipes",
 				 source->name, MAX_TEXT_MIB);
@@ -122,23 +131,16 @@ int source_open_cpus(struct source *source, const char *name, char *const *paths
 
 static int read_directory(struct source *source, const char *path, struct error *err)
 {
-	struct strlist paths = {};
-	struct dirent **entries;
-	int ret, nr = scandir(path, &entries, NULL, versionsort);
+	struct strlist files = {}, paths = {};
+	int ret = file_list(path, "*", S_IFREG, &files, err);
 
-	*source = (struct source){};
-	if (nr < 0)
-		return error_set(err, -errno, "cannot open %s: %m", path);
-	for (int i = 0; i < nr; i++) {
-		if (trace_stat_is_named(entries[i]->d_name))
-			strlist_addf(&paths, "%s/%s", path, entries[i]->d_name);
-		free(entries[i]);
-	}
-	free(entries);
+	*source = (struct source){ .name = path, .is_folder = true };
+	for (size_t i = 0; i < files.nr; i++)
+		if (trace_stat_is_named(files.items[i]))
+			strlist_add(&paths, files.items[i]);
 	if (paths.nr)
 		ret = source_open_cpus(source, path, paths.items, paths.nr, err);
-	else
-		ret = error_set(err, -EISDIR, "%s is a directory, and not ftrace's trace_stat", path);
+	strlist_clear(&files);
 	strlist_clear(&paths);
 	return ret;
 }

@@ -10,9 +10,11 @@
 
 struct source {
 	const char *name;	/* for messages */
-	char *text;		/* as utf8_read_text() gives it; NULL for a database */
+	char *text;		/* as utf8_read_text() gives it; NULL for a database or a folder */
 	char *data;		/* a database that came through a pipe */
 	size_t size;
+	bool is_folder;		/* other than trace_stat, and nothing of it is read yet */
+	bool was_gzipped;
 	struct file_owner owner;	/* of what was read into @data */
 };
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "collect/module/api.h"
+#include "import/api.h"
 #include "import/bench/api.h"
 #include "measure/scoring.h"
 
@@ -50,6 +51,15 @@ static bool lacks_a_metric(const struct recording *rec, const struct run *run)
 	return false;
 }
 
+static void keep_hint(struct recording *rec, const char *output)
+{
+	char *hint = metric_hint(output);
+
+	if (hint)
+		facts_set(&rec->boots[rec->runs->boot].facts, FACT_METRIC_HINT, hint);
+	free(hint);
+}
+
 int scoring_take(struct recording *rec, const struct score_patterns *patterns, const char *output,
 		 struct error *err)
 {
@@ -60,6 +70,8 @@ int scoring_take(struct recording *rec, const struct score_patterns *patterns, c
 	for (size_t i = 0; !ret && i < patterns->nr; i++)
 		ret = check_pattern(rec, patterns->items[i].name, &scores, err);
 	add_benchmark(rec, output, &scores);
+	if (!scores.nr && rec->nr_runs == 1)
+		keep_hint(rec, output);
 	scores_store(&scores, rec, &rec->runs[rec->nr_runs - 1]);
 	if (lacks_a_metric(rec, &rec->runs[rec->nr_runs - 1]))
 		caveat_add(rec, "Some runs did not print every metric, and are left out where that is judged.");

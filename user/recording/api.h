@@ -17,5 +17,6 @@
 #include "recording/series.h"
 #include "recording/spelling.h"
 #include "recording/totals.h"
+#include "recording/unit.h"
 
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <fnmatch.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -168,6 +169,31 @@ size_t metric_add(struct recording *rec, const char *name, const struct metric *
 		run->metrics[nr] = NAN;
 	}
 	return nr;
+}
+
+int metric_set_direction(struct recording *rec, const char *spelling)
+{
+	char *glob = xstrndup(spelling, name_length(spelling));
+	struct metric said;
+	int nr = 0;
+
+	read_bracket(spelling, &said);
+	for (size_t i = 0; said.better && i < rec->metric_names.nr; i++) {
+		const char *name = rec->metric_names.items[i];
+		struct metric metric = metric_traits(rec, i);
+		char **known = find_spelling(rec, name);
+
+		if (strcmp(glob, name) != 0 && fnmatch(glob, name, 0))
+			continue;
+		metric.better = said.better;
+		metric.role = said.role ?: metric.role == METRIC_INFO ? METRIC_PLAIN : metric.role;
+		known = known ?: array_push(rec->metric_traits.items, rec->metric_traits.nr);
+		free(*known);
+		*known = metric_spelling(name, &metric);
+		nr++;
+	}
+	free(glob);
+	return said.better ? nr : -EINVAL;
 }
 
 static void convert(struct recording *rec, size_t index, double factor, const char *unit)

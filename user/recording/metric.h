@@ -41,6 +41,12 @@ struct metric metric_traits(const struct recording *rec, size_t index);
 /* The index of the metric of that name. If it is new, the runs so far get NAN for it. */
 size_t metric_add(struct recording *rec, const char *name, const struct metric *metric);
 
+/*
+ * Have the metrics judged that "GLOB[lower]" or "GLOB[higher]" names, with that for better.
+ * Returns how many there are, or -EINVAL if @spelling is not such.
+ */
+int metric_set_direction(struct recording *rec, const char *spelling);
+
 /* Convert the metrics of @rec to the units that they have in @model, to compare the two. */
 int metric_adopt_units(struct recording *rec, const struct recording *model, struct error *err);
 

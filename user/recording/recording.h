@@ -55,6 +55,9 @@ struct facts {
 /* The hash of the commit that the kernel was built from, or its first digits. */
 #define FACT_COMMIT "kernel.commit"
 
+/* A value for --metric that matches what a command with no score printed. */
+#define FACT_METRIC_HINT "workload.metric_hint"
+
 struct boot {
 	char *id;
 	struct facts facts;	/* "kernel.release", "cmdline", "config.HZ", ... */

@@ -57,6 +57,12 @@ static char *own_words(const struct difference *d, enum side side)
 	       cmdline_own_words(d->new, d->base);
 }
 
+static void add_untimed(struct doc *doc, const struct compared_side *side)
+{
+	doc_field(doc, NO_LABEL, "%zu run%s in %zu boot%s", side->runs, text_plural(side->runs),
+		  side->boots, text_plural(side->boots));
+}
+
 static void add_side(struct doc *doc, const struct comparison *c, enum side which)
 {
 	const struct compared_side *side = &c->sides[which];
@@ -66,10 +72,13 @@ static void add_side(struct doc *doc, const struct comparison *c, enum side whic
 		  side->rec->path ?: "the running kernel");
 	if (kernel)
 		doc_field(doc, NO_LABEL, "%s", kernel);
-	doc_field(doc, NO_LABEL, "%zu run%s of %s in %zu boot%s, %zu bare; overhead %s", side->runs,
-		  text_plural(side->runs), text_duration(1e9 * side->time_s).s, side->boots,
-		  text_plural(side->boots), side->bare_runs,
-		  isnan(side->overhead_pct) ? "unknown" : text_percent(side->overhead_pct).s);
+	if (c->metrics.alone)
+		add_untimed(doc, side);
+	else
+		doc_field(doc, NO_LABEL, "%zu run%s of %s in %zu boot%s, %zu bare; overhead %s",
+			  side->runs, text_plural(side->runs), text_duration(1e9 * side->time_s).s,
+			  side->boots, text_plural(side->boots), side->bare_runs,
+			  isnan(side->overhead_pct) ? "unknown" : text_percent(side->overhead_pct).s);
 	if (side->measured_overhead_pct.low > side->overhead_pct)
 		doc_field(doc, NO_LABEL, "against the bare runs, the overhead is %s",
 			  text_percent(side->measured_overhead_pct.value).s);
@@ -97,9 +106,12 @@ static void add_brief_side(struct doc *doc, const struct comparison *c, enum sid
 	const struct compared_side *side = &c->sides[which];
 
 	add_kernel(doc, c, which);
-	doc_field(doc, NO_LABEL, "%s a run, over %zu run%s in %zu boot%s",
-		  text_duration(1e9 * side->time_s).s, side->runs, text_plural(side->runs),
-		  side->boots, text_plural(side->boots));
+	if (c->metrics.alone)
+		add_untimed(doc, side);
+	else
+		doc_field(doc, NO_LABEL, "%s a run, over %zu run%s in %zu boot%s",
+			  text_duration(1e9 * side->time_s).s, side->runs, text_plural(side->runs),
+			  side->boots, text_plural(side->boots));
 }
 
 static void add_cpu(struct doc *doc, const struct comparison *c)

@@ -98,10 +98,23 @@ static void add_basis(struct doc *doc, const struct comparison *c)
 	free(what);
 }
 
+static void add_no_score(struct doc *doc, const struct comparison *c)
+{
+	char *metric = shell_word(c->no_score.metric);
+
+	if (c->decision.caveat != c->no_score.why)
+		doc_paragraph(doc, "  ", "%s", c->no_score.why);
+	doc_literal(doc, "  %s: --metric %s", c->no_score.matches ? "This matches" : "For example",
+		    metric);
+	free(metric);
+}
+
 void compare_add_caveats(struct doc *doc, const struct comparison *c)
 {
 	if (c->decision.caveat)
 		doc_paragraph(doc, "  ", "%s", c->decision.caveat);
+	if (c->no_score.why)
+		add_no_score(doc, c);
 	if (c->misbehaviour && c->decision.caveat != c->misbehaviour)
 		doc_paragraph(doc, "  ", "%s", c->misbehaviour);
 }
@@ -292,8 +305,10 @@ void compare_add_figures(struct doc *doc, const struct comparison *c)
 	const struct stalls *stalls = split_stalls(s);
 	bool tested = s->modelled && !isnan(s->residual_pct);
 
-	add_parts(doc, c);
-	doc_chart(doc, compare_draw_runs, c);
+	if (!c->metrics.alone) {
+		add_parts(doc, c);
+		doc_chart(doc, compare_draw_runs, c);
+	}
 	if (tested)
 		add_model(doc, s);
 	if (stalls->nr[BASE] || stalls->nr[NEW]) {

@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "util/alloc.h"
 #include "util/file.h"
@@ -72,6 +76,64 @@ const char *file_compressor(const void *head, size_t size)
 		if (size >= strlen(magics[i][0]) && !memcmp(head, magics[i][0], strlen(magics[i][0])))
 			return magics[i][1];
 	return NULL;
+}
+
+int file_gunzip(char **data, size_t *size, size_t max_bytes)
+{
+	z_stream z = { .next_in = (Bytef *)*data, .avail_in = (uInt)*size };
+	int status = inflateInit2(&z, MAX_WBITS + 16);
+	char buffer[1 << 16];
+	size_t plain_size = 0;
+	char *plain = NULL;
+	FILE *out = alloc_checked(open_memstream(&plain, &plain_size));
+
+	for (size_t total = 0; status == Z_OK && total <= max_bytes;) {
+		z.next_out = (Bytef *)buffer;
+		z.avail_out = sizeof(buffer);
+		status = inflate(&z, Z_NO_FLUSH);
+		total += fwrite(buffer, 1, sizeof(buffer) - z.avail_out, out);
+		/* "gzip >>" adds a stream. */
+		if (status == Z_STREAM_END && z.avail_in)
+			status = inflateReset(&z);
+	}
+	inflateEnd(&z);
+	status = ferror(out) ? Z_MEM_ERROR : status;
+	fclose(out);
+	free(*data);
+	*data = alloc_checked(plain);
+	*size = plain_size;
+	return plain_size > max_bytes ? -EFBIG : status == Z_STREAM_END ? 0 : -EBADMSG;
+}
+
+int file_list(const char *directory, const char *pattern, mode_t type, struct strlist *paths,
+	      struct error *err)
+{
+	struct dirent **entries;
+	int nr = scandir(directory, &entries, NULL, versionsort);
+	bool slash = *directory && directory[strlen(directory) - 1] == '/';
+
+	if (nr < 0)
+		return error_set(err, -errno, "cannot open %s: %m", directory);
+	for (int i = 0; i < nr; i++) {
+		const char *name = entries[i]->d_name;
+		char *path = xasprintf("%s%s%s", directory, slash ? "" : "/", name);
+		struct stat st;
+
+		if (*name != '.' && !fnmatch(pattern, name, FNM_EXTMATCH) && !stat(path, &st) &&
+		    (st.st_mode & S_IFMT) == type)
+			strlist_add(paths, path);
+		free(path);
+		free(entries[i]);
+	}
+	free(entries);
+	return 0;
+}
+
+bool file_is_regular(const char *path)
+{
+	struct stat st;
+
+	return !stat(path, &st) && S_ISREG(st.st_mode);
 }
 
 bool file_is_same(const char *a, const char *b)

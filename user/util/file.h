@@ -4,7 +4,10 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/stat.h>
 #include <sys/types.h>
+
+#include "util/strlist.h"
 
 /* Who decides what is in a file. */
 struct file_owner {
@@ -24,6 +27,15 @@ int file_read_all(int fd, size_t max_bytes, char **data, size_t *size);
 int file_read(const char *path, size_t max_bytes, char **data, size_t *size);
 /* The program that compressed a file whose first @size bytes are @head, or NULL. */
 const char *file_compressor(const void *head, size_t size);
+/* Replace @data, which gzip made, and its @size. More than @max_bytes is -EFBIG. */
+int file_gunzip(char **data, size_t *size, size_t max_bytes);
+/*
+ * Add the paths in @directory that lead to a @type such as S_IFDIR, and whose names match the
+ * extended @pattern. Hidden ones are left out, and 2 comes before 10.
+ */
+int file_list(const char *directory, const char *pattern, mode_t type, struct strlist *paths,
+	      struct error *err);
+bool file_is_regular(const char *path);
 /* Whether both paths lead to one regular file. */
 bool file_is_same(const char *a, const char *b);
 

@@ -107,6 +107,11 @@ static struct changes dilation_changes(const struct recording *rec)
 	return r;
 }
 
+double work_slowed_log_time(const struct recording *rec)
+{
+	return dilation_changes(rec).time.value;
+}
+
 static bool looks_set(const struct run_table *sides)
 {
 	struct changes r = measure_changes(sides);

@@ -28,6 +28,8 @@ void busy_clear(struct busy *busy);
 double *work_log_amounts(const struct run_table *sides);
 /* The log of a NEW run's work over a BASE run's; 0 if that is not known. */
 double work_log_ratio(const struct run_table *sides);
+/* The log of how much longer slowed probes made a run; NAN if that was not tried. */
+double work_slowed_log_time(const struct recording *rec);
 enum bound work_bound(const struct run_table *sides);
 
 #endif

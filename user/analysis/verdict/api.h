@@ -5,6 +5,7 @@
 
 #include "analysis/verdict/decision.h"
 #include "analysis/verdict/early_exit.h"
+#include "analysis/verdict/fixed_time.h"
 #include "analysis/verdict/metric_changes.h"
 #include "analysis/verdict/sample_size.h"
 #include "analysis/verdict/verdict.h"

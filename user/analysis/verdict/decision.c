@@ -210,7 +210,7 @@ struct decision verdict_rule(const struct split *s, struct tolerance limits, boo
 	if (same_inputs && r.verdict == VERDICT_UNCHANGED && !s->fixed_time && !s->fixed_work &&
 	    s->work.p < VOLUME_P && estimate_percent(s->work).value <= -limits.threshold_pct)
 		return verdict_doubt(r, DOUBT_NONE,
-				     "The time is the same, but fewer calls were made in it. If the command runs for a set time, that is a regression; a BASE recorded without -f would tell.");
+				     "The time is the same, but fewer calls were made in it. If the command runs for a set time, that is a regression; a --metric for its score, or a BASE recorded without -f, would tell.");
 	if (same_inputs && s->bare_differs && r.verdict != VERDICT_REGRESSION)
 		return verdict_doubt(r, DOUBT_NONE,
 				     "The runs with and without probes disagree, so the workload is erratic or the probes disturb it.");

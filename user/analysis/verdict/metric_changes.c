@@ -81,7 +81,7 @@ void metric_changes_init(struct metric_changes *all, const struct compared_runs 
 	const struct recording *new = runs->all_model.runs[NEW].rec;
 	const struct response *response = &runs->response;
 
-	*all = (struct metric_changes){};
+	*all = (struct metric_changes){ .alone = runs->untimed };
 	for (size_t k = 0; k < base->metric_names.nr; k++) {
 		struct metric_change m = {
 			.name = base->metric_names.items[k],
@@ -153,6 +153,23 @@ static const struct metric_change *find_lead(const struct metric_changes *all, b
 	return lead;
 }
 
+static bool is_score(const struct metric_change *m)
+{
+	return m->traits.role == METRIC_SCORE || m->traits.role == METRIC_RATE;
+}
+
+/* With no time to judge, every score has to be conclusive; or with none, all but the tails. */
+static bool must_be_conclusive(const struct metric_changes *all, const struct metric_change *m,
+			       const struct metric_change *lead)
+{
+	if (!all->alone)
+		return m == lead;
+	for (size_t i = 0; i < all->nr; i++)
+		if (is_score(&all->items[i]) && is_judged(&all->items[i]))
+			return is_score(m);
+	return m->traits.role != METRIC_TAIL || (m == lead && !find_lead(all, false));
+}
+
 /* Tails scatter too much ever to be shown unchanged, so only one that looks worse is a doubt. */
 static bool is_suspect(const struct metric_changes *all, const struct decision *r)
 {
@@ -175,7 +192,8 @@ struct decision metric_changes_decide(const struct metric_changes *all, struct d
 		const struct decision *r = &m->decision;
 
 		if (r->judged == JUDGED_NOTHING ||
-		    (m != lead && r->verdict != VERDICT_REGRESSION && !is_suspect(all, r)))
+		    (r->verdict != VERDICT_REGRESSION && !is_suspect(all, r) &&
+		     !must_be_conclusive(all, m, lead)))
 			continue;
 		if (severity(r) > severity(&worst) ||
 		    (r->verdict == VERDICT_REGRESSION && !m->coarse &&

@@ -23,6 +23,7 @@ struct metric_changes {
 	struct metric_change *items;
 	size_t nr;
 	size_t nr_judged;
+	bool alone;	/* the runs have no time */
 };
 
 /* The metrics that both sides have, from the bare runs if there are enough. */

@@ -202,8 +202,12 @@ void compared_runs_init(struct compared_runs *runs, const struct recording *base
 	enum phase phase = phase_choose(base, new, FOR_TIMES, 1, run_is_timed, NULL);
 	const struct response *y = &runs->response;
 	struct run_table survey, *all = phase == PHASE_SURVEY ? &survey : &runs->all_model;
+	run_test *test;
 
-	run_table_init_phase(&runs->all_model, base, new, PHASE_MODEL);
+	runs->untimed = phase == NR_PHASES && base->metric_names.nr && new->metric_names.nr;
+	test = runs->untimed ? NULL : run_is_timed;
+	run_table_init(&runs->all_model, runs_where(base, PHASE_MODEL, test, NULL),
+		       runs_where(new, PHASE_MODEL, test, NULL));
 	run_table_init_phase(&runs->all_bare, base, new, PHASE_BARE);
 	run_table_init_phase(&survey, base, new, PHASE_SURVEY);
 	runs->all_model.same_boot = same_boot;

@@ -35,6 +35,7 @@ struct compared_runs {
 	/* For the other metrics, as a run that reports no score may still have a tail. */
 	struct run_table all_model;
 	struct run_table all_bare;
+	bool untimed;		/* a side has metrics alone, so only @all_model has its runs */
 };
 
 /* @notes gains the reason wherever the choice is not the usual one. */

@@ -79,7 +79,7 @@ static json_t *grounds_json(const struct comparison *c)
 {
 	const struct response *y = &c->response;
 
-	return json_pack("{s:s? s:o s:o s:o s:o s:o s:b s:b s:b s:o s:o*}",
+	return json_pack("{s:s? s:o s:o s:o s:o s:o s:b s:b s:b s:o s:o s:o*}",
 			 "judged", judged_name(c->decision.judged),
 			 "metric", json_text(c->decision.metric),
 			 "basis", json_text(c->decision.basis),
@@ -89,6 +89,7 @@ static json_t *grounds_json(const struct comparison *c)
 			 "same_inputs", c->same_inputs,
 			 "same_boot", c->same_boot,
 			 "fixed_time", c->split.fixed_time,
+			 "metric_to_add", json_text(c->no_score.metric),
 			 "score", y->name ? json_metric(y->name, &y->traits) : json_null(),
 			 "check", c->checked.runs ? checked_json(&c->checked) : NULL);
 }
