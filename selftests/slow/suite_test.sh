@@ -19,7 +19,7 @@ ab() {
 
 # finds SUITE FUNCTION WORKLOAD...: it is the cause in just those, and the others are unchanged.
 finds() {
-	ab --suite "$1" --new-cmdline "kprobe_event=p,$2" && [ $status -eq 1 ] &&
+	ab --suite "$1" --new-cmdline "kprobe_event=p,$2" && [ "$status" -eq 1 ] &&
 		jq -e --arg cause "$2" '[.workloads[] | select(.verdict != "unchanged")] |
 			map(.workload) == $ARGS.positional and
 			all(.verdict == "regression" and .causes[0].function == $cause)' \
@@ -31,7 +31,7 @@ a_set_time_with_no_score_is_not_unchanged() {
 	kernel: sh -c 'timeout 0.05 dd if=/dev/zero of=/dev/null bs=1; echo 5 copies/s, 300 ops/s'
 	user:   sh -c 'timeout 0.2 sh -c "while :; do :; done"; true'
 	END
-	ab --suite "$tmp/suite" && [ $status -eq 125 ] &&
+	ab --suite "$tmp/suite" && [ "$status" -eq 125 ] &&
 		jq -e '.workloads | all(.verdict == "inconclusive" and .metric_to_add) and
 			.[0].fixed_time and (.[0].metric_to_add | endswith("*ops/s"))' "$tmp/report"
 }
