@@ -7,7 +7,6 @@
 #include "import/load.h"
 #include "import/measurements.h"
 #include "import/metric_hint.h"
-#include "import/numeral.h"
 #include "import/parse.h"
 #include "import/runs_csv.h"
 #include "import/schedstat_load.h"

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "import/numeral.h"
 #include "import/runs_csv.h"
 #include "recording/api.h"
 #include "util/api.h"

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "import/numeral.h"
 #include "import/sheet.h"
 #include "recording/api.h"
 #include "util/api.h"

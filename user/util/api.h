@@ -10,6 +10,7 @@
 #include "util/error.h"
 #include "util/file.h"
 #include "util/names.h"
+#include "util/numeral.h"
 #include "util/option.h"
 #include "util/order.h"
 #include "util/secret.h"

@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "import/api.h"
 #include "import/bench/score_pattern.h"
 #include "util/api.h"
 

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "import/numeral.h"
-#include "util/api.h"
+#include "util/numeral.h"
+#include "util/alloc.h"
 
 #define DIGITS "0123456789"
 #define MAX_LENGTH 63

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Numbers as spreadsheets spell them: 1234.5, "1,234.5", "1.234,5", "1 234,5". */
-#ifndef FNCOST_IMPORT_NUMERAL_H
-#define FNCOST_IMPORT_NUMERAL_H
+#ifndef FNCOST_UTIL_NUMERAL_H
+#define FNCOST_UTIL_NUMERAL_H
 
 /* The decimal mark that @text proves, '.' or ','; or 0, as for "12" and "1,234". */
 char numeral_mark(const char *text);
