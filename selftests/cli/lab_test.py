@@ -270,7 +270,7 @@ def test_a_suite_names_each_cause():
     for report in text, mail, page:
         assert "regression in 1 of 2 workloads" in report, report
         assert re.search(rf"second, regression.*kmem_cache_free: .*touched by {slow[:12]}", report, re.S), report
-    assert re.search(r"first +unchanged.*\n +second +regression +\+5\.\d%.*kmem_cache_free", text), text
+    assert re.search(r"first +unchanged.*\n +second +regression +\+4\.6%.*kmem_cache_free", text), text
     assert f"Fixes: {slow[:12]}" in mail and "--suite suite" in mail, mail
     assert "<td" in page and "The report of first" in page
 

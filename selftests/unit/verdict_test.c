@@ -515,7 +515,6 @@ int main(void)
 	RUN(more_calls_are_a_regression);
 	RUN(fewer_dearer_calls_that_finish_sooner_are_not);
 	RUN(less_work_in_a_set_time_is_a_regression);
-	RUN(a_set_time_with_no_counts_is_not_unchanged);
 	RUN(less_work_in_a_loosely_set_time_is_not_unchanged);
 	RUN(intervals_are_judged_on_cost);
 	RUN(stalls_in_some_runs_are_noticed);
@@ -536,5 +535,6 @@ int main(void)
 	RUN(a_sweep_hides_no_rounding);
 	RUN(the_runs_that_are_described_were_judged);
 	RUN(two_modes_are_noise_and_no_change);
+	RUN(a_set_time_with_no_counts_is_not_unchanged);
 	return ktap_done();
 }

@@ -102,7 +102,7 @@ void patches_print(FILE *out, const struct patch_result *results, size_t nr,
 	struct table *t = doc_table(doc, (struct table){
 		"Each commit against its parent",
 		.line = nr && results->workload ?
-			"{commit:-12} {workload:-16} {verdict:-12} {change:7} {95% interval:18}  {first cause}" :
+			"{commit:-12} {workload:-16} {verdict:-12} {change:7} {95% interval:18}  {first cause:-60}" :
 			"{commit:-12} {verdict:-12} {change:7} {95% interval:18}  {subject}[: {first cause}]",
 	});
 

@@ -50,7 +50,7 @@ static void add_table(struct doc *doc, const struct suite_result *suite, bool br
 		if ((int)strlen(suite->names.items[i]) > width)
 			width = (int)strlen(suite->names.items[i]);
 	line = xasprintf("  {workload:-%d} {verdict:-12} {change:7} {95%% interval:18}%s", width,
-			 brief ? "" : "  {first cause}");
+			 brief ? "" : "  {first cause:-60}");
 	doc_gap(doc);
 	t = doc_table(doc, (struct table){ "Workloads", TITLE_ON_PAGE, .line = line });
 	for (size_t i = 0; i < suite->names.nr && table_row(t); i++) {
