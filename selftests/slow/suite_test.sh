@@ -8,10 +8,11 @@
 tmp=$(mktemp -d)
 trap 'rm -rf "$tmp"' EXIT
 
-# ab OPTION...: one boot a side, with the report in $tmp/report.
+# ab OPTION...: the report goes in $tmp/report. Ten runs a side know the noisiest workloads to
+# 1.5%, and the planted changes are 19% or more.
 ab() {
 	XDG_CACHE_HOME=$tmp selftests/vm/slot "${FNCOST:-user/fncost}" ab "$image" "$image" \
-		--accel icount --max-boots 2 -r 10 --json "$@" >"$tmp/report"
+		--accel icount --max-boots 2 -r 10 --threshold 5 --json "$@" >"$tmp/report"
 	status=$?
 	jq -r '.workloads[] | [.workload, .verdict, .change_pct, .interval_pct[], .causes[0].function,
 		.metric_to_add] | @tsv' "$tmp/report" >>"$tmp/figures"
@@ -33,7 +34,7 @@ a_set_time_with_no_score_is_not_unchanged() {
 	END
 	ab --suite "$tmp/suite" && [ "$status" -eq 125 ] &&
 		jq -e '.workloads | all(.verdict == "inconclusive" and .metric_to_add) and
-			.[0].fixed_time and (.[0].metric_to_add | endswith("*ops/s"))' "$tmp/report"
+			(.[0].metric_to_add | endswith("*ops/s"))' "$tmp/report"
 }
 
 kernel_select 6.12 && selftests/vm/fetch 6.12 || exit

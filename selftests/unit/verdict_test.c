@@ -116,6 +116,7 @@ static void a_set_time_with_no_counts_is_not_unchanged(void)
 	} cases[] = {
 		{ "timeout 7 spin", 7.1, NULL, VERDICT_INCONCLUSIVE },
 		{ "load --time=250ms", 0.255, NULL, VERDICT_INCONCLUSIVE },
+		{ "timeout 0.05 copy", 0.057, NULL, VERDICT_INCONCLUSIVE },
 		{ "load -t4", 4.02, NULL, VERDICT_INCONCLUSIVE },
 		{ "./bench.sh", 10.03, NULL, VERDICT_INCONCLUSIVE },
 		{ "./bench.sh", 10.03, "p99[us]", VERDICT_INCONCLUSIVE },
@@ -130,6 +131,27 @@ static void a_set_time_with_no_counts_is_not_unchanged(void)
 		CHECK_EQ(judge(record_steady(cases[i].command, cases[i].time_s, cases[i].metric),
 			       record_steady(cases[i].command, cases[i].time_s,
 					     cases[i].metric)).verdict, cases[i].verdict);
+}
+
+/* Runs of just over 1 s with that many @calls, which slowed probes make far longer. */
+static struct recording *record_slowed(double calls)
+{
+	struct recording *rec = record(&(struct plant){ .dilated = true, .calm = true }, false);
+	double factor = calls / totals_all_calls(&rec->runs[rec->nr_runs - 1].totals);
+
+	strlist_add(&rec->recipe.command, "./bench.sh");
+	for (struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++) {
+		run->time_s = (run->phase == PHASE_DILATION ? 1.8 : 1.005) + 1e-4 * rng_uniform(&rng);
+		for (size_t k = 0; k < run->totals.nr_counts; k++)
+			run->totals.counts[k].calls *= factor;
+	}
+	return rec;
+}
+
+static void only_work_in_the_kernel_shows_that_a_round_time_is_chance(void)
+{
+	CHECK_EQ(judge(record_slowed(1e7), record_slowed(1e7)).verdict, VERDICT_UNCHANGED);
+	CHECK_CONTAINS(judge(record_slowed(3e5), record_slowed(3e5)).caveat, "end on a round time");
 }
 
 static void less_work_in_a_loosely_set_time_is_not_unchanged(void)
@@ -536,5 +558,6 @@ int main(void)
 	RUN(the_runs_that_are_described_were_judged);
 	RUN(two_modes_are_noise_and_no_change);
 	RUN(a_set_time_with_no_counts_is_not_unchanged);
+	RUN(only_work_in_the_kernel_shows_that_a_round_time_is_chance);
 	return ktap_done();
 }

@@ -9,13 +9,15 @@
 #define MIN_DURATION_S 0.05
 /* A run that is told to last some time takes a little longer, to start and to end. */
 #define NAMED_EXCESS 0.05
+#define NAMED_EXCESS_S 0.02
 /* With only a round number to go by, less is allowed: this share, and at most this time. */
 #define ROUND_EXCESS 0.02
 #define ROUND_EXCESS_S 0.1
 /* Of the runs. */
 #define NEARLY_ALL 0.9
-/* Slowed probes lengthen only the start and the end of such a run, and by less than this. */
-#define MAX_SLOWED 1.3
+/* Work in the kernel makes some 10 million calls a second, and slowed probes double its time. */
+#define KERNEL_CALLS_PER_S 2e6
+#define MIN_SLOWED 1.4
 
 #define EXAMPLE "ops[rate]=([0-9.]+) ops/s"
 #define ADVICE ", and no score was found. Record both sides with a --metric for what the command prints."
@@ -46,7 +48,7 @@ static bool names_duration(const char *text, double time_s)
 		duration_s = strtod(at, &unit);
 		if (*unit == 'm')
 			duration_s *= unit[1] == 's' ? 1e-3 : 60;
-		if (is_just_over(time_s, duration_s, NAMED_EXCESS * duration_s))
+		if (is_just_over(time_s, duration_s, fmax(NAMED_EXCESS * duration_s, NAMED_EXCESS_S)))
 			return true;
 	}
 	return false;
@@ -73,6 +75,21 @@ static bool ends_on_time(const struct recording *rec, const struct run *run)
 	return found;
 }
 
+static double calls_per_s(const struct run *run)
+{
+	return totals_all_calls(&run->totals) / run->time_s;
+}
+
+/* With few calls, most of which start the programs, slowed probes lengthen any run. */
+static bool time_follows_calls(const struct recording *rec)
+{
+	struct runs survey = runs_of_phase(rec, PHASE_SURVEY);
+	bool in_kernel = runs_mean(&survey, calls_per_s) > KERNEL_CALLS_PER_S;
+
+	runs_clear(&survey);
+	return in_kernel && work_slowed_log_time(rec) > log(MIN_SLOWED);
+}
+
 /* The counts cannot tell where the work is in user space, or there was no module. */
 static bool all_end_on_time(const struct run_table *t)
 {
@@ -80,8 +97,7 @@ static bool all_end_on_time(const struct run_table *t)
 
 	for (size_t i = 0; i < t->nr; i++)
 		nr += ends_on_time(run_table_rec(t, i), run_table_run(t, i));
-	return nr && (double)nr >= NEARLY_ALL * (double)t->nr &&
-	       !(work_slowed_log_time(t->runs[BASE].rec) > log(MAX_SLOWED));
+	return nr && (double)nr >= NEARLY_ALL * (double)t->nr && !time_follows_calls(t->runs[BASE].rec);
 }
 
 /* A tail cannot stand for a score, as it need not be conclusive. */
