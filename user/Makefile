@@ -20,6 +20,7 @@ $(O)/%.o: %.c flags.mk
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -MMD -MP -MT $@ -c -o $@ $<
 
+$(O)/import/bench/benchmarks.o: import/bench/builtin.rules
 $(O)/render/doc/doc_html.o: render/doc/html.css render/doc/html.js
 $(patsubst %,$(O)/lab/%.o,box config guest initramfs job): $(wildcard lab/*.config lab/*.sh)
 $(O)/lab/suite.o: $(wildcard lab/suites/*)

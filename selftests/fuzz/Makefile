@@ -30,4 +30,6 @@ $(O)/%.o: %.c fuzz/Makefile
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -Iunit -MMD -MP -MT $@ -c -o $@ $<
 
+$(O)/user/import/bench/benchmarks.o: ../user/import/bench/builtin.rules
+
 -include $(OBJECTS:.o=.d)

@@ -11,7 +11,6 @@
 #include "util/file.h"
 
 #define SAMPLES "../shared/data/bench-output/"
-#define FIELD "selftests/field/"
 
 /* A NULL metric stands for no figure at all, and a value of NAN for none of that name. */
 struct expected {
@@ -107,60 +106,13 @@ static void real_samples(void)
 		check_file(SAMPLES, &samples[i]);
 }
 
-#define CASE(name) name "/output.txt", ""
-
-static void field_cases(void)
-{
-	static const struct expected cases[] = {
-		{ CASE("cyclictest-nanoseconds"), "latency_avg[ns]", 4000 },
-		{ CASE("cyclictest-nanoseconds"), "latency_max[ns tail]", 21000 },
-		{ CASE("netperf-format-bytes"), "throughput[MBytes/sec rate]", 1072.9 },
-		{ CASE("netperf-format-m"), "throughput[10^6bits/sec rate]", 491.52 },
-		{ CASE("netperf-omni"), "throughput[10^6bits/s rate]", 7400.6 },
-		{ "netperf-selectors/base.txt", "", "throughput[Trans/s rate]", 20000.125 },
-		{ "netperf-selectors/base.txt", "", "latency_avg[us]", 49.8 },
-		{ "netperf-selectors/new.txt", "", "throughput[Trans/s rate]", 16000.25 },
-		{ "netperf-selectors/new.txt", "", "latency_max[us lower info]", 2950 },
-		{ CASE("netperf-transaction-rate"), "throughput[Trans/s rate]", 28500.25 },
-		{ CASE("netperf-transaction-rate"), "latency_p99[us tail]", 61 },
-		{ CASE("netperf-transaction-rate-keys"), "throughput[Trans/s rate]", 28500.25 },
-		{ CASE("netperf-two-tests"), "tcp_stream.throughput[10^6bits/sec]", 9000.4 },
-		{ CASE("netperf-two-tests"), "tcp_request_response.throughput[Trans/s]", 31000.5 },
-		{ CASE("netperf-two-tests"), "throughput", NAN },
-		{ CASE("netperf-verbose"), "throughput[10^6bits/sec rate]", 9000.4 },
-		{ CASE("perf-bench-mem"), "bandwidth[MB/s score]", 4491.2 },
-		{ CASE("perf-bench-mem"), "memcpy.default.bandwidth[MB/s]", 12288 },
-		{ CASE("perf-bench-mem"), "memcpy.x86-64-unrolled.bandwidth[MB/s]", 900 },
-		{ CASE("perf-bench-numa"), "bandwidth[GB/s score]", 12 },
-		{ CASE("perf-bench-syscall-all"), "time_per_op[us score]", 5.886 },
-		{ CASE("perf-bench-syscall-all"), "execve.time_per_op[us]", 500 },
-		{ CASE("perf-bench-syscall-loop"), "time_per_op[us score]", 5.886 },
-		{ CASE("perf-bench-syscall-loop"), "basic.time_per_op[us]", 0.1 },
-		{ CASE("perf-bench-two-suites"), "messaging.time[s]", 0.84 },
-		{ CASE("perf-bench-two-suites"), "pipe.time_per_op[us]", 4.5 },
-		{ CASE("perf-bench-wake-parallel"), "time[s score]", 12e-6 },
-		{ CASE("schbench-json-and-text"), "wakeup_p99[us tail]", 40 },
-		{ CASE("schbench-json-and-text"), "rps[requests/s rate]", 1766 },
-		{ CASE("schbench-pipe"), "ops_per_s[ops/s rate]", 80000 },
-		{ CASE("schbench-pipe"), "wakeup_p50[us]", 4 },
-		{ CASE("stress-ng-log-brief"), "ops_per_s[ops/s rate]", 40000 },
-		{ CASE("stress-ng-log-brief"), "ops[ops work]", 400000 },
-		{ CASE("stress-ng-zero-stressor"), "ops_per_s", NAN },
-		{ CASE("stress-ng-zero-stressor"), "futex.ops_per_s[ops/s]", 10000 },
-		{ CASE("sysbench-checkpoints"), "events_per_s[events/s rate]", 2000 },
-		{ CASE("sysbench-checkpoints"), "events[events work]", 60000 },
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
-		check_file(FIELD, &cases[i]);
-}
-
 #define RR "MIGRATED TCP REQUEST/RESPONSE TEST from a\n"
 #define RR_TABLE "Socket Size   Request  Resp.   Elapsed  Trans.\n" \
 		 "Send   Recv   Size     Size    Time     Rate\n" \
 		 "bytes  Bytes  bytes    bytes   secs.    per sec\n\n"
 #define HACKBENCH(groups, time) "Running in process mode with " groups " groups (== 40 tasks)\n" \
 				"Each sender will pass 100 messages\nTime: " time "\n"
+#define WAKEUP(p99) "Wakeup Latencies percentiles (usec)\n\t* 99.0th: " p99 "\n\tmin=1, max=9\n"
 #define SYSBENCH(events) "total time: 10.0s\ntotal number of events: " events "\navg: 1.00\n"
 
 static void netperf_is_read_by_its_headings(void)
@@ -257,8 +209,10 @@ static void other_shapes(void)
 		  "perf", "ops_per_s[ops/s rate]", 9000 },
 		{ "T: 0 (1) C: 1 Min: 1 Act: 1 Avg: 90 Max: 90\n\033[3AT: 0 (1) C: 9 Min: 1 Act: 1 Avg: 20 Max: 90\n",
 		  "cyclictest", "latency_avg[us]", 20 },
-		{ "Wakeup Latencies percentiles (usec)\n\t* 99.0th: 5\nWakeup Latencies percentiles (usec)\n\t* 99.0th: 7\nRPS percentiles (requests)\n\t99.0th: 3000\n",
+		{ WAKEUP("5") "current rps: 8.00\n" WAKEUP("7")
+		  "RPS percentiles (requests)\n\t99.0th: 3000\n\tmin=1, max=3000\naverage rps: 9.00\n",
 		  "schbench", "wakeup_p99[us tail]", 7 },
+		{ .input = WAKEUP("5") "current rps: 8.00\n" },
 		{ "stress-ng: metrc: [1] bogo ops\nstress-ng: metrc: [1] a 1 1 1 1 4 1\nstress-ng: metrc: [1] b 1 1 1 1 9 1\n",
 		  "stress-ng", "ops_per_s[ops/s rate]", 6 },
 		{ .input = "Time: 12:30\n5 MB/sec\n" },
@@ -395,7 +349,6 @@ static void late_metrics_are_missing_from_earlier_runs(void)
 int main(void)
 {
 	RUN(real_samples);
-	RUN(field_cases);
 	RUN(netperf_is_read_by_its_headings);
 	RUN(different_results_are_kept_apart);
 	RUN(cyclictest_unit_is_not_guessed);

@@ -14,48 +14,61 @@ struct score *scores_find(const struct scores *scores, const char *name)
 	return NULL;
 }
 
-static void combine(struct score *score, double value)
+bool score_is_main(const struct score *score)
 {
-	const char *last_word = strrchr(score->name, '_');
-
-	score->nr_values++;
-	if (score->metric.role == METRIC_WORK)
-		score->value += value;
-	else if (last_word && !strcmp(last_word, "_max"))
-		score->value = fmax(score->value, value);
-	else
-		score->value += (value - score->value) / (double)score->nr_values;
+	return score->metric.role == METRIC_SCORE || score->metric.role == METRIC_RATE;
 }
 
-void scores_put(struct scores *scores, double value, const char *spelling, ...)
+static enum combining usual_combining(const struct score *score)
 {
-	struct score score = { .value = value, .nr_values = 1 }, *known;
-	va_list args;
-	char *text;
+	if (score->metric.role == METRIC_WORK)
+		return COMBINE_SUM;
+	return same_text(strrchr(score->name, '_'), "_max") ? COMBINE_MAX : COMBINE_USUALLY;
+}
 
-	if (!isfinite(value))
+void scores_combine(struct scores *scores, const struct score *score, enum combining how)
+{
+	struct score *known = scores_find(scores, score->name);
+
+	if (!(fabs(score->value) <= MAX_VALUE) || (!known && scores->nr == MAX_SCORES))
 		return;
-	va_start(args, spelling);
-	text = xvasprintf(spelling, args);
-	va_end(args);
-	score.name = metric_parse(text, &score.metric);
-	free(text);
-
-	known = scores_find(scores, score.name);
-	if (known)
-		combine(known, value);
-	if (known || scores->nr == MAX_SCORES)
-		free(score.name);
+	if (!known) {
+		known = array_push(scores->items, scores->nr);
+		*known = *score;
+		known->name = xstrdup(score->name);
+		return;
+	}
+	how = how ?: usual_combining(known);
+	known->weight += score->weight;
+	if (how == COMBINE_SUM)
+		known->value += score->value;
+	else if (how == COMBINE_MAX)
+		known->value = fmax(known->value, score->value);
 	else
-		*array_push(scores->items, scores->nr) = score;
+		known->value += (score->value - known->value) * score->weight / known->weight;
 }
 
 void scores_put_score(struct scores *scores, const struct score *score)
 {
-	char *spelling = metric_spelling(score->name, &score->metric);
+	struct score one = *score;
 
-	scores_put(scores, score->value, "%s", spelling);
-	free(spelling);
+	one.weight = 1;
+	scores_combine(scores, &one, COMBINE_USUALLY);
+}
+
+void scores_put(struct scores *scores, double value, const char *spelling, ...)
+{
+	struct score score = { .value = value };
+	va_list args;
+	char *text;
+
+	va_start(args, spelling);
+	text = xvasprintf(spelling, args);
+	va_end(args);
+	score.name = metric_parse(text, &score.metric);
+	scores_put_score(scores, &score);
+	free(score.name);
+	free(text);
 }
 
 void scores_store(const struct scores *scores, struct recording *rec, struct run *run)
@@ -80,5 +93,6 @@ void scores_clear(struct scores *scores)
 	for (size_t i = 0; i < scores->nr; i++)
 		free(scores->items[i].name);
 	free(scores->items);
+	free(scores->refusal);
 	*scores = (struct scores){};
 }

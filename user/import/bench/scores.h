@@ -11,13 +11,16 @@ struct score {
 	char *name;
 	struct metric metric;
 	double value;
-	size_t nr_values;
+	double weight;		/* of the values that went into it, each 1 unless told */
 };
 
 struct scores {
 	struct score *items;
 	size_t nr;
+	char *refusal;		/* why a benchmark that was recognised gave none; or NULL */
 };
+
+enum combining { COMBINE_USUALLY, COMBINE_SUM, COMBINE_MAX };
 
 /*
  * A figure that is put again, by a loop or by parallel copies of the benchmark,
@@ -25,6 +28,9 @@ struct scores {
  */
 void scores_put(struct scores *scores, double value, const char *spelling, ...) PRINTF_LIKE(3, 4);
 void scores_put_score(struct scores *scores, const struct score *score);
+/* The same, with the weight of @score, and in any way. */
+void scores_combine(struct scores *scores, const struct score *score, enum combining how);
+bool score_is_main(const struct score *score);
 struct score *scores_find(const struct scores *scores, const char *name);
 /* Make them the metrics of @run, which is one of @rec's. */
 void scores_store(const struct scores *scores, struct recording *rec, struct run *run);

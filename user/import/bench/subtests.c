@@ -8,9 +8,10 @@
 
 struct subtest {
 	const char *benchmark;
-	char *name;
-	char *setup;
+	const char *name;
+	const char *setup;
 	struct scores scores;
+	size_t nr_results;
 };
 
 static bool is_namesake(const struct subtest *subtest, const char *benchmark, const char *name)
@@ -18,53 +19,45 @@ static bool is_namesake(const struct subtest *subtest, const char *benchmark, co
 	return !strcmp(subtest->benchmark, benchmark) && !strcmp(subtest->name, name);
 }
 
-static struct subtest *find_or_add(struct subtests *all, const char *name, const char *setup)
+int subtests_add(struct subtests *all, const struct result *result)
 {
-	struct subtest *subtest;
+	size_t i = 0;
 
-	for (size_t i = 0; i < all->nr; i++)
-		if (is_namesake(&all->items[i], all->benchmark, name) &&
-		    !strcmp(all->items[i].setup, setup))
-			return &all->items[i];
-	if (all->nr == MAX_SCORES)
-		return NULL;
-	subtest = array_push(all->items, all->nr);
-	*subtest = (struct subtest){ all->benchmark, xstrdup(name), xstrdup(setup), {} };
-	return subtest;
+	while (i < all->nr && !(is_namesake(&all->items[i], result->benchmark, result->name) &&
+				!strcmp(all->items[i].setup, result->setup)))
+		i++;
+	if (i == MAX_SCORES)
+		return -1;
+	if (i == all->nr)
+		*array_push(all->items, all->nr) = (struct subtest){
+			.benchmark = result->benchmark, .name = result->name, .setup = result->setup,
+		};
+	for (size_t f = 0; f < result->figures.nr; f++)
+		scores_put_score(&all->items[i].scores, &result->figures.items[f]);
+	all->items[i].nr_results++;
+	return (int)i;
 }
 
-void subtests_add(struct subtests *subtests, const char *name, const char *setup,
-		  struct scores *figures)
+/* A mean over only some of the results would not be the subtest's. */
+static bool is_complete(const struct subtest *subtest, const struct score *score)
 {
-	struct subtest *subtest;
-	char *with_unit;
-
-	if (!figures->nr)
-		return;
-	with_unit = xasprintf("%s\n%s", setup, figures->items->metric.unit);
-	subtest = find_or_add(subtests, name, with_unit);
-	for (size_t i = 0; subtest && i < figures->nr; i++)
-		scores_put_score(&subtest->scores, &figures->items[i]);
-	scores_clear(figures);
-	free(with_unit);
-}
-
-static bool is_main(const struct score *score)
-{
-	return score->metric.role == METRIC_SCORE || score->metric.role == METRIC_RATE;
+	return score->weight >= (double)subtest->nr_results;
 }
 
 /* A score of 0 has no logarithm, and a mean of the others would not be of the same subtests. */
 static void put_geometric_mean(const struct subtests *all, struct scores *scores)
 {
-	struct score mean = all->items->scores.items[0];
+	struct score mean;
 	double log_sum = 0;
 
+	if (!all->items->scores.nr)
+		return;
+	mean = all->items->scores.items[0];
 	for (size_t i = 0; i < all->nr; i++) {
 		const struct score *score = scores_find(&all->items[i].scores, mean.name);
 
-		if (!score || !is_main(score) || !(score->value > 0) ||
-		    strcmp(score->metric.unit, mean.metric.unit) != 0)
+		if (!score || !score_is_main(score) || !is_complete(&all->items[i], score) ||
+		    !(score->value > 0) || strcmp(score->metric.unit, mean.metric.unit) != 0)
 			return;
 		log_sum += log(score->value);
 	}
@@ -106,9 +99,9 @@ static void put_labelled(const struct subtests *all, const struct subtest *subte
 		struct score score = subtest->scores.items[i];
 
 		/* The work of different subtests does not add up. */
-		if (score.metric.role == METRIC_WORK)
+		if (score.metric.role == METRIC_WORK || !is_complete(subtest, &score))
 			continue;
-		if (is_main(&score))
+		if (score_is_main(&score))
 			score.metric.role = METRIC_PLAIN;
 		score.name = xasprintf("%s.%s", prefix, score.name);
 		scores_put_score(scores, &score);
@@ -121,17 +114,15 @@ void subtests_finish(struct subtests *subtests, struct scores *scores)
 {
 	if (subtests->nr == 1) {
 		for (size_t i = 0; i < subtests->items->scores.nr; i++)
-			scores_put_score(scores, &subtests->items->scores.items[i]);
+			if (is_complete(subtests->items, &subtests->items->scores.items[i]))
+				scores_put_score(scores, &subtests->items->scores.items[i]);
 	} else if (subtests->nr) {
 		put_geometric_mean(subtests, scores);
 		for (size_t i = 0; i < subtests->nr; i++)
 			put_labelled(subtests, &subtests->items[i], scores);
 	}
-	for (size_t i = 0; i < subtests->nr; i++) {
-		free(subtests->items[i].name);
-		free(subtests->items[i].setup);
+	for (size_t i = 0; i < subtests->nr; i++)
 		scores_clear(&subtests->items[i].scores);
-	}
 	free(subtests->items);
 	*subtests = (struct subtests){};
 }

@@ -3,20 +3,15 @@
 #ifndef FNCOST_IMPORT_BENCH_SUBTESTS_H
 #define FNCOST_IMPORT_BENCH_SUBTESTS_H
 
-#include "import/bench/scores.h"
+#include "import/bench/results.h"
 
 struct subtests {
-	const char *benchmark;	/* that is being read */
 	struct subtest *items;
 	size_t nr;
 };
 
-/*
- * Take over @figures, which one subtest printed once, and leave them empty. Subtests of one
- * @name differ if their @setup does, or their units.
- */
-void subtests_add(struct subtests *subtests, const char *name, const char *setup,
-		  struct scores *figures);
+/* Returns which subtest @result is of, or -1 if there are too many. It must outlive @subtests. */
+int subtests_add(struct subtests *subtests, const struct result *result);
 /*
  * Put them all into @scores, and clear @subtests. Of several, the figures are named
  * SUBTEST.FIGURE, and the main score is the geometric mean of theirs if those are of one kind.

@@ -1,56 +1,53 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
-#include <math.h>
+#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "import/bench/transcript.h"
-#include "util/api.h"
 
-#define BLANKS " \t"
-#define DIGITS "0123456789"
+#define BOM "\ufeff"
+#define NBSP "\u00a0"
+#define CLOCK "[0-9]{2}:[0-9]{2}:[0-9]{2}([.,][0-9]+)?"
+#define DATE "[0-9]{4}-[0-9]{2}-[0-9]{2}[T ]"
+#define STAMP "(" DATE ")?" CLOCK "(Z|[+-][0-9:]{4,5})?"
+/* A mail's quotes, and the time as the console or a logger writes it. */
+#define PREFIX "^(>+( |$))*((\\[ *[0-9]+\\.[0-9]{6}]|\\[" STAMP "]|" STAMP ")( |$))?"
 
-/* perf prints the decimal mark of its locale. Returns the end of the number. */
-static const char *read_number(const char *text, bool comma_is_mark, double *value)
+/* A no-break space is a blank, unless it groups digits. */
+static void clean(char *line)
 {
-	const char *mark = text + strspn(text, DIGITS);
-	char *end;
+	char *to = line;
 
-	*value = strtod(text, &end);
-	if (!comma_is_mark || *mark != ',' || !isdigit((unsigned char)mark[1]))
-		return end;
-	*value += strtod(mark + 1, &end) / pow(10, (double)(end - mark - 1));
-	return end;
-}
-
-bool line_matches(const char *line, const char *pattern, double *numbers)
-{
-	for (line += strspn(line, BLANKS); *pattern; pattern++) {
-		if (*pattern == ' ') {
-			line += strspn(line, BLANKS);
-		} else if (*pattern == '*') {
-			if (!*line)
-				return false;
-			line += strcspn(line, BLANKS);
-		} else if (*pattern == '#') {
-			if (!isdigit((unsigned char)*line))
-				return false;
-			line = read_number(line, pattern[1] != ',' || pattern[2] == ' ', numbers++);
-		} else if (*line++ != *pattern) {
-			return false;
+	for (const char *at = line; *at;) {
+		if (!strncmp(at, "\033[", 2)) {
+			at += 2 + strspn(at + 2, "0123456789;?");
+			at += !!*at;
+		} else if (!strncmp(at, BOM, strlen(BOM))) {
+			at += strlen(BOM);
+		} else if (!strncmp(at, NBSP, strlen(NBSP)) &&
+			   !(to > line && isdigit((unsigned char)to[-1]) &&
+			     isdigit((unsigned char)at[strlen(NBSP)]))) {
+			at += strlen(NBSP);
+			*to++ = ' ';
+		} else {
+			*to++ = *at++;
 		}
 	}
-	return true;
+	while (to > line && isblank((unsigned char)to[-1]))
+		to--;
+	*to = '\0';
 }
 
-/* A benchmark that redraws its figures starts lines with terminal escapes. */
-static const char *skip_escapes(const char *line)
+static const regex_t *prefix(void)
 {
-	while (!strncmp(line, "\033[", 2)) {
-		line += 2 + strspn(line + 2, DIGITS ";");
-		line += !!*line;
-	}
-	return line;
+	static regex_t regex;
+	static bool compiled;
+
+	if (!compiled && regcomp(&regex, PREFIX, REG_EXTENDED))
+		alloc_checked(NULL);
+	compiled = true;
+	return &regex;
 }
 
 void transcript_split(struct transcript *t, const char *output)
@@ -58,12 +55,14 @@ void transcript_split(struct transcript *t, const char *output)
 	char *copy = xstrdup(output), *rest = copy;
 
 	for (char *line; (line = strsep(&rest, "\r\n"));) {
-		size_t len = strlen(line);
+		regmatch_t match;
 
-		while (len && strchr(BLANKS, line[len - 1]))
-			line[--len] = '\0';
-		if (len)
-			strlist_add(&t->lines, skip_escapes(line));
+		clean(line);
+		if (!regexec(prefix(), line, 1, &match, 0))
+			line += match.rm_eo;
+		if (*line)
+			strlist_add(&t->lines, line);
+		t->unterminated = *line;
 	}
 	free(copy);
 }

@@ -7,14 +7,11 @@
 
 struct transcript {
 	const char *command;
-	struct strlist lines;	/* none blank, and without blanks at their ends */
+	/* None is blank, or has blanks at its end, terminal escapes, or a log's prefix. */
+	struct strlist lines;
+	bool unterminated;	/* the last of them has no line end */
 };
 
 void transcript_split(struct transcript *t, const char *output);
-/*
- * Whether @line, after any blanks, starts like @pattern. There a space stands for any blanks,
- * '*' for a word, and '#' for a number, which goes into the next of @numbers.
- */
-bool line_matches(const char *line, const char *pattern, double *numbers);
 
 #endif

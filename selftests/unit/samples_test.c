@@ -1,0 +1,514 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Each output in selftests/scores/samples gives its scores. Cut short, mixed with another or in
+ * another locale, it gives those or none. It tries one case in STRIDE, which is 1 in the slow set.
+ */
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "import/bench/benchmarks.h"
+#include "ktap.h"
+#include "math/api.h"
+#include "util/api.h"
+
+#define MAX_SHOWN 2000
+
+struct output {
+	char *path;
+	const char *command;
+	char *text;
+	char *twin;		/* the same test with other figures, as a second copy prints it */
+	struct strlist wanted;
+	const char *shorter;
+	struct scores scores, twin_scores;
+};
+
+static struct output *samples;
+static size_t nr_samples, stride = 23;
+static struct strlist manifest;
+static struct rng rng;
+static bool lines_are_broken;
+static struct { size_t seen, tried, scored, partial, wrong; } tally;
+
+#define for_each_sample(s) for (struct output *s = samples; (s) < samples + nr_samples; (s)++)
+
+static struct scores scores_of(const char *text, const char *command)
+{
+	struct scores scores = {};
+
+	benchmark_read(text, command, &scores);
+	return scores;
+}
+
+static struct scores scores_of_both(const char *a, const char *b, const char *command)
+{
+	char *text = xasprintf("%s%s", a, b);
+	struct scores scores = scores_of(text, command);
+
+	free(text);
+	return scores;
+}
+
+/* netperf's tables keep their figures when they cannot keep the names of their banners. */
+static const struct score *find_counterpart(const struct scores *right, const struct score *score)
+{
+	for (size_t i = 0; strstr(score->name, "netperf-") && i < right->nr; i++)
+		if (right->items[i].value == score->value)
+			return &right->items[i];
+	return scores_find(right, score->name);
+}
+
+/* A score in @got that @right does not have, or NULL. */
+static const struct score *find_wrong(const struct scores *got, const struct scores *right)
+{
+	for (const struct score *s = got->items; s < got->items + got->nr; s++) {
+		const struct score *r = find_counterpart(right, s);
+
+		if (!r || fabs(s->value - r->value) > 1e-9 * r->value ||
+		    strcmp(s->metric.unit, r->metric.unit) != 0 || s->metric.role != r->metric.role)
+			return s;
+	}
+	return NULL;
+}
+
+/*
+ * Where a line is broken, there may be no telling that it was ever there. A mean or a maximum
+ * is then of the other lines, and lies between those of the two copies. A sum must be exact.
+ */
+static bool is_of_intact_lines(const struct output *s, const struct scores *got,
+			       const struct scores *both)
+{
+	for (const struct score *g = got->items; g < got->items + got->nr; g++) {
+		const struct score *a = scores_find(&s->scores, g->name);
+		const struct score *b = scores_find(&s->twin_scores, g->name);
+		const struct score *all = scores_find(both, g->name);
+
+		if (!all || strcmp(g->metric.unit, all->metric.unit) != 0)
+			return false;
+		if (fabs(g->value - all->value) > 1e-9 * all->value &&
+		    (!a || !b || (all->value - a->value) * (all->value - b->value) > 0 ||
+		     (g->value - a->value) * (g->value - b->value) > 0))
+			return false;
+	}
+	return true;
+}
+
+static bool is_due(void)
+{
+	return tally.seen++ % stride == 0;
+}
+
+/* Takes over @text, which must give nothing but what one of the @nr in @right has. */
+static void judge(const struct output *sample, const char *command, char *text,
+		  const struct scores *right, size_t nr)
+{
+	static const struct output *last;
+	static size_t shown;
+	struct scores got = scores_of(text, command);
+	const struct score *wrong = NULL;
+
+	for (size_t i = 0; i < nr && (!i || wrong); i++)
+		wrong = find_wrong(&got, &right[i]);
+	if (wrong && lines_are_broken && is_of_intact_lines(sample, &got, right)) {
+		tally.partial++;
+		wrong = NULL;
+	}
+	tally.tried++;
+	tally.scored += got.nr > 0;
+	tally.wrong += !!wrong;
+	shown = sample == last ? shown : 0;
+	last = sample;
+	if (wrong && shown++ < MAX_SHOWN) {
+		char *safe = utf8_escape(text, true);
+
+		printf("# %s: %s = %.9g from: %s\n", sample->path, wrong->name, wrong->value, safe);
+		free(safe);
+	}
+	scores_clear(&got);
+	free(text);
+}
+
+static void report(double wrong_share)
+{
+	printf("# %zu tried, %zu with scores, %zu of the intact lines alone, %zu wrong\n",
+	       tally.tried, tally.scored, tally.partial, tally.wrong);
+	CHECK(tally.scored);
+	CHECK((double)tally.wrong <= wrong_share * (double)tally.tried);
+	memset(&tally, 0, sizeof(tally));
+}
+
+static void check_wanted(const struct output *sample, const char *line)
+{
+	struct metric metric;
+	char *name = metric_parse(strchr(line, ' ') + 1, &metric);
+	const struct score *score = scores_find(&sample->scores, name);
+	double value = strtod(line, NULL);
+	bool ok;
+
+	if (!strncmp(line, "none", 4))
+		ok = CHECK(!score);
+	else
+		ok = CHECK(score) && CHECK_NEAR(score->value, value, value * 1e-4) &&
+		     CHECK(!strcmp(score->metric.unit, metric.unit)) &&
+		     CHECK_EQ(score->metric.better, metric.better) &&
+		     CHECK_EQ(score->metric.role, metric.role);
+	if (!ok)
+		printf("# %s: %s\n", sample->path, line);
+	free(name);
+}
+
+static void samples_give_their_scores(void)
+{
+	for_each_sample(s) {
+		CHECK(s->wanted.nr);
+		for (size_t i = 0; i < s->wanted.nr; i++)
+			check_wanted(s, s->wanted.items[i]);
+	}
+}
+
+/* Where line @i of @text starts, from 0; or its end. */
+static size_t line_start(const char *text, size_t i)
+{
+	const char *at = text;
+
+	for (; i && *at; i--)
+		at = strchrnul(at, '\n') + !!strchr(at, '\n');
+	return (size_t)(at - text);
+}
+
+static size_t count_lines(const char *text)
+{
+	size_t nr = 0;
+
+	for (; *text; text++)
+		nr += *text == '\n';
+	return nr;
+}
+
+/* Of the longest shorter run within @length bytes, whose last line end may be missing. */
+static struct scores shorter_scores(const struct output *s, size_t length)
+{
+	const char *json_end = strstr(s->text, "}}");
+	size_t end = json_end && s->text + length >= json_end + 2 ? json_end + 2 - s->text : 0;
+	struct scores scores;
+	char *text, *next;
+
+	for (const char *at = s->shorter ?: ""; *at; at = next) {
+		size_t start = line_start(s->text, strtoul(at, &next, 10)), last = start;
+
+		while (last && isspace((unsigned char)s->text[last - 1]))
+			last--;
+		while (last && s->text[last - 1] != '\n')
+			last--;
+		end = last < length ? start : end;
+	}
+	text = xstrndup(s->text, end);
+	scores = scores_of(text, s->command);
+	free(text);
+	return scores;
+}
+
+static void cut_at_every_byte(void)
+{
+	for_each_sample(s) {
+		for (size_t length = 0; s->text[length]; length++) {
+			struct scores right[3] = { s->scores };
+			size_t line = length;
+
+			if (!is_due())
+				continue;
+			while (line && s->text[line - 1] != '\n')
+				line--;
+			right[1] = shorter_scores(s, length);
+			right[2] = shorter_scores(s, line);
+			judge(s, s->command, xstrndup(s->text, length), right, ARRAY_SIZE(right));
+			scores_clear(&right[1]);
+			scores_clear(&right[2]);
+		}
+	}
+	report(0);
+}
+
+/* Change each number that can change without making it another test. */
+static void make_twin(struct output *s)
+{
+	struct scores same = scores_of_both(s->text, s->text, s->command);
+
+	s->twin = xstrdup(s->text);
+	for (char *at = s->twin; (at = strpbrk(at, "12345678")); at += strspn(at, "0123456789.")) {
+		struct scores both;
+		bool alike;
+
+		if (at > s->twin && at[-1] == '\n' && at[1] == ',')
+			continue;	/* will-it-scale's number of tasks */
+		++*at;
+		both = scores_of_both(s->text, s->twin, s->command);
+		alike = both.nr == same.nr;
+		for (size_t i = 0; alike && i < both.nr; i++)
+			alike = scores_find(&same, both.items[i].name) &&
+				both.items[i].weight == same.items[i].weight;
+		scores_clear(&both);
+		both = scores_of(s->twin, s->command);
+		*at -= !alike || both.nr != s->scores.nr;
+		scores_clear(&both);
+	}
+	scores_clear(&same);
+}
+
+/* What two outputs give one after the other is what they should give together. */
+struct pair {
+	const struct output *sample;
+	const char *a, *b;
+	char *command;
+	struct scores right[2];
+};
+
+static struct pair pair_of(const struct output *s, const struct output *other)
+{
+	struct pair p = { s, s->text, other ? other->text : s->twin,
+			  xasprintf("%s & %s", s->command, (other ?: s)->command), {} };
+
+	p.right[0] = scores_of_both(p.a, p.b, p.command);
+	p.right[1] = scores_of_both(p.b, p.a, p.command);
+	return p;
+}
+
+static void pair_clear(struct pair *p)
+{
+	scores_clear(&p->right[0]);
+	scores_clear(&p->right[1]);
+	free(p->command);
+}
+
+/* The first prints @i bytes, the second @j, and then each the rest. */
+static void judge_switch(const struct pair *p, size_t i, size_t j)
+{
+	judge(p->sample, p->command,
+	      xasprintf("%.*s%.*s%s%s", (int)i, p->a, (int)j, p->b, p->a + i, p->b + j), p->right, 2);
+}
+
+/* They take turns at random, for up to @most lines or bytes. */
+static void judge_shuffle(const struct pair *p, bool by_line, size_t most)
+{
+	char *text = xcalloc(strlen(p->a) + strlen(p->b) + 1, 1), *to = text;
+	const char *rest[] = { p->a, p->b };
+
+	for (size_t side = rng_below(&rng, 2); *rest[0] || *rest[1]; side = !side) {
+		size_t nr = 1 + rng_below(&rng, most);
+
+		nr = by_line ? line_start(rest[side], nr) : strnlen(rest[side], nr);
+		to = mempcpy(to, rest[side], nr);
+		rest[side] += nr;
+	}
+	judge(p->sample, p->command, text, p->right, 2);
+}
+
+static void copies_have_other_figures(void)
+{
+	for_each_sample(s) {
+		make_twin(s);
+		s->twin_scores = scores_of(s->twin, s->command);
+		if (!CHECK(find_wrong(&s->twin_scores, &s->scores)))
+			printf("# %s\n", s->path);
+	}
+}
+
+static void copies_mixed_by_line(void)
+{
+	for_each_sample(s) {
+		struct pair p = pair_of(s, NULL);
+		size_t nr = count_lines(s->text);
+
+		for (size_t i = 0; i < nr * (nr + 1); i++)
+			if (is_due())
+				judge_switch(&p, line_start(p.a, i % nr), line_start(p.b, i / nr));
+		for (size_t i = 0; i < 200; i++)
+			if (is_due())
+				judge_shuffle(&p, true, 1 + i % 8);
+		pair_clear(&p);
+	}
+	report(0);
+}
+
+static void copies_mixed_within_lines(void)
+{
+	for_each_sample(s) {
+		struct pair p = pair_of(s, NULL);
+		size_t length = strlen(s->text);
+
+		for (size_t i = 0; i < length; i++) {
+			if (!is_due())
+				continue;
+			judge_switch(&p, i, length);
+		}
+		pair_clear(&p);
+	}
+	report(0);
+}
+
+/* Here digits land within numbers, which nothing can show. The manual gives the share. */
+static void copies_mixed_at_random_bytes(void)
+{
+	for_each_sample(s) {
+		struct pair p = pair_of(s, NULL);
+
+		for (size_t i = 0; i < 200; i++)
+			if (is_due())
+				judge_shuffle(&p, false, strlen(s->text));
+		pair_clear(&p);
+	}
+	report(0.04);
+}
+
+static void different_tests_mixed_by_line(void)
+{
+	for_each_sample(s) {
+		for (const struct output *other = samples; other < s; other++) {
+			struct pair p;
+
+			if (!is_due())
+				continue;
+			p = pair_of(s, other);
+			/* A program's JSON hides its text, and so gives no answer for the two. */
+			for (size_t i = 0; i < 8 && find_wrong(p.right, &s->scores) &&
+			     find_wrong(p.right, &other->scores); i++)
+				judge_shuffle(&p, true, 1 + i);
+			pair_clear(&p);
+		}
+	}
+	report(0);
+}
+
+/* @text with every plain number as printf's ' flag gives it. */
+static char *localise(const char *text, const char *mark, const char *separator)
+{
+	char *result = xcalloc(strlen(text) + 1, 4), *to = result;
+
+	while (*text) {
+		size_t run = strspn(text, "0123456789."), digits = strspn(text, "0123456789");
+		bool plain = digits && !memchr(text + digits + 1, '.', run - digits - (run > digits));
+
+		if (!plain) {
+			to = mempcpy(to, text, run ?: 1);
+			text += run ?: 1;
+			continue;
+		}
+		for (bool padded = *text == '0'; digits; run--) {
+			*to++ = *text++;
+			if (--digits && digits % 3 == 0 && !padded)
+				to = stpcpy(to, separator);
+		}
+		if (run > 1) {
+			to = mempcpy(stpcpy(to, mark), text + 1, run - 1);
+			text += run;
+		}
+	}
+	return result;
+}
+
+static void other_locales(void)
+{
+	static const char *const locales[][2] = {
+		{ ",", "" }, { ",", "." }, { ".", "," }, { ",", "\u202f" }, { ",", "\u00a0" },
+		{ ".", "'" }, { ".", "\u2019" },
+	};
+
+	for_each_sample(s) {
+		for (size_t i = 0; i < ARRAY_SIZE(locales); i++) {
+			char *text = localise(s->text, locales[i][0], locales[i][1]);
+			struct scores got = scores_of(text, s->command);
+
+			/* Of these programs, only perf follows the locale. */
+			if (strstr(s->path, "/perf-") && !CHECK_EQ(got.nr, s->scores.nr))
+				printf("# %s, locale %zu\n", s->path, i);
+			judge(s, s->command, text, &s->scores, 1);
+			scores_clear(&got);
+		}
+	}
+	report(0);
+}
+
+static void logs_and_mails_change_nothing(void)
+{
+	static const char *const around[][2] = {
+		{ "", "\r\n" }, { "> ", "\n" }, { "[  303.181283] ", "\n" }, { "", " \n\n" },
+		{ "2025-03-03T10:00:00.123Z ", "\n" }, { "[10:00:00] ", "\n" },
+		{ "\033[1;32m", "\033[0m\n" },
+	};
+
+	for_each_sample(s) {
+		for (size_t i = 0; i < ARRAY_SIZE(around); i++) {
+			char *joint = xasprintf("%s%s", around[i][1], around[i][0]), *body, *text;
+			struct strlist lines = {};
+			struct scores got;
+
+			strlist_split(&lines, s->text, '\n');
+			body = strlist_join(&lines, joint);
+			text = xasprintf("\ufeff%s%s", around[i][0], body);
+			got = scores_of(text, s->command);
+			if (!CHECK(got.nr == s->scores.nr && !find_wrong(&got, &s->scores)))
+				printf("# %s, form %zu\n", s->path, i);
+			scores_clear(&got);
+			strlist_clear(&lines);
+			free(joint);
+			free(body);
+			free(text);
+		}
+	}
+}
+
+static char *read_file(const char *name)
+{
+	char *path = xasprintf("selftests/%s", name), *text;
+	size_t size;
+
+	if (file_read(path, 1 << 20, &text, &size)) {
+		printf("Bail out! cannot read %s\n", path);
+		exit(1);
+	}
+	free(path);
+	return text;
+}
+
+static void load_samples(void)
+{
+	char *text = read_file("scores/samples");
+	struct output *s = NULL;
+
+	strlist_split(&manifest, text, '\n');
+	for (size_t i = 0; i < manifest.nr; i++) {
+		char *line = manifest.items[i];
+
+		if (isalpha((unsigned char)*line)) {
+			s = array_push(samples, nr_samples);
+			s->path = strsep(&line, " ");
+			s->command = line;
+			s->text = read_file(s->path);
+			s->scores = scores_of(s->text, s->command);
+		} else if (s && !strncmp(line, "\tshorter", 8)) {
+			s->shorter = line + 8;
+		} else if (s && *line == '\t') {
+			strlist_add(&s->wanted, line + 1);
+		}
+	}
+	free(text);
+}
+
+int main(void)
+{
+	if (getenv("STRIDE"))
+		stride = strtoul(getenv("STRIDE"), NULL, 10) ?: 1;
+	rng_seed(&rng, 1);
+	load_samples();
+	RUN(samples_give_their_scores);
+	RUN(logs_and_mails_change_nothing);
+	RUN(other_locales);
+	RUN(cut_at_every_byte);
+	RUN(copies_have_other_figures);
+	RUN(copies_mixed_by_line);
+	RUN(different_tests_mixed_by_line);
+	lines_are_broken = true;
+	RUN(copies_mixed_within_lines);
+	RUN(copies_mixed_at_random_bytes);
+	return ktap_done();
+}
