@@ -48,6 +48,37 @@ every_run_failed() {
 	[ $? -ge 125 ] && tr -s ' \n' ' ' <"$tmp/out" | grep 'exited with status 1'
 }
 
+no_value_in_common() {
+	expect 125 'different values of mb' "$fncost" compare hyperfine-disjoint-parameters/{base,new}.json
+}
+
+# One boot a side is never "unchanged".
+go_counts_are_runs() {
+	holds '.base.runs == 6 and .new.runs == 6 and .verdict == "regression" and
+		[.metrics[] | select(.name | endswith(".time_per_op")) | .name, (.change_pct | round), .verdict] ==
+		["Push-8.time_per_op", 25, "regression", "Drain/n=64-8.time_per_op", 0, "unchanged"]' \
+		compare --same-boot go-benchmark/{base,new}.txt
+}
+
+go_alone_or_cut() {
+	grep -v Drain go-benchmark/base.txt >"$tmp/base.txt"
+	grep -v Drain go-benchmark/new.txt >"$tmp/new.txt"
+	head -n 6 go-benchmark/new.txt >"$tmp/cut.txt"
+	holds '(.change_pct | round) == 25' compare "$tmp"/{base,new}.txt &&
+		expect 128 'cut.txt: .*did not end' "$fncost" compare "$tmp"/{base,cut}.txt
+}
+
+# The jitter rose fourfold, and is not the score.
+netperf_selectors() {
+	local side
+
+	for side in base new; do
+		cp "netperf-selectors/$side.txt" "$tmp/output.txt"
+		"$fncost" record --no-module -r 5 -o "$tmp/$side.fnc" -- cat "$tmp/output.txt" || return
+	done
+	holds '.verdict == "regression" and (.change_pct | round) == 25' compare "$tmp"/{base,new}.fnc
+}
+
 units_are_converted() {
 	runs us.csv 'latency[us]' 500
 	runs ms.csv 'latency[ms]' 0.5
@@ -69,6 +100,10 @@ ktap_run remarks compared csv-remarks-column 15 0.8
 ktap_run remarks_are_named expect 0 "'remarks' is left out" \
 	"$fncost" report csv-remarks-column/base.csv
 ktap_run every_run_failed
+ktap_run no_value_in_common
+ktap_run go_counts_are_runs
+ktap_run go_alone_or_cut
+ktap_run netperf_selectors
 ktap_run units_are_converted
 ktap_run other_units_are_refused
 

@@ -197,6 +197,15 @@ def test_the_job_tells_what_went_wrong():
         assert message in text and names_a_log(text), text
 
 
+def test_a_labs_benchmarks_reach_the_job():
+    start()
+    Path("lab.rules").write_text(f"# Ours.\nbenchmark ours\nline {{:word}} {{n}}\n\tmetric made[{AWKWARD[:5]} rate] = {{n}}\n")
+    assert "not booted again" in real_job("HEAD", "--benchmarks", "lab.rules", workload=["echo", "made", "42"])
+    recording, = Path("cache").rglob("*.fnc")
+    metric, = json.loads(fncost("report", "--json", recording))["metrics"]
+    assert (metric["name"], metric["unit"], metric["median"]) == ("made", AWKWARD[:5], 42), metric
+
+
 def test_names_stay_text():
     start()
     git("branch", AWKWARD)

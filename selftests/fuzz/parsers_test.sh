@@ -17,8 +17,19 @@ elf() {
 		-Wno-unused-command-line-argument "${@:3}" -o "$dir/elf/$2" "$dir/seed.cc"
 }
 
+# Each benchmark's sample, below its command.
+add_samples() {
+	local path command
+
+	grep '^[a-z]' selftests/scores/samples | while read -r path command; do
+		cat - "selftests/$path" <<<"$command" >"$dir/benchmark/${path//\//-}" || return
+	done
+}
+
 make_seeds() {
-	cp -r selftests/fuzz/seeds/* "$dir" && mkdir "$dir"/{encoding,recording,histogram,elf,instructions} &&
+	cp -r selftests/fuzz/seeds/* "$dir" && add_samples &&
+	cp selftests/field/go-benchmark/base.txt "$dir/table/go" &&
+	mkdir "$dir"/{encoding,recording,histogram,elf,instructions} &&
 	printf 'time,\xc2\xb5\r\n1,\xf0\x9f\x90\xa7\r' >"$dir/encoding/utf-8" &&
 	printf '\xef\xbb\xbftime\n\xef\xbb\xbf1\n\x1a' >"$dir/encoding/marks" &&
 	cat selftests/{unit/recording-v1,fuzz/recording}.sql |
@@ -46,7 +57,7 @@ survives() {
 
 	case $1 in
 	machine) share=20 ;;
-	recording | elf | program | threads | metric | daemon_config) share=4 ;;
+	recording | elf | program | threads | metric | rules | daemon_config) share=4 ;;
 	esac
 	expect 0 '^accepted [1-9]' fuzz "$1" $((runs / share))
 }

@@ -130,6 +130,22 @@ static bool benchmark(char *data, size_t size __attribute__((unused)))
 	return store_scores(&scores);
 }
 
+/* A file for --benchmarks, and after a form feed the output. */
+static bool rules(char *data, size_t size __attribute__((unused)))
+{
+	const char *output = fuzz_cut(data, '\f');
+	bool ok = fuzz_accepted(benchmarks_define(data, &fuzz_error));
+	struct scores *runs;
+	size_t nr;
+
+	benchmark_read_runs(output, &runs, &nr);
+	for (size_t i = 0; i < nr; i++)
+		store_scores(&runs[i]);
+	free(runs);
+	benchmarks_define(NULL, &fuzz_error);
+	return ok;
+}
+
 /* What comes before the = of a --metric, and below it the output. The C library reads the rest. */
 static bool metric(char *data, size_t size __attribute__((unused)))
 {
@@ -205,6 +221,7 @@ const struct fuzz_target text_targets[] = {
 	{ "schedstat", schedstat },
 	{ "system_map", system_map },
 	{ "benchmark", benchmark },
+	{ "rules", rules },
 	{ "metric", metric },
 	{ "sweep", sweep },
 	{ "daemon_config", daemon_config },

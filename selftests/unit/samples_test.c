@@ -11,7 +11,7 @@
 #include "math/api.h"
 #include "util/api.h"
 
-#define MAX_SHOWN 2000
+#define MAX_SHOWN 2
 
 struct output {
 	char *path;
@@ -24,13 +24,13 @@ struct output {
 };
 
 static struct output *samples;
-static size_t nr_samples, stride = 23;
+static size_t nr_samples, stride;
 static struct strlist manifest;
 static struct rng rng;
 static bool lines_are_broken;
 static struct { size_t seen, tried, scored, partial, wrong; } tally;
 
-#define for_each_sample(s) for (struct output *s = samples; (s) < samples + nr_samples; (s)++)
+#define for_each_sample(s) for (struct output *(s) = samples; (s) < samples + nr_samples; (s)++)
 
 static struct scores scores_of(const char *text, const char *command)
 {
@@ -291,8 +291,10 @@ static void judge_switch(const struct pair *p, size_t i, size_t j)
 static void judge_shuffle(const struct pair *p, bool by_line, size_t most)
 {
 	char *text = xcalloc(strlen(p->a) + strlen(p->b) + 1, 1), *to = text;
-	const char *rest[] = { p->a, p->b };
+	const char *rest[2];
 
+	rest[0] = p->a;
+	rest[1] = p->b;
 	for (size_t side = rng_below(&rng, 2); *rest[0] || *rest[1]; side = !side) {
 		size_t nr = 1 + rng_below(&rng, most);
 
@@ -431,7 +433,7 @@ static void other_locales(void)
 static void logs_and_mails_change_nothing(void)
 {
 	static const char *const around[][2] = {
-		{ "", "\r\n" }, { "> ", "\n" }, { "[  303.181283] ", "\n" }, { "", " \n\n" },
+		{ "", "\r\n" }, { "> ", "\n" }, { "[  303.181283] ", "\n" }, { "", "\t\n\n" },
 		{ "2025-03-03T10:00:00.123Z ", "\n" }, { "[10:00:00] ", "\n" },
 		{ "\033[1;32m", "\033[0m\n" },
 	};
@@ -496,8 +498,7 @@ static void load_samples(void)
 
 int main(void)
 {
-	if (getenv("STRIDE"))
-		stride = strtoul(getenv("STRIDE"), NULL, 10) ?: 1;
+	stride = strtoul(getenv("STRIDE") ?: "23", NULL, 10) ?: 1;
 	rng_seed(&rng, 1);
 	load_samples();
 	RUN(samples_give_their_scores);

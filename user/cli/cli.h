@@ -59,6 +59,9 @@ extern struct strlist cli_arguments;
 /* Those that say how to probe a command, and whose calls to count. */
 #define PROBE_SETTINGS SETTINGS("timeout event count-only no-direct sample-every per-cpu " \
 				"all-cpus cpu tree pid cgroup threads")
+/* What goes in the braces of a row. */
+#define BENCHMARKS "benchmarks", 0, "FILE", "also know the benchmarks that FILE defines", \
+		   recipe_keep_benchmarks, .to = &cli_recipe
 extern struct recipe cli_recipe;
 
 int cli_error_status(void);

@@ -52,6 +52,7 @@ static const struct opt options[] = {
 	{ "metric", 0, "GLOB[WAY]", "judge these metrics too, where WAY is the better: higher or lower",
 	  OPT_LIST(directions) },
 	{ OPT_FROM(source_options, NULL) },
+	{ BENCHMARKS },
 	{ OUTPUT("verbose"), .help = "list every recorded difference" },
 	{ OUTPUT("mail json html output") },
 	{}

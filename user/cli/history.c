@@ -18,6 +18,7 @@ static const struct opt options[] = {
 	{ OPT_FROM(verdict_options, "threshold"), .to = &request,
 	  .help = "the least change that matters (default: 1)" },
 	{ OPT_FROM(verdict_options, "same-inputs"), .to = &request },
+	{ BENCHMARKS },
 	{ OUTPUT("json html output") },
 	{}
 };

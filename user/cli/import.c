@@ -32,6 +32,7 @@ static const struct opt options[] = {
 	  OPT_FLAG(merger.boot_per_file) },
 	{ "force", 0, NULL, "merge other kernels, other commands or repeated runs",
 	  OPT_FLAG(merger.force) },
+	{ BENCHMARKS },
 	{ OUTPUT("json"), .help = "describe the result in one JSON object" },
 	{}
 };
@@ -168,6 +169,7 @@ const struct command import_command = {
 		 "\n"
 		 "  a Runs, Counters or Profile CSV\n"
 		 "  the output of 'perf stat', also with -x SEPARATOR, -j or -I\n"
+		 "  the output of 'go test -bench'\n"
 		 "  ftrace's trace_stat directory, or its files\n"
 		 "  the output of 'uftrace report'\n"
 		 "  the file of 'hyperfine --export-json'\n"

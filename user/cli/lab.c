@@ -64,6 +64,7 @@ const struct opt lab_options[] = {
 	{ "copy", 0, "PATH", "put a file or directory in its working directory",
 	  OPT_LIST(cli_lab.copy) },
 	{ "root", 0, "DIR", "give it a copy of this folder as its root", OPT_TEXT(cli_lab.root) },
+	{ BENCHMARKS },
 	{ "max-boots", 0, "N", "for one comparison (default: 16)", OPT_UINT(cli_lab.max_boots),
 	  .min = 2, ALTERNATION_MAX_BOOTS },
 	{ "max-time", 0, "TIME", "stop the whole command after this long, as in 2h",

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "import/counters_csv.h"
+#include "import/go_bench.h"
 #include "import/hyperfine.h"
 #include "import/lkp.h"
 #include "import/mmtests.h"
@@ -72,6 +73,8 @@ int parse_text(struct recording *rec, struct counters *counters, const char *tex
 		return uftrace_read(counters, text, err);
 	if (perf_stat_is_plain(text))
 		return perf_stat_read(rec, text, err);
+	if (go_bench_recognise(text))
+		return go_bench_read(rec, text, err);
 	ret = parse_csv(rec, counters, text, err);
 	/* perf stat -x has no header to be known by. */
 	return ret == -ENOMSG && perf_stat_recognise(text) ? perf_stat_read(rec, text, err) : ret;
@@ -97,7 +100,8 @@ static bool is_labelled(const struct sheet *sheet)
 bool parse_is_tool_output(const char *text)
 {
 	return hyperfine_recognise(text) || trace_stat_recognise(text) || uftrace_recognise(text) ||
-	       perf_stat_is_plain(text) || lkp_recognise(text) || mmtests_recognise(text);
+	       perf_stat_is_plain(text) || lkp_recognise(text) || mmtests_recognise(text) ||
+	       go_bench_recognise(text);
 }
 
 bool parse_is_recording(const char *text, bool runs_expected)

@@ -15,6 +15,10 @@ static void add_benchmark(struct recording *rec, const char *output, struct scor
 	struct scores known = {};
 
 	benchmark_read(output, command, &known);
+	if (known.refusal)
+		caveat_add(rec, "In some runs %s.", known.refusal);
+	else if (!known.nr && facts_get(&rec->recipe.options, "rule"))
+		caveat_add(rec, "In some runs the rules of --benchmarks found no score; a pattern must fit a whole line of what --show-output shows.");
 	for (size_t i = 0; i < known.nr; i++) {
 		if (scores_find(scores, known.items[i].name))
 			continue;

@@ -22,6 +22,13 @@ static int parse_metrics(const struct opt *opt, const char *text, struct error *
 	return score_patterns_parse(opt->to, text, err);
 }
 
+static int parse_rules(const struct opt *opt UNUSED, const char *text, struct error *err)
+{
+	int ret = benchmarks_define(text, err);
+
+	return ret ? error_set(err, ret, "the rules of --benchmarks and --rule: %s", err->msg) : 0;
+}
+
 /* Those with no parser are read from the recipe itself. */
 const struct opt settings_options[] = {
 	{ "filter", 'f', "GLOB",
@@ -31,6 +38,7 @@ const struct opt settings_options[] = {
 	{ "metric", 0, "NAME=REGEX",
 	  "take a score from the output; those of hackbench, schbench, stress-ng and others are found without it",
 	  parse_metrics, AT(metrics) },
+	{ "rule", 0, "LINE", "one line of a file for --benchmarks; may be repeated", .parse = parse_rules },
 	{ "duration", 0, "TIME", "watch for this long instead of running a command",
 	  opt_seconds, AT(meter.duration_s) },
 	{ "runs", 'r', "N", "model runs (default: up to 30)", opt_uint, AT(runs), .min = 1,
@@ -82,7 +90,7 @@ int recipe_keep(const struct opt *opt, const char *text, struct error *err UNUSE
 		strlist_add(&recipe->events, text);
 	} else if (!strcmp(opt->name, "param")) {
 		strlist_add(&recipe->params, text);
-	} else if (!strcmp(opt->name, "metric") && old) {
+	} else if ((!strcmp(opt->name, "metric") || !strcmp(opt->name, "rule")) && old) {
 		char *lines = xasprintf("%s\n%s", old, text);
 
 		facts_set(&recipe->options, opt->name, lines);
@@ -91,6 +99,19 @@ int recipe_keep(const struct opt *opt, const char *text, struct error *err UNUSE
 		facts_set(&recipe->options, opt->name, text ?: "yes");
 	}
 	return 0;
+}
+
+int recipe_keep_benchmarks(const struct opt *opt, const char *path, struct error *err)
+{
+	const struct opt rule = { "rule", .to = opt->to };
+	const struct recipe *recipe = opt->to;
+	struct strlist lines = {};
+	int ret = benchmarks_load(path, &lines, err);
+
+	for (size_t i = 0; i < lines.nr; i++)
+		recipe_keep(&rule, lines.items[i], err);
+	strlist_clear(&lines);
+	return ret ?: parse_rules(&rule, facts_get(&recipe->options, "rule"), err);
 }
 
 int recipe_parse(const struct recipe *recipe, const struct opt *table, void *base,

@@ -28,6 +28,8 @@ extern const struct opt settings_options[];
 
 /* A parser that only keeps the text, in the struct recipe at @opt->to. */
 int recipe_keep(const struct opt *opt, const char *text, struct error *err);
+/* The same for a file of benchmarks, whose lines are kept as --rule, and hold from now on. */
+int recipe_keep_benchmarks(const struct opt *opt, const char *path, struct error *err);
 /* Parse those options of @table that @recipe has kept, into the struct at @base. */
 int recipe_parse(const struct recipe *recipe, const struct opt *table, void *base,
 		 struct error *err);

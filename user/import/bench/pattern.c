@@ -172,13 +172,13 @@ static bool match_fixed(struct attempt *a, size_t i, size_t at)
 		const char *text = token->texts.items[c];
 		const char *value = token->kind == CHOICE ? token->values.items[c] : "";
 		size_t length = strlen(text), left = a->length - at;
+		struct field field = { .text = value, .length = strlen(value) };
 
 		if (strncmp(a->line + at, text, length < left ? length : left) != 0)
 			continue;
 		if (length > left)
 			a->match->ran_out = true;
-		else if (match_rest(a, i, at + length,
-				    (struct field){ .text = value, .length = strlen(value) }))
+		else if (match_rest(a, i, at + length, field))
 			return true;
 	}
 	return false;
@@ -190,9 +190,12 @@ static bool match_blank(struct attempt *a, size_t i, size_t at)
 	const unsigned char *here = (const unsigned char *)a->line + at;
 	size_t blanks = strspn(a->line + at, BLANKS);
 
-	if (at && *here && !blanks && !isblank(here[-1]) &&
-	    ((isalnum(here[-1]) && isalnum(*here)) || !(is_fixed(a, i - 1) || is_fixed(a, i + 1))))
-		return false;
+	if (at && *here && !blanks && !isblank(here[-1])) {
+		bool in_word = isalnum(here[-1]) && isalnum(*here);
+
+		if (in_word || !(is_fixed(a, i - 1) || is_fixed(a, i + 1)))
+			return false;
+	}
 	return match_from(a, i + 1, at + blanks);
 }
 
@@ -271,7 +274,7 @@ static bool match_number(struct attempt *a, size_t i, size_t at)
 	    strchr(DIGITS ".,-", a->line[at - 1]))
 		return false;
 	at += padding;
-	strncat(text, a->line + at, sizeof(text) - 1);
+	memcpy(text, a->line + at, strnlen(a->line + at, sizeof(text) - 1));
 	length = number_length(text, !is_in_list(a, i));
 	text[length] = '\0';
 	if (!length || length > sizeof(text) / 2 || padding + length < token->width)

@@ -37,7 +37,7 @@ struct reader {
 	char *own_subtest;
 	struct strlist own_setup;
 	size_t running, copies;	/* begun and not ended; and begun since that was 0 */
-	bool decimal_comma, point_in_doubt;
+	bool decimal_comma, point_in_doubt, comma_in_doubt;
 	bool recognised;
 	const char *refusal;
 };
@@ -118,8 +118,7 @@ static void take_fields(struct reader *r, const struct match *match)
 			variables_set(&r->variables, f->variable, xstrndup(f->text, f->length));
 		else
 			variables_set_number(&r->variables, f->variable, f->number);
-		if (!f->text && isnan(f->number))
-			refuse(r, COMMA);
+		r->comma_in_doubt |= !f->text && isnan(f->number);
 		r->from_record[f->variable] = r->in_record;
 	}
 	r->decimal_comma |= match->decimal_comma;
@@ -164,6 +163,7 @@ static void put_metric(struct reader *r, const struct action *action)
 	};
 	char *spelling, *key;
 
+	r->recognised |= isfinite(figure.value) || r->comma_in_doubt;
 	if (!isfinite(figure.value) || !(figure.weight > 0 && figure.weight <= MAX_VALUE) ||
 	    (action->nonzero && !figure.value))
 		return;
@@ -172,7 +172,6 @@ static void put_metric(struct reader *r, const struct action *action)
 	figure.name = metric_parse(spelling, &figure.metric);
 	if (*figure.name)
 		results_put(r->results, &figure, key, action->last, action->combining);
-	r->recognised = true;
 	free(figure.name);
 	free(spelling);
 	free(key);
@@ -288,14 +287,14 @@ static bool apply_rule(struct reader *r, const struct rule *rule, const char *li
 }
 
 /* Returns whether any rule of that kind took @line. */
-static bool apply_rules(struct reader *r, enum keyword keyword, const char *line)
+static bool apply_rules(struct reader *r, enum keyword kind, const char *line)
 {
 	bool taken = false, ran_out = false;
 
 	for (size_t i = 0; i < r->def->nr_rules; i++)
-		if (r->def->rules[i].keyword == keyword)
+		if (r->def->rules[i].keyword == kind)
 			taken |= apply_rule(r, &r->def->rules[i], line, &ran_out);
-	if (!taken && ran_out && r->line_is_cut && !r->in_record && keyword == KEY_LINE)
+	if (!taken && ran_out && r->line_is_cut && !r->in_record && kind == KEY_LINE)
 		refuse(r, CUT);
 	return taken;
 }
@@ -369,7 +368,7 @@ static void read_all(struct reader *r)
 		take_line(&r->sink, i, 0);
 	if (r->running)
 		refuse(r, UNFINISHED);
-	if (r->decimal_comma && r->point_in_doubt)
+	if (r->comma_in_doubt || (r->decimal_comma && r->point_in_doubt))
 		refuse(r, COMMA);
 	complete_result(r);
 }
