@@ -77,6 +77,7 @@ static void figures_are_combined(void)
 
 static void actions(void)
 {
+	check_read("line\u00a0{}\u00a0{x}\n\u00a0metric x = {x}", ROWS, "x=10");
 	check_read("sign nowhere\n" PAIR "metric x = {x}", ROWS, "");
 	check_read(PAIR "if {n} > 2\nif {x} = {:20|30}\nmetric x = {x}", ROWS, "x=20");
 	check_read("command ... --{mode:word}\n" PAIR "metric {mode} = {x}", ROWS, "fast=10");

@@ -8,6 +8,7 @@
 #include "import/bench/variables.h"
 
 #define BLANKS " \t"
+#define NBSP "\u00a0"
 
 static const struct {
 	const char *name;
@@ -281,6 +282,9 @@ int definitions_parse(struct definitions *definitions, const char *text, struct 
 	if (strlen(text) > DEFINITIONS_MAX_KIB << 10)
 		return error_set(err, -EFBIG, "more than %d KiB of definitions", DEFINITIONS_MAX_KIB);
 	copy = xstrdup(text);
+	/* As pasted from a web page. */
+	for (char *at = copy; (at = strstr(at, NBSP));)
+		memset(at, ' ', strlen(NBSP));
 	for (rest = copy; !ret && rest;) {
 		char *statement = trim(strsep(&rest, "\n"));
 
