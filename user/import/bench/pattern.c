@@ -265,7 +265,8 @@ static bool read_number(enum token_kind kind, const char *text, double *value, c
 static bool match_number(struct attempt *a, size_t i, size_t at)
 {
 	const struct token *token = &a->pattern->tokens[i];
-	size_t padding = token->width ? strspn(a->line + at, " ") : 0, length;
+	bool padded = token->width || is_kind(a, i - 1, LITERAL);
+	size_t padding = padded ? strspn(a->line + at, " ") : 0, length;
 	struct field field = {};
 	char text[64] = "", mark;
 
