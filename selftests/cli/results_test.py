@@ -229,6 +229,17 @@ def test_a_folder_of_outputs():
     assert "with different options" in said("compare", "base", "new", status=128)
 
 
+def test_a_folder_of_tables_with_one_cut_short():
+    table = "tasks,processes,processes_idle,threads,threads_idle,linear\n0,0,100,0,100,0\n1,{},50.10,480000,50.20,520000\n"
+    for run in range(6):
+        write(f"base/{run}", table.format(round(near(520000))))
+        write(f"new/{run}", table.format(round(near(416000))))
+    write("new/cut", table.format(416000)[:-3])
+    report = compare("base", "new", "--same-boot", status=1)
+    assert (report["metric"], round(report["change_pct"])) == ("process_ops_per_s", 25)
+    assert any("new/cut" in note and "cut short" in note for note in report["notes"])
+
+
 def test_a_folder_to_each_boot_and_two_benchmarks():
     for side, factor in ("base", 1), ("new", 1.05):
         for boot in range(3):

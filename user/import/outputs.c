@@ -32,7 +32,8 @@ bool output_file_read(struct output_file *file, const char *path, struct error *
 		file->path = xstrdup(path);
 		file->text = xstrdup(source.text);
 	} else {
-		error_format(why, "%s has no score of a benchmark that fncost knows", path);
+		error_format(why, "%s: %s", path, file->scores.refusal ?:
+			     "it has no score of a benchmark that fncost knows");
 		scores_clear(&file->scores);
 	}
 	source_close(&source);
@@ -61,29 +62,32 @@ void output_file_clear(struct output_file *file)
 	scores_clear(&file->scores);
 }
 
-static bool has_score(const struct output_file *file, const char *name)
-{
-	for (size_t i = 0; i < file->scores.nr; i++)
-		if (!strcmp(file->scores.items[i].name, name))
-			return true;
-	return false;
-}
-
-/* Read as one output, the runs of other options get metrics of their own. */
-static int check_alike(const struct output_file *a, const struct output_file *b, struct error *err)
+static struct scores read_together(const struct output_file *a, const struct output_file *b)
 {
 	char *text = xasprintf("%s\n%s", a->text, b->text);
 	struct scores both = {};
-	int ret = 0;
 
 	benchmark_read(text, "", &both);
+	free(text);
+	return both;
+}
+
+/* Read as one output, the runs of other options get metrics that a repeat would not. */
+static int check_alike(const struct output_file *a, const struct output_file *b, struct error *err)
+{
+	struct scores both = read_together(a, b), a_twice = read_together(a, a);
+	struct scores b_twice = read_together(b, b);
+	int ret = 0;
+
 	for (size_t i = 0; !ret && i < both.nr; i++)
-		if (!has_score(a, both.items[i].name) && !has_score(b, both.items[i].name))
+		if (!scores_find(&a_twice, both.items[i].name) &&
+		    !scores_find(&b_twice, both.items[i].name))
 			ret = error_set(err, -EINVAL,
 					"%s and %s are of %s with different options; compare each kind in a folder of its own",
 					a->path, b->path, a->benchmark);
+	scores_clear(&b_twice);
+	scores_clear(&a_twice);
 	scores_clear(&both);
-	free(text);
 	return ret;
 }
 
