@@ -5,7 +5,7 @@
 #include "analysis/diagnose/event_meaning.h"
 #include "collect/api.h"
 #include "collect/pmu/event_local.h"
-#include "collect/pmu/event_sets.h"
+#include "collect/pmu/event_names.h"
 #include "collect/pmu/pmu.h"
 #include "ktap.h"
 #include "planted.h"
