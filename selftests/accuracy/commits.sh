@@ -14,7 +14,7 @@ small_make() {
 		KBUILD_BUILD_HOST=small "$@"
 }
 
-# configure_small [TICK]: its source is links to the cache's files, which sed -i leaves as they are.
+# configure_small TICK: its source is links to the cache's files, which sed -i leaves as they are.
 configure_small() {
 	[ ! -e "$SMALL/build/.config" ] || return 0
 	selftests/vm/fetch source && mkdir -p "$SMALL/build" && rm -rf "$SMALL/source" &&
@@ -22,7 +22,7 @@ configure_small() {
 	{
 		sed '/^# The checks/,$d' "$DEBUG_CONFIG" |
 			grep -vE 'LOCALVERSION|PREEMPT|HZ_100|BPF|SUSPEND|PM_DEBUG|NUMA|RANDOMIZE_BASE'
-		sed "s/^CONFIG_HZ_250=y/${1:-&}/" selftests/accuracy/small.config
+		sed "s/^CONFIG_HZ_250=y/$1/" selftests/accuracy/small.config
 	} >"$SMALL/wanted.config"
 	small_make KCONFIG_ALLCONFIG="$SMALL/wanted.config" allnoconfig
 }
@@ -89,7 +89,7 @@ commits() {
 		--copy selftests/accuracy/commits-guest.sh)
 	local workload commit changed file script cause answer all=0 right=0 perf_right=0
 
-	configure_small && record_base || echo "# the small kernel could not be built"
+	configure_small CONFIG_HZ_250=y && record_base || echo "# the small kernel could not be built"
 	while IFS='|' read -r -u 3 workload commit changed file script; do
 		all=$((all + 1))
 		record_slow "$workload" "$file" "$script" || echo "# $commit could not be undone"

@@ -234,7 +234,7 @@ def test_a_folder_of_tables_with_one_cut_short():
     for run in range(6):
         write(f"base/{run}", table.format(round(near(520000))))
         write(f"new/{run}", table.format(round(near(416000))))
-    write("new/cut", table.format(416000)[:-3])
+    write("new/cut", table[:table.index("{}")] + "4160")
     report = compare("base", "new", "--same-boot", status=1)
     assert (report["metric"], round(report["change_pct"])) == ("process_ops_per_s", 25)
     assert any("new/cut" in note and "cut short" in note for note in report["notes"])

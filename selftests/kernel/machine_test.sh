@@ -32,12 +32,12 @@ quick_pmu_gives_the_default_events() {
 # As the packaged unit runs it, under Debian's default.
 daemon_reads_events_without_perf() {
 	paranoid=/proc/sys/kernel/perf_event_paranoid
-	old=$(cat $paranoid)
-	echo 3 >$paranoid
+	old=$(cat "$paranoid")
+	echo 3 >"$paranoid"
 	with_pmu 100 0 /bin/setpriv --bounding-set -all,+perfmon,+syslog sh -c "
 		fncost stat --json -f fixture_leaf -- sh -c \"$(job 'leaf 300 200')\" >caps.json
 		timeout 3 fncost daemon -e instructions --state state 2>log"
-	echo "$old" >$paranoid
+	echo "$old" >"$paranoid"
 	cat log
 	holds caps.json '.functions[0].events.instructions > 190' && grep -q learning log && ! grep -i "permi\|denied" log
 }

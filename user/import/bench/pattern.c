@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "import/api.h"
 #include "import/bench/pattern.h"
 
 #define BLANKS " \t"
