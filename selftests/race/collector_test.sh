@@ -8,7 +8,7 @@ mkdir -p build/race
 read -ra cflags < <(make -s --no-print-directory -C selftests cflags CFLAGS='-O1 -g')
 (cd selftests && "${CC:-cc}" "${cflags[@]}" -fsanitize=thread -o "../$test" unit/collector_test.c \
 	../user/collect/{module/{collector,threads,sum},sysfs}.c ../user/recording/totals.c \
-	../user/util/*.c -lnettle -liberty -lunistring -lm)
+	../user/util/*.c -lnettle -liberty -lunistring -ljansson -lz -lm)
 
 # GCC 12's runtime cannot place its shadow memory where addresses are very random.
 fixed=(setarch -R)

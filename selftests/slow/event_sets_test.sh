@@ -34,7 +34,7 @@ with_tables() {
 
 ktap_run fetch_source
 ktap_run build_test cc -D_GNU_SOURCE -Iuser -I. -o "$tmp/test" selftests/unit/event_sets_test.c \
-	build/user/libfncost.a -lpfm -ljansson -lnettle -lm
+	build/user/libfncost.a -lpfm -ljansson -lnettle -lunistring -lz -lm
 ktap_run arm with_tables aarch64 4
 ktap_run power with_tables powerpc 3
 ktap_done
