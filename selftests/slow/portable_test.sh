@@ -17,6 +17,7 @@ builds_with() {
 libraries_are_documented() {
 	local library package
 
+	[ -x "$tmp/gcc/fncost" ] || return
 	for library in $(readelf -d "$tmp/gcc/fncost" | sed -n 's/.*NEEDED.*\[\(.*\)\.so.*/\1/p'); do
 		[[ $library != @(libc|libm|libtinfo|libnl-3|liburcu-common|ld-*) ]] || continue
 		package=$(dpkg-query -S "*/$library.so" | cut -d: -f1)

@@ -126,7 +126,7 @@ int verify_noise(struct verifier *v, struct error *err)
 	const struct scope *scopes[] = { &v->options.scope, &(struct scope){} };
 	struct irq_counts before, after;
 	struct cpu_time time[2];
-	struct scatter scatter;
+	struct scatter scatter = {};
 	double seconds;
 	int ret;
 
