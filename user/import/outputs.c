@@ -9,6 +9,7 @@
 /* The files of one benchmark. */
 struct kind {
 	struct output_file first;
+	struct scores twice;	/* what that gives if it is repeated */
 	size_t runs;		/* in the latest boot */
 };
 
@@ -73,20 +74,18 @@ static struct scores read_together(const struct output_file *a, const struct out
 }
 
 /* Read as one output, the runs of other options get metrics that a repeat would not. */
-static int check_alike(const struct output_file *a, const struct output_file *b, struct error *err)
+static int check_alike(const struct kind *kind, const struct output_file *file, struct error *err)
 {
-	struct scores both = read_together(a, b), a_twice = read_together(a, a);
-	struct scores b_twice = read_together(b, b);
+	struct scores both = read_together(&kind->first, file), twice = read_together(file, file);
 	int ret = 0;
 
 	for (size_t i = 0; !ret && i < both.nr; i++)
-		if (!scores_find(&a_twice, both.items[i].name) &&
-		    !scores_find(&b_twice, both.items[i].name))
+		if (!scores_find(&kind->twice, both.items[i].name) &&
+		    !scores_find(&twice, both.items[i].name))
 			ret = error_set(err, -EINVAL,
 					"%s and %s are of %s with different options; compare each kind in a folder of its own",
-					a->path, b->path, a->benchmark);
-	scores_clear(&b_twice);
-	scores_clear(&a_twice);
+					kind->first.path, file->path, file->benchmark);
+	scores_clear(&twice);
 	scores_clear(&both);
 	return ret;
 }
@@ -112,10 +111,12 @@ static int survey_file(struct folder *folder, const char *path, struct error *er
 	strlist_add(&folder->paths, path);
 	kind = find_kind(folder, file.benchmark);
 	if (!kind) {
-		array_push(folder->kinds, folder->nr_kinds)->first = file;
+		*array_push(folder->kinds, folder->nr_kinds) = (struct kind){
+			.first = file, .twice = read_together(&file, &file),
+		};
 		return 0;
 	}
-	ret = check_alike(&kind->first, &file, err);
+	ret = check_alike(kind, &file, err);
 	output_file_clear(&file);
 	return ret;
 }
@@ -174,8 +175,10 @@ int outputs_read_folder(struct recording *rec, const char *path, struct error *e
 	if (!ret && folder.nr_left_out)
 		strlist_addf(&rec->notes, "Files that were left out: %zu, since for one %s.",
 			     folder.nr_left_out, folder.why.msg);
-	for (size_t i = 0; i < folder.nr_kinds; i++)
+	for (size_t i = 0; i < folder.nr_kinds; i++) {
 		output_file_clear(&folder.kinds[i].first);
+		scores_clear(&folder.kinds[i].twice);
+	}
 	free(folder.kinds);
 	strlist_clear(&folder.paths);
 	return figures_finish(&figures, ret, err);

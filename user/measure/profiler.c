@@ -74,6 +74,12 @@ unsigned int profiler_interval_ns(double cpu_s)
 	return (unsigned int)fmin(fmax(least_ns, 1e9 * cpu_s / PROFILE_SAMPLES), MAX_INTERVAL_NS);
 }
 
+/* Cycles stop in a virtual machine, whose time would then be spread over the host's functions. */
+static bool may_miss_guests(const struct profiler *profiler)
+{
+	return profiler->by_default && !strcmp(profiler->events.events->name, "cycles");
+}
+
 int profiler_attach(struct profiler *profiler, struct netlink *link, const struct scope *scope,
 		    unsigned int interval_ns, struct error *err)
 {
@@ -82,14 +88,13 @@ int profiler_attach(struct profiler *profiler, struct netlink *link, const struc
 	};
 
 	profiler->scope = scope;
-	profiler->guest_s = scope_guest_s(scope);
+	profiler->guest_s = may_miss_guests(profiler) ? scope_guest_s(scope) : 0;
 	return session_start(&profiler->session, link, scope, &config, NULL, 0, err);
 }
 
-/* Cycles stop in a virtual machine, whose time would then be spread over the host's functions. */
 static bool misses_guests(const struct profiler *profiler, double cpu_s)
 {
-	return profiler->by_default && !strcmp(profiler->events.events->name, "cycles") &&
+	return may_miss_guests(profiler) &&
 	       100 * (scope_guest_s(profiler->scope) - profiler->guest_s) > MAX_LOST_PCT * cpu_s;
 }
 

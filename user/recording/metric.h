@@ -31,6 +31,11 @@ struct metric {
 	enum metric_role role;
 };
 
+static inline bool metric_is_main(const struct metric *metric)
+{
+	return metric->role == METRIC_SCORE || metric->role == METRIC_RATE;
+}
+
 /* Returns the name, to be freed. What @spelling leaves out is guessed from the name and unit. */
 char *metric_parse(const char *spelling, struct metric *metric);
 /* The inverse, and the same for the metric of that index in metric_names. To be freed. */

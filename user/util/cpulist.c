@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
 #include <errno.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -117,6 +118,19 @@ void cpulist_intersect(struct cpulist *list, const struct cpulist *other)
 void cpulist_subtract(struct cpulist *list, const struct cpulist *other)
 {
 	filter(list, other, false);
+}
+
+int cpulist_move_to(const struct cpulist *list)
+{
+	size_t size = CPU_ALLOC_SIZE(list->cpus[list->nr - 1] + 1);
+	cpu_set_t *set = xcalloc(1, size);
+	int ret;
+
+	for (size_t i = 0; i < list->nr; i++)
+		CPU_SET_S(list->cpus[i], size, set);
+	ret = sched_setaffinity(0, size, set) ? -errno : 0;
+	free(set);
+	return ret;
 }
 
 void cpulist_clear(struct cpulist *list)

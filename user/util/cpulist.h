@@ -24,6 +24,8 @@ struct cpulist cpulist_copy(const struct cpulist *list);
 void cpulist_add(struct cpulist *list, unsigned int cpu);
 void cpulist_intersect(struct cpulist *list, const struct cpulist *other);
 void cpulist_subtract(struct cpulist *list, const struct cpulist *other);
+/* Bind this thread to @list, which is not empty. While all are offline it stays where it is. */
+int cpulist_move_to(const struct cpulist *list);
 void cpulist_clear(struct cpulist *list);
 
 #endif

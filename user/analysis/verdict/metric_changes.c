@@ -153,11 +153,6 @@ static const struct metric_change *find_lead(const struct metric_changes *all, b
 	return lead;
 }
 
-static bool is_score(const struct metric_change *m)
-{
-	return m->traits.role == METRIC_SCORE || m->traits.role == METRIC_RATE;
-}
-
 /* With no time to judge, every score has to be conclusive; or with none, all but the tails. */
 static bool must_be_conclusive(const struct metric_changes *all, const struct metric_change *m,
 			       const struct metric_change *lead)
@@ -165,8 +160,8 @@ static bool must_be_conclusive(const struct metric_changes *all, const struct me
 	if (!all->alone)
 		return m == lead;
 	for (size_t i = 0; i < all->nr; i++)
-		if (is_score(&all->items[i]) && is_judged(&all->items[i]))
-			return is_score(m);
+		if (metric_is_main(&all->items[i].traits) && is_judged(&all->items[i]))
+			return metric_is_main(&m->traits);
 	return m->traits.role != METRIC_TAIL || (m == lead && !find_lead(all, false));
 }
 

@@ -93,32 +93,20 @@ static void read_share(struct reader *reader)
 		sem_post(&c->done);
 }
 
-/* Fails while all of @cpus are offline. The reader then stays where it is, and tries again. */
-static void move_to(const struct cpulist *cpus)
-{
-	size_t size = CPU_ALLOC_SIZE(cpus->cpus[cpus->nr - 1] + 1);
-	cpu_set_t *set = xcalloc(1, size);
-
-	for (size_t i = 0; i < cpus->nr; i++)
-		CPU_SET_S(cpus->cpus[i], size, set);
-	sched_setaffinity(0, size, set);
-	free(set);
-}
-
 static void *reader_main(void *data)
 {
 	struct reader *reader = data;
 	const struct cpulist *affinity = &reader->spec->affinity;
 
 	if (affinity->nr)
-		move_to(affinity);
+		cpulist_move_to(affinity);
 	for (;;) {
 		wait_for(&reader->go);
 		if (!reader->collector->totals)
 			return NULL;
 		/* The kernel drops a task's affinity when the last of its CPUs goes offline. */
 		if (affinity->nr && !cpulist_has(affinity, (unsigned int)sched_getcpu()))
-			move_to(affinity);
+			cpulist_move_to(affinity);
 		read_share(reader);
 	}
 }

@@ -148,10 +148,12 @@ bool event_name_local(const char *name, uint32_t pmu, struct event_code *code)
 void event_names_local(struct strlist *names)
 {
 	struct strlist paths = {};
+	char *id = identify_cpu();
 
 	for (size_t i = 0; i < ARRAY_SIZE(known); i++)
-		if (is_this_cpu(known[i].cpus))
+		if (!fnmatch(known[i].cpus, id, FNM_EXTMATCH))
 			strlist_add(names, known[i].name);
+	free(id);
 	list_aliases(&paths, ANY_PMU);
 	for (size_t i = 0; i < paths.nr; i++)
 		if (!strchr(strrchr(paths.items[i], '/'), '.'))

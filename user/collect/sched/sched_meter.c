@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "collect/api.h"
-#include "collect/process/api.h"
 #include "collect/module/api.h"
+#include "collect/process/api.h"
 #include "collect/sched/sched_meter.h"
 #include "import/api.h"
 #include "recording/api.h"

@@ -38,7 +38,7 @@ static void combine_parts(const struct results *results, bool main, struct score
 	for (size_t i = 0; i < results->keys.list.nr; i++) {
 		const struct part *part = &results->parts[i];
 
-		if (part->figure.nr && score_is_main(part->figure.items) == main)
+		if (part->figure.nr && metric_is_main(&part->figure.items->metric) == main)
 			scores_combine(figures, part->figure.items, part->how);
 	}
 }

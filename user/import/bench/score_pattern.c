@@ -133,7 +133,7 @@ void score_patterns_read(const struct score_patterns *patterns, const char *outp
 	if (patterns->nr)
 		strlist_split(&lines, output, '\n');
 	for (size_t i = 0; i < patterns->nr; i++)
-		scores_put(scores, read_pattern(&patterns->items[i], &lines), "%s",
+		scores_put(scores, read_pattern(&patterns->items[i], &lines),
 			   patterns->items[i].spelling);
 	strlist_clear(&lines);
 }

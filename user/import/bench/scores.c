@@ -14,11 +14,6 @@ struct score *scores_find(const struct scores *scores, const char *name)
 	return NULL;
 }
 
-bool score_is_main(const struct score *score)
-{
-	return score->metric.role == METRIC_SCORE || score->metric.role == METRIC_RATE;
-}
-
 static enum combining usual_combining(const struct score *score)
 {
 	if (score->metric.role == METRIC_WORK)
@@ -56,19 +51,13 @@ void scores_put_score(struct scores *scores, const struct score *score)
 	scores_combine(scores, &one, COMBINE_USUALLY);
 }
 
-void scores_put(struct scores *scores, double value, const char *spelling, ...)
+void scores_put(struct scores *scores, double value, const char *spelling)
 {
 	struct score score = { .value = value };
-	va_list args;
-	char *text;
 
-	va_start(args, spelling);
-	text = xvasprintf(spelling, args);
-	va_end(args);
-	score.name = metric_parse(text, &score.metric);
+	score.name = metric_parse(spelling, &score.metric);
 	scores_put_score(scores, &score);
 	free(score.name);
-	free(text);
 }
 
 void scores_store(const struct scores *scores, struct recording *rec, struct run *run)

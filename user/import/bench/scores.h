@@ -26,11 +26,10 @@ enum combining { COMBINE_USUALLY, COMBINE_SUM, COMBINE_MAX };
  * A figure that is put again, by a loop or by parallel copies of the benchmark,
  * becomes their mean; work is summed, and of "max" the largest is kept.
  */
-void scores_put(struct scores *scores, double value, const char *spelling, ...) PRINTF_LIKE(3, 4);
+void scores_put(struct scores *scores, double value, const char *spelling);
 void scores_put_score(struct scores *scores, const struct score *score);
 /* The same, with the weight of @score, and in any way. */
 void scores_combine(struct scores *scores, const struct score *score, enum combining how);
-bool score_is_main(const struct score *score);
 struct score *scores_find(const struct scores *scores, const char *name);
 /* Make them the metrics of @run, which is one of @rec's. */
 void scores_store(const struct scores *scores, struct recording *rec, struct run *run);

@@ -56,8 +56,9 @@ static void put_geometric_mean(const struct subtests *all, struct scores *scores
 	for (size_t i = 0; i < all->nr; i++) {
 		const struct score *score = scores_find(&all->items[i].scores, mean.name);
 
-		if (!score || !score_is_main(score) || !is_complete(&all->items[i], score) ||
-		    !(score->value > 0) || strcmp(score->metric.unit, mean.metric.unit) != 0)
+		if (!score || !metric_is_main(&score->metric) ||
+		    !is_complete(&all->items[i], score) || !(score->value > 0) ||
+		    strcmp(score->metric.unit, mean.metric.unit) != 0)
 			return;
 		log_sum += log(score->value);
 	}
@@ -101,7 +102,7 @@ static void put_labelled(const struct subtests *all, const struct subtest *subte
 		/* The work of different subtests does not add up. */
 		if (score.metric.role == METRIC_WORK || !is_complete(subtest, &score))
 			continue;
-		if (score_is_main(&score))
+		if (metric_is_main(&score.metric))
 			score.metric.role = METRIC_PLAIN;
 		score.name = xasprintf("%s.%s", prefix, score.name);
 		scores_put_score(scores, &score);

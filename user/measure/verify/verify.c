@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <errno.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,29 +62,15 @@ static bool check_files(struct verifier *v)
 	return true;
 }
 
-static int stay_on_this_cpu(struct verifier *v, struct error *err)
+static int run_checks(struct verifier *v, struct error *err)
 {
-	cpu_set_t *set;
-	size_t size;
-	int ret = 0;
+	int ret;
 
 	v->cpu = (unsigned int)sched_getcpu();
 	cpulist_add(&v->options.scope.cpus, v->cpu);
-	size = CPU_ALLOC_SIZE(v->cpu + 1);
-	set = xcalloc(1, size);
-	CPU_SET_S(v->cpu, size, set);
-	if (sched_setaffinity(0, size, set))
-		ret = error_set(err, -errno, "cannot stay on CPU %u: %m", v->cpu);
-	free(set);
-	return ret;
-}
-
-static int run_checks(struct verifier *v, struct error *err)
-{
-	int ret = stay_on_this_cpu(v, err);
-
+	ret = cpulist_move_to(&v->options.scope.cpus);
 	if (ret)
-		return ret;
+		return error_set(err, ret, "cannot stay on CPU %u: %s", v->cpu, strerror(-ret));
 	ret = meter_open(&v->meter, &v->options, &(struct strlist){}, v->rec, err) ?:
 	      verify_probes(v, err) ?: verify_overhead(v, err) ?: verify_noise(v, err);
 	meter_close(&v->meter);
