@@ -366,6 +366,8 @@ static void read_all(struct reader *r)
 		refuse(r, DISORDERED);
 	for (size_t i = 0; r->def->form == FORM_LINES && i < r->t->lines.nr; i++)
 		take_line(&r->sink, i, 0);
+	if (r->t->broken)
+		refuse(r, DISORDERED);
 	if (r->running)
 		refuse(r, UNFINISHED);
 	if (r->comma_in_doubt || (r->decimal_comma && r->point_in_doubt))

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "import/bench/copies.h"
 #include "import/bench/transcript.h"
 
 #define BOM "\ufeff"
@@ -64,5 +65,6 @@ void transcript_split(struct transcript *t, const char *output)
 			strlist_add(&t->lines, line);
 		t->unterminated = *line;
 	}
+	t->broken = copies_broke_lines(&t->lines);
 	free(copy);
 }
