@@ -502,6 +502,24 @@ static void system_calls_are_listed_as_strace_spells_them(void)
 		CHECK_NEAR(blame.entries.items->change_ns.value, 30e6, 5e6);
 }
 
+static void a_sweep_is_no_noise_in_a_system_call(void)
+{
+	double error[2];
+
+	for (int sweep = 0; sweep < 2; sweep++) {
+		sim_find(start(), "free")->self_ns += 1500;
+		for (enum side side = BASE; side < NR_SIDES; side++) {
+			strcpy(sim_find(sims[side], "receive")->name, "__x64_sys_read");
+			sims[side]->sweep = sweep;
+		}
+		compare();
+		if (!CHECK_EQ(blame.entries.nr, 1))
+			return;
+		error[sweep] = blame.entries.items->change_ns.se / blame.entries.items->change_ns.value;
+	}
+	CHECK_NEAR(error[1] / error[0], 1, 0.6);
+}
+
 /* Runs of so many ms in entry code, user space and functions. @sampling makes the profile's longer. */
 static void add_profile(struct recording *rec, const double ms[3], double sampling, const char *size)
 {
@@ -619,6 +637,7 @@ int main(void)
 	RUN(a_cause_is_weighed_against_a_bare_run);
 	RUN(a_name_with_no_word_in_common_is_a_guess);
 	RUN(system_calls_are_listed_as_strace_spells_them);
+	RUN(a_sweep_is_no_noise_in_a_system_call);
 	RUN(the_profile_finds_entry_code_and_user_time);
 	RUN(waiting_for_the_workload_makes_no_victim);
 	RUN(a_time_driven_function_can_gain_a_caller);

@@ -104,35 +104,46 @@ static struct roots find_roots(const struct graph *graph, struct names *names)
 	return roots;
 }
 
-/* Adds to @ns, which has a row for each entry, every @stride values. */
-static void add_run(const struct graph *graph, const struct roots *roots, const struct run *run,
-		    double *ns, size_t stride)
-{
-	for (size_t k = 0; k < run->totals.nr_counts; k++) {
-		const struct count *count = &run->totals.counts[k];
-		int entry = roots->entry[count->function];
-		double call_ns = entry < 0 ? NAN : graph_inclusive_ns(graph, run, count->function);
+/* Of one entry. */
+struct tally {
+	double *ns;		/* for each run: its cost of a call, times a mean run's calls */
+	double calls_se_ns;	/* the error of the change that is due to those calls */
+};
 
-		if (!isnan(call_ns))
-			ns[entry * stride] += count->calls * (1 - roots->nested[count->function]) * call_ns;
-	}
+/* Calls vary with a sweep's parameters, and the cost of one hardly does: so they are kept apart. */
+static void add_function(struct tally *tallies, const struct contrast *c, enum side side,
+			 const struct roots *roots, uint32_t function)
+{
+	const struct subject *s = contrast_subject(c, side, function);
+	const struct graph *graph = &c->graphs[side];
+	double share = 1 - roots->nested[function];
+	struct tally *tally;
+
+	if (!s || roots->entry[function] < 0 || isnan(graph->nodes[function].inclusive_ns))
+		return;
+	tally = &tallies[roots->entry[function]];
+	for (size_t i = 0; i < c->sides.nr; i++)
+		if (run_table_side(&c->sides, i) == side)
+			tally->ns[i] += share * s->calls[side] *
+					graph_inclusive_ns(graph, run_table_run(&c->sides, i), function);
+	/* Each side adds half of the variance. */
+	tally->calls_se_ns = hypot(tally->calls_se_ns, share * s->more_calls.se * M_SQRT1_2 *
+						       graph->nodes[function].inclusive_ns);
 }
 
-static struct kernel_entry measure(const struct contrast *c, double *ns)
+static struct kernel_entry measure(const struct contrast *c, const struct tally *tally)
 {
-	size_t nr_base = c->sides.runs[BASE].nr;
 	struct kernel_entry entry = {};
-	double error;
+	double *ns = tally->ns, error;
 
 	for (size_t i = 0; i < c->sides.nr; i++)
 		if (!run_table_run(&c->sides, i)->totals.nr_samples)
 			ns[i] = NAN;
-		else if (i >= nr_base)
-			ns[i] /= c->work;
-	entry.ns[BASE] = summary_median(ns, nr_base);
+	entry.ns[BASE] = summary_median(ns, c->sides.runs[BASE].nr);
 	entry.change_ns = run_table_shift_robust(&c->sides, ns);
 	entry.ns[NEW] = fmax(0, entry.ns[BASE] + entry.change_ns.value);
 	error = hypot(BIAS * entry.ns[BASE], DRIFT * run_table_run_sd(&c->sides, entry.change_ns));
+	error = hypot(error, tally->calls_se_ns);
 	entry.change_ns = estimate_widen(entry.change_ns, (struct error_part){ error, KNOWN_ERROR_DF });
 	return entry;
 }
@@ -146,13 +157,13 @@ static int by_change(const void *a, const void *b)
 }
 
 static void keep_clear(struct kernel_entries *entries, const struct contrast *c,
-		       const struct strlist *names, double *ns)
+		       const struct strlist *names, const struct tally *tallies)
 {
 	struct kernel_entry *all = xcalloc(names->nr + 1, sizeof(*all));
 	double *p = vector_create(names->nr), cutoff;
 
 	for (size_t e = 0; e < names->nr; e++) {
-		all[e] = measure(c, ns + e * c->sides.nr);
+		all[e] = measure(c, &tallies[e]);
 		p[e] = 100 * fabs(all[e].change_ns.value) >= MIN_PCT * c->busy_ns ? all[e].change_ns.p : 1;
 	}
 	cutoff = fdr_cutoff(p, names->nr, FDR);
@@ -174,20 +185,22 @@ void kernel_entries_find(struct kernel_entries *entries, const struct contrast *
 	struct roots roots[] = {
 		find_roots(&c->graphs[BASE], &names), find_roots(&c->graphs[NEW], &names),
 	};
+	struct tally *tallies = xcalloc(names.list.nr + 1, sizeof(*tallies));
 	double *ns = xcalloc(names.list.nr * c->sides.nr + 1, sizeof(*ns));
 
 	*entries = (struct kernel_entries){};
-	for (size_t i = 0; i < c->sides.nr; i++) {
-		enum side side = run_table_side(&c->sides, i);
-
-		add_run(&c->graphs[side], &roots[side], run_table_run(&c->sides, i), ns + i, c->sides.nr);
-	}
-	keep_clear(entries, c, &names.list, ns);
+	for (size_t e = 0; e < names.list.nr; e++)
+		tallies[e].ns = ns + e * c->sides.nr;
+	for (enum side side = BASE; side < NR_SIDES; side++)
+		for (uint32_t f = 0; f < c->graphs[side].rec->nr_functions; f++)
+			add_function(tallies, c, side, &roots[side], f);
+	keep_clear(entries, c, &names.list, tallies);
 	for (enum side side = BASE; side < NR_SIDES; side++) {
 		free(roots[side].entry);
 		free(roots[side].nested);
 	}
 	names_clear(&names);
+	free(tallies);
 	free(ns);
 }
 
