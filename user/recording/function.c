@@ -34,12 +34,29 @@ size_t function_plain_length(const char *name)
 	return at;
 }
 
+/* Of the functions that are named by the first @length bytes of @name and a suffix; or -1. */
+static int first_suffixed(const struct recording *rec, const char *name, size_t length)
+{
+	int plain = names_find_n(&rec->plain_names, name, length);
+
+	return plain < 0 ? -1 : rec->first_variant[plain];
+}
+
 /* Of the functions whose names differ from @name at most in their suffixes; or -1. */
 static int first_variant(const struct recording *rec, const char *name)
 {
-	int plain = names_find_n(&rec->plain_names, name, function_plain_length(name));
+	size_t length = function_plain_length(name);
+	int plain = names_find_n(&rec->function_names, name, length);
 
-	return plain < 0 ? -1 : rec->first_variant[plain];
+	return plain >= 0 ? plain : first_suffixed(rec, name, length);
+}
+
+static int next_variant(const struct recording *rec, int function)
+{
+	const char *name = rec->functions[function].name;
+	size_t length = function_plain_length(name);
+
+	return name[length] ? rec->next_variant[function] : first_suffixed(rec, name, length);
 }
 
 int recording_find_function(const struct recording *rec, const char *name)
@@ -47,19 +64,28 @@ int recording_find_function(const struct recording *rec, const char *name)
 	return names_find(&rec->function_names, name);
 }
 
+/* Few names have a suffix, and the others need no second index. */
+static void link_variant(struct recording *rec, const char *name, size_t function)
+{
+	size_t nr = rec->plain_names.list.nr, length = function_plain_length(name), plain;
+
+	rec->next_variant = array_grow(rec->next_variant, function, sizeof(*rec->next_variant));
+	if (!name[length])
+		return;
+	plain = names_add_n(&rec->plain_names, name, length);
+	if (plain == nr)
+		*array_push(rec->first_variant, nr) = -1;
+	rec->next_variant[function] = rec->first_variant[plain];
+	rec->first_variant[plain] = (int)function;
+}
+
 uint32_t recording_add_function(struct recording *rec, const char *name)
 {
-	size_t nr_plain = rec->plain_names.list.nr, index = rec->nr_functions, plain;
-	size_t found = names_add(&rec->function_names, name);
+	size_t index = names_add(&rec->function_names, name);
 
-	if (found < index)
-		return (uint32_t)found;
-	plain = names_add_n(&rec->plain_names, name, function_plain_length(name));
-	if (plain == nr_plain)
-		*array_push(rec->first_variant, nr_plain) = -1;
-	rec->next_variant = array_grow(rec->next_variant, index, sizeof(*rec->next_variant));
-	rec->next_variant[index] = rec->first_variant[plain];
-	rec->first_variant[plain] = (int)index;
+	if (index < rec->nr_functions)
+		return (uint32_t)index;
+	link_variant(rec, name, index);
 	*array_push(rec->functions, rec->nr_functions) =
 		(struct function){ .name = xstrdup(name), .offset = -1, .size = -1 };
 	return (uint32_t)index;
@@ -84,7 +110,7 @@ static int best_variant(const struct recording *rec, const struct recording *oth
 {
 	int best = -1, best_score = 0, nr = 0;
 
-	for (int i = first_variant(rec, wanted->name); i >= 0; i = rec->next_variant[i]) {
+	for (int i = first_variant(rec, wanted->name); i >= 0; i = next_variant(rec, i)) {
 		int score = likeness(&rec->functions[i], wanted);
 
 		if (++nr > MAX_VARIANTS)

@@ -157,9 +157,9 @@ struct recording {
 	size_t nr_failures;
 	/* Private to function.c: the names, and the variants of each as a chain that ends in -1. */
 	struct names function_names;
-	struct names plain_names;
+	struct names plain_names;	/* of the functions that have a suffix */
 	int *first_variant;		/* for each plain name */
-	int *next_variant;		/* for each function */
+	int *next_variant;		/* for each function that has one */
 };
 
 const char *phase_name(enum phase phase);
