@@ -19,11 +19,11 @@ static void time_check(const struct fncost_sampler *sampler, struct fncost_stamp
 
 	if (were_on)
 		lockdep_hardirqs_off(_THIS_IP_);
-	fncost_handler_stamp(sampler, from);
+	fncost_stamp_start(&sampler->pmu, from);
 	lockdep_on();
 	rcu_read_lock_any_held();
 	lockdep_off();
-	fncost_handler_stamp(sampler, to);
+	fncost_stamp_stop(&sampler->pmu, to);
 	if (were_on) {
 		lockdep_hardirqs_on_prepare();
 		lockdep_hardirqs_on(_THIS_IP_);

@@ -5,14 +5,7 @@
 
 #include "frame.h"
 
-/* In the handler of @frame's return. */
-#ifdef CONFIG_PROVE_RCU
+/* In the handler of @frame's return, with CONFIG_PROVE_RCU. */
 void fncost_rcu_check_deduct(const struct fncost_sampler *sampler, struct fncost_frame *frame);
-#else
-static inline void fncost_rcu_check_deduct(const struct fncost_sampler *sampler,
-					   struct fncost_frame *frame)
-{
-}
-#endif
 
 #endif

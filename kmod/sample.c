@@ -356,7 +356,8 @@ int fncost_sample_return(struct kretprobe_instance *ri, struct pt_regs *regs)
 	cpu = raw_cpu_ptr(sampler->cpu);
 	if (likely(READ_ONCE(cpu->running))) {
 		fncost_handler_begin(sampler, cpu);
-		fncost_rcu_check_deduct(sampler, frame);
+		if (IS_ENABLED(CONFIG_PROVE_RCU))
+			fncost_rcu_check_deduct(sampler, frame);
 		if (!frame->is_interrupt)
 			exit_call(session, cpu, frame, regs_return_value(regs));
 		cpu->top = frame->parent;
