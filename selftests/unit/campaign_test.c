@@ -127,7 +127,7 @@ static void short_runs_get_more_profile_runs(void)
 }
 
 /* Runs a default campaign, whose probes cost what the plan expects. Returns its time. */
-static double run_default(double run_s, double scatter, double *planned_s)
+static double run_default(double run_s, double scatter, double calls_scatter, double *planned_s)
 {
 	static const double slowdown[NR_STAGES] = { 1, 1.2, 4, 2, 3, 1, 1, 1.3, 1 };
 	struct step step;
@@ -146,6 +146,7 @@ static double run_default(double run_s, double scatter, double *planned_s)
 	campaign.stages[STAGE_MODEL].least = 5;
 	while (campaign_next(&campaign, &step, &err) > 0) {
 		double net_s = run_s * exp(scatter * rng_normal(&rng)), spent_s;
+		double calls = run_s / 50e-9 * (1 + calls_scatter * (double)(step.probes.turn % 2));
 		struct run run = run_init(step.phase);
 
 		if (campaign.stage == STAGE_SURVEY && step.probes.turn == 3)
@@ -155,7 +156,7 @@ static double run_default(double run_s, double scatter, double *planned_s)
 		run.probe_s = run.time_s - net_s;
 		run.probe_ns = 50;
 		run.sampled = step.probes.sampling;
-		*array_push(run.totals.counts, run.totals.nr_counts) = (struct count){ 0, run_s / 50e-9 };
+		*array_push(run.totals.counts, run.totals.nr_counts) = (struct count){ 0, calls };
 		if (run.sampled)
 			*array_push(run.totals.samples, run.totals.nr_samples) =
 				(struct sample){ .weight = 1, .self[0].sum = 9,
@@ -171,8 +172,9 @@ static double run_default(double run_s, double scatter, double *planned_s)
 
 static void a_default_recording_keeps_to_its_limit_and_its_plan(void)
 {
-	static const struct { double scatter, most_runs, least_model_runs; } cases[] = {
-		{ 0.001, 40, 5 }, { 0.004, 40, 5 }, { 0.03, 80, 5 }, { 0.1, 80, 12 },
+	static const struct { double scatter, most_runs, least_model_runs, calls_scatter; } cases[] = {
+		{ 0.001, 40, 5, 0 }, { 0.004, 40, 5, 0 }, { 0.03, 80, 5, 0 }, { 0.1, 80, 12, 0 },
+		{ 0.001, 40, 5, 0.03 },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
@@ -180,7 +182,8 @@ static void a_default_recording_keeps_to_its_limit_and_its_plan(void)
 
 		for (int trial = 0; trial < 50; trial++) {
 			double planned_s = NAN;
-			double total_s = run_default(10, cases[i].scatter, &planned_s);
+			double total_s = run_default(10, cases[i].scatter, cases[i].calls_scatter,
+						     &planned_s);
 			struct runs model = runs_of_phase(campaign.rec, PHASE_MODEL);
 
 			in_time += total_s <= cases[i].most_runs * runs_mean(&model, run_time_s);
@@ -203,7 +206,7 @@ static void very_short_runs_are_repeated_though_they_agree(void)
 {
 	double planned_s;
 
-	CHECK(run_default(0.005, 0.001, &planned_s) <= 5);
+	CHECK(run_default(0.005, 0.001, 0, &planned_s) <= 5);
 	CHECK_EQ(campaign.stages[STAGE_MODEL].done, 30);
 	CHECK_EQ(campaign.stages[STAGE_TIMING].done, 8);
 }

@@ -49,6 +49,7 @@ struct workload {
 	double counting_s;	/* that the callback would add to it */
 	double between_s;	/* to pull and save a run */
 	double scatter;		/* the relative sd of the time, the score or the calls */
+	bool steady;		/* in its time and score; the calls include other tasks' */
 	double slowdown;	/* of the timing runs against the survey, for equal calls */
 };
 
@@ -116,16 +117,17 @@ static double scatter_of(const struct recording *rec, enum phase phase,
 }
 
 /* A benchmark of a set duration has a steady time, whatever work it does. */
-static double scatter(const struct recording *rec)
+static void find_scatter(struct workload *w, const struct recording *rec)
 {
 	enum phase phase = isnan(scatter_of(rec, PHASE_MODEL, run_time_s)) ? PHASE_SURVEY :
 			   PHASE_MODEL;
 	int score = metric_main(rec);
 	bool is_rate = score >= 0 && metric_traits(rec, (size_t)score).role == METRIC_RATE;
+	double result = fmax(scatter_of(rec, phase, run_net_time_s),
+			     is_rate ? scatter_of(rec, phase, NULL) : NAN);
 
-	return fmax(scatter_of(rec, phase, run_net_time_s),
-		    is_rate ? scatter_of(rec, phase, NULL) :
-		    scatter_of(rec, PHASE_SURVEY, calls_of));
+	w->steady = result <= STEADY;
+	w->scatter = is_rate ? result : fmax(result, scatter_of(rec, PHASE_SURVEY, calls_of));
 }
 
 static double later_step_s(const struct stage_runs *stage)
@@ -144,11 +146,11 @@ static struct workload describe(const struct campaign *c)
 		.counting_s = stretches ? phase_mean(rec, PHASE_SURVEY, counting_s) : 0,
 		.between_s = fmax(0, later_step_s(&c->stages[STAGE_SURVEY]) -
 				     phase_mean(rec, PHASE_SURVEY, wall_s)),
-		.scatter = scatter(rec),
 		.slowdown = phase_mean(rec, PHASE_TIMING, time_per_call) /
 			    phase_mean(rec, PHASE_SURVEY, time_per_call),
 	};
 
+	find_scatter(&w, rec);
 	if (isnan(w.run_s) && warmup->done)
 		w.run_s = w.busy_s = (warmup->first_s + warmup->rest_s) / (double)warmup->done;
 	if (isnan(w.counting_s))
@@ -246,7 +248,7 @@ static double fit(const struct campaign *c, const struct workload *w, const doub
 void plan_update(struct campaign *c)
 {
 	struct workload w = describe(c);
-	double limit_s = (w.scatter <= STEADY ? STEADY_LIMIT_RUNS : LIMIT_RUNS) * w.run_s;
+	double limit_s = (w.steady ? STEADY_LIMIT_RUNS : LIMIT_RUNS) * w.run_s;
 	double needed[NR_STAGES] = {}, enough = 2, level;
 
 	for (int s = c->stage; s < NR_STAGES; s++)
