@@ -111,8 +111,8 @@ struct tally {
 };
 
 /* Calls vary with a sweep's parameters, and the cost of one hardly does: so they are kept apart. */
-static void add_function(struct tally *tallies, const struct contrast *c, enum side side,
-			 const struct roots *roots, uint32_t function)
+static void add_function(struct tally *tallies, const struct contrast *c, const struct roots *roots,
+			 enum side side, uint32_t function)
 {
 	const struct subject *s = contrast_subject(c, side, function);
 	const struct graph *graph = &c->graphs[side];
@@ -193,7 +193,7 @@ void kernel_entries_find(struct kernel_entries *entries, const struct contrast *
 		tallies[e].ns = ns + e * c->sides.nr;
 	for (enum side side = BASE; side < NR_SIDES; side++)
 		for (uint32_t f = 0; f < c->graphs[side].rec->nr_functions; f++)
-			add_function(tallies, c, side, &roots[side], f);
+			add_function(tallies, c, &roots[side], side, f);
 	keep_clear(entries, c, &names.list, tallies);
 	for (enum side side = BASE; side < NR_SIDES; side++) {
 		free(roots[side].entry);
