@@ -20,7 +20,7 @@ struct output {
 	char *twin;		/* the same test with other figures, as a second copy prints it */
 	struct strlist wanted;
 	const char *shorter;
-	struct scores scores, twin_scores;
+	struct scores scores;
 };
 
 static struct output *samples;
@@ -84,11 +84,6 @@ static const struct score *find_wrong(const struct scores *got, const struct sco
 	return NULL;
 }
 
-static int by_text(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* Its lines in sorted order, with no empty ones, single blanks, and 0 for each run of digits. */
 static char *form_of(const char *text)
 {
@@ -108,7 +103,7 @@ static char *form_of(const char *text)
 		text += digits + blanks ?: 1;
 	}
 	strlist_split(&lines, plain, '\n');
-	qsort(lines.items, lines.nr, sizeof(*lines.items), by_text);
+	qsort(lines.items, lines.nr, sizeof(*lines.items), order_text);
 	form = strlist_join(&lines, "\n");
 	strlist_clear(&lines);
 	free(plain);
@@ -342,10 +337,13 @@ static void judge_shuffle(const struct pair *p, bool by_line, size_t most)
 static void copies_have_other_figures(void)
 {
 	for_each_sample(s) {
+		struct scores twin;
+
 		make_twin(s);
-		s->twin_scores = scores_of(s->twin, s->command);
-		if (!CHECK(find_wrong(&s->twin_scores, &s->scores)))
+		twin = scores_of(s->twin, s->command);
+		if (!CHECK(find_wrong(&twin, &s->scores)))
 			printf("# %s\n", s->path);
+		scores_clear(&twin);
 	}
 }
 

@@ -53,11 +53,6 @@ static void add_facts(struct differences *out, const char *prefix, const struct 
 	}
 }
 
-static int by_text(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static void merge_fact(struct facts *merged, const struct recording *rec, const char *key)
 {
 	struct strlist values = {};
@@ -73,7 +68,7 @@ static void merge_fact(struct facts *merged, const struct recording *rec, const 
 			strlist_add(&values, value);
 	}
 	if (values.nr > 1)
-		qsort(values.items, values.nr, sizeof(*values.items), by_text);
+		qsort(values.items, values.nr, sizeof(*values.items), order_text);
 	joined = strlist_join(&values, " | ");
 	facts_set(merged, key, joined);
 	free(joined);

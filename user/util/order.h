@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 /* For an array of uint32_t, such as the indices of functions. */
 static inline int order_u32(const void *a, const void *b)
@@ -12,6 +13,12 @@ static inline int order_u32(const void *a, const void *b)
 	uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
 
 	return (x > y) - (x < y);
+}
+
+/* For an array of strings. */
+static inline int order_text(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
 /* The larger comes first, and what was not measured last. */

@@ -43,7 +43,6 @@ struct contrast {
 	double time_ns;
 	double moved_to_entry_ns;	/* code that NEW has inlined where ftrace cannot see it */
 	bool work_varies;		/* its amount is not the command's to set */
-	double work;			/* of a NEW run over a BASE run's, if so; or else 1 */
 };
 
 void contrast_clear(struct contrast *contrast);

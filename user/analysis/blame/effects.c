@@ -248,7 +248,6 @@ void effects_measure(struct contrast *c)
 	/* Calls are compared for equal work. */
 	c->work_varies = c->graphs[BASE].rec->target == TARGET_CPU || work_bound(&c->sides) == BOUND_TIME;
 	log_work = c->work_varies ? work_log_ratio(&c->sides) : 0;
-	c->work = exp(log_work);
 	for (size_t i = 0; i < c->nr_subjects; i++) {
 		struct subject *s = &c->subjects[i];
 
