@@ -29,20 +29,20 @@
 #define FNCOST_BLIND_TO_SHARING \
 	(IS_ENABLED(CONFIG_ARM64) && !IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS))
 
-#ifdef FNCOST_HAVE_DIRECT_MULTI
-#define fncost_register_direct(ops, addr)	register_ftrace_direct_multi(ops, addr)
-#define fncost_unregister_direct(ops, addr)	unregister_ftrace_direct_multi(ops, addr)
-#else
-#define fncost_register_direct(ops, addr)	register_ftrace_direct(ops, addr)
-#define fncost_unregister_direct(ops, addr)	unregister_ftrace_direct(ops, addr, false)
-#endif
-
 /*
  * ftrace's hash of direct calls used to leak all but one of the tables that it outgrew in a
  * registration, and past 8,192 entries it outgrew one for each. 64 entries outgrow one at most.
- * No header shows the fix, which came late in 6.7.
+ * No header shows the fix, which came late in 6.7. x86 can do without that hash: it calls an
+ * ops' own trampoline from any site that has no other tracer.
  */
-#define FNCOST_MAX_DIRECT (LINUX_VERSION_CODE < KERNEL_VERSION(6, 8, 0) ? 64 : U32_MAX)
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 8, 0)
+#define FNCOST_MAX_DIRECT U32_MAX
+#elif defined(CONFIG_X86_64)
+#define FNCOST_MAX_DIRECT U32_MAX
+#define FNCOST_OWN_TRAMPOLINE 1
+#else
+#define FNCOST_MAX_DIRECT 64
+#endif
 
 /* From 6.7 to 6.11 each CPU's part of a kretprobe's instances is one kmalloc(), and has to be small. */
 #define FNCOST_MAX_FRAMES							\

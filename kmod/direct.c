@@ -128,26 +128,41 @@ static void count_shared(unsigned long ip, unsigned long parent_ip, struct ftrac
 	fncost_count_callback(session)(ip, parent_ip, &session->ops, fregs);
 }
 
-static void never_called(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-			 struct ftrace_regs *fregs)
+#ifdef FNCOST_OWN_TRAMPOLINE
+
+static int register_trampoline(struct ftrace_ops *ops, unsigned long trampoline)
 {
+	ops->func = count_shared;
+	ops->trampoline = trampoline;
+	return register_ftrace_function(ops);
 }
 
-/*
- * A direct call that comes or goes while ftrace is off leaves a stale flag, on which ftrace
- * later shuts down. Its own ops cannot be permanent, since registering may overwrite the flags.
- */
-static int keep_ftrace_on(struct fncost_direct *direct)
+static void unregister_trampoline(struct ftrace_ops *ops, unsigned long trampoline)
 {
-	unsigned long ip = (unsigned long)fncost_targets[FNCOST_TARGET_KEEPER];
-
-	direct->keeper.func = never_called;
-	direct->keeper.flags = FTRACE_OPS_FL_PERMANENT;
-	return ftrace_set_filter_ip(&direct->keeper, ip, 0, 1) ?:
-	       register_ftrace_function(&direct->keeper);
+	unregister_ftrace_function(ops);
 }
 
-static int register_sites(struct fncost_direct *direct, struct fncost_sites *sites)
+#else
+
+static int register_trampoline(struct ftrace_ops *ops, unsigned long trampoline)
+{
+	int err = register_ftrace_direct(ops, trampoline);
+
+	if (!err)
+		WRITE_ONCE(ops->func, count_shared);
+	return err;
+}
+
+static void unregister_trampoline(struct ftrace_ops *ops, unsigned long trampoline)
+{
+	/* ftrace has cleared this, though it goes on calling it. */
+	if (unregister_ftrace_direct(ops, trampoline, false))
+		WRITE_ONCE(ops->func, count_shared);
+}
+
+#endif
+
+static int build_index(struct fncost_direct *direct, struct fncost_sites *sites)
 {
 	long span = mark_sites(sites);
 	unsigned long *ips;
@@ -164,42 +179,54 @@ static int register_sites(struct fncost_direct *direct, struct fncost_sites *sit
 
 	nr = fill_index(direct, sites, ips);
 	err = nr ? ftrace_set_filter_ips(&direct->ops, ips, nr, 0, 1) : -ENOENT;
-	if (!err)
-		err = keep_ftrace_on(direct);
-	if (!err)
-		err = fncost_register_direct(&direct->ops, direct->trampoline);
-	if (!err)
-		WRITE_ONCE(direct->ops.func, count_shared);
 
 free_ips:
 	kvfree(ips);
 	return err;
 }
 
-int fncost_direct_attach(struct fncost_session *session)
+static void leave_to_callback(struct fncost_session *session)
 {
-	struct fncost_direct *direct = &session->direct;
 	struct fncost_sites *sites = &session->sites;
+
+	for (u32 i = 0; i < sites->nr; i++)
+		if (sites->site[i].state == FNCOST_SITE_STATE_DIRECT)
+			sites->site[i].state = FNCOST_SITE_STATE_ATTACHED;
+	fncost_direct_free(&session->direct);
+}
+
+int fncost_direct_prepare(struct fncost_session *session)
+{
 	int err;
 
 	if (test_and_set_bit_lock(0, &in_use))
 		return 0;
-	direct->has_index = true;
-	direct->trampoline = (unsigned long)(session->sampling ? fncost_trampoline_sampled :
-								 fncost_trampoline);
+	session->direct.has_index = true;
 	fncost_index.discarded = &discarded;
 	fncost_index.sampler = session->sampler.cpu;
 	fncost_index.session = session;
-	err = register_sites(direct, sites);
-	if (fncost_direct_registered(direct))
+	err = build_index(&session->direct, &session->sites);
+	if (err)
+		leave_to_callback(session);
+	return err == -ENOMEM ? err : 0;
+}
+
+int fncost_direct_register(struct fncost_session *session)
+{
+	struct fncost_direct *direct = &session->direct;
+	int err;
+
+	if (!direct->has_index)
+		return 0;
+	direct->trampoline = (unsigned long)(session->sampling ? fncost_trampoline_sampled :
+								 fncost_trampoline);
+	err = register_trampoline(&direct->ops, direct->trampoline);
+	if (fncost_direct_registered(direct) || err == -ENOMEM)
 		return err;
 
 	/* As when BPF has taken a site since we looked. The callback can share it. */
-	for (u32 i = 0; i < sites->nr; i++)
-		if (sites->site[i].state == FNCOST_SITE_STATE_DIRECT)
-			sites->site[i].state = FNCOST_SITE_STATE_ATTACHED;
-	fncost_direct_detach(direct);
-	return err == -ENOMEM ? err : 0;
+	leave_to_callback(session);
+	return -EAGAIN;
 }
 
 void fncost_direct_enable(struct fncost_direct *direct, bool on)
@@ -208,22 +235,17 @@ void fncost_direct_enable(struct fncost_direct *direct, bool on)
 		WRITE_ONCE(fncost_index.gate, on ? direct->mask : 0);
 }
 
-void fncost_direct_detach(struct fncost_direct *direct)
+void fncost_direct_unregister(struct fncost_direct *direct)
 {
-	if (!direct->has_index)
-		return;
 	fncost_direct_enable(direct, false);
-	if (fncost_direct_registered(direct) &&
-	    fncost_unregister_direct(&direct->ops, direct->trampoline)) {
-		/* ftrace has cleared this, though it goes on calling it. */
-		WRITE_ONCE(direct->ops.func, count_shared);
-		return;
-	}
-	if ((direct->keeper.flags & FTRACE_OPS_FL_ENABLED) &&
-	    unregister_ftrace_function(&direct->keeper))
-		return;
+	if (fncost_direct_registered(direct))
+		unregister_trampoline(&direct->ops, direct->trampoline);
+}
 
-	ftrace_free_filter(&direct->keeper);
+void fncost_direct_free(struct fncost_direct *direct)
+{
+	if (!direct->has_index || fncost_direct_registered(direct))
+		return;
 	ftrace_free_filter(&direct->ops);
 	kvfree(fncost_index.counters);
 	fncost_index.counters = NULL;

@@ -8,10 +8,9 @@
 
 struct fncost_direct {
 	struct ftrace_ops ops;
-	struct ftrace_ops keeper;	/* keeps ftrace from being switched off meanwhile */
 	unsigned long trampoline;
 	unsigned long mask;		/* the index's gate, when it is open */
-	bool has_index;			/* until ftrace has let go of both ops */
+	bool has_index;			/* until ftrace has let go of the ops */
 };
 
 /* Also after a registration in which ftrace shut down, with some sites patched. */
@@ -28,14 +27,22 @@ struct fncost_session;
  * Take over the sites that can have a direct call, which may be none, and
  * change their state. The session needs its table, and its sampler if it samples.
  */
-int fncost_direct_attach(struct fncost_session *session);
+int fncost_direct_prepare(struct fncost_session *session);
+/* Returns -EAGAIN if ftrace refuses, and the sites are then the callback's again. */
+int fncost_direct_register(struct fncost_session *session);
 void fncost_direct_enable(struct fncost_direct *direct, bool on);
-/* Waits for every call, even a preempted one. If ftrace has shut down, has_index stays set. */
-void fncost_direct_detach(struct fncost_direct *direct);
+/* Waits for every call, even a preempted one. If ftrace has shut down, the ops stays registered. */
+void fncost_direct_unregister(struct fncost_direct *direct);
+void fncost_direct_free(struct fncost_direct *direct);
 
 #else
 
-static inline int fncost_direct_attach(struct fncost_session *session)
+static inline int fncost_direct_prepare(struct fncost_session *session)
+{
+	return 0;
+}
+
+static inline int fncost_direct_register(struct fncost_session *session)
 {
 	return 0;
 }
@@ -44,7 +51,11 @@ static inline void fncost_direct_enable(struct fncost_direct *direct, bool on)
 {
 }
 
-static inline void fncost_direct_detach(struct fncost_direct *direct)
+static inline void fncost_direct_unregister(struct fncost_direct *direct)
+{
+}
+
+static inline void fncost_direct_free(struct fncost_direct *direct)
 {
 }
 

@@ -52,26 +52,25 @@ void fncost_session_put(struct fncost_session *session)
 	kref_put(&session->refs, release);
 }
 
-/* ftrace waits for every callback, even a preempted one. */
-static void unregister_callback(struct fncost_session *session)
+/* In the reverse order of register_probes(). ftrace waits for every call, even a preempted one. */
+static void unregister_probes(struct fncost_session *session)
 {
 	fncost_table_close(&session->table);
+	fncost_direct_unregister(&session->direct);
 	if (session->registered && !unregister_ftrace_function(&session->ops))
 		session->registered = false;
 }
 
 static void leave_ftrace(struct fncost_session *session)
 {
-	/* First: where it shares a function with BPF, ftrace reads entries that the next step frees. */
-	unregister_callback(session);
-	fncost_direct_detach(&session->direct);
+	unregister_probes(session);
+	fncost_direct_free(&session->direct);
 }
 
 void fncost_session_destroy(struct fncost_session *session)
 {
 	down_write(&session->lock);
 	session->stage = FNCOST_STAGE_DEAD;
-	fncost_direct_enable(&session->direct, false);
 	leave_ftrace(session);
 	fncost_uprobes_free(&session->uprobes);
 	fncost_stacks_free(&session->stacks);
@@ -94,7 +93,22 @@ void fncost_session_destroy(struct fncost_session *session)
 	fncost_session_put(session);
 }
 
-static int register_callback(struct fncost_session *session, struct netlink_ext_ack *extack)
+static int filter_callback(struct fncost_session *session)
+{
+	struct fncost_site *target =
+		&session->sites.site[session->sites.nr_requested + FNCOST_TARGET_DIRECT];
+
+	/* It may be another session's. */
+	if (target->state != FNCOST_SITE_STATE_DIRECT)
+		fncost_table_retire(&session->table, target, FNCOST_SITE_STATE_UNTRACEABLE);
+	return fncost_sites_filter(&session->sites, &session->ops);
+}
+
+/*
+ * The callback goes first, since it is permanent and so keeps ftrace on. A direct call that
+ * comes or goes while ftrace is off leaves a stale flag, on which ftrace later shuts down.
+ */
+static int register_probes(struct fncost_session *session, struct netlink_ext_ack *extack)
 {
 	int err;
 
@@ -106,6 +120,16 @@ static int register_callback(struct fncost_session *session, struct netlink_ext_
 		return err;
 	session->registered = true;
 
+	err = fncost_direct_register(session);
+	return err == -EAGAIN ? filter_callback(session) : err;
+}
+
+static int register_and_calibrate(struct fncost_session *session, struct netlink_ext_ack *extack)
+{
+	int err = register_probes(session, extack);
+
+	if (err)
+		goto unregister;
 	err = fncost_calibrate(session);
 	fncost_hook_drop_targets(&session->sampler.hook);
 	if (err == -ENODEV)
@@ -116,8 +140,10 @@ static int register_callback(struct fncost_session *session, struct netlink_ext_
 		NL_SET_ERR_MSG(extack, "an event lost its counter: stop other users of the PMU");
 	if (!err)
 		err = fncost_sites_drop_targets(&session->sites, &session->ops);
+
+unregister:
 	if (err)
-		unregister_callback(session);
+		unregister_probes(session);
 	return err;
 }
 
@@ -142,10 +168,10 @@ static int start_probes(struct fncost_session *session, struct netlink_ext_ack *
 	int err;
 
 	mutex_lock(&targets_lock);
-	err = register_callback(session, extack);
+	err = register_and_calibrate(session, extack);
 	if (err == -EPROTO && !session->registered) {
 		count_only(session, "the return hook failed its self-test, or another tracer is on fncost's own functions");
-		err = register_callback(session, extack);
+		err = register_and_calibrate(session, extack);
 	}
 	mutex_unlock(&targets_lock);
 	if (err)
@@ -165,18 +191,9 @@ static int start_probes(struct fncost_session *session, struct netlink_ext_ack *
 }
 
 /* The trampoline takes the calls of every task, and slows none. */
-static int attach_direct(struct fncost_session *session)
+static bool can_be_direct(const struct fncost_session *session)
 {
-	struct fncost_site *target =
-		&session->sites.site[session->sites.nr_requested + FNCOST_TARGET_DIRECT];
-	int err = 0;
-
-	if (session->allow_direct && !session->dilate_ns && !fncost_scope_by_task(&session->scope))
-		err = fncost_direct_attach(session);
-	/* It may be another session's. */
-	if (target->state != FNCOST_SITE_STATE_DIRECT)
-		fncost_table_retire(&session->table, target, FNCOST_SITE_STATE_UNTRACEABLE);
-	return err;
+	return session->allow_direct && !session->dilate_ns && !fncost_scope_by_task(&session->scope);
 }
 
 static int attach_sites(struct fncost_session *session, struct netlink_ext_ack *extack)
@@ -195,10 +212,10 @@ static int attach_sites(struct fncost_session *session, struct netlink_ext_ack *
 		err = fncost_table_build(&session->table, &session->sites);
 	if (!err && session->sampling)
 		err = start_sampler(session, extack);
+	if (!err && can_be_direct(session))
+		err = fncost_direct_prepare(session);
 	if (!err)
-		err = attach_direct(session);
-	if (!err)
-		err = fncost_sites_filter(&session->sites, &session->ops);
+		err = filter_callback(session);
 	if (!err)
 		err = start_probes(session, extack);
 	return err ?: fncost_uprobes_register(session);

@@ -175,7 +175,7 @@ static int set_filter(struct fncost_sites *sites, struct ftrace_ops *ops, unsign
 }
 
 /*
- * Point @ops, which is not registered, at the sites that the callback counts. The
+ * Point @ops, which counts nothing yet, at the sites that the callback counts. The
  * targets keep the filter from being empty, which would mean every function.
  */
 int fncost_sites_filter(struct fncost_sites *sites, struct ftrace_ops *ops)

@@ -170,12 +170,6 @@ __visible void fncost_direct_sample(unsigned long resume, struct fncost_counter 
 	struct fncost_session *session = fncost_index.session;
 	const struct fncost_slot *slot;
 
-	/* The hook has failed its self-test. */
-	if (unlikely(!session->sampling)) {
-		this_cpu_write(counter->next, FNCOST_NEVER);
-		this_cpu_write(session->sampler.cpu->hits, 0);
-		return;
-	}
 	if (!fncost_table_find(&session->table, resume - MCOUNT_INSN_SIZE, &slot) ||
 	    slot->counter != counter)
 		return;

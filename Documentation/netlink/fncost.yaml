@@ -270,7 +270,7 @@ attribute-sets:
         type: flag
         doc: |
           Count by direct calls where that is possible. Until the session ends,
-          BPF trampolines and live patches cannot attach to those functions.
+          BPF trampolines and live patches may fail to attach to those functions.
       - {name: direct-ps, type: u64, doc: The measured cost of counting by a direct call.}
       - name: no-sharing-check
         type: flag

@@ -28,8 +28,6 @@ ROWS = [
     ("count-all", "all functions: fncost, by callback", "empty-all"),
 ]
 BPFTRACE_ROWS = {"kfunc", "kprobe"}
-# Older kernels get few direct calls: see kmod/compat.h.
-ALL_DIRECT_FROM = (6, 8)
 
 
 @dataclass
@@ -101,7 +99,7 @@ def show(value: float | None, digits: int) -> str:
     return "-" if value is None else f"{value:.{digits}f}"
 
 
-def targets(results: Results, x86: bool, release: str) -> list[Target]:
+def targets(results: Results, x86: bool) -> list[Target]:
     def times(name: str, floor: str) -> float | None:
         return ratio(results.added(name), results.added(floor))
 
@@ -111,18 +109,17 @@ def targets(results: Results, x86: bool, release: str) -> list[Target]:
         Target("counting / empty callback", times("count", "empty"), 1.5),
         Target("the same, on all functions", times("count-all", "empty-all"), 1.5),
     ]
-    direct = [Target("a direct call", results.added("direct"), 10 if x86 else 20)]
+    direct = [
+        Target("a direct call", results.added("direct"), 10 if x86 else 20),
+        Target("the same, on all functions", results.added("direct-all"), 10 if x86 else 20),
+    ]
     if x86:
-        direct.append(Target("the same, with default sampling", results.added("sample"), 28))
-    if tuple(int(part) for part in release.split(".")[:2]) >= ALL_DIRECT_FROM:
-        direct.append(Target("a direct call, on all functions", results.added("direct-all"),
-                             direct[0].limit))
-        if x86:
-            direct.append(Target("hackbench, all counted / bare",
-                                 results.hackbench_slowdown("direct"), 1.2))
-            direct.append(Target("the same, with stack totals",
-                                 results.hackbench_slowdown("stacks") if results.has_stacks() else None,
-                                 1.3))
+        direct += [
+            Target("a direct call, with default sampling", results.added("sample"), 28),
+            Target("hackbench, all counted / bare", results.hackbench_slowdown("direct"), 1.2),
+            Target("the same, with stack totals",
+                   results.hackbench_slowdown("stacks") if results.has_stacks() else None, 1.3),
+        ]
     return direct + (counting if x86 else []) + [
         Target("sampling / empty callback", times("sample-callback", "empty"), 2 if x86 else 2.5),
         Target("kretprobe / sampling", times("kretprobe", "sample-callback"), 6, at_least=True),
@@ -164,7 +161,6 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("directory", type=Path)
     parser.add_argument("arch")
-    parser.add_argument("release")
     parser.add_argument("function")
     parser.add_argument("calls", type=int)
     args = parser.parse_args()
@@ -172,7 +168,7 @@ def main() -> int:
     x86 = args.arch == "amd64"
 
     complete = print_table(results, x86)
-    return 0 if print_targets(targets(results, x86, args.release)) and complete else 1
+    return 0 if print_targets(targets(results, x86)) and complete else 1
 
 
 if __name__ == "__main__":

@@ -357,9 +357,12 @@ static void bpf_comes_second(void)
 	CHECK(is_direct(&watch, COUNTED));
 	link = fentry_attach(program);
 	/* The second is from kernels on which BPF trampolines share one ftrace_ops. */
-	CHECK(link == -EBUSY || link == -EINVAL);
+	CHECK(rig_uses_own_trampoline() ? link >= 0 : link == -EBUSY || link == -EINVAL);
 	call_vfs_fallocate(6);
-	CHECK_EQ(counted(&watch, -1), 6);
+	if (link >= 0)
+		close(link);
+	call_vfs_fallocate(3);
+	CHECK_EQ(counted(&watch, -1), 9);
 	watch_stop(&watch);
 
 	link = fentry_attach(program);

@@ -148,11 +148,22 @@ bool rig_has_direct_calls(void)
 	return !rig_shell("[ $(uname -m) != ppc64le ] && grep -q ' register_ftrace_direct' /proc/kallsyms");
 }
 
-bool rig_takes_few_direct_calls(void)
+static bool direct_hash_leaks(bool on_x86)
 {
 	struct utsname uts;
 
-	return !uname(&uts) && strverscmp(uts.release, "6.8") < 0;
+	return !uname(&uts) && strverscmp(uts.release, "6.8") < 0 &&
+	       on_x86 == !strcmp(uts.machine, "x86_64");
+}
+
+bool rig_takes_few_direct_calls(void)
+{
+	return direct_hash_leaks(false);
+}
+
+bool rig_uses_own_trampoline(void)
+{
+	return direct_hash_leaks(true);
 }
 
 size_t rig_traced_functions(void)

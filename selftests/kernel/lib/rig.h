@@ -43,8 +43,9 @@ bool rig_plain_kretprobes(void);
 bool rig_is_preempt_rt(void);
 /* Whether the kernel has them, on an architecture for which the module has a trampoline. */
 bool rig_has_direct_calls(void);
-/* See FNCOST_MAX_DIRECT in kmod/compat.h. */
+/* See FNCOST_MAX_DIRECT and FNCOST_OWN_TRAMPOLINE in kmod/compat.h. */
 bool rig_takes_few_direct_calls(void);
+bool rig_uses_own_trampoline(void);
 /* How many functions some tracer is attached to. */
 size_t rig_traced_functions(void);
 
