@@ -44,6 +44,15 @@
 #define FNCOST_MAX_DIRECT 64
 #endif
 
+/*
+ * One of a session's two ftrace_ops is permanent, and keeps ftrace on from before the other comes
+ * until after it goes. A direct call that came or went while ftrace was off would leave a stale
+ * flag, on which ftrace later shuts down. That is the callback's, since registering direct calls
+ * used to overwrite the flags. But with this option, ftrace searches the hash of direct calls
+ * for a function that the callback shares with BPF, and frees our entries with no grace period.
+ */
+#define FNCOST_DIRECT_FIRST IS_ENABLED(CONFIG_HAVE_SINGLE_FTRACE_DIRECT_OPS)
+
 /* From 6.7 to 6.11 each CPU's part of a kretprobe's instances is one kmalloc(), and has to be small. */
 #define FNCOST_MAX_FRAMES							\
 	(LINUX_VERSION_CODE >= KERNEL_VERSION(6, 7, 0) &&			\

@@ -146,8 +146,11 @@ static void unregister_trampoline(struct ftrace_ops *ops, unsigned long trampoli
 
 static int register_trampoline(struct ftrace_ops *ops, unsigned long trampoline)
 {
-	int err = register_ftrace_direct(ops, trampoline);
+	int err;
 
+	if (FNCOST_DIRECT_FIRST)
+		ops->flags |= FTRACE_OPS_FL_PERMANENT;
+	err = register_ftrace_direct(ops, trampoline);
 	if (!err)
 		WRITE_ONCE(ops->func, count_shared);
 	return err;
@@ -221,7 +224,13 @@ int fncost_direct_register(struct fncost_session *session)
 	direct->trampoline = (unsigned long)(session->sampling ? fncost_trampoline_sampled :
 								 fncost_trampoline);
 	err = register_trampoline(&direct->ops, direct->trampoline);
-	if (fncost_direct_registered(direct) || err == -ENOMEM)
+	if (fncost_direct_registered(direct))
+		return err;
+
+	/* The ops may have been on ftrace's list, and it takes a refused one off without waiting. */
+	synchronize_rcu_tasks_rude();
+	synchronize_rcu_tasks();
+	if (err == -ENOMEM)
 		return err;
 
 	/* As when BPF has taken a site since we looked. The callback can share it. */
