@@ -27,7 +27,7 @@ static struct output *samples;
 static size_t nr_samples, stride;
 static struct strlist manifest;
 static struct rng rng;
-static bool lines_are_broken;
+static bool lines_are_broken, in_script;
 static struct { size_t seen, tried, scored, clean, wrong; } tally;
 
 #define for_each_sample(s) for (struct output *(s) = samples; (s) < samples + nr_samples; (s)++)
@@ -50,6 +50,17 @@ static struct scores scores_of(const char *text, const char *command)
 	struct scores scores = {};
 
 	benchmark_read(text, command, &scores);
+	return scores;
+}
+
+/* With what a script might print before and after. */
+static struct scores scores_in_script(const char *text, const char *command)
+{
+	char *all = xasprintf("%s%s%s", "Linux box 6.12.9 #1 SMP x86_64\nStarting 2 copies\n========\n",
+			      text, "done\nreal\t0m1.204s\nuser\t0m0.101s\nsys\t0m1.020s\n");
+	struct scores scores = scores_of(all, command);
+
+	free(all);
 	return scores;
 }
 
@@ -133,7 +144,7 @@ static void judge(const struct output *sample, const char *command, char *text,
 {
 	static const struct output *last;
 	static size_t shown;
-	struct scores got = scores_of(text, command);
+	struct scores got = (in_script ? scores_in_script : scores_of)(text, command);
 	const struct score *wrong = NULL;
 
 	for (size_t i = 0; i < nr && (!i || wrong); i++)
@@ -258,29 +269,44 @@ static void cut_at_every_byte(void)
 	report();
 }
 
-/* Change each number that can change without making it another test. */
+/* Adds @step to the byte at @at of the twin, unless that makes it another test. */
+static void vary(struct output *s, const struct scores *same, char *at, int step)
+{
+	struct scores both, twin;
+	bool alike;
+
+	*at = (char)(*at + step);
+	both = scores_of_both(s->text, s->twin, s->command);
+	twin = scores_of(s->twin, s->command);
+	alike = both.nr == same->nr && twin.nr == s->scores.nr;
+	for (size_t i = 0; alike && i < both.nr; i++) {
+		const struct score *score = scores_find(same, both.items[i].name);
+
+		alike = score && both.items[i].weight == same->items[i].weight &&
+			!strcmp(score->metric.unit, both.items[i].metric.unit);
+	}
+	*at = (char)(*at - (alike ? 0 : step));
+	scores_clear(&both);
+	scores_clear(&twin);
+}
+
+/* Change each number that can change, and then each unit that suits itself to its number. */
 static void make_twin(struct output *s)
 {
+	static const struct { const char *text; char first; } others[] = {
+		{ "Gbits", 'M' }, { "GBytes", 'M' }, { "Mbits", 'K' }, { "MiB", 'K' }, { "GB/sec", 'M' },
+		{ "usec): min", 'n' }, { "ec0", 'a' },
+	};
 	struct scores same = scores_of_both(s->text, s->text, s->command);
 
 	s->twin = xstrdup(s->text);
-	for (char *at = s->twin; (at = strpbrk(at, "12345678")); at += strspn(at, "0123456789.")) {
-		struct scores both;
-		bool alike;
-
-		if (at > s->twin && at[-1] == '\n' && at[1] == ',')
-			continue;	/* will-it-scale's number of tasks */
-		++*at;
-		both = scores_of_both(s->text, s->twin, s->command);
-		alike = both.nr == same.nr;
-		for (size_t i = 0; alike && i < both.nr; i++)
-			alike = scores_find(&same, both.items[i].name) &&
-				both.items[i].weight == same.items[i].weight;
-		scores_clear(&both);
-		both = scores_of(s->twin, s->command);
-		*at -= !alike || both.nr != s->scores.nr;
-		scores_clear(&both);
-	}
+	for (char *at = s->twin; (at = strpbrk(at, "12345678")); at += strspn(at, "0123456789."))
+		/* That is will-it-scale's number of tasks. */
+		if (at == s->twin || at[-1] != '\n' || at[1] != ',')
+			vary(s, &same, at, 1);
+	for (size_t i = 0; i < ARRAY_SIZE(others); i++)
+		for (const char *at = s->text; (at = strstr(at, others[i].text)); at++)
+			vary(s, &same, s->twin + (at - s->text), others[i].first - *at);
 	scores_clear(&same);
 }
 
@@ -393,12 +419,40 @@ static void copies_mixed_at_random_bytes(void)
 	report();
 }
 
+static void a_script_hides_no_break(void)
+{
+	in_script = true;
+	copies_mixed_within_lines();
+	copies_mixed_at_random_bytes();
+	in_script = false;
+}
+
+static void a_script_is_not_taken_for_a_break(void)
+{
+	for_each_sample(s) {
+		/* A bare number is a score only if it is all that was printed. */
+		for (int copies = 1; count_lines(s->text) > 1 && copies <= 3; copies++) {
+			char *text = xasprintf("%s%s%s", s->text, copies > 1 ? s->twin : "",
+					       copies > 2 ? s->text : "");
+			struct scores right = scores_of(text, s->command);
+			struct scores got = scores_in_script(text, s->command);
+
+			if (!CHECK(got.nr == right.nr && !find_wrong(&got, &right)))
+				printf("# %s, %d copies\n", s->path, copies);
+			scores_clear(&right);
+			scores_clear(&got);
+			free(text);
+		}
+	}
+}
+
 /* Each of these has every letter an even number of times, and lines that come only once. */
 static void repeats_are_not_taken_for_broken_copies(void)
 {
 	static const char *const between[] = {
 		"--------\n", "0\n", "# Thread 0: 1 2\n# Thread 0: 3\n",
-		"pipe small\npipe large\nsocket small\nsocket large\n",
+		"pipe small\npipe large\nsocket small\nsocket large\n", "8\n--------\n", "run a\nrun b\n",
+		"pkg: ring\nok ring 1.2s\npkg: ring/io\nok ring/io 0.4s\n",
 	};
 	char *text = read_file("scores/hackbench.txt");
 
@@ -547,9 +601,11 @@ int main(void)
 	RUN(copies_have_other_figures);
 	RUN(copies_mixed_by_line);
 	RUN(repeats_are_not_taken_for_broken_copies);
+	RUN(a_script_is_not_taken_for_a_break);
 	RUN(different_tests_mixed_by_line);
 	lines_are_broken = true;
 	RUN(copies_mixed_within_lines);
 	RUN(copies_mixed_at_random_bytes);
+	RUN(a_script_hides_no_break);
 	return ktap_done();
 }

@@ -4,7 +4,10 @@
 
 #include "util/api.h"
 
-/* Whether @lines are what several copies of one program printed, and they broke each other's. */
-bool copies_broke_lines(const struct strlist *lines);
+/*
+ * Whether several copies of one program broke each other's @lines. @taken says which of them were
+ * read as that program's, and some of the rest may be another's.
+ */
+bool copies_broke_lines(const struct strlist *lines, const bool *taken);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "import/bench/copies.h"
 #include "import/bench/reader.h"
 #include "import/bench/records.h"
 #include "import/bench/variables.h"
@@ -28,6 +29,7 @@ struct reader {
 	struct results *results;
 	struct variables variables;
 	bool *from_record;	/* for each variable */
+	bool *taken;		/* for each line: by a rule, or as part of a record */
 	bool in_record;
 	bool line_is_cut;
 	struct label subtest, *setups;
@@ -313,6 +315,7 @@ static void take_line(struct record_sink *sink, size_t index, size_t start)
 {
 	struct reader *r = (struct reader *)sink;
 	const char *line = r->t->lines.items[index] + start;
+	bool damaged;
 
 	r->line_is_cut = r->t->unterminated && index + 1 == r->t->lines.nr;
 	variables_set_number(&r->variables, VARIABLE_LINE_NUMBER, (double)index + 1);
@@ -320,8 +323,9 @@ static void take_line(struct record_sink *sink, size_t index, size_t start)
 		r->recognised = true;
 		refuse(r, BAD_JSON);
 	}
-	if (hides_a_begin(r->def, line) || apply_rules(r, KEY_REFUSE, line) ||
-	    (!apply_rules(r, KEY_LINE, line) && apply_rules(r, KEY_STRAY, line)))
+	damaged = hides_a_begin(r->def, line) || apply_rules(r, KEY_REFUSE, line);
+	r->taken[index] = !damaged && apply_rules(r, KEY_LINE, line);
+	if (damaged || (!r->taken[index] && apply_rules(r, KEY_STRAY, line)))
 		refuse(r, r->line_is_cut ? CUT : DISORDERED);
 	variables_set(&r->variables, VARIABLE_PREVIOUS, xstrdup(line));
 }
@@ -366,7 +370,7 @@ static void read_all(struct reader *r)
 		refuse(r, DISORDERED);
 	for (size_t i = 0; r->def->form == FORM_LINES && i < r->t->lines.nr; i++)
 		take_line(&r->sink, i, 0);
-	if (r->t->broken)
+	if (r->recognised && !r->refusal && copies_broke_lines(&r->t->lines, r->taken))
 		refuse(r, DISORDERED);
 	if (r->running)
 		refuse(r, UNFINISHED);
@@ -383,6 +387,7 @@ const char *reader_run(const struct definition *def, const struct transcript *t,
 
 	variables_init(&r.variables, &def->variables);
 	r.from_record = xcalloc(def->variables.list.nr, sizeof(*r.from_record));
+	r.taken = memset(xcalloc(t->lines.nr + 1, sizeof(*r.taken)), true, t->lines.nr);
 	r.setups = xcalloc(def->nr_setups + 1, sizeof(*r.setups));
 	read_all(&r);
 	if (r.names_in_doubt)
@@ -393,6 +398,7 @@ const char *reader_run(const struct definition *def, const struct transcript *t,
 	names_clear(&r.subtests);
 	free(r.setups);
 	free(r.from_record);
+	free(r.taken);
 	variables_clear(&r.variables);
 	return r.recognised ? r.refusal : NULL;
 }

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "import/bench/copies.h"
 #include "import/bench/transcript.h"
 
 #define BOM "\ufeff"
@@ -65,6 +64,5 @@ void transcript_split(struct transcript *t, const char *output)
 			strlist_add(&t->lines, line);
 		t->unterminated = *line;
 	}
-	t->broken = copies_broke_lines(&t->lines);
 	free(copy);
 }

@@ -10,7 +10,6 @@ struct transcript {
 	/* None is blank, or has blanks at its end, terminal escapes, or a log's prefix. */
 	struct strlist lines;
 	bool unterminated;	/* the last of them has no line end */
-	bool broken;		/* by copies of a program that printed at once */
 };
 
 void transcript_split(struct transcript *t, const char *output);
