@@ -61,12 +61,15 @@ with_fncost sample -f "$function"
 with_fncost sample-callback --no-direct -f "$function"
 with_fncost cpus --count-only --no-direct -f "$function" --cpu 0
 with_fncost tree --count-only -f "$function" --tree
+# Otherwise a run on 6.1 makes 2,000 switches or 36,000, as chance has it, and takes half as long again.
+echo NO_WAKEUP_PREEMPTION >/sys/kernel/debug/sched/features
 set -- hackbench -g 1 -l 100
 "$@" >out/hackbench-bare.txt
 fncost stat -o /dev/null --count-only -- "$@" >out/hackbench-direct.txt
 fncost stat --json -o out/stacks.json --count-only --profile-event cpu-clock -- "$@" \
 	>out/hackbench-stacks.txt
 fncost stat -o /dev/null --count-only --no-direct -- "$@" >out/hackbench-callback.txt
+echo WAKEUP_PREEMPTION >/sys/kernel/debug/sched/features
 mkdir /sys/fs/cgroup/bench
 echo $$ >/sys/fs/cgroup/bench/cgroup.procs
 with_fncost cgroup --count-only -f "$function" --cgroup /sys/fs/cgroup/bench

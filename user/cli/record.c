@@ -112,6 +112,7 @@ static int run(const struct strlist *command, struct error *err)
 	strlist_extend(&cli_recipe.command, command);
 
 	interrupt_defer();
+	request.began = clock_now();
 	ret = like_path ? recording_load(like_path, &like, err) : 0;
 	request.like = like;
 	ret = ret ?: recorder_open(&recorder, &request, &cli_recipe, err) ?:

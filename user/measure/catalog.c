@@ -66,8 +66,7 @@ void probe_set_normalize(struct probe_set *set)
 {
 	size_t nr = 0;
 
-	if (set->nr)
-		qsort(set->functions, set->nr, sizeof(*set->functions), order_u32);
+	order_sort(set->functions, set->nr, sizeof(*set->functions), order_u32);
 	for (size_t i = 0; i < set->nr; i++)
 		if (!nr || set->functions[nr - 1] != set->functions[i])
 			set->functions[nr++] = set->functions[i];
@@ -130,12 +129,6 @@ static bool bounds_interrupts(const struct symbol *symbol)
 #endif
 }
 
-static int compare_sites(const void *a, const void *b)
-{
-	return order_u32(&((const struct site *)a)->function,
-				 &((const struct site *)b)->function);
-}
-
 size_t catalog_sites(const struct catalog *catalog, const struct recording *rec,
 		     const struct probe_set *set, bool sampling, struct site **sites)
 {
@@ -157,8 +150,7 @@ size_t catalog_sites(const struct catalog *catalog, const struct recording *rec,
 			continue;
 		*array_push(*sites, nr) = site;
 	}
-	if (nr)
-		qsort(*sites, nr, sizeof(**sites), compare_sites);
+	order_sort(*sites, nr, sizeof(**sites), order_u32);
 	free(wanted);
 	return nr;
 }

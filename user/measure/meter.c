@@ -364,9 +364,13 @@ static double saved_by_direct_s(const struct session *session, const struct tota
 {
 	double calls = 0;
 
-	for (size_t i = 0; i < session->nr_sites; i++)
-		if (session->sites[i].state == FNCOST_SITE_STATE_DIRECT)
-			calls += totals_calls(totals, session->sites[i].function);
+	for (size_t k = 0; session->nr_sites && k < totals->nr_counts; k++) {
+		const struct site *site = bsearch(&totals->counts[k].function, session->sites,
+						  session->nr_sites, sizeof(*site), order_u32);
+
+		if (site && site->state == FNCOST_SITE_STATE_DIRECT)
+			calls += totals->counts[k].calls;
+	}
 	return calls ? calls * (session->info.count_ns - session->info.direct_ns) * 1e-9 : 0;
 }
 

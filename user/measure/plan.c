@@ -19,9 +19,11 @@
 #define STEADY_LIMIT_RUNS 40
 #define STEADY 0.01
 #define MIN_LIMIT_S 5
+/* Runs that agree so well can do with this part of a stage's least number. One run names no cause. */
+#define STEADY_LEVEL 0.67
 /* The rest of a limit is for ending, and for a last run that is slow. */
 #define LIMIT_SHARE 0.97
-#define END_S 0.3
+#define END_S 0.15
 /* Timing runs that slow a call's worth of work this much do the job of dilation. */
 #define ENOUGH_DILATION 1.5
 
@@ -254,7 +256,8 @@ void plan_update(struct campaign *c)
 	for (int s = c->stage; s < NR_STAGES; s++)
 		needed[s] = runs_needed(c, &w, s);
 	if (c->short_by_default)
-		enough = fit(c, &w, needed, fmax(limit_s, MIN_LIMIT_S) - END_S, 1, 2);
+		enough = fit(c, &w, needed, fmax(limit_s, MIN_LIMIT_S) - END_S,
+			     w.steady ? STEADY_LEVEL : 1, 2);
 	level = c->max_time_s ? fit(c, &w, needed, c->max_time_s, 0, enough) : enough;
 	for (int s = c->stage; s < NR_STAGES; s++) {
 		c->stages[s].needed = (size_t)runs_at(&c->stages[s], needed[s], enough);

@@ -186,14 +186,14 @@ static int run_and_save(struct recorder *recorder, const struct step *step, stru
 static int take_step(struct recorder *recorder, const struct step *step, struct error *err)
 {
 	const struct step bare = { PHASE_BARE, { .turn = step->probes.turn } };
-	int ret;
+	int ret = 0;
 
 	if (!stage_keeps_runs(recorder->campaign.stage))
 		return run_once(recorder, step, err);
-	ret = run_and_save(recorder, step, err);
-	if (!ret && step->phase == PHASE_MODEL && step->probes.turn % CAMPAIGN_BARE_EVERY == 0)
+	/* It goes first, so that the model's probes are attached once for each. */
+	if (step->phase == PHASE_MODEL && step->probes.turn % CAMPAIGN_BARE_EVERY == 0)
 		ret = run_and_save(recorder, &bare, err);
-	return ret;
+	return ret ?: run_and_save(recorder, step, err);
 }
 
 static int run_campaign(struct recorder *recorder, struct error *err)

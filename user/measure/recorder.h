@@ -31,6 +31,7 @@ struct recorder_request {
 	const struct recording *like;	/* to repeat, or NULL */
 	const char *path;		/* NULL to keep the recording in memory */
 	const char *suspects;		/* a file to compare with @like, or NULL */
+	double began;			/* when the command did, if that was well before */
 	bool append;
 	bool show_output;
 	bool no_causes;			/* no survey, unless it takes one to select the model */

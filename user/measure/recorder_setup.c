@@ -123,7 +123,7 @@ int recorder_open(struct recorder *recorder, const struct recorder_request *requ
 
 	*recorder = (struct recorder){
 		.request = *request,
-		.campaign.start = clock_now(),
+		.campaign.start = request->began ?: clock_now(),
 		.typed_filters = typed->filters.nr,
 	};
 	ret = open_recording(recorder, err);

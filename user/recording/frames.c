@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <nettle/base16.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,13 +7,17 @@
 
 uint32_t frames_add(struct frames *frames, int parent, const char *name, uint32_t offset)
 {
-	char *key = xasprintf("%x+%x %s", parent, offset, name);
-	size_t index = names_add(&frames->keys, key);
+	const uint32_t place[] = { (uint32_t)parent, offset };
+	const size_t name_at = BASE16_ENCODE_LENGTH(sizeof(place));
+	char *key = xreallocarray(NULL, name_at + strlen(name) + 1, 1);
 	unsigned int depth = parent < 0 ? 0 : frames->items[parent].depth + 1;
+	size_t index;
 
+	base16_encode_update(key, sizeof(place), (const uint8_t *)place);
+	index = names_add_n(&frames->keys, key, (size_t)(stpcpy(key + name_at, name) - key));
 	if (index == frames->nr)
 		*array_push(frames->items, frames->nr) = (struct call_frame){
-			parent, depth, offset, strchr(frames->keys.list.items[index], ' ') + 1,
+			parent, depth, offset, frames->keys.list.items[index] + name_at,
 		};
 	free(key);
 	return (uint32_t)index;

@@ -87,7 +87,7 @@ uint32_t recording_add_function(struct recording *rec, const char *name)
 		return (uint32_t)index;
 	link_variant(rec, name, index);
 	*array_push(rec->functions, rec->nr_functions) =
-		(struct function){ .name = xstrdup(name), .offset = -1, .size = -1 };
+		(struct function){ .name = rec->function_names.list.items[index], .offset = -1, .size = -1 };
 	return (uint32_t)index;
 }
 

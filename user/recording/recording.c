@@ -122,10 +122,8 @@ void recording_destroy(struct recording *rec)
 		free(rec->boots[i].id);
 		facts_clear(&rec->boots[i].facts);
 	}
-	for (size_t i = 0; i < rec->nr_functions; i++) {
-		free(rec->functions[i].name);
+	for (size_t i = 0; i < rec->nr_functions; i++)
 		free(rec->functions[i].module);
-	}
 	recipe_clear(&rec->recipe);
 	strlist_clear(&rec->param_names);
 	strlist_clear(&rec->metric_names);
@@ -159,14 +157,10 @@ size_t recording_add_boot(struct recording *rec, const char *id)
 static struct probe_set probe_set_of(const uint32_t *functions, size_t nr)
 {
 	struct probe_set set = { .functions = xcalloc(nr, sizeof(*functions)) };
-	bool sorted = true;
 
-	for (size_t i = 0; i < nr; i++) {
+	for (size_t i = 0; i < nr; i++)
 		set.functions[i] = functions[i];
-		sorted = sorted && (!i || functions[i - 1] <= functions[i]);
-	}
-	if (!sorted)
-		qsort(set.functions, nr, sizeof(*functions), order_u32);
+	order_sort(set.functions, nr, sizeof(*functions), order_u32);
 	for (size_t i = 0; i < nr; i++)
 		if (!set.nr || set.functions[set.nr - 1] != set.functions[i])
 			set.functions[set.nr++] = set.functions[i];

@@ -24,7 +24,7 @@ enum function_flag {
  * the compiler gave it; the second function of one name is "name#2".
  */
 struct function {
-	char *name;
+	char *name;		/* a recording's belongs to its function_names */
 	char *module;		/* NULL for vmlinux, or if unknown */
 	int64_t offset;		/* from the first function of vmlinux or the module; or -1 */
 	int64_t size;		/* bytes, or -1 */

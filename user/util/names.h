@@ -7,7 +7,7 @@
 /* A list of distinct strings that is quick to search. All zeros is the empty one. */
 struct names {
 	struct strlist list;
-	struct json_t *indices;	/* by name: jansson's objects are hash tables */
+	struct htab *table;
 };
 
 /* The index of @name, which is added if it is new. */

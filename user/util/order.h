@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* For an array of uint32_t, such as the indices of functions. */
@@ -27,6 +28,18 @@ static inline int order_descending(double x, double y)
 	if (isnan(x) || isnan(y))
 		return !!isnan(x) - !!isnan(y);
 	return (x < y) - (x > y);
+}
+
+/* As qsort(), for an array that may be NULL and is mostly in order already. */
+static inline void order_sort(void *items, size_t nr, size_t size,
+			      int (*compare)(const void *a, const void *b))
+{
+	for (size_t i = 1; i < nr; i++) {
+		if (compare((char *)items + (i - 1) * size, (char *)items + i * size) > 0) {
+			qsort(items, nr, size, compare);
+			return;
+		}
+	}
 }
 
 #endif

@@ -11,9 +11,9 @@
 #define SITE_HIDDEN UINT32_MAX
 
 struct site {
-	uint64_t address;
-	uint32_t function;	/* what its totals are filed under */
+	uint32_t function;	/* what its totals are filed under; first, for order_u32() */
 	enum fncost_site_state state;
+	uint64_t address;
 };
 
 struct session_uprobe {

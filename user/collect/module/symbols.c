@@ -23,7 +23,8 @@ static const char *const bound_names[NR_BOUNDS] = {
 
 /* One for each name on ftrace's list. */
 struct listing {
-	struct strlist modules;	/* that it is listed for; "" is vmlinux */
+	bool in_vmlinux;
+	struct strlist modules;	/* that it is listed for */
 	unsigned int seen;
 };
 
@@ -38,6 +39,16 @@ struct parser {
 static int compare_modules(const char *a, const char *b)
 {
 	return a && b ? strcmp(a, b) : !!a - !!b;
+}
+
+/* As strsep(), which takes several times as long over these 200,000 lines. */
+static char *next_line(char **text)
+{
+	char *line = *text, *end = strchrnul(line, '\n');
+
+	*text = end + !!*end;
+	*end = '\0';
+	return line;
 }
 
 /* Cut "name [module]" after the name, and return the module or NULL. */
@@ -57,13 +68,17 @@ static char *split_module(char *name)
 
 static void parse_traceable(struct parser *parser, char *text)
 {
-	for (char *line; (line = strsep(&text, "\n"));) {
+	while (*text) {
+		char *line = next_line(&text);
 		const char *module = split_module(line);
 		size_t nr = parser->names.list.nr, index = names_add(&parser->names, line);
 
 		if (index == nr)
 			(void)array_push(parser->listings, nr);
-		strlist_add(&parser->listings[index].modules, module ?: "");
+		if (module)
+			strlist_add(&parser->listings[index].modules, module);
+		else
+			parser->listings[index].in_vmlinux = true;
 	}
 }
 
@@ -71,19 +86,18 @@ static void parse_traceable(struct parser *parser, char *text)
 static struct listing *find_listing(struct parser *parser, const struct symbol *symbol)
 {
 	int index = names_find(&parser->names, symbol->name);
+	struct listing *listing = index < 0 ? NULL : &parser->listings[index];
 
-	if (index < 0 || strlist_find(&parser->listings[index].modules, symbol->module ?: "") < 0)
-		return NULL;
-	return &parser->listings[index];
+	if (!listing || !symbol->module)
+		return listing && listing->in_vmlinux ? listing : NULL;
+	return strlist_find(&listing->modules, symbol->module) < 0 ? NULL : listing;
 }
 
 /* Lines are "address type name [module]". */
 static void parse_kallsyms(struct parser *parser, char *text)
 {
-	char *line;
-
-	while ((line = strsep(&text, "\n"))) {
-		char *type = strchr(line, ' ');
+	while (*text) {
+		char *line = next_line(&text), *type = strchr(line, ' ');
 		struct symbol symbol = {};
 
 		if (!type || !type[1] || !strchr("tTwW", type[1]) || type[2] != ' ')
@@ -136,7 +150,7 @@ static void add_code(struct symbols *symbols, const struct parser *parser,
 {
 	const struct symbol *best = group;
 
-	for (const struct symbol *symbol = group; symbol < group + nr; symbol++)
+	for (const struct symbol *symbol = group + 1; symbol < group + nr; symbol++)
 		if (strspn(symbol->name, "_") < strspn(best->name, "_"))
 			best = symbol;
 	*array_push(symbols->code, symbols->nr_code) = (struct text_symbol){
@@ -224,7 +238,7 @@ int symbols_parse(struct symbols *symbols, char *kallsyms, char *traceable, stru
 		sort_modules(&parser);
 		add_addresses(symbols, &parser);
 		if (symbols->nr)
-			qsort(symbols->code, symbols->nr_code, sizeof(*symbols->code), by_address);
+			order_sort(symbols->code, symbols->nr_code, sizeof(*symbols->code), by_address);
 		else
 			ret = error_set(err, -ENODATA,
 					"ftrace lists no function that /proc/kallsyms has; see 'fncost doctor'");
@@ -292,12 +306,12 @@ char *symbol_unique_name(const struct symbol *symbol)
 
 uint32_t symbol_export(const struct symbol *symbol, struct recording *rec)
 {
-	char *name = symbol_unique_name(symbol);
+	char *unique = symbol->namesakes ? symbol_unique_name(symbol) : NULL;
 	size_t known = rec->nr_functions;
-	uint32_t index = recording_add_function(rec, name);
+	uint32_t index = recording_add_function(rec, unique ?: symbol->name);
 	struct function *function = &rec->functions[index];
 
-	free(name);
+	free(unique);
 	if (index >= known) {
 		function->module = symbol->module ? xstrdup(symbol->module) : NULL;
 		function->offset = symbol->offset;

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
 #include "recording/db/db_functions.h"
 #include "util/api.h"
+
+#define MAX_NUMBERS_BYTES (3 * sizeof("-9223372036854775808"))
 
 void db_functions_pack(struct db_row *row, const struct recording *rec, size_t first)
 {
@@ -16,13 +16,15 @@ void db_functions_pack(struct db_row *row, const struct recording *rec, size_t f
 
 	for (const struct function *f = &rec->functions[first];
 	     f < &rec->functions[first + DB_PACKED_FUNCTIONS]; f++)
-		size += strlen(f->name) + strlen(f->module ?:
-						 "") + 3 * sizeof("-9223372036854775808") + 2;
+		size += strlen(f->name) + strlen(f->module ?: "") + 2 + MAX_NUMBERS_BYTES;
 	text = end = xcalloc(size, 1);
 	for (const struct function *f = &rec->functions[first];
-	     f < &rec->functions[first + DB_PACKED_FUNCTIONS]; f++)
-		end += 1 + sprintf(end, "%s%c%s%c%" PRId64 " %" PRId64 " %u", f->name, 0,
-				   f->module ?: "", 0, f->offset, f->size, f->flags);
+	     f < &rec->functions[first + DB_PACKED_FUNCTIONS]; f++) {
+		end = stpcpy(stpcpy(end, f->name) + 1, f->module ?: "") + 1;
+		/* glibc's takes four times as long, once LAPACK's libquadmath has extended it. */
+		end += 1 + strlen(sqlite3_snprintf(MAX_NUMBERS_BYTES, end, "%lld %lld %u",
+						   (long long)f->offset, (long long)f->size, f->flags));
+	}
 
 	*row = (struct db_row){ .id = first, .position = (size_t)(end - text) };
 	packed_size = compressBound(row->position);
