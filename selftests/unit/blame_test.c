@@ -520,6 +520,8 @@ static void a_sweep_is_no_noise_in_a_system_call(void)
 	CHECK_NEAR(error[1] / error[0], 1, 0.6);
 }
 
+static int nr_profile_runs = 10;
+
 /* Runs of so many ms in entry code, user space and functions. @sampling makes the profile's longer. */
 static void add_profile(struct recording *rec, const double ms[3], double sampling, const char *size)
 {
@@ -528,7 +530,7 @@ static void add_profile(struct recording *rec, const double ms[3], double sampli
 	};
 	int root = (int)frames_add(&rec->frames, -1, "cpu-clock", 0);
 
-	for (int i = 0; i < 10; i++) {
+	for (int i = 0; i < nr_profile_runs; i++) {
 		struct run run = run_init(PHASE_PROFILE), model = run_init(PHASE_MODEL);
 
 		model.cpu_s = (ms[0] + ms[1] + ms[2]) / 1e3 * (1 + 0.002 * rng_normal(&rng));
@@ -570,6 +572,29 @@ static void the_profile_finds_entry_code_and_user_time(void)
 		CHECK(scene != 2 || ranked(0, FRAME_USER, CAUSE_USER));
 		CHECK_NEAR(blame.parts.entry.value, scene == 1 ? 3e6 : 0, 1e6);
 	}
+}
+
+/* With two degrees of freedom, Student's test alone would find one in eight. */
+static void two_profile_runs_a_side_mostly_find_entry_code(void)
+{
+	int found[2] = {};
+
+	nr_profile_runs = 2;
+	for (int trial = 0; trial < 80; trial++) {
+		bool slower = trial % 2;
+
+		start();
+		compare();
+		add_profile(recs[BASE], (double[]){ 30, 20, 75 }, 1.2, NULL);
+		add_profile(recs[NEW], (double[]){ slower ? 35 : 30, 20, 75 }, 1.2, NULL);
+		blame_clear(&blame);
+		blame_find(&blame, recs[BASE], recs[NEW], 0);
+		for (size_t i = 0; i < blame.causes.nr; i++)
+			found[slower] += blame.causes.items[i].kind == CAUSE_ENTRY;
+	}
+	nr_profile_runs = 10;
+	printf("# of 40, %d with a change and %d without\n", found[true], found[false]);
+	CHECK(found[true] >= 28 && found[false] <= 1);
 }
 
 /* Entry code is most of the short runs, and only a function of the long ones gets slower. */
@@ -641,6 +666,7 @@ int main(void)
 	RUN(the_profile_finds_entry_code_and_user_time);
 	RUN(waiting_for_the_workload_makes_no_victim);
 	RUN(a_time_driven_function_can_gain_a_caller);
+	RUN(two_profile_runs_a_side_mostly_find_entry_code);
 	RUN(a_sweep_gives_entry_code_no_part_of_a_change);
 	RUN(in_a_set_time_the_parts_add_up_for_equal_work);
 	forget();

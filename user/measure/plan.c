@@ -19,8 +19,12 @@
 #define STEADY_LIMIT_RUNS 40
 #define STEADY 0.01
 #define MIN_LIMIT_S 5
-/* Runs that agree so well can do with this part of a stage's least number. One run names no cause. */
-#define STEADY_LEVEL 0.67
+/*
+ * Where runs are this short, attaching takes up much of that limit, and steady ones must do with
+ * this part of each stage's least number. One run would name no cause.
+ */
+#define SHORT_RUN_S 0.25
+#define SHORT_SHARE 0.67
 /* The rest of a limit is for ending, and for a last run that is slow. */
 #define LIMIT_SHARE 0.97
 #define END_S 0.15
@@ -52,6 +56,7 @@ struct workload {
 	double between_s;	/* to pull and save a run */
 	double scatter;		/* the relative sd of the time, the score or the calls */
 	bool steady;		/* in its time and score; the calls include other tasks' */
+	double least_share;	/* of each stage's least number of runs, that it has to make */
 	double slowdown;	/* of the timing runs against the survey, for equal calls */
 };
 
@@ -155,6 +160,9 @@ static struct workload describe(const struct campaign *c)
 	find_scatter(&w, rec);
 	if (isnan(w.run_s) && warmup->done)
 		w.run_s = w.busy_s = (warmup->first_s + warmup->rest_s) / (double)warmup->done;
+	/* Three runs of one phase may agree by chance. */
+	w.least_share = w.run_s < SHORT_RUN_S && w.steady &&
+			scatter_of(rec, PHASE_SURVEY, run_net_time_s) <= STEADY ? SHORT_SHARE : 1;
 	if (isnan(w.counting_s))
 		w.counting_s = w.run_s / 2;
 	if (isnan(w.slowdown) && c->stages[STAGE_TIMING].wanted && c->stage <= STAGE_TIMING)
@@ -196,7 +204,8 @@ static double runs_needed(const struct campaign *c, const struct workload *w, en
 	if (s == STAGE_TIMING && c->stage > STAGE_PILOT && !c->timed.nr &&
 	    c->stages[STAGE_SURVEY].done)
 		return 0;
-	if (s == STAGE_DILATION && c->rec->same_inputs && w->slowdown >= ENOUGH_DILATION)
+	if (s == STAGE_DILATION && c->rec->same_inputs &&
+	    w->slowdown >= (w->steady ? CLEAR_SLOWDOWN : ENOUGH_DILATION))
 		return 0;
 	if (least == most)
 		return most;
@@ -208,9 +217,11 @@ static double runs_needed(const struct campaign *c, const struct workload *w, en
 }
 
 /* At level 2 a stage has the runs that it needs, at 1 its least, and at 0 one. */
-static double runs_at(const struct stage_runs *stage, double needed, double level)
+static double runs_at(const struct stage_runs *stage, const struct workload *w, double needed,
+		      double level)
 {
-	double least = fmin(needed, least_runs(stage));
+	double share = least_runs(stage) < (double)stage->wanted ? w->least_share : 1;
+	double least = fmin(needed, fmax(1, floor(share * least_runs(stage))));
 	double runs = level >= 1 ? least + (level - 1) * (needed - least) : fmax(1, level * least);
 
 	return fmax((double)stage->done, floor(fmin(runs, needed)));
@@ -222,7 +233,7 @@ static double left_s(const struct campaign *c, const struct workload *w, const d
 	double sum = 0;
 
 	for (int s = c->stage; s < NR_STAGES; s++) {
-		double runs = runs_at(&c->stages[s], needed[s], level);
+		double runs = runs_at(&c->stages[s], w, needed[s], level);
 
 		if (runs)
 			sum += (runs - (double)c->stages[s].done) * step_s(c, w, s) +
@@ -256,12 +267,11 @@ void plan_update(struct campaign *c)
 	for (int s = c->stage; s < NR_STAGES; s++)
 		needed[s] = runs_needed(c, &w, s);
 	if (c->short_by_default)
-		enough = fit(c, &w, needed, fmax(limit_s, MIN_LIMIT_S) - END_S,
-			     w.steady ? STEADY_LEVEL : 1, 2);
+		enough = fit(c, &w, needed, fmax(limit_s, MIN_LIMIT_S) - END_S, 1, 2);
 	level = c->max_time_s ? fit(c, &w, needed, c->max_time_s, 0, enough) : enough;
 	for (int s = c->stage; s < NR_STAGES; s++) {
-		c->stages[s].needed = (size_t)runs_at(&c->stages[s], needed[s], enough);
-		c->stages[s].planned = (size_t)runs_at(&c->stages[s], needed[s], level);
+		c->stages[s].needed = (size_t)runs_at(&c->stages[s], &w, needed[s], enough);
+		c->stages[s].planned = (size_t)runs_at(&c->stages[s], &w, needed[s], level);
 	}
 	c->left_s = left_s(c, &w, needed, level);
 }

@@ -6,9 +6,11 @@
 #include "analysis/blame/parts.h"
 #include "math/api.h"
 
-#define MIN_RUNS 3
+#define MIN_RUNS 2
 /* Two tests, at 1% together. */
 #define CLEAR_P 0.005
+/* This will do if the total has clearly changed that way, by more than the functions explain. */
+#define AGREEING_P 0.05
 #define MIN_PCT 0.5
 /* Between boots, as a part of the figure itself. */
 #define BIAS 0.02
@@ -51,27 +53,49 @@ static double level_ns(const struct level *level, enum side side, const struct r
 	return ns;
 }
 
+static double count_samples(const struct run *run)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < run->nr_stacks; i++)
+		sum += run->stacks[i].samples;
+	return sum;
+}
+
+/* Few runs tell little about their scatter, but the binomial part of it, @se, is known. */
+static struct estimate with_sampling_error(struct estimate e, double se)
+{
+	double beyond = e.se * e.se - se * se;
+
+	return estimate_with_error(estimate_t(e.value, sqrt(fmax(beyond, 0)), e.df), se);
+}
+
 /* Only shares are taken from the profile runs, whose times include the sampling. */
 static struct estimate change_in(const struct run_table *sides, const struct level *level,
 				 const char *place)
 {
 	bool luck = !boots_are_alike(sides->runs[BASE].rec, sides->runs[NEW].rec);
-	double *y = vector_create(sides->nr), part_ns = 0, whole_ns = 0, nr = 0;
+	double *y = vector_create(sides->nr), part_ns = 0, whole_ns = 0, nr = 0, variance = 0;
 	struct estimate change;
 
 	for (size_t i = 0; i < sides->nr; i++) {
 		const struct run *run = run_table_run(sides, i);
-		double ns = level_ns(level, run_table_side(sides, i), run);
+		enum side side = run_table_side(sides, i);
+		double ns = level_ns(level, side, run);
 
 		y[i] = ns * places_share(run_table_rec(sides, i), run, place);
-		if (run_table_side(sides, i) == BASE && !isnan(y[i])) {
+		if (isnan(y[i]))
+			continue;
+		variance += y[i] * (ns - y[i]) / count_samples(run) / pow((double)sides->runs[side].nr, 2);
+		if (side == BASE) {
 			part_ns += y[i];
 			whole_ns += ns;
 			nr++;
 		}
 	}
+	change = with_sampling_error(run_table_shift(sides, y), sqrt(variance));
 	/* The profile runs may have had only some of a sweep's parameters. */
-	change = estimate_scale(run_table_shift(sides, y), level->base_ns * nr / whole_ns);
+	change = estimate_scale(change, level->base_ns * nr / whole_ns);
 	free(y);
 	return estimate_with_error(change, part_ns / whole_ns *
 					   hypot(luck * BIAS * level->base_ns, level->change_ns.se));
@@ -105,12 +129,13 @@ static const char *most_changed(const struct run_table *sides, const char *place
 }
 
 static void test_place(struct causes *causes, const struct run_table *sides, enum cause_kind kind,
-		       struct estimate change, double run_ns)
+		       struct estimate change, struct estimate left, double run_ns)
 {
 	const char *place = kind == CAUSE_ENTRY ? FRAME_ENTRY : FRAME_USER;
+	bool agrees = left.p < CLEAR_P && left.value / change.value >= 0.5;
 
 	causes->all_ns[0] += change.p < 0.05 ? change.value : 0;
-	if (change.p < CLEAR_P && 100 * fabs(change.value) >= MIN_PCT * run_ns)
+	if (change.p < (agrees ? AGREEING_P : CLEAR_P) && 100 * fabs(change.value) >= MIN_PCT * run_ns)
 		*array_push(causes->items, causes->nr) = (struct cause){
 			.function = most_changed(sides, place, change.value > 0 ? NEW : BASE),
 			.kind = kind,
@@ -145,11 +170,13 @@ void cpu_parts_find(struct cpu_parts *parts, struct causes *causes, const struct
 
 	run_table_init(&sides, places_runs(base), places_runs(new));
 	if (run_table_fewest(&sides) >= MIN_RUNS && places_agree(base, new)) {
+		struct estimate left = estimate_move(parts->whole, -parts->functions);
+
 		parts->entry = estimate_move(change_in(&sides, &level, FRAME_ENTRY),
 					     -timed.moved_to_entry_ns);
 		parts->user = change_in(&sides, &level, FRAME_USER);
-		test_place(causes, &sides, CAUSE_ENTRY, parts->entry, level.base_ns);
-		test_place(causes, &sides, CAUSE_USER, parts->user, level.base_ns);
+		test_place(causes, &sides, CAUSE_ENTRY, parts->entry, left, level.base_ns);
+		test_place(causes, &sides, CAUSE_USER, parts->user, left, level.base_ns);
 	}
 	run_table_clear(&sides);
 	run_table_clear(&level.sides);

@@ -7,8 +7,6 @@
 #include "math/api.h"
 #include "util/api.h"
 
-/* Below this slowdown, dilation can judge only the functions with steady counts. */
-#define CLEAR_SLOWDOWN 1.25
 /* The part of a function's calls that must follow time for it to be time-driven. */
 #define TIME_PART 0.25
 /* No function is taken to run more often than this in one tick. */

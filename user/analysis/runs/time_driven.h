@@ -5,6 +5,9 @@
 
 #include "recording/api.h"
 
+/* Below this slowdown, dilation can judge only the functions with steady counts. */
+#define CLEAR_SLOWDOWN 1.25
+
 /*
  * Set FUNCTION_TIME_DRIVEN from the slowed runs and the survey runs with the same
  * parameters. Where those cannot tell, or there are none, a function gets the flag
