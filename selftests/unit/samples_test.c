@@ -12,6 +12,7 @@
 #include "util/api.h"
 
 #define MAX_SHOWN 2
+#define MAX_COPIES 6
 
 struct output {
 	char *path;
@@ -419,6 +420,52 @@ static void copies_mixed_at_random_bytes(void)
 	report();
 }
 
+/* As stdio does on a pipe, each of @nr copies writes a block of @size bytes whenever it runs. */
+static void judge_blocks(const struct output *s, size_t nr, size_t size)
+{
+	size_t length = strlen(s->text), done[MAX_COPIES] = {};
+	char *mixed = xcalloc(nr * length + 1, 1), *to = mixed;
+	/* The whole outputs, in the order in which they began, and in which they ended. */
+	struct strlist orders[2] = {};
+	struct scores right[2];
+
+	while (orders[1].nr < nr) {
+		size_t i = rng_below(&rng, nr), left = length - done[i], block = left < size ? left : size;
+		const char *text = i % 2 ? s->twin : s->text;
+
+		if (!done[i])
+			strlist_add(&orders[0], text);
+		if (left && block == left)
+			strlist_add(&orders[1], text);
+		to = mempcpy(to, text + done[i], block);
+		done[i] += block;
+	}
+	for (size_t k = 0; k < 2; k++) {
+		char *apart = strlist_join(&orders[k], "");
+
+		right[k] = scores_of(apart, s->command);
+		strlist_clear(&orders[k]);
+		free(apart);
+	}
+	judge(s, s->command, mixed, right, 2);
+	scores_clear(&right[0]);
+	scores_clear(&right[1]);
+}
+
+static void copies_write_in_blocks(void)
+{
+	for_each_sample(s) {
+		for (size_t i = 0; i < 400; i++) {
+			in_script = i % 2;
+			if (is_due())
+				judge_blocks(s, 2 + i % (MAX_COPIES - 1),
+					     strlen(s->text) * (25 + rng_below(&rng, 75)) / 100 + 1);
+		}
+	}
+	in_script = false;
+	report();
+}
+
 static void a_script_hides_no_break(void)
 {
 	in_script = true;
@@ -603,6 +650,7 @@ int main(void)
 	RUN(repeats_are_not_taken_for_broken_copies);
 	RUN(a_script_is_not_taken_for_a_break);
 	RUN(different_tests_mixed_by_line);
+	RUN(copies_write_in_blocks);
 	lines_are_broken = true;
 	RUN(copies_mixed_within_lines);
 	RUN(copies_mixed_at_random_bytes);

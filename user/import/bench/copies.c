@@ -14,9 +14,8 @@
 #define ALPHABET (UCHAR_MAX + 1)
 /* With fewer kinds of letter, their counts may have a divisor by chance. */
 #define MIN_LETTERS 12
-/* A break leaves two pieces. One odd line may be a rule between the copies. */
-#define MIN_ODD_LINES 2
 #define EDGE_LETTERS 4
+#define FEW_COPIES 7
 /* Among more lines than there are letters, none is independent. */
 #define MAX_ODD_LINES 96
 /* More may be another program's, with a table that looks like pieces. */
@@ -158,19 +157,23 @@ static bool has_seam(const struct shapes *shapes, size_t copies)
 		(has_odd_edge(shapes, LEFT_EDGE, true, copies) || has_odd_word(shapes, copies)));
 }
 
+/* A line with no word may be a figure, or a rule between the copies, that a script printed. */
+static bool has_word(const struct shapes *shapes, const char *line)
+{
+	for (const unsigned char *at = (const unsigned char *)line; *at; at++)
+		if (isalpha(*at) && shapes->is_letter[*at])
+			return true;
+	return false;
+}
+
 static bool are_broken(const struct shapes *shapes)
 {
-	size_t copies = count_copies(shapes), odd = 0;
-	bool words = false;
+	size_t copies = count_copies(shapes);
 
-	for (const struct shape *s = shapes->items; s < shapes->items + shapes->nr; s++) {
-		if (s->foreign || s->times % copies == 0)
-			continue;
-		odd++;
-		for (const unsigned char *at = (const unsigned char *)s->line; *at; at++)
-			words |= isalpha(*at) && shapes->is_letter[*at];
-	}
-	return odd >= MIN_ODD_LINES && words && has_seam(shapes, copies);
+	for (const struct shape *s = shapes->items; s < shapes->items + shapes->nr; s++)
+		if (!s->foreign && s->times % copies && has_word(shapes, s->line))
+			return has_seam(shapes, copies);
+	return false;
 }
 
 /* Returns whether any is not 0. */
@@ -203,7 +206,8 @@ static bool mark_foreign(struct shapes *shapes, unsigned int prime)
 		s->foreign = s->times % prime;
 		if (s->foreign && nr == MAX_ODD_LINES)
 			return false;
-		if (s->foreign && count_modulo(vectors[nr], shapes->is_letter, s, prime))
+		if (s->foreign && (count_modulo(vectors[nr], shapes->is_letter, s, prime) ||
+				   has_word(shapes, s->line)))
 			odd[nr++] = s;
 	}
 	modular_find_independent(*vectors, nr, ALPHABET, prime, independent);
@@ -217,13 +221,13 @@ static bool mark_foreign(struct shapes *shapes, unsigned int prime)
 	return piece_taken || others <= MAX_WRAPPER_LINES;
 }
 
-/* Two copies may break all their lines. More will leave some line whole in each. */
+/* A few copies may break all their lines. More will leave some line whole in each. */
 static bool may_divide_copies(const struct shapes *shapes, unsigned int prime)
 {
 	for (size_t i = 0; i < shapes->nr; i++)
 		if (shapes->items[i].times % prime == 0)
 			return true;
-	return prime == 2;
+	return prime <= FEW_COPIES;
 }
 
 /* @figures are the bytes in which the copies may differ. */
