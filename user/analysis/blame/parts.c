@@ -9,7 +9,7 @@
 #define MIN_RUNS 2
 /* Two tests, at 1% together. */
 #define CLEAR_P 0.005
-/* This will do if the total has clearly changed that way, by more than the functions explain. */
+/* This will do if the total has clearly changed that way, by more than the other parts explain. */
 #define AGREEING_P 0.05
 #define MIN_PCT 0.5
 /* Between boots, as a part of the figure itself. */
@@ -128,13 +128,21 @@ static const char *most_changed(const struct run_table *sides, const char *place
 	return found;
 }
 
+static double if_agreeing(struct estimate change)
+{
+	return change.p < AGREEING_P ? change.value : 0;
+}
+
 static void test_place(struct causes *causes, const struct run_table *sides, enum cause_kind kind,
-		       struct estimate change, struct estimate left, double run_ns)
+		       const struct cpu_parts *parts, double run_ns)
 {
 	const char *place = kind == CAUSE_ENTRY ? FRAME_ENTRY : FRAME_USER;
+	struct estimate change = kind == CAUSE_ENTRY ? parts->entry : parts->user;
+	struct estimate other = kind == CAUSE_ENTRY ? parts->user : parts->entry;
+	struct estimate left = estimate_move(parts->whole, -parts->functions - if_agreeing(other));
 	bool agrees = left.p < CLEAR_P && left.value / change.value >= 0.5;
 
-	causes->all_ns[0] += change.p < 0.05 ? change.value : 0;
+	causes->all_ns[0] += if_agreeing(change);
 	if (change.p < (agrees ? AGREEING_P : CLEAR_P) && 100 * fabs(change.value) >= MIN_PCT * run_ns)
 		*array_push(causes->items, causes->nr) = (struct cause){
 			.function = most_changed(sides, place, change.value > 0 ? NEW : BASE),
@@ -170,13 +178,11 @@ void cpu_parts_find(struct cpu_parts *parts, struct causes *causes, const struct
 
 	run_table_init(&sides, places_runs(base), places_runs(new));
 	if (run_table_fewest(&sides) >= MIN_RUNS && places_agree(base, new)) {
-		struct estimate left = estimate_move(parts->whole, -parts->functions);
-
 		parts->entry = estimate_move(change_in(&sides, &level, FRAME_ENTRY),
 					     -timed.moved_to_entry_ns);
 		parts->user = change_in(&sides, &level, FRAME_USER);
-		test_place(causes, &sides, CAUSE_ENTRY, parts->entry, left, level.base_ns);
-		test_place(causes, &sides, CAUSE_USER, parts->user, left, level.base_ns);
+		test_place(causes, &sides, CAUSE_ENTRY, parts, level.base_ns);
+		test_place(causes, &sides, CAUSE_USER, parts, level.base_ns);
 	}
 	run_table_clear(&sides);
 	run_table_clear(&level.sides);
