@@ -13,6 +13,7 @@
 #include "math/linkage.h"
 #include "math/lsq.h"
 #include "math/mann_whitney.h"
+#include "math/modular.h"
 #include "math/nnls.h"
 #include "math/outlier.h"
 #include "math/ridge.h"

@@ -73,7 +73,7 @@ static struct shapes group(const struct shapes *lines, enum part part)
 		char *shape = shape_of(s->line, lines->is_letter, part);
 		size_t index = names_add(&seen, shape);
 
-		if (index == shapes.nr)
+		if (index >= shapes.nr)
 			array_push(shapes.items, shapes.nr)->line = s->line;
 		shapes.items[index].times += s->foreign ? 0 : s->times;
 		shapes.items[index].taken += s->foreign ? 0 : s->taken;
@@ -134,7 +134,7 @@ static bool has_odd_word(const struct shapes *shapes, size_t copies)
 			if (!length)
 				continue;
 			index = names_add_n(&words, at, length);
-			if (index == nr)
+			if (index >= nr)
 				(void)array_push(counts, nr);
 			counts[index] += s->times;
 		}
