@@ -32,26 +32,21 @@
 /*
  * ftrace's hash of direct calls used to leak all but one of the tables that it outgrew in a
  * registration, and past 8,192 entries it outgrew one for each. 64 entries outgrow one at most.
- * No header shows the fix, which came late in 6.7. x86 can do without that hash: it calls an
- * ops' own trampoline from any site that has no other tracer.
+ * No header shows the fix, which came late in 6.7. And where one ops serves all direct calls,
+ * ftrace frees our entries with no grace period, while a function that BPF shares with any tracer
+ * searches them. x86 can do without that hash: it calls an ops' own trampoline from any site
+ * that has no other tracer.
  */
-#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 8, 0)
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 8, 0) && !defined(CONFIG_HAVE_SINGLE_FTRACE_DIRECT_OPS)
 #define FNCOST_MAX_DIRECT U32_MAX
 #elif defined(CONFIG_X86_64)
 #define FNCOST_MAX_DIRECT U32_MAX
 #define FNCOST_OWN_TRAMPOLINE 1
+#elif defined(CONFIG_HAVE_SINGLE_FTRACE_DIRECT_OPS)
+#define FNCOST_MAX_DIRECT 1	/* the calibration's, and so none */
 #else
 #define FNCOST_MAX_DIRECT 64
 #endif
-
-/*
- * One of a session's two ftrace_ops is permanent, and keeps ftrace on from before the other comes
- * until after it goes. A direct call that came or went while ftrace was off would leave a stale
- * flag, on which ftrace later shuts down. That is the callback's, since registering direct calls
- * used to overwrite the flags. But with this option, ftrace searches the hash of direct calls
- * for a function that the callback shares with BPF, and frees our entries with no grace period.
- */
-#define FNCOST_DIRECT_FIRST IS_ENABLED(CONFIG_HAVE_SINGLE_FTRACE_DIRECT_OPS)
 
 /* From 6.7 to 6.11 each CPU's part of a kretprobe's instances is one kmalloc(), and has to be small. */
 #define FNCOST_MAX_FRAMES							\

@@ -146,11 +146,8 @@ static void unregister_trampoline(struct ftrace_ops *ops, unsigned long trampoli
 
 static int register_trampoline(struct ftrace_ops *ops, unsigned long trampoline)
 {
-	int err;
+	int err = register_ftrace_direct(ops, trampoline);
 
-	if (FNCOST_DIRECT_FIRST)
-		ops->flags |= FTRACE_OPS_FL_PERMANENT;
-	err = register_ftrace_direct(ops, trampoline);
 	if (!err)
 		WRITE_ONCE(ops->func, count_shared);
 	return err;

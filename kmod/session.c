@@ -56,12 +56,9 @@ void fncost_session_put(struct fncost_session *session)
 static void unregister_probes(struct fncost_session *session)
 {
 	fncost_table_close(&session->table);
-	if (!FNCOST_DIRECT_FIRST)
-		fncost_direct_unregister(&session->direct);
+	fncost_direct_unregister(&session->direct);
 	if (session->registered && !unregister_ftrace_function(&session->ops))
 		session->registered = false;
-	if (FNCOST_DIRECT_FIRST)
-		fncost_direct_unregister(&session->direct);
 }
 
 static void leave_ftrace(struct fncost_session *session)
@@ -107,7 +104,11 @@ static int filter_callback(struct fncost_session *session)
 	return fncost_sites_filter(&session->sites, &session->ops);
 }
 
-static int register_callback(struct fncost_session *session, struct netlink_ext_ack *extack)
+/*
+ * The callback goes first, since it is permanent and so keeps ftrace on. A direct call that
+ * comes or goes while ftrace is off leaves a stale flag, on which ftrace later shuts down.
+ */
+static int register_probes(struct fncost_session *session, struct netlink_ext_ack *extack)
 {
 	int err;
 
@@ -117,21 +118,11 @@ static int register_callback(struct fncost_session *session, struct netlink_ext_
 		NL_SET_ERR_MSG(extack, "ftrace is off: run 'sysctl kernel.ftrace_enabled=1'");
 	/* Also if ftrace has just shut down, with some sites patched. */
 	session->registered = session->ops.flags & FTRACE_OPS_FL_ENABLED;
-	return err;
-}
+	if (err)
+		return err;
 
-static int register_direct(struct fncost_session *session)
-{
-	int err = fncost_direct_register(session);
-
+	err = fncost_direct_register(session);
 	return err == -EAGAIN ? filter_callback(session) : err;
-}
-
-static int register_probes(struct fncost_session *session, struct netlink_ext_ack *extack)
-{
-	if (FNCOST_DIRECT_FIRST)
-		return register_direct(session) ?: register_callback(session, extack);
-	return register_callback(session, extack) ?: register_direct(session);
 }
 
 static int register_and_calibrate(struct fncost_session *session, struct netlink_ext_ack *extack)

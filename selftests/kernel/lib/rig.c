@@ -163,7 +163,9 @@ bool rig_takes_few_direct_calls(void)
 
 bool rig_uses_own_trampoline(void)
 {
-	return direct_hash_leaks(true);
+	/* That function came with the one ops for all direct calls. */
+	return direct_hash_leaks(true) ||
+	       !rig_shell("[ $(uname -m) = x86_64 ] && grep -q ' update_ftrace_direct_add' /proc/kallsyms");
 }
 
 size_t rig_traced_functions(void)
