@@ -493,13 +493,31 @@ static void a_script_is_not_taken_for_a_break(void)
 	}
 }
 
+static void a_long_log_is_not_taken_for_a_break(void)
+{
+	char *prose = read_file("../LICENSE");
+
+	for (size_t first = 0; first < 200; first += 10) {
+		for (size_t nr = 10; nr < 70; nr++) {
+			size_t from = line_start(prose, first);
+			char *log = xstrndup(prose + from, line_start(prose + from, nr));
+			struct scores got = scores_of_both(log, "Pipe latency: 4.2 microseconds\n", "");
+
+			CHECK_EQ(got.nr, 1);
+			scores_clear(&got);
+			free(log);
+		}
+	}
+	free(prose);
+}
+
 /* Each of these has every letter an even number of times, and lines that come only once. */
 static void repeats_are_not_taken_for_broken_copies(void)
 {
 	static const char *const between[] = {
 		"--------\n", "0\n", "# Thread 0: 1 2\n# Thread 0: 3\n",
 		"pipe small\npipe large\nsocket small\nsocket large\n", "8\n--------\n", "run a\nrun b\n",
-		"pkg: ring\nok ring 1.2s\npkg: ring/io\nok ring/io 0.4s\n",
+		"pkg: ring\nok ring 1.2s\npkg: ring/io\nok ring/io 0.4s\n", "cpu0 cpu1\n",
 	};
 	char *text = read_file("scores/hackbench.txt");
 
@@ -649,6 +667,7 @@ int main(void)
 	RUN(copies_mixed_by_line);
 	RUN(repeats_are_not_taken_for_broken_copies);
 	RUN(a_script_is_not_taken_for_a_break);
+	RUN(a_long_log_is_not_taken_for_a_break);
 	RUN(different_tests_mixed_by_line);
 	RUN(copies_write_in_blocks);
 	lines_are_broken = true;

@@ -16,8 +16,8 @@
 #define MIN_LETTERS 12
 #define EDGE_LETTERS 4
 #define FEW_COPIES 7
-/* Among more lines than there are letters, none is independent. */
-#define MAX_ODD_LINES 96
+/* Among nearly as many lines as text has kinds of letter, some make up each other's by chance. */
+#define MAX_ODD_LINES 24
 /* More may be another program's, with a table that looks like pieces. */
 #define MAX_WRAPPER_LINES 8
 
@@ -166,14 +166,23 @@ static bool has_word(const struct shapes *shapes, const char *line)
 	return false;
 }
 
+/* A break leaves two pieces, of which one may be empty or have no word. */
 static bool are_broken(const struct shapes *shapes)
 {
-	size_t copies = count_copies(shapes);
+	size_t copies = count_copies(shapes), pieces = 0;
+	bool words = false;
 
-	for (const struct shape *s = shapes->items; s < shapes->items + shapes->nr; s++)
-		if (!s->foreign && s->times % copies && has_word(shapes, s->line))
-			return has_seam(shapes, copies);
-	return false;
+	for (const struct shape *s = shapes->items; s < shapes->items + shapes->nr; s++) {
+		if (s->times % copies == 0)
+			continue;
+		if (!has_word(shapes, s->line)) {
+			pieces++;
+		} else if (!s->foreign) {
+			pieces += s->taken ? 2 : 1;
+			words = true;
+		}
+	}
+	return words && pieces >= 2 && has_seam(shapes, copies);
 }
 
 /* Returns whether any is not 0. */
