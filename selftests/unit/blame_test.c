@@ -590,7 +590,7 @@ static void two_profile_runs_a_side_mostly_find_entry_code(void)
 		blame_clear(&blame);
 		blame_find(&blame, recs[BASE], recs[NEW], 0);
 		for (size_t i = 0; i < blame.causes.nr; i++)
-			found[slower] += blame.causes.items[i].kind == CAUSE_ENTRY;
+			found[slower] += !slower || blame.causes.items[i].kind == CAUSE_ENTRY;
 	}
 	nr_profile_runs = 10;
 	printf("# of 40, %d with a change and %d without\n", found[true], found[false]);

@@ -62,17 +62,22 @@ static double count_samples(const struct run *run)
 	return sum;
 }
 
-/* Few runs tell little about their scatter, but the binomial part of it, @se, is known. */
-static struct estimate with_sampling_error(struct estimate e, double se)
+/*
+ * The binomial part of the error, @se, is known. Few runs tell little about the rest, so it takes
+ * other evidence to trust, with @binomial, that there is no more than they show.
+ */
+static struct estimate with_sampling_error(struct estimate e, double se, bool binomial)
 {
 	double beyond = e.se * e.se - se * se;
 
+	if (!binomial)
+		return estimate_t(e.value, fmax(e.se, se), e.df);
 	return estimate_with_error(estimate_t(e.value, sqrt(fmax(beyond, 0)), e.df), se);
 }
 
 /* Only shares are taken from the profile runs, whose times include the sampling. */
 static struct estimate change_in(const struct run_table *sides, const struct level *level,
-				 const char *place)
+				 const char *place, bool binomial)
 {
 	bool luck = !boots_are_alike(sides->runs[BASE].rec, sides->runs[NEW].rec);
 	double *y = vector_create(sides->nr), part_ns = 0, whole_ns = 0, nr = 0, variance = 0;
@@ -93,7 +98,7 @@ static struct estimate change_in(const struct run_table *sides, const struct lev
 			nr++;
 		}
 	}
-	change = with_sampling_error(run_table_shift(sides, y), sqrt(variance));
+	change = with_sampling_error(run_table_shift(sides, y), sqrt(variance), binomial);
 	/* The profile runs may have had only some of a sweep's parameters. */
 	change = estimate_scale(change, level->base_ns * nr / whole_ns);
 	free(y);
@@ -128,22 +133,20 @@ static const char *most_changed(const struct run_table *sides, const char *place
 	return found;
 }
 
-static double if_agreeing(struct estimate change)
+/* Whether @left, of a total that clearly changed, can be what @change shows. */
+static bool agrees(struct estimate change, struct estimate whole, struct estimate left)
 {
-	return change.p < AGREEING_P ? change.value : 0;
+	return change.p < AGREEING_P && whole.p < CLEAR_P && whole.value * change.value > 0 &&
+	       left.p < CLEAR_P && left.value / change.value >= 0.5;
 }
 
 static void test_place(struct causes *causes, const struct run_table *sides, enum cause_kind kind,
-		       const struct cpu_parts *parts, double run_ns)
+		       struct estimate change, bool agreeing, double run_ns)
 {
 	const char *place = kind == CAUSE_ENTRY ? FRAME_ENTRY : FRAME_USER;
-	struct estimate change = kind == CAUSE_ENTRY ? parts->entry : parts->user;
-	struct estimate other = kind == CAUSE_ENTRY ? parts->user : parts->entry;
-	struct estimate left = estimate_move(parts->whole, -parts->functions - if_agreeing(other));
-	bool agrees = left.p < CLEAR_P && left.value / change.value >= 0.5;
 
-	causes->all_ns[0] += if_agreeing(change);
-	if (change.p < (agrees ? AGREEING_P : CLEAR_P) && 100 * fabs(change.value) >= MIN_PCT * run_ns)
+	causes->all_ns[0] += change.p < AGREEING_P ? change.value : 0;
+	if ((change.p < CLEAR_P || agreeing) && 100 * fabs(change.value) >= MIN_PCT * run_ns)
 		*array_push(causes->items, causes->nr) = (struct cause){
 			.function = most_changed(sides, place, change.value > 0 ? NEW : BASE),
 			.kind = kind,
@@ -152,6 +155,27 @@ static void test_place(struct causes *causes, const struct run_table *sides, enu
 			.calls = { NAN, NAN },
 			.ns_per_call = { NAN, NAN },
 		};
+}
+
+static void test_places(struct cpu_parts *parts, struct causes *causes, const struct run_table *sides,
+			const struct level *level, double moved)
+{
+	struct estimate entry = estimate_move(change_in(sides, level, FRAME_ENTRY, true), -moved);
+	struct estimate user = change_in(sides, level, FRAME_USER, true);
+	struct estimate left = estimate_move(parts->whole, -parts->functions);
+	bool in_entry = agrees(entry, parts->whole, left), in_user = agrees(user, parts->whole, left);
+
+	parts->entry = estimate_move(change_in(sides, level, FRAME_ENTRY, false), -moved);
+	parts->user = change_in(sides, level, FRAME_USER, false);
+	/* The larger has the first claim. */
+	if (in_entry && in_user && fabs(entry.value) > fabs(user.value))
+		in_user = agrees(user, parts->whole, estimate_move(left, -entry.value));
+	else if (in_entry && in_user)
+		in_entry = agrees(entry, parts->whole, estimate_move(left, -user.value));
+	parts->entry = in_entry ? entry : parts->entry;
+	parts->user = in_user ? user : parts->user;
+	test_place(causes, sides, CAUSE_ENTRY, parts->entry, in_entry, level->base_ns);
+	test_place(causes, sides, CAUSE_USER, parts->user, in_user, level->base_ns);
 }
 
 static double known(double value)
@@ -177,13 +201,8 @@ void cpu_parts_find(struct cpu_parts *parts, struct causes *causes, const struct
 			parts->functions += causes->items[i].change_ns.value;
 
 	run_table_init(&sides, places_runs(base), places_runs(new));
-	if (run_table_fewest(&sides) >= MIN_RUNS && places_agree(base, new)) {
-		parts->entry = estimate_move(change_in(&sides, &level, FRAME_ENTRY),
-					     -timed.moved_to_entry_ns);
-		parts->user = change_in(&sides, &level, FRAME_USER);
-		test_place(causes, &sides, CAUSE_ENTRY, parts, level.base_ns);
-		test_place(causes, &sides, CAUSE_USER, parts, level.base_ns);
-	}
+	if (run_table_fewest(&sides) >= MIN_RUNS && places_agree(base, new))
+		test_places(parts, causes, &sides, &level, timed.moved_to_entry_ns);
 	run_table_clear(&sides);
 	run_table_clear(&level.sides);
 	parts->unexplained = parts->whole.value - known(parts->functions) - known(parts->entry.value) -
