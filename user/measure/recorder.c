@@ -183,17 +183,26 @@ static int run_and_save(struct recorder *recorder, const struct step *step, stru
 	return ret;
 }
 
+/* One ends each group of model runs, which so share one attach. */
+static bool bare_run_follows(const struct campaign *campaign, const struct step *step)
+{
+	size_t nr = step->probes.turn + 1;
+
+	return step->phase == PHASE_MODEL &&
+	       (nr % CAMPAIGN_BARE_EVERY == 0 || nr == campaign->stages[STAGE_MODEL].planned);
+}
+
 static int take_step(struct recorder *recorder, const struct step *step, struct error *err)
 {
 	const struct step bare = { PHASE_BARE, { .turn = step->probes.turn } };
-	int ret = 0;
+	int ret;
 
 	if (!stage_keeps_runs(recorder->campaign.stage))
 		return run_once(recorder, step, err);
-	/* It goes first, so that the model's probes are attached once for each. */
-	if (step->phase == PHASE_MODEL && step->probes.turn % CAMPAIGN_BARE_EVERY == 0)
+	ret = run_and_save(recorder, step, err);
+	if (!ret && bare_run_follows(&recorder->campaign, step))
 		ret = run_and_save(recorder, &bare, err);
-	return ret ?: run_and_save(recorder, step, err);
+	return ret;
 }
 
 static int run_campaign(struct recorder *recorder, struct error *err)
@@ -215,7 +224,7 @@ static int run_campaign(struct recorder *recorder, struct error *err)
 		if (ret)
 			break;
 		campaign_step_done(campaign, clock_now() - start);
-		if (step.phase == PHASE_MODEL && step.probes.turn % CAMPAIGN_BARE_EVERY == 0)
+		if (bare_run_follows(campaign, &step))
 			selector_keep_to_budget(recorder);
 		if (step.phase == PHASE_MODEL && request->enough && request->enough(request->data))
 			campaign->stages[STAGE_MODEL].wanted = campaign->stages[STAGE_MODEL].done;
