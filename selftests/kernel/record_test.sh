@@ -79,18 +79,18 @@ missing_workload() {
 	[ ! -e none.fnc ]
 }
 
-# fourth_run_does COMMAND FILE [OPTION]...: the warm-up, a model run and a bare run come first.
-fourth_run_does() {
+# sixth_run_does COMMAND FILE [OPTION]...: the warm-up, three model runs and a bare one come first.
+sixth_run_does() {
 	: >tally
 	action=$1 output=$2
 	shift 2
 	fncost record -o "$output" -f vfs_write "$@" -- \
-		sh -c "echo >>tally; [ \$(wc -l <tally) -ne 4 ] || { $action; }"
+		sh -c "echo >>tally; [ \$(wc -l <tally) -ne 6 ] || { $action; }"
 }
 
 failing_workload() {
-	expect 2 "^the disk is on fire" fourth_run_does "echo the disk is on fire; exit 7" fail.fnc &&
-	reports fail.fnc '.runs == 1 and .phases.bare.runs == 1 and (.failures | length == 1)' &&
+	expect 2 "^the disk is on fire" sixth_run_does "echo the disk is on fire; exit 7" fail.fnc &&
+	reports fail.fnc '.runs == 3 and .phases.bare.runs == 1 and (.failures | length == 1)' &&
 	expect 2 "status 1" fncost record -o never.fnc -- false && [ ! -e never.fnc ]
 }
 
@@ -106,8 +106,8 @@ slow_runs_are_measured() {
 }
 
 a_paused_run_is_made_again() {
-	fourth_run_does "kill -STOP \$PPID; sleep 1; kill -CONT \$PPID" pause.fnc -r 3 &&
-	[ "$(wc -l <tally)" -eq 6 ] && reports pause.fnc '.runs == 3 and all(.notes[]; test("pause") | not)'
+	sixth_run_does "kill -STOP \$PPID; sleep 1; kill -CONT \$PPID" pause.fnc -r 4 &&
+	[ "$(wc -l <tally)" -eq 8 ] && reports pause.fnc '.runs == 4 and all(.notes[]; test("pause") | not)'
 }
 
 # The line in the middle is lost, so the sum would be short.
@@ -124,9 +124,9 @@ a_sum_over_dropped_output_is_missing() {
 # Pitfall: leaving ftrace changed.
 killed() {
 	before=$(traced_functions)
-	fourth_run_does "kill -$1 \$PPID; sleep 1" "$1.fnc"
+	sixth_run_does "kill -$1 \$PPID; sleep 1" "$1.fnc"
 	[ $? -eq "$2" ] && [ "$(traced_functions)" -eq "$before" ] &&
-	reports "$1.fnc" '.runs == 1 and .phases.bare.runs == 1 and .failures == []' &&
+	reports "$1.fnc" '.runs == 3 and .phases.bare.runs == 1 and .failures == []' &&
 	[ ! -e "$1.fnc-journal" ]
 }
 

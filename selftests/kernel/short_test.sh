@@ -48,7 +48,7 @@ runs_of_an_eighth_of_a_second_keep_to_it() {
 	records middling.fnc dd if=/dev/zero of=/dev/null bs=1 count=89000 &&
 	records sparse.fnc sh -c "$(job 'leaf 10000 12300')" || return
 	for file in dense middling sparse; do
-		holds $file.fnc.json ".took <= ([5, 40 * .phases.bare.mean_s] | max) and $KEEPS_TO_THE_PLAN" || return
+		holds "$file.fnc.json" ".took <= ([5, 40 * .phases.bare.mean_s] | max) and $KEEPS_TO_THE_PLAN" || return
 	done
 }
 

@@ -65,7 +65,7 @@ knows_that_time_is_a_count() {
 keeps_a_failure() {
 	in_run 4 'echo secret; exit 3'
 	expect 2 '^secret' fncost record -o fails.fnc --like base.fnc &&
-	failed fails.fnc 1 'exited with status 3'
+	failed fails.fnc 2 'exited with status 3'
 }
 
 ends_a_hang_in_the_warm_up() {
@@ -77,7 +77,7 @@ ends_a_hang_in_the_warm_up() {
 a_hang_does_not_pass_max_time() {
 	in_run 8 'sleep 1000'
 	expect 125 hung fncost check base.fnc --max-time 9 --save cut.fnc &&
-	failed cut.fnc 4 'hung.*'
+	failed cut.fnc 5 'hung.*'
 }
 
 sched() {

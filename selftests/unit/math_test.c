@@ -13,7 +13,6 @@
 #include "math/linkage.h"
 #include "math/lsq.h"
 #include "math/mann_whitney.h"
-#include "math/modular.h"
 #include "math/nnls.h"
 #include "math/outlier.h"
 #include "math/ridge.h"
@@ -323,20 +322,6 @@ static void outliers_lie_beyond_the_fence(void)
 	CHECK_EQ(outlier_excess(fence, NAN), 0);
 }
 
-/* The third is the sum of the first two modulo 2, but not modulo 3. */
-static void dependence_is_modulo_the_prime(void)
-{
-	for (unsigned int prime = 2; prime <= 3; prime++) {
-		unsigned char vectors[][4] = { { 1, 1, 0 }, { 0, 1, 1 }, { 1, 0, 1 }, { 1, 0, 0, 1 }, {} };
-		bool independent[ARRAY_SIZE(vectors)];
-
-		modular_find_independent(*vectors, ARRAY_SIZE(vectors), 4, prime, independent);
-		for (size_t i = 0; i < 3; i++)
-			CHECK_EQ(independent[i], prime == 3);
-		CHECK(independent[3] && !independent[4]);
-	}
-}
-
 static void degenerate_input_is_refused(void)
 {
 	double values[] = { 1, 2, NAN }, same[] = { 2, 2, 2 }, w;
@@ -365,7 +350,6 @@ int main(void)
 	RUN(rng_sequence_is_fixed);
 	RUN(fdr_steps_up);
 	RUN(outliers_lie_beyond_the_fence);
-	RUN(dependence_is_modulo_the_prime);
 	RUN(degenerate_input_is_refused);
 	return ktap_done();
 }

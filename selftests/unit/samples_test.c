@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "import/bench/benchmarks.h"
+#include "import/bench/modular.h"
 #include "ktap.h"
 #include "math/api.h"
 #include "util/api.h"
@@ -630,6 +631,20 @@ static void logs_and_mails_change_nothing(void)
 	}
 }
 
+/* The third is the sum of the first two modulo 2, but not modulo 3. */
+static void dependence_is_modulo_the_prime(void)
+{
+	for (unsigned int prime = 2; prime <= 3; prime++) {
+		unsigned char vectors[][4] = { { 1, 1, 0 }, { 0, 1, 1 }, { 1, 0, 1 }, { 1, 0, 0, 1 }, {} };
+		bool independent[ARRAY_SIZE(vectors)];
+
+		modular_find_independent(*vectors, ARRAY_SIZE(vectors), 4, prime, independent);
+		for (size_t i = 0; i < 3; i++)
+			CHECK_EQ(independent[i], prime == 3);
+		CHECK(independent[3] && !independent[4]);
+	}
+}
+
 static void load_samples(void)
 {
 	char *text = read_file("scores/samples");
@@ -659,6 +674,7 @@ int main(void)
 	stride = strtoul(getenv("STRIDE") ?: "23", NULL, 10) ?: 1;
 	rng_seed(&rng, 1);
 	load_samples();
+	RUN(dependence_is_modulo_the_prime);
 	RUN(samples_give_their_scores);
 	RUN(logs_and_mails_change_nothing);
 	RUN(other_locales);

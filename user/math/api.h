@@ -16,7 +16,6 @@
 #include "math/lsq.h"
 #include "math/mann_whitney.h"
 #include "math/matrix.h"
-#include "math/modular.h"
 #include "math/nnls.h"
 #include "math/outlier.h"
 #include "math/ridge.h"

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "import/bench/copies.h"
-#include "math/api.h"
+#include "import/bench/modular.h"
 
 #define ALPHABET (UCHAR_MAX + 1)
 /* With fewer kinds of letter, their counts may have a divisor by chance. */

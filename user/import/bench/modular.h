@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Linear algebra over the integers modulo a prime. */
-#ifndef FNCOST_MATH_MODULAR_H
-#define FNCOST_MATH_MODULAR_H
+#ifndef FNCOST_IMPORT_BENCH_MODULAR_H
+#define FNCOST_IMPORT_BENCH_MODULAR_H
 
 #include <stdbool.h>
 #include <stddef.h>

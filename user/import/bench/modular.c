@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
-#include "math/modular.h"
+#include "import/bench/modular.h"
 #include "util/api.h"
 
 /* @row = @a * @row - @b * @other */
