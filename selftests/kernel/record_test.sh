@@ -112,7 +112,7 @@ a_paused_run_is_made_again() {
 
 # The line in the middle is lost, so the sum would be short.
 a_sum_over_dropped_output_is_missing() {
-	pad='dd if=/dev/zero bs=1M count=5; echo' && events='echo total number of events: 5'
+	pad='dd if=/dev/zero bs=1M count=5; echo' && events='echo total time: 1.0s; echo total number of events: 5'
 	expect 0 "events is missing" fncost record -o flood.fnc -r 1 --count-only -f vfs_write \
 		--metric 'first[ms]=first ([0-9]+)' -- \
 		sh -c "echo first 3; $pad; $events; $pad; $events" &&

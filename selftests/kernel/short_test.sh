@@ -44,7 +44,7 @@ steady_runs_take_forty_times_one() {
 
 # Here the limit is tightest: forty runs take five seconds, of which the kernel needs two.
 runs_of_an_eighth_of_a_second_keep_to_it() {
-	records dense.fnc hackbench -g 1 -f 1 -l 16000 -s 2000 &&
+	records dense.fnc getppid_loop 374000 /dev/null &&
 	records middling.fnc dd if=/dev/zero of=/dev/null bs=1 count=89000 &&
 	records sparse.fnc sh -c "$(job 'leaf 10000 12300')" || return
 	for file in dense middling sparse; do
@@ -53,14 +53,14 @@ runs_of_an_eighth_of_a_second_keep_to_it() {
 }
 
 the_fewest_runs_still_find_a_cause() {
-	fncost record -o same.fnc --like dense.fnc && sh -c "$(job 'plant 1 2 sock_write_iter')" || return
+	fncost record -o same.fnc --like middling.fnc && sh -c "$(job 'plant 1 2 vfs_write')" || return
 	sleep 1 # until the kernel has turned its breakpoint into a jump
-	fncost record -o slow.fnc --like dense.fnc
+	fncost record -o slow.fnc --like middling.fnc
 	sh -c "$(job uproot)"
-	fncost compare --json dense.fnc same.fnc >same.json
-	fncost compare --json dense.fnc slow.fnc >slow.json
+	fncost compare --json middling.fnc same.fnc >same.json
+	fncost compare --json middling.fnc slow.fnc >slow.json
 	holds same.json '.verdict == "unchanged" and .causes == []' &&
-	holds slow.json '.verdict == "regression" and [.causes[].function] == ["sock_write_iter"]'
+	holds slow.json '.verdict == "regression" and [.causes[].function] == ["vfs_write"]'
 }
 
 ktap_run short_runs_take_five_seconds
