@@ -133,11 +133,11 @@ static const char *most_changed(const struct run_table *sides, const char *place
 	return found;
 }
 
-/* Whether @left, of a total that clearly changed, can be what @change shows. */
+/* Whether @left, of a total that clearly changed, is what @change shows, within a factor of 2. */
 static bool agrees(struct estimate change, struct estimate whole, struct estimate left)
 {
 	return change.p < AGREEING_P && whole.p < CLEAR_P && whole.value * change.value > 0 &&
-	       left.p < CLEAR_P && left.value / change.value >= 0.5;
+	       left.p < CLEAR_P && fabs(log2(left.value / change.value)) <= 1;
 }
 
 static void test_place(struct causes *causes, const struct run_table *sides, enum cause_kind kind,
