@@ -52,15 +52,27 @@ runs_of_an_eighth_of_a_second_keep_to_it() {
 	done
 }
 
-the_fewest_runs_still_find_a_cause() {
-	fncost record -o same.fnc --like middling.fnc && sh -c "$(job 'plant 1 2 vfs_write')" || return
+# finds_only FUNCTION BASE: a repeat of BASE has no cause, and one with a kprobe there has that one.
+finds_only() {
+	rm -f same.fnc slow.fnc
+	fncost record -o same.fnc --like "$2" && sh -c "$(job "plant 1 2 $1")" || return
 	sleep 1 # until the kernel has turned its breakpoint into a jump
-	fncost record -o slow.fnc --like middling.fnc
+	fncost record -o slow.fnc --like "$2"
 	sh -c "$(job uproot)"
-	fncost compare --json middling.fnc same.fnc >same.json
-	fncost compare --json middling.fnc slow.fnc >slow.json
+	fncost compare --json "$2" same.fnc >same.json
+	fncost compare --json "$2" slow.fnc >slow.json
 	holds same.json '.verdict == "unchanged" and .causes == []' &&
-	holds slow.json '.verdict == "regression" and [.causes[].function] == ["vfs_write"]'
+	holds slow.json ".verdict == \"regression\" and [.causes[].function] == [\"$1\"]"
+}
+
+the_fewest_runs_still_find_a_cause() {
+	finds_only vfs_write middling.fnc
+}
+
+# This often fails: one pair of tasks runs in either of two ways, 11% apart.
+a_workload_with_two_modes_does_as_well() {
+	records pair.fnc hackbench -g 1 -f 1 -l 16000 -s 2000 && finds_only sock_write_iter pair.fnc &&
+	holds pair.fnc.json ".took <= ([5, 40 * .phases.bare.mean_s] | max) and $KEEPS_TO_THE_PLAN"
 }
 
 ktap_run short_runs_take_five_seconds
@@ -68,5 +80,6 @@ ktap_run only_the_hottest_functions_are_timed
 ktap_run steady_runs_take_forty_times_one
 ktap_run runs_of_an_eighth_of_a_second_keep_to_it
 ktap_run the_fewest_runs_still_find_a_cause
+ktap_run a_workload_with_two_modes_does_as_well
 sed 's/^/# /' figures
 ktap_done

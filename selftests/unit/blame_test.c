@@ -574,7 +574,7 @@ static void the_profile_finds_entry_code_and_user_time(void)
 	}
 }
 
-/* With two degrees of freedom, Student's test alone would find one in eight. */
+/* With two degrees of freedom, Student's test alone is too weak for this. */
 static void two_profile_runs_a_side_mostly_find_entry_code(void)
 {
 	int found[2] = {};

@@ -9,7 +9,7 @@
 #define MIN_RUNS 2
 /* Two tests, at 1% together. */
 #define CLEAR_P 0.005
-/* This will do if the total has clearly changed that way, by more than the other parts explain. */
+/* This will do for a place that accounts for what is left of a clear change in the total. */
 #define AGREEING_P 0.05
 #define MIN_PCT 0.5
 /* Between boots, as a part of the figure itself. */

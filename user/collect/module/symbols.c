@@ -41,7 +41,7 @@ static int compare_modules(const char *a, const char *b)
 	return a && b ? strcmp(a, b) : !!a - !!b;
 }
 
-/* As strsep(), which takes several times as long over these 200,000 lines. */
+/* As strsep(), which is slower over these 200,000 lines. */
 static char *next_line(char **text)
 {
 	char *line = *text, *end = strchrnul(line, '\n');

@@ -21,7 +21,7 @@ void db_functions_pack(struct db_row *row, const struct recording *rec, size_t f
 	for (const struct function *f = &rec->functions[first];
 	     f < &rec->functions[first + DB_PACKED_FUNCTIONS]; f++) {
 		end = stpcpy(stpcpy(end, f->name) + 1, f->module ?: "") + 1;
-		/* glibc's takes four times as long, once LAPACK's libquadmath has extended it. */
+		/* glibc's is slow, once LAPACK's libquadmath has extended it. */
 		end += 1 + strlen(sqlite3_snprintf(MAX_NUMBERS_BYTES, end, "%lld %lld %u",
 						   (long long)f->offset, (long long)f->size, f->flags));
 	}
