@@ -23,8 +23,8 @@ FNCOST = os.path.abspath(os.environ.get("FNCOST", "user/fncost"))
 SIMULATED = Path(FNCOST).with_name("simulated_daemon")
 PACKAGING = Path("user/daemon").resolve()
 FETCH = Path("selftests/vm/fetch").resolve()
-# The default survey, pilot, timing, dilation and model windows.
-LEARN = "windows=125"
+# The default survey, timing, dilation and model windows.
+LEARN = "windows=124"
 LOCAL = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 cleanup = contextlib.ExitStack()
 figures = []

@@ -56,6 +56,7 @@ static struct step take(enum phase expected, size_t turn)
 	run.wall_s = 1;
 	*array_push(run.totals.counts, run.totals.nr_counts) = (struct count){ 0, 1e7 };
 	recording_add_run(campaign.rec, &run);
+	campaign_take_run(&campaign);
 	campaign_step_done(&campaign, 1);
 	campaign.start -= 1;
 	return step;
@@ -129,7 +130,7 @@ static void short_runs_get_more_profile_runs(void)
 /* Runs a default campaign, whose probes cost what the plan expects. Returns its time. */
 static double run_default(double run_s, double scatter, double calls_scatter, double *planned_s)
 {
-	static const double slowdown[NR_STAGES] = { 1, 1.2, 4, 2, 3, 1, 1, 1.3, 1 };
+	static const double slowdown[NR_STAGES] = { 1, 1.2, 2, 3, 1, 1, 1.3, 1 };
 	struct step step;
 
 	start(20, 4, 30);
@@ -140,7 +141,6 @@ static double run_default(double run_s, double scatter, double calls_scatter, do
 	campaign.short_by_default = true;
 	campaign.stages[STAGE_WARMUP].wanted = 1;
 	campaign.stages[STAGE_SURVEY].least = 3;
-	campaign.stages[STAGE_PILOT].wanted = 1;
 	campaign.stages[STAGE_TIMING] = (struct stage_runs){ .wanted = 8, .least = 3 };
 	campaign.stages[STAGE_PROFILE] = (struct stage_runs){ .wanted = 80, .least = 3 };
 	campaign.stages[STAGE_MODEL].least = 5;
@@ -151,7 +151,8 @@ static double run_default(double run_s, double scatter, double calls_scatter, do
 
 		if (campaign.stage == STAGE_SURVEY && step.probes.turn == 3)
 			*planned_s = clock_now() - campaign.start + campaign.left_s;
-		run.time_s = net_s * slowdown[campaign.stage];
+		run.time_s = net_s * (step.probes.sampling && !step.probes.timed ? 4 :
+				      slowdown[campaign.stage]);
 		run.wall_s = run.time_s;
 		run.probe_s = run.time_s - net_s;
 		run.probe_ns = 50;
@@ -163,6 +164,7 @@ static double run_default(double run_s, double scatter, double calls_scatter, do
 						 .inclusive[0].sum = 9 };
 		spent_s = run.time_s * (step.phase == PHASE_MODEL ? 4.0 / 3 : 1);
 		recording_add_run(campaign.rec, &run);
+		campaign_take_run(&campaign);
 		campaign_step_done(&campaign, spent_s);
 		campaign.start -= spent_s;
 	}

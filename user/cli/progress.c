@@ -57,7 +57,7 @@ static void print_plan(const struct campaign *c)
 	fputs(planned_s ? "New plan:" : "Plan:", stderr);
 	planned_s = total_s(c);
 	for (int s = STAGE_SURVEY; s < STAGE_MODEL; s++)
-		if (s != STAGE_BARE && s != STAGE_PILOT && c->stages[s].planned)
+		if (s != STAGE_BARE && c->stages[s].planned)
 			fprintf(stderr, " %zu %s,", c->stages[s].planned, stage_name(s));
 	fprintf(stderr, " %zu model and %zu bare runs", model, c->stages[STAGE_BARE].planned + bare);
 	print_time(", in about ", planned_s, "");

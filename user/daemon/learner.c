@@ -81,21 +81,19 @@ static void prune(struct learner *learner)
 	log_line(LOG_INFO, "pruned the model to %s overhead", text_percent(pct / allowance).s);
 }
 
-/* The numbers of windows can be reloaded, and windows can be dropped, so count afresh. */
+/* The numbers of windows can be reloaded, and model windows can be dropped, so count afresh. */
 static int plan_next(struct learner *learner, struct error *err)
 {
 	struct campaign *c = &learner->campaign;
 	int ret;
 
 	c->stages[STAGE_SURVEY].wanted = learner->config->survey_windows;
-	c->stages[STAGE_PILOT].wanted = 1;
 	c->stages[STAGE_TIMING].wanted = (size_t)fmin(learner->config->survey_windows,
 						      TIMING_WINDOWS);
 	c->stages[STAGE_DILATION].wanted = CAMPAIGN_DILATION_RUNS;
 	c->stages[STAGE_PROFILE].wanted = windows_profile_runs(learner->windows);
 	c->stages[STAGE_MODEL].wanted = learner->config->learn_windows;
-	if (stage_keeps_runs(c->stage))
-		c->stages[c->stage].done = recording_count_runs(c->rec, learner->step.phase);
+	c->stages[STAGE_MODEL].done = recording_count_runs(c->rec, PHASE_MODEL);
 	ret = campaign_next(c, &learner->step, err);
 	learner->done = !ret;
 	if (learner->done)
@@ -164,6 +162,7 @@ int learner_take(struct learner *learner, struct error *err)
 		meter_drop_run(windows->rec);
 		return 0;
 	}
+	campaign_take_run(&learner->campaign);
 	campaign_step_done(&learner->campaign, 0);
 	if (phase == PHASE_MODEL)
 		keep_like_windows(windows);

@@ -10,7 +10,7 @@
 
 /* A survey is judged after this many timing windows, after one more, and after its last. */
 #define FEW_WINDOWS 4
-#define TIMING_WINDOWS 10
+#define TIMING_WINDOWS 11
 /* Idle ones included. */
 #define MAX_SURVEY_WINDOWS 15
 /* A survey is dear, so those that lead to nothing get ever further apart. */
@@ -77,9 +77,7 @@ static int start_survey(struct watcher *w, struct error *err)
 	w->survey = (struct campaign){
 		.rec = w->windows->rec,
 		.everything = &w->windows->everything,
-		.keep_pilot = true,
 		.stages = {
-			[STAGE_PILOT].wanted = 1,
 			[STAGE_TIMING].wanted = TIMING_WINDOWS,
 			[STAGE_PROFILE].wanted = windows_profile_runs(w->windows),
 		},
@@ -168,6 +166,7 @@ static int take_survey(struct watcher *w, bool idle, struct error *err)
 		meter_drop_run(w->windows->rec);
 	} else {
 		windows_leave_out_user_time(w->windows);
+		campaign_take_run(&w->survey);
 		campaign_step_done(&w->survey, 0);
 		last |= !campaign_next(&w->survey, &w->survey_step, err);
 	}

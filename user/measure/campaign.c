@@ -12,7 +12,7 @@ enum phase stage_phase(enum stage stage)
 {
 	static const enum phase phases[NR_STAGES] = {
 		[STAGE_WARMUP] = PHASE_BARE, [STAGE_SURVEY] = PHASE_SURVEY,
-		[STAGE_PILOT] = PHASE_TIMING, [STAGE_TIMING] = PHASE_TIMING,
+		[STAGE_TIMING] = PHASE_TIMING,
 		[STAGE_DILATION] = PHASE_DILATION, [STAGE_BARE] = PHASE_BARE,
 		[STAGE_SUSPECTS] = PHASE_SUSPECTS, [STAGE_PROFILE] = PHASE_PROFILE,
 		[STAGE_MODEL] = PHASE_MODEL,
@@ -23,13 +23,12 @@ enum phase stage_phase(enum stage stage)
 
 const char *stage_name(enum stage stage)
 {
-	return stage == STAGE_WARMUP ? "warm-up" :
-	       stage == STAGE_PILOT ? "pilot" : phase_name(stage_phase(stage));
+	return stage == STAGE_WARMUP ? "warm-up" : phase_name(stage_phase(stage));
 }
 
-bool stage_keeps_runs(enum stage stage)
+static bool is_at_pilot(const struct campaign *c)
 {
-	return stage != STAGE_WARMUP && stage != STAGE_PILOT;
+	return c->stage == STAGE_TIMING && !c->stages[STAGE_TIMING].done;
 }
 
 /* How much slower each probe has to be to add the dilation to the survey's runs. */
@@ -60,11 +59,9 @@ static struct probes probes_of_stage(const struct campaign *c)
 	case STAGE_SURVEY:
 		return (struct probes){ c->everything, .sampling = c->sampling_survey,
 					.direct = c->direct };
-	case STAGE_PILOT:
-		return (struct probes){ after_survey(c), .sampling = true, .direct = c->direct };
 	case STAGE_TIMING:
-		return (struct probes){ after_survey(c), &c->timed, .sampling = true,
-					.direct = c->direct };
+		return (struct probes){ after_survey(c), is_at_pilot(c) ? NULL : &c->timed,
+					.sampling = true, .direct = c->direct };
 	case STAGE_DILATION:
 		return (struct probes){ .set = after_survey(c), .dilate_ns = dilation_ns(c) };
 	case STAGE_SUSPECTS:
@@ -135,19 +132,43 @@ void campaign_time_like(struct campaign *c, const struct recording *other)
 	runs_clear(&timed);
 }
 
+static bool only_repeats_survey(const struct campaign *c)
+{
+	return !c->timed.nr && c->stages[STAGE_SURVEY].done;
+}
+
+bool campaign_has_nothing_to_time(const struct campaign *c)
+{
+	return c->stages[STAGE_TIMING].done && only_repeats_survey(c);
+}
+
+/* The pilot then stands as a timing run like those that follow it. */
+static bool take_pilot(struct campaign *c)
+{
+	struct run *pilot = &c->rec->runs[c->rec->nr_runs - 1];
+	const struct run *item = pilot;
+
+	time_hottest(c, &(struct runs){ c->rec, &item, 1, .phase = PHASE_TIMING });
+	if (!pilot->sampled)
+		c->timed.nr = 0;
+	totals_keep_samples(&pilot->totals, c->timed.functions, c->timed.nr);
+	return !only_repeats_survey(c);
+}
+
+bool campaign_take_run(struct campaign *c)
+{
+	bool wanted = is_at_pilot(c) ? take_pilot(c) : c->stage != STAGE_WARMUP;
+
+	if (!wanted)
+		meter_drop_run(c->rec);
+	return wanted;
+}
+
 void campaign_step_done(struct campaign *c, double spent_s)
 {
 	struct stage_runs *stage = &c->stages[c->stage];
-	const struct run *last = &c->rec->runs[c->rec->nr_runs - 1];
 
 	*(stage->done++ ? &stage->rest_s : &stage->first_s) += spent_s;
-	if (c->stage == STAGE_PILOT) {
-		time_hottest(c, &(struct runs){ c->rec, &last, 1, .phase = PHASE_TIMING });
-		if (!last->sampled)
-			c->timed.nr = 0;
-	}
-	if (!stage_keeps_runs(c->stage) && !(c->stage == STAGE_PILOT && c->keep_pilot))
-		meter_drop_run(c->rec);
 }
 
 void campaign_restart_stage(struct campaign *c)
@@ -155,6 +176,17 @@ void campaign_restart_stage(struct campaign *c)
 	struct stage_runs *stage = &c->stages[c->stage];
 
 	*stage = (struct stage_runs){ .wanted = stage->wanted, .least = stage->least };
+}
+
+bool campaign_has_time_to_restart(const struct campaign *c, size_t nr_runs)
+{
+	struct recording before = *c->rec;
+	struct campaign trial = *c;
+
+	before.nr_runs = nr_runs;
+	trial.rec = &before;
+	campaign_restart_stage(&trial);
+	return plan_update(&trial);
 }
 
 void campaign_rewind(struct campaign *c)

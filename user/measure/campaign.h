@@ -13,8 +13,7 @@
 enum stage {
 	STAGE_WARMUP,
 	STAGE_SURVEY,
-	STAGE_PILOT,		/* finds the functions that are worth timing */
-	STAGE_TIMING,
+	STAGE_TIMING,		/* its first run, the pilot, finds what is worth timing */
 	STAGE_DILATION,
 	STAGE_BARE,		/* tells selection what the survey's probes added */
 	STAGE_SUSPECTS,
@@ -59,7 +58,6 @@ struct campaign {
 	bool sampling_model;
 	/* Not in the model runs, whose probes must cost the same on every kernel. */
 	bool direct;
-	bool keep_pilot;		/* as a timing run, though it is slower than the rest */
 	double start;			/* by clock_now() */
 	double max_time_s;		/* 0 for no limit */
 	bool short_by_default;		/* keep within the default limit, if the least runs fit */
@@ -72,20 +70,25 @@ struct campaign {
 
 /* Returns 1 and the next step, 0 once there is none, or the error of selection. */
 int campaign_next(struct campaign *campaign, struct step *step, struct error *err);
-/* The step's run is the recording's last. It is taken out again, unless its stage keeps runs. */
+/* The step's run is the recording's last. Returns false if it is not wanted, and was taken out. */
+bool campaign_take_run(struct campaign *campaign);
+/* After that, with the time of the whole step. */
 void campaign_step_done(struct campaign *campaign, double spent_s);
 /* Also time the functions that @other, another recording, timed most. */
 void campaign_time_like(struct campaign *campaign, const struct recording *other);
 /* The runs of the present stage have been taken out, and are to be made again. */
 void campaign_restart_stage(struct campaign *campaign);
+/* Whether that would end in time, with only the recording's first @nr_runs left. */
+bool campaign_has_time_to_restart(const struct campaign *campaign, size_t nr_runs);
 /* Start again with no run wanted or done, and no limit on the time. The functions stay. */
 void campaign_rewind(struct campaign *campaign);
+/* Whether the pilot has timed no call, so that timing runs would only repeat the survey. */
+bool campaign_has_nothing_to_time(const struct campaign *campaign);
 /* Whether max_time_s took any run away. */
 bool campaign_was_cut(const struct campaign *campaign);
 void campaign_clear(struct campaign *campaign);
 
 const char *stage_name(enum stage stage);
 enum phase stage_phase(enum stage stage);
-bool stage_keeps_runs(enum stage stage);
 
 #endif

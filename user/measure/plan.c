@@ -19,12 +19,8 @@
 #define STEADY_LIMIT_RUNS 40
 #define STEADY 0.01
 #define MIN_LIMIT_S 5
-/*
- * Where runs are this short, attaching takes up much of that limit, and steady ones must do with
- * this part of each stage's least number. One run would name no cause.
- */
+/* Where runs are this short, attaching takes up much of that limit. */
 #define SHORT_RUN_S 0.25
-#define SHORT_SHARE 0.67
 /* The rest of a limit is for ending, and for a last run that is slow. */
 #define LIMIT_SHARE 0.97
 #define END_S 0.15
@@ -36,16 +32,21 @@ static const struct {
 	double runs;	/* bare ones */
 	double probes;	/* times the cost of counting a run's calls by the callback */
 	double setup_s;	/* to attach and detach, most of which is waiting for RCU */
+	double first_probes;	/* that the first step takes besides */
 } costs[NR_STAGES] = {
 	[STAGE_WARMUP]		= { .runs = 1 },
 	[STAGE_SURVEY]		= { 1, 0.2, 0.9 },
-	[STAGE_PILOT]		= { 1, 3, 0.1 },
-	[STAGE_TIMING]		= { 1, 1, 0.45 },
+	[STAGE_TIMING]		= { 1, 1, 0.5, .first_probes = 2 },
 	[STAGE_DILATION]	= { 2, 1, 0.2 },
 	[STAGE_BARE]		= { .runs = 1 },
 	[STAGE_SUSPECTS]	= { 1.2, 0, 0.2 },
 	[STAGE_PROFILE]		= { .runs = 1.3 },
 	[STAGE_MODEL]		= { 1 + 1.0 / CAMPAIGN_BARE_EVERY, 0, 0.2 },
+};
+
+/* Such runs, if they are steady, may have to do with these, and not with the stage's least. */
+static const double fewest_runs[NR_STAGES] = {
+	[STAGE_DILATION] = 1, [STAGE_PROFILE] = 2, [STAGE_MODEL] = 3,
 };
 
 /* What the runs so far have shown; NAN where they have not. */
@@ -56,7 +57,7 @@ struct workload {
 	double between_s;	/* to pull and save a run */
 	double scatter;		/* the relative sd of the time, the score or the calls */
 	bool steady;		/* in its time and score; the calls include other tasks' */
-	double least_share;	/* of each stage's least number of runs, that it has to make */
+	bool short_and_steady;
 	double slowdown;	/* of the timing runs against the survey, for equal calls */
 };
 
@@ -161,8 +162,8 @@ static struct workload describe(const struct campaign *c)
 	if (isnan(w.run_s) && warmup->done)
 		w.run_s = w.busy_s = (warmup->first_s + warmup->rest_s) / (double)warmup->done;
 	/* Three runs of one phase may agree by chance. */
-	w.least_share = w.run_s < SHORT_RUN_S && w.steady &&
-			scatter_of(rec, PHASE_SURVEY, run_net_time_s) <= STEADY ? SHORT_SHARE : 1;
+	w.short_and_steady = w.run_s < SHORT_RUN_S && w.steady &&
+			     scatter_of(rec, PHASE_SURVEY, run_net_time_s) <= STEADY;
 	if (isnan(w.counting_s))
 		w.counting_s = w.run_s / 2;
 	if (isnan(w.slowdown) && c->stages[STAGE_TIMING].wanted && c->stage <= STAGE_TIMING)
@@ -200,9 +201,7 @@ static double runs_needed(const struct campaign *c, const struct workload *w, en
 {
 	double most = (double)c->stages[s].wanted, least = least_runs(&c->stages[s]);
 
-	/* With no call to time, they would only repeat the survey. */
-	if (s == STAGE_TIMING && c->stage > STAGE_PILOT && !c->timed.nr &&
-	    c->stages[STAGE_SURVEY].done)
+	if (s == STAGE_TIMING && campaign_has_nothing_to_time(c))
 		return 0;
 	if (s == STAGE_DILATION && c->rec->same_inputs &&
 	    w->slowdown >= (w->steady ? CLEAR_SLOWDOWN : ENOUGH_DILATION))
@@ -217,11 +216,12 @@ static double runs_needed(const struct campaign *c, const struct workload *w, en
 }
 
 /* At level 2 a stage has the runs that it needs, at 1 its least, and at 0 one. */
-static double runs_at(const struct stage_runs *stage, const struct workload *w, double needed,
-		      double level)
+static double runs_at(const struct campaign *c, const struct workload *w, enum stage s,
+		      double needed, double level)
 {
-	double share = least_runs(stage) < (double)stage->wanted ? w->least_share : 1;
-	double least = fmin(needed, fmax(1, floor(share * least_runs(stage))));
+	const struct stage_runs *stage = &c->stages[s];
+	bool fewer = w->short_and_steady && fewest_runs[s] && least_runs(stage) < (double)stage->wanted;
+	double least = fmin(needed, fewer ? fewest_runs[s] : least_runs(stage));
 	double runs = level >= 1 ? least + (level - 1) * (needed - least) : fmax(1, level * least);
 
 	return fmax((double)stage->done, floor(fmin(runs, needed)));
@@ -233,47 +233,59 @@ static double left_s(const struct campaign *c, const struct workload *w, const d
 	double sum = 0;
 
 	for (int s = c->stage; s < NR_STAGES; s++) {
-		double runs = runs_at(&c->stages[s], w, needed[s], level);
+		double runs = runs_at(c, w, s, needed[s], level);
 
 		if (runs)
 			sum += (runs - (double)c->stages[s].done) * step_s(c, w, s) +
-			       costs[s].setup_s / (c->stages[s].done ? 2 : 1);
+			       (c->stages[s].done ? costs[s].setup_s / 2 :
+				costs[s].setup_s + costs[s].first_probes * w->counting_s);
 	}
 	return sum;
+}
+
+static bool fits(const struct campaign *c, const struct workload *w, const double *needed,
+		 double limit_s, double level)
+{
+	return !(left_s(c, w, needed, level) > LIMIT_SHARE * limit_s - (clock_now() - c->start));
 }
 
 /* The highest level from @low to @high at which the campaign ends in time, or else @low. */
 static double fit(const struct campaign *c, const struct workload *w, const double *needed,
 		  double limit_s, double low, double high)
 {
-	double room_s = LIMIT_SHARE * limit_s - (clock_now() - c->start);
-
-	if (!(left_s(c, w, needed, high) > room_s))
+	if (fits(c, w, needed, limit_s, high))
 		return high;
 	while (high - low > 1e-6) {
 		double middle = (low + high) / 2;
 
-		*(left_s(c, w, needed, middle) > room_s ? &high : &low) = middle;
+		*(fits(c, w, needed, limit_s, middle) ? &low : &high) = middle;
 	}
 	return low;
 }
 
-void plan_update(struct campaign *c)
+static double default_limit_s(const struct campaign *c, const struct workload *w)
+{
+	double runs = w->steady ? STEADY_LIMIT_RUNS : LIMIT_RUNS;
+
+	return c->short_by_default ? fmax(runs * w->run_s, MIN_LIMIT_S) - END_S : INFINITY;
+}
+
+bool plan_update(struct campaign *c)
 {
 	struct workload w = describe(c);
-	double limit_s = (w.steady ? STEADY_LIMIT_RUNS : LIMIT_RUNS) * w.run_s;
-	double needed[NR_STAGES] = {}, enough = 2, level;
+	double limit_s = default_limit_s(c, &w), max_time_s = c->max_time_s ?: INFINITY;
+	double needed[NR_STAGES] = {}, enough, level;
 
 	for (int s = c->stage; s < NR_STAGES; s++)
 		needed[s] = runs_needed(c, &w, s);
-	if (c->short_by_default)
-		enough = fit(c, &w, needed, fmax(limit_s, MIN_LIMIT_S) - END_S, 1, 2);
-	level = c->max_time_s ? fit(c, &w, needed, c->max_time_s, 0, enough) : enough;
+	enough = fit(c, &w, needed, limit_s, 1, 2);
+	level = fit(c, &w, needed, max_time_s, 0, enough);
 	for (int s = c->stage; s < NR_STAGES; s++) {
-		c->stages[s].needed = (size_t)runs_at(&c->stages[s], &w, needed[s], enough);
-		c->stages[s].planned = (size_t)runs_at(&c->stages[s], &w, needed[s], level);
+		c->stages[s].needed = (size_t)runs_at(c, &w, s, needed[s], enough);
+		c->stages[s].planned = (size_t)runs_at(c, &w, s, needed[s], level);
 	}
 	c->left_s = left_s(c, &w, needed, level);
+	return fits(c, &w, needed, fmin(limit_s, max_time_s), 1);
 }
 
 unsigned int plan_profile_interval_ns(const struct campaign *c)

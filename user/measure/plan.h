@@ -5,8 +5,11 @@
 
 #include "measure/campaign.h"
 
-/* Set needed and planned of the present stage and the later ones, and left_s. */
-void plan_update(struct campaign *campaign);
+/*
+ * Set needed and planned of the present stage and the later ones, and left_s.
+ * Returns whether their least runs end within the limits on the time.
+ */
+bool plan_update(struct campaign *campaign);
 /* The time between two samples of the stack that gives the planned profile runs enough of them. */
 unsigned int plan_profile_interval_ns(const struct campaign *campaign);
 

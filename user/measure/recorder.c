@@ -175,9 +175,9 @@ static int run_once(struct recorder *recorder, const struct step *step, struct e
 	return supervisor->outcome.started ? take_output(recorder, ret, err) : ret;
 }
 
-static int run_and_save(struct recorder *recorder, const struct step *step, struct error *err)
+static int save_run(struct recorder *recorder, struct error *err)
 {
-	int ret = run_once(recorder, step, err) ?: save(recorder, err);
+	int ret = save(recorder, err);
 
 	recorder->saved += !ret;
 	return ret;
@@ -195,13 +195,12 @@ static bool bare_run_follows(const struct campaign *campaign, const struct step 
 static int take_step(struct recorder *recorder, const struct step *step, struct error *err)
 {
 	const struct step bare = { PHASE_BARE, { .turn = step->probes.turn } };
-	int ret;
+	int ret = run_once(recorder, step, err);
 
-	if (!stage_keeps_runs(recorder->campaign.stage))
-		return run_once(recorder, step, err);
-	ret = run_and_save(recorder, step, err);
+	if (!ret && campaign_take_run(&recorder->campaign))
+		ret = save_run(recorder, err);
 	if (!ret && bare_run_follows(&recorder->campaign, step))
-		ret = run_and_save(recorder, &bare, err);
+		ret = run_once(recorder, &bare, err) ?: save_run(recorder, err);
 	return ret;
 }
 
@@ -216,7 +215,7 @@ static int run_campaign(struct recorder *recorder, struct error *err)
 		double start;
 
 		/* Taking off the last stage's probes is no part of this one's time. */
-		if (!step.probes.turn && campaign->stage != STAGE_TIMING)
+		if (!step.probes.turn)
 			meter_detach(&recorder->meter);
 		request->ui->progress(campaign);
 		start = clock_now();
@@ -261,7 +260,6 @@ static void plan_survey(struct recorder *recorder)
 						LEAST_SURVEY_RUNS);
 	if (recorder->settings.count_only || times_everything(recorder))
 		return;
-	stages[STAGE_PILOT].wanted = 1;
 	stages[STAGE_TIMING].wanted = least(survey, TIMING_RUNS);
 	stages[STAGE_TIMING].least = stages[STAGE_SURVEY].least;
 	if (recorder->request.like)

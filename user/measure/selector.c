@@ -78,6 +78,7 @@ void selector_keep_to_budget(struct recorder *recorder)
 	struct selected *selected = &recorder->selected;
 	struct selection cheaper = {};
 	struct estimate pct;
+	bool in_time;
 
 	if (!selected->allowed_pct)
 		return;
@@ -86,7 +87,8 @@ void selector_keep_to_budget(struct recorder *recorder)
 	if (!(pct.low > selected->allowed_pct))
 		return;
 
-	if (selected->tries < MAX_TRIES && select_cheaper(recorder, pct.value, &cheaper)) {
+	in_time = campaign_has_time_to_restart(&recorder->campaign, selected->nr_runs);
+	if (in_time && selected->tries < MAX_TRIES && select_cheaper(recorder, pct.value, &cheaper)) {
 		caveat_add(recorder->rec,
 			   "Against the bare runs, counting %zu functions cost %.1f%% and not %.1f%%, so %zu cheaper ones were selected.",
 			   recorder->campaign.model.nr, pct.value, selected->overhead_pct, cheaper.nr);
@@ -94,8 +96,9 @@ void selector_keep_to_budget(struct recorder *recorder)
 		adopt(recorder, &cheaper, &recorder->campaign.model);
 	} else {
 		caveat_add(recorder->rec,
-			   "Against the bare runs the model's probes cost %.1f%%, which is over the budget, and no cheaper ones were found.",
-			   pct.value);
+			   "Against the bare runs the model's probes cost %.1f%%, which is over the budget, and %s.",
+			   pct.value, in_time ? "no cheaper ones were found" :
+						"there was no time to try cheaper ones");
 		selected->allowed_pct = 0;
 	}
 	selection_clear(&cheaper);

@@ -7,7 +7,7 @@
 
 /* A campaign's select(), for the struct recorder in @data. */
 int selector_select(void *data, struct probe_set *model, struct error *err);
-/* After a bare run among the model runs. With a cheaper model, those start afresh. */
+/* After a bare run among the model runs. With a cheaper model and time, those start afresh. */
 void selector_keep_to_budget(struct recorder *recorder);
 
 #endif

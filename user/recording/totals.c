@@ -50,6 +50,28 @@ void totals_append_calls(struct totals *totals, uint32_t function, double calls)
 	totals->counts[totals->nr_counts - 1].calls += calls;
 }
 
+static bool is_among(uint32_t function, const uint32_t *functions, size_t nr)
+{
+	return nr && bsearch(&function, functions, nr, sizeof(*functions), order_u32);
+}
+
+void totals_keep_samples(struct totals *totals, const uint32_t *functions, size_t nr)
+{
+	size_t samples = 0, edges = 0;
+
+	for (size_t i = 0; i < totals->nr_samples; i++) {
+		if (is_among(totals->samples[i].function, functions, nr))
+			totals->samples[samples++] = totals->samples[i];
+		else
+			free(totals->samples[i].buckets);
+	}
+	for (size_t i = 0; i < totals->nr_edges; i++)
+		if (is_among(totals->edges[i].caller, functions, nr))
+			totals->edges[edges++] = totals->edges[i];
+	totals->nr_samples = samples;
+	totals->nr_edges = edges;
+}
+
 void totals_clear(struct totals *totals)
 {
 	for (size_t i = 0; i < totals->nr_samples; i++)
@@ -95,6 +117,14 @@ double sample_scatter(const struct sample *sample)
 	if (!m || !(m->sum > 0))
 		return NAN;
 	return sqrt(fmax(0, m->sum_sq * sample->weight / (m->sum * m->sum) - 1));
+}
+
+double sample_mean_variance(const struct sample *sample)
+{
+	if (!sample)
+		return NAN;
+	return pow(sample_scatter(sample) * sample->self[Q_CPU_NS].sum / sample->weight, 2) *
+	       fmax(0, sample->weight_sq - sample->weight) / pow(sample->weight, 2);
 }
 
 const struct edge *totals_edges(const struct totals *totals, uint32_t caller, size_t *nr)

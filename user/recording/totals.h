@@ -111,6 +111,8 @@ const char *loss_name(enum loss loss);
 void totals_sort(struct totals *totals);
 /* Add to the calls of @function, which is the last one listed or a later one. */
 void totals_append_calls(struct totals *totals, uint32_t function, double calls);
+/* Drop the samples of all but the @nr ascending @functions, and the edges out of them. */
+void totals_keep_samples(struct totals *totals, const uint32_t *functions, size_t nr);
 void totals_clear(struct totals *totals);
 /* 0 if the function is not listed: see run_calls() for whether it was probed. */
 double totals_calls(const struct totals *totals, uint32_t function);
@@ -119,6 +121,8 @@ double totals_all_calls(const struct totals *totals);
 const struct sample *totals_sample(const struct totals *totals, uint32_t function);
 /* The sd of a call's self time over its mean; NAN for NULL, or if that mean is not above 0. */
 double sample_scatter(const struct sample *sample);
+/* Of the mean self time, from drawing only some of the calls; NAN for NULL, or if it is unknown. */
+double sample_mean_variance(const struct sample *sample);
 /* The first of the @nr edges out of @caller. */
 const struct edge *totals_edges(const struct totals *totals, uint32_t caller, size_t *nr);
 
