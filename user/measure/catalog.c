@@ -62,17 +62,6 @@ void catalog_close(struct catalog *catalog)
 	strlist_clear(&catalog->modules);
 }
 
-void probe_set_normalize(struct probe_set *set)
-{
-	size_t nr = 0;
-
-	order_sort(set->functions, set->nr, sizeof(*set->functions), order_u32);
-	for (size_t i = 0; i < set->nr; i++)
-		if (!nr || set->functions[nr - 1] != set->functions[i])
-			set->functions[nr++] = set->functions[i];
-	set->nr = nr;
-}
-
 static int select_in_kernel(const struct symbols *symbols, const struct strlist *patterns,
 			    struct recording *rec, struct probe_set *set, struct error *err)
 {

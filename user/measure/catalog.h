@@ -32,7 +32,4 @@ int catalog_select(const struct catalog *catalog, const struct strlist *patterns
 size_t catalog_sites(const struct catalog *catalog, const struct recording *rec,
 		     const struct probe_set *set, bool sampling, struct site **sites);
 
-/* Sort the functions, and drop any that is there twice. */
-void probe_set_normalize(struct probe_set *set);
-
 #endif

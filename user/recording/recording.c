@@ -154,23 +154,24 @@ size_t recording_add_boot(struct recording *rec, const char *id)
 	return rec->nr_boots - 1;
 }
 
-static struct probe_set probe_set_of(const uint32_t *functions, size_t nr)
+void probe_set_normalize(struct probe_set *set)
 {
-	struct probe_set set = { .functions = xcalloc(nr, sizeof(*functions)) };
+	size_t nr = 0;
 
-	for (size_t i = 0; i < nr; i++)
-		set.functions[i] = functions[i];
-	order_sort(set.functions, nr, sizeof(*functions), order_u32);
-	for (size_t i = 0; i < nr; i++)
-		if (!set.nr || set.functions[set.nr - 1] != set.functions[i])
-			set.functions[set.nr++] = set.functions[i];
-	return set;
+	order_sort(set->functions, set->nr, sizeof(*set->functions), order_u32);
+	for (size_t i = 0; i < set->nr; i++)
+		if (!nr || set->functions[nr - 1] != set->functions[i])
+			set->functions[nr++] = set->functions[i];
+	set->nr = nr;
 }
 
 int recording_add_probe_set(struct recording *rec, const uint32_t *functions, size_t nr)
 {
-	struct probe_set set = probe_set_of(functions, nr);
+	struct probe_set set = { xcalloc(nr, sizeof(*functions)), nr };
 
+	for (size_t i = 0; i < nr; i++)
+		set.functions[i] = functions[i];
+	probe_set_normalize(&set);
 	for (size_t i = 0; i < rec->nr_probe_sets; i++) {
 		const struct probe_set *old = &rec->probe_sets[i];
 

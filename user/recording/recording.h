@@ -180,6 +180,8 @@ void recording_destroy(struct recording *rec);
 uint32_t recording_add_function(struct recording *rec, const char *name);
 size_t recording_add_boot(struct recording *rec, const char *id);
 int recording_add_probe_set(struct recording *rec, const uint32_t *functions, size_t nr);
+/* Sort the functions, and drop any that is there twice. */
+void probe_set_normalize(struct probe_set *set);
 
 /* Takes over what @run owns. The result is valid until the next run is added. */
 struct run *recording_add_run(struct recording *rec, struct run *run);
