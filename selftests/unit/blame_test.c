@@ -127,6 +127,71 @@ static void wild_samples_hide_nothing(void)
 	CHECK(ranked(0, "free", CAUSE_TIME));
 }
 
+/* Two runs a side, in each of which 50 of @function's calls were timed, and differ by half. */
+static void compare_two_runs(const char *function)
+{
+	for (enum side side = BASE; side < NR_SIDES; side++) {
+		struct recording *rec = sim_recording(sims[side]);
+
+		recs[side] = rec;
+		sim_record(sims[side], rec, PHASE_SURVEY, 2, NULL, &rng);
+		for (struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++) {
+			struct sample *s = (struct sample *)totals_sample(&run->totals,
+					recording_find_function(rec, function));
+			double ns = sim_find(sims[side], function)->self_ns *
+				    (1 + 0.5 / sqrt(50) * rng_normal(&rng));
+
+			s->weight_sq = s->weight * s->weight / 50 + s->weight;
+			s->self[Q_CPU_NS] = (struct moments){ s->weight * ns, 1.25 * s->weight * ns * ns };
+		}
+	}
+	blame_find(&blame, recs[BASE], recs[NEW], 0);
+}
+
+static bool is_named(const char *function)
+{
+	for (size_t i = 0; i < blame.causes.nr; i++)
+		if (!strcmp(blame.causes.items[i].function, function))
+			return true;
+	return false;
+}
+
+/* The scatter between the runs alone finds about one in ten, and raises false alarms. */
+static void the_samples_give_the_error_that_two_runs_cannot(void)
+{
+	int named[2] = {};
+
+	for (int trial = 0; trial < 200; trial++) {
+		bool slower = trial % 2;
+
+		sim_find(start(), "free")->self_ns *= slower ? 2.5 : 1;
+		compare_two_runs("free");
+		named[slower] += is_named("free");
+	}
+	printf("# of 100, %d with a change and %d without\n", named[true], named[false]);
+	CHECK(named[true] >= 60 && !named[false]);
+}
+
+/* As a kernel thread's is that happens to wake in one run. */
+static void a_wait_that_one_run_made_is_no_cause(void)
+{
+	for (int runs_with_it = 1; runs_with_it <= 20; runs_with_it += 19) {
+		start();
+		for (enum side side = BASE; side < NR_SIDES; side++) {
+			sim_add(sims[side], NULL, "housekeeping", 0, 100);
+			sim_add(sims[side], "housekeeping", "msleep", 1, 100)->sleep_ns = 1e9;
+			recs[side] = sim_recording(sims[side]);
+			for (int i = 0; i < 20; i++) {
+				sim_link(sims[side], NULL, "housekeeping",
+					 side == NEW && i < runs_with_it ? 1.5 / sims[side]->work : 0);
+				sim_record(sims[side], recs[side], PHASE_SURVEY, 1, NULL, &rng);
+			}
+		}
+		blame_find(&blame, recs[BASE], recs[NEW], 0);
+		CHECK_EQ(is_named("housekeeping"), runs_with_it > 1);
+	}
+}
+
 /* In every run, one sample of @function holds @times as much as all the others. */
 static void add_turns(struct recording *rec, const char *function, const char *caller, double times)
 {
@@ -614,8 +679,7 @@ static void a_sweep_gives_entry_code_no_part_of_a_change(void)
 	CHECK_NEAR(blame.parts.entry.value, 0, 2e6);
 }
 
-/* The survey's probes dilute the change, so that its runs lose less work than the model's. */
-static void in_a_set_time_the_parts_add_up_for_equal_work(void)
+static double explained_in_a_set_time(void)
 {
 	const struct strlist model = { (char *[]){ "syscall" }, 1 };
 
@@ -630,8 +694,19 @@ static void in_a_set_time_the_parts_add_up_for_equal_work(void)
 	}
 	blame_clear(&blame);
 	blame_find(&blame, recs[BASE], recs[NEW], 0);
-	if (CHECK(ranked(0, "free", CAUSE_TIME)))
-		CHECK_NEAR(blame.parts.functions / blame.parts.whole.value, 1, 0.15);
+	CHECK(ranked(0, "free", CAUSE_TIME));
+	return blame.parts.functions / blame.parts.whole.value;
+}
+
+/* The survey's probes dilute the change, so that its runs lose less work than the model's. */
+static void in_a_set_time_the_parts_add_up_for_equal_work(void)
+{
+	double sum = 0;
+
+	/* One trial has a standard deviation of about 0.1. */
+	for (int trial = 0; trial < 25; trial++)
+		sum += explained_in_a_set_time();
+	CHECK_NEAR(sum / 25, 1, 0.07);
 }
 
 int main(void)
@@ -658,6 +733,8 @@ int main(void)
 	RUN(suspects_are_confirmed_without_a_survey);
 	RUN(no_causes_give_no_suspects);
 	RUN(wild_samples_hide_nothing);
+	RUN(the_samples_give_the_error_that_two_runs_cannot);
+	RUN(a_wait_that_one_run_made_is_no_cause);
 	RUN(the_turns_of_other_cpus_are_no_cause);
 	RUN(a_cause_is_weighed_against_a_bare_run);
 	RUN(a_name_with_no_word_in_common_is_a_guess);

@@ -106,6 +106,80 @@ static void a_failed_selection_ends_it(void)
 	CHECK_CONTAINS(err.msg, "nothing varies");
 }
 
+/* Takes a timing run in which the first @nr functions were timed, each longer than the last. */
+static bool take_pilot(uint32_t nr)
+{
+	struct run run = run_init(PHASE_TIMING);
+	struct step step;
+	bool kept;
+
+	CHECK(campaign_next(&campaign, &step, &err) == 1 && step.probes.sampling && !step.probes.timed);
+	run.time_s = 1;
+	run.wall_s = 1;
+	run.sampled = nr;
+	for (uint32_t f = 0; f < nr; f++) {
+		char name[16];
+
+		snprintf(name, sizeof(name), "f%u", f);
+		recording_add_function(campaign.rec, name);
+		totals_append_calls(&run.totals, f, 1);
+		*array_push(run.totals.samples, run.totals.nr_samples) =
+			(struct sample){ f, .weight = 1, .self[0].sum = f + 1, .inclusive[0].sum = f + 1 };
+		*array_push(run.totals.edges, run.totals.nr_edges) = (struct edge){ .caller = f };
+	}
+	recording_add_run(campaign.rec, &run);
+	kept = campaign_take_run(&campaign);
+	campaign_step_done(&campaign, 1);
+	return kept;
+}
+
+static void the_pilot_is_a_timing_run_of_the_hottest(void)
+{
+	const struct totals *totals;
+
+	start(1, 0, 0);
+	campaign.stages[STAGE_TIMING].wanted = 2;
+	take(PHASE_SURVEY, 0);
+	if (!CHECK(take_pilot(300)))
+		return;
+	totals = &campaign.rec->runs[1].totals;
+	CHECK(totals->nr_counts == 300 && totals->nr_samples == 256 && totals->nr_edges == 256);
+	CHECK(totals->samples->function == 44 && totals->edges->caller == 44);
+	CHECK(take(PHASE_TIMING, 1).probes.timed == &campaign.timed);
+}
+
+static void a_pilot_that_timed_nothing_ends_its_stage(void)
+{
+	start(1, 0, 1);
+	selection_result = 0;
+	campaign.stages[STAGE_TIMING].wanted = 2;
+	take(PHASE_SURVEY, 0);
+	CHECK(!take_pilot(0));
+	take(PHASE_MODEL, 0);
+	CHECK_EQ(recording_count_runs(campaign.rec, PHASE_TIMING), 0);
+}
+
+/* Six model runs of a second, with their bare runs, take over eight. */
+static void a_restart_has_to_fit_the_limit(void)
+{
+	start(1, 0, 6);
+	selection_result = 0;
+	take(PHASE_SURVEY, 0);
+	for (size_t turn = 0; turn < 3; turn++)
+		take(PHASE_MODEL, turn);
+	CHECK(campaign_has_time_to_restart(&campaign, 1));
+	campaign.max_time_s = 14;
+	CHECK(campaign_has_time_to_restart(&campaign, 1));
+	campaign.max_time_s = 11;
+	CHECK(!campaign_has_time_to_restart(&campaign, 1));
+	campaign.max_time_s = 0;
+	campaign.short_by_default = true;
+	CHECK(campaign_has_time_to_restart(&campaign, 1));
+	campaign.start -= 70;
+	CHECK(!campaign_has_time_to_restart(&campaign, 1));
+	take(PHASE_MODEL, 3);
+}
+
 /* 20,000 samples take one second, at the least interval. */
 static void short_runs_get_more_profile_runs(void)
 {
@@ -221,6 +295,9 @@ int main(void)
 	RUN(short_runs_get_more_profile_runs);
 	RUN(short_time_takes_runs_away);
 	RUN(a_failed_selection_ends_it);
+	RUN(the_pilot_is_a_timing_run_of_the_hottest);
+	RUN(a_pilot_that_timed_nothing_ends_its_stage);
+	RUN(a_restart_has_to_fit_the_limit);
 	RUN(a_default_recording_keeps_to_its_limit_and_its_plan);
 	RUN(very_short_runs_are_repeated_though_they_agree);
 	return ktap_done();

@@ -77,6 +77,13 @@ struct estimate estimate_with_error(struct estimate e, double error)
 	return estimate_t(e.value, se, fmin(e.df * pow(se / e.se, 4), KNOWN_ERROR_DF));
 }
 
+struct estimate estimate_with_known_part(struct estimate e, double se)
+{
+	double rest = e.se <= se ? 0 : sqrt(e.se * e.se - se * se);
+
+	return estimate_with_error(estimate_t(e.value, rest, e.df), se);
+}
+
 struct estimate estimate_add(struct estimate a, struct estimate b)
 {
 	struct error_part error = error_sum((struct error_part){ a.se, a.df },

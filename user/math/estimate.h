@@ -30,6 +30,8 @@ struct estimate estimate_t(double value, double se, double df);
 struct estimate estimate_scale(struct estimate e, double factor);
 /* Add an error whose size is known, as Satterthwaite would. */
 struct estimate estimate_with_error(struct estimate e, double error);
+/* @e, whose error is known to have a part of the size @se, and so to be no less. */
+struct estimate estimate_with_known_part(struct estimate e, double se);
 /* The sum of two independent estimates. */
 struct estimate estimate_add(struct estimate a, struct estimate b);
 /* The weighted mean of two independent estimates of one thing. */

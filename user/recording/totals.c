@@ -121,10 +121,13 @@ double sample_scatter(const struct sample *sample)
 
 double sample_mean_variance(const struct sample *sample)
 {
-	if (!sample)
-		return NAN;
-	return pow(sample_scatter(sample) * sample->self[Q_CPU_NS].sum / sample->weight, 2) *
-	       fmax(0, sample->weight_sq - sample->weight) / pow(sample->weight, 2);
+	double mean = sample ? sample->self[Q_CPU_NS].sum / sample->weight : NAN;
+
+	if (!sample || !sample->samples)
+		return sample && sample->stack_samples ? mean * mean / sample->stack_samples : NAN;
+	/* Where every call was timed, each weight is 1 and nothing is left to chance. */
+	return pow(sample_scatter(sample) * mean / sample->weight, 2) *
+	       fmax(0, sample->weight_sq - sample->weight);
 }
 
 const struct edge *totals_edges(const struct totals *totals, uint32_t caller, size_t *nr)

@@ -49,6 +49,7 @@ struct sample {
 	double weight;
 	double weight_sq;
 	double missed;		/* the weight of those that could not be timed; not stored */
+	double stack_samples;	/* that its self time comes from, if no call gave it; not stored */
 	double bytes;		/* the sum of w * result if the function returns a size, or else 0 */
 	/* Callees included, except nested calls of the function itself. */
 	struct moments inclusive[NR_QUANTITIES];
@@ -121,7 +122,7 @@ double totals_all_calls(const struct totals *totals);
 const struct sample *totals_sample(const struct totals *totals, uint32_t function);
 /* The sd of a call's self time over its mean; NAN for NULL, or if that mean is not above 0. */
 double sample_scatter(const struct sample *sample);
-/* Of the mean self time, from drawing only some of the calls; NAN for NULL, or if it is unknown. */
+/* Of the mean self time, from having only samples of it; NAN for NULL, or if it is unknown. */
 double sample_mean_variance(const struct sample *sample);
 /* The first of the @nr edges out of @caller. */
 const struct edge *totals_edges(const struct totals *totals, uint32_t caller, size_t *nr);

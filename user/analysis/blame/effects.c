@@ -104,6 +104,31 @@ static void drop_wild_runs(const struct runs *runs, uint32_t function, double *y
 	free(known);
 }
 
+/* Of the mean of @y, by the scatter of the timed calls within a typical run; 0 if unknown. */
+static double side_sampling_error(const struct runs *runs, int function, const double *y)
+{
+	double *variance = vector_create(runs->nr), error;
+	size_t nr = 0;
+
+	for (size_t i = 0; i < runs->nr; i++) {
+		if (isnan(y[i]))
+			continue;
+		variance[nr] = sample_mean_variance(totals_sample(&runs->items[i]->totals, function));
+		nr += !isnan(variance[nr]);
+	}
+	error = nr ? sqrt(summary_median(variance, nr) / (double)nr) : 0;
+	free(variance);
+	return error;
+}
+
+/* A few runs say little about their own scatter, but each has many samples. */
+static double sampling_error(const struct run_table *sides, const struct subject *s, const double *y)
+{
+	return hypot(side_sampling_error(&sides->runs[BASE], s->function[BASE], y),
+		     side_sampling_error(&sides->runs[NEW], s->function[NEW],
+					 y + sides->runs[BASE].nr));
+}
+
 /* Leaves the change for one call in s->charge[], for finish_charge() to scale. */
 static void measure_charge(const struct contrast *c, struct subject *s, enum charge charge)
 {
@@ -131,6 +156,8 @@ static void measure_charge(const struct contrast *c, struct subject *s, enum cha
 	mean[NEW] = winsorize(y + first, sides->nr - first, &pulled[NEW]);
 	e = run_table_shift(sides, y);
 	e.se /= 1 - pulled[BASE] - pulled[NEW];
+	if (charge == CHARGE_CPU)
+		e = estimate_with_known_part(e, sampling_error(sides, s, y));
 	if (mean[BASE] || mean[NEW])
 		s->charge[charge] = estimate_with_error(e, drift * run_table_run_sd(sides, e));
 	free(y);
@@ -197,6 +224,19 @@ static struct calibration calibrate(const struct contrast *c)
 	return cal;
 }
 
+/*
+ * The calls that one side makes more are volume, and are priced there. If the other makes none,
+ * the charge is no surer than that difference is.
+ */
+static struct estimate for_a_run(const struct subject *s, struct estimate each)
+{
+	double shared = fmin(s->calls[BASE], s->calls[NEW]);
+	struct estimate all = estimate_scale(each, shared ?: fmax(s->calls[BASE], s->calls[NEW]));
+
+	return shared ? all : estimate_widen(all, (struct error_part){
+		fabs(each.value) * s->more_calls.se, s->more_calls.df });
+}
+
 static void finish_charge(const struct contrast *c, struct subject *s, enum charge charge,
 			  const struct calibration *cal)
 {
@@ -207,9 +247,7 @@ static void finish_charge(const struct contrast *c, struct subject *s, enum char
 	if (charge == CHARGE_CPU && is_timed(c, s))
 		e = estimate_move(e, -calibration_bias(cal, n));
 	e = estimate_with_error(e, hypot(error, cal->error_ns * (1 + n)));
-	/* The calls that only one side makes are volume, and are priced there. */
-	s->charge[charge] = estimate_scale(e, fmin(s->calls[BASE], s->calls[NEW]) ?:
-					      fmax(s->calls[BASE], s->calls[NEW]));
+	s->charge[charge] = for_a_run(s, e);
 	if (charge == CHARGE_CPU &&
 	    contrast_node(c, s, BASE)->timed != contrast_node(c, s, NEW)->timed)
 		s->charge[charge] = estimate_with_error(s->charge[charge],

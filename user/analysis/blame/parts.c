@@ -14,6 +14,8 @@
 #define MIN_PCT 0.5
 /* Between boots, as a part of the figure itself. */
 #define BIAS 0.02
+/* The weight of the model runs' scatter, in degrees of freedom. */
+#define MAX_PRIOR_DF 4
 
 /* The CPU time of the model runs, as long as it would be with no probes, for equal work. */
 struct level {
@@ -63,21 +65,25 @@ static double count_samples(const struct run *run)
 }
 
 /*
- * The binomial part of the error, @se, is known. Few runs tell little about the rest, so it takes
- * other evidence to trust, with @binomial, that there is no more than they show.
+ * The binomial part of @e's error, @se, is known. Few runs tell little about the rest, so it is
+ * pooled with the scatter of the model runs, as in a moderated t-test.
  */
-static struct estimate with_sampling_error(struct estimate e, double se, bool binomial)
+static struct estimate moderate(struct estimate e, double se, const struct run_table *sides,
+				const struct level *level)
 {
-	double beyond = e.se * e.se - se * se;
+	double run_sd = run_table_run_sd(&level->sides, level->change_ns);
+	double prior = run_sd * run_sd * (1 / (double)sides->runs[BASE].nr +
+					  1 / (double)sides->runs[NEW].nr);
+	double prior_df = fmin(level->change_ns.df, MAX_PRIOR_DF);
+	double rest = e.df * fmax(e.se * e.se - se * se, 0) + prior_df * prior;
 
-	if (!binomial)
-		return estimate_t(e.value, fmax(e.se, se), e.df);
-	return estimate_with_error(estimate_t(e.value, sqrt(fmax(beyond, 0)), e.df), se);
+	return estimate_with_error(estimate_t(e.value, sqrt(rest / (e.df + prior_df)),
+					      e.df + prior_df), se);
 }
 
 /* Only shares are taken from the profile runs, whose times include the sampling. */
 static struct estimate change_in(const struct run_table *sides, const struct level *level,
-				 const char *place, bool binomial)
+				 const char *place)
 {
 	bool luck = !boots_are_alike(sides->runs[BASE].rec, sides->runs[NEW].rec);
 	double *y = vector_create(sides->nr), part_ns = 0, whole_ns = 0, nr = 0, variance = 0;
@@ -98,7 +104,7 @@ static struct estimate change_in(const struct run_table *sides, const struct lev
 			nr++;
 		}
 	}
-	change = with_sampling_error(run_table_shift(sides, y), sqrt(variance), binomial);
+	change = moderate(run_table_shift(sides, y), sqrt(variance), sides, level);
 	/* The profile runs may have had only some of a sweep's parameters. */
 	change = estimate_scale(change, level->base_ns * nr / whole_ns);
 	free(y);
@@ -160,20 +166,18 @@ static void test_place(struct causes *causes, const struct run_table *sides, enu
 static void test_places(struct cpu_parts *parts, struct causes *causes, const struct run_table *sides,
 			const struct level *level, double moved)
 {
-	struct estimate entry = estimate_move(change_in(sides, level, FRAME_ENTRY, true), -moved);
-	struct estimate user = change_in(sides, level, FRAME_USER, true);
+	struct estimate entry = estimate_move(change_in(sides, level, FRAME_ENTRY), -moved);
+	struct estimate user = change_in(sides, level, FRAME_USER);
 	struct estimate left = estimate_move(parts->whole, -parts->functions);
 	bool in_entry = agrees(entry, parts->whole, left), in_user = agrees(user, parts->whole, left);
 
-	parts->entry = estimate_move(change_in(sides, level, FRAME_ENTRY, false), -moved);
-	parts->user = change_in(sides, level, FRAME_USER, false);
 	/* The larger has the first claim. */
 	if (in_entry && in_user && fabs(entry.value) > fabs(user.value))
 		in_user = agrees(user, parts->whole, estimate_move(left, -entry.value));
 	else if (in_entry && in_user)
 		in_entry = agrees(entry, parts->whole, estimate_move(left, -user.value));
-	parts->entry = in_entry ? entry : parts->entry;
-	parts->user = in_user ? user : parts->user;
+	parts->entry = entry;
+	parts->user = user;
 	test_place(causes, sides, CAUSE_ENTRY, parts->entry, in_entry, level->base_ns);
 	test_place(causes, sides, CAUSE_USER, parts->user, in_user, level->base_ns);
 }

@@ -80,6 +80,8 @@ static void add_function(struct totals *totals, const struct basis *basis,
 		return;
 	if (basis->by_stacks[f]) {
 		sample.samples = 0;
+		sample.stack_samples = costs->shares.self[f] / costs->shares.nr_runs *
+				       costs->shares.nr_samples;
 		sample.self[Q_CPU_NS] = (struct moments){ scale * costs->shares.self[f], NAN };
 		sample.inclusive[Q_CPU_NS] = (struct moments){ scale * costs->shares.inclusive[f],
 							       NAN };

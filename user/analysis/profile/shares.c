@@ -137,8 +137,10 @@ static void add_profile(struct shares *shares, const struct frame_link *links, c
 {
 	double all = 0;
 
-	for (size_t i = 0; i < run->nr_stacks; i++)
+	for (size_t i = 0; i < run->nr_stacks; i++) {
 		all += run->stacks[i].weight;
+		shares->nr_samples += run->stacks[i].samples;
+	}
 	for (size_t i = 0; all > 0 && i < run->nr_stacks; i++)
 		add_stack(shares, links, run->stacks[i].frame, run->stacks[i].weight / all);
 	shares->nr_runs += all > 0;

@@ -15,6 +15,7 @@ struct frame_link {
 /* In parts of a run's CPU time, summed over some profile runs. */
 struct shares {
 	double nr_runs;
+	double nr_samples;
 	double *self;
 	double *inclusive;
 	struct edge *edges;	/* as in struct totals, with the share for cpu_ns */
