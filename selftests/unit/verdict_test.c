@@ -106,6 +106,30 @@ static struct recording *record_steady(const char *command, double time_s, const
 	return rec;
 }
 
+static struct recording *with_bare_runs(double time_s, int nr)
+{
+	struct recording *rec = record_steady("./bench.sh", 0.37, NULL);
+
+	while (nr--) {
+		struct run run = run_init(PHASE_BARE);
+
+		run.time_s = time_s * (1 + 1e-4 * rng_uniform(&rng));
+		recording_add_run(rec, &run);
+	}
+	return rec;
+}
+
+/* It may have stalled, and nothing would show that. Two that agree are believed. */
+static void one_slow_bare_run_is_no_regression(void)
+{
+	for (int i = 0; i < 20; i++) {
+		CHECK_EQ(judge(with_bare_runs(0.37, 2), with_bare_runs(0.45, 1)).verdict,
+			 VERDICT_UNCHANGED);
+		CHECK_EQ(judge(with_bare_runs(0.37, 2), with_bare_runs(0.45, 2)).verdict,
+			 VERDICT_REGRESSION);
+	}
+}
+
 static void a_set_time_with_no_counts_is_not_unchanged(void)
 {
 	static const struct {
@@ -558,6 +582,7 @@ int main(void)
 	RUN(the_runs_that_are_described_were_judged);
 	RUN(two_modes_are_noise_and_no_change);
 	RUN(a_set_time_with_no_counts_is_not_unchanged);
+	RUN(one_slow_bare_run_is_no_regression);
 	RUN(only_work_in_the_kernel_shows_that_a_round_time_is_chance);
 	return ktap_done();
 }

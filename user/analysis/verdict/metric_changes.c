@@ -7,7 +7,6 @@
 #include "math/api.h"
 #include "util/api.h"
 
-#define MIN_BARE_RUNS 2
 /* A value that seems to move in larger steps is more likely a round number. */
 #define MAX_STEP 0.25
 /* How often, in all, noisy metrics may cast doubt on an unchanged system. */

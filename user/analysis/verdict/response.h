@@ -9,6 +9,9 @@
 #include "analysis/runs/api.h"
 #include "recording/api.h"
 
+/* On each side, to count beside the model runs. A single one may have stalled, unseen. */
+#define MIN_BARE_RUNS 2
+
 struct response {
 	const char *name;	/* of the score, in BASE; NULL for the clock */
 	struct metric traits;

@@ -196,10 +196,13 @@ static void measure_probed(struct split *split, const struct timed_runs *runs,
 
 void split_measure(struct split *split, const struct compared_runs *runs, struct strlist *notes)
 {
+	bool use_bare = run_table_fewest(&runs->bare.table) >= MIN_BARE_RUNS ||
+			!run_table_fewest(&runs->probed.table);
+
 	split->fixed_time = runs->bound == BOUND_TIME;
 	split->fixed_work = runs->bound == BOUND_WORK;
 	/* The time of a run that lasts a set time says nothing without its work. */
-	if (!split->fixed_time || runs->bare.log_work)
+	if (use_bare && (!split->fixed_time || runs->bare.log_work))
 		measure_bare(split, &runs->bare);
 	if (!split->fixed_time || runs->probed.log_work)
 		measure_probed(split, &runs->probed, notes);
