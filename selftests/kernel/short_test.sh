@@ -10,12 +10,12 @@ if ! clock_counts_instructions; then
 	exit 4
 fi
 
-# records FILE COMMAND...: leaves its time and that of its plan in FILE.json.
+# records FILE ARGUMENT...: leaves its time and that of its plan in FILE.json.
 records() {
 	file=$1
 	shift
 	read -r began _ </proc/uptime
-	fncost record -o "$file" -- "$@" 2>log || return
+	fncost record -o "$file" "$@" 2>log || return
 	read -r ended _ </proc/uptime
 	cat log
 	plan=$(sed -n 's/^Plan: .* in about \([0-9]*\) s.*/\1/p' log)
@@ -25,9 +25,10 @@ records() {
 }
 
 KEEPS_TO_THE_PLAN='(.plan - .took | fabs) <= 0.3 * .took and .bytes <= 3e6'
+KEEPS_TO_THE_LIMIT=".took <= ([5, 40 * .phases.bare.mean_s] | max) and $KEEPS_TO_THE_PLAN"
 
 short_runs_take_five_seconds() {
-	records short.fnc hackbench -g 1 -f 4 -l 30 && holds short.fnc.json ".took <= 5 and $KEEPS_TO_THE_PLAN"
+	records short.fnc -- hackbench -g 1 -f 4 -l 30 && holds short.fnc.json ".took <= 5 and $KEEPS_TO_THE_PLAN"
 }
 
 # shellcheck disable=SC2016 # jq expands it
@@ -38,24 +39,24 @@ only_the_hottest_functions_are_timed() {
 }
 
 steady_runs_take_forty_times_one() {
-	records steady.fnc sh -c "$(job 'leaf 10000 30000')" &&
+	records steady.fnc -- sh -c "$(job 'leaf 10000 30000')" &&
 	holds steady.fnc.json ".took <= 40 * .phases.bare.mean_s and $KEEPS_TO_THE_PLAN"
 }
 
 # Here the limit is tightest: forty runs take five seconds, of which the kernel needs two.
 runs_of_an_eighth_of_a_second_keep_to_it() {
-	records dense.fnc getppid_loop 374000 /dev/null &&
-	records middling.fnc dd if=/dev/zero of=/dev/null bs=1 count=89000 &&
-	records sparse.fnc sh -c "$(job 'leaf 10000 12300')" || return
+	records dense.fnc -- getppid_loop 374000 /dev/null &&
+	records middling.fnc -- dd if=/dev/zero of=/dev/null bs=1 count=89000 &&
+	records sparse.fnc -- sh -c "$(job 'leaf 10000 12300')" || return
 	for file in dense middling sparse; do
-		holds "$file.fnc.json" ".took <= ([5, 40 * .phases.bare.mean_s] | max) and $KEEPS_TO_THE_PLAN" || return
+		holds "$file.fnc.json" "$KEEPS_TO_THE_LIMIT" || return
 	done
 }
 
 # finds_only FUNCTION BASE: a repeat of BASE has no cause, and one with a kprobe there has that one.
 finds_only() {
 	rm -f same.fnc slow.fnc
-	fncost record -o same.fnc --like "$2" && sh -c "$(job "plant 1 2 $1")" || return
+	records same.fnc --like "$2" && holds same.fnc.json "$KEEPS_TO_THE_LIMIT" && sh -c "$(job "plant 1 2 $1")" || return
 	sleep 1 # until the kernel has turned its breakpoint into a jump
 	fncost record -o slow.fnc --like "$2"
 	sh -c "$(job uproot)"
@@ -69,10 +70,16 @@ the_fewest_runs_still_find_a_cause() {
 	finds_only vfs_write middling.fnc
 }
 
-# This often fails: one pair of tasks runs in either of two ways, 11% apart.
+# One pair of tasks runs in either of two ways, 11% apart.
 a_workload_with_two_modes_does_as_well() {
-	records pair.fnc hackbench -g 1 -f 1 -l 16000 -s 2000 && finds_only sock_write_iter pair.fnc &&
-	holds pair.fnc.json ".took <= ([5, 40 * .phases.bare.mean_s] | max) and $KEEPS_TO_THE_PLAN"
+	records pair.fnc -- hackbench -g 1 -f 1 -l 16000 -s 2000 && finds_only sock_write_iter pair.fnc &&
+	holds pair.fnc.json "$KEEPS_TO_THE_LIMIT"
+}
+
+# Counting fixture_dear is priced at under 1% of a run, and takes 5%.
+dear_probes_are_kept_if_there_is_no_time() {
+	records tight.fnc -- sh -c "$(job 'dear 5600 1000'); $(job 'leaf 168 400000')" &&
+	holds tight.fnc.json "$KEEPS_TO_THE_LIMIT"' and any(.notes[]; test("no time to try cheaper"))'
 }
 
 ktap_run short_runs_take_five_seconds
@@ -81,5 +88,6 @@ ktap_run steady_runs_take_forty_times_one
 ktap_run runs_of_an_eighth_of_a_second_keep_to_it
 ktap_run the_fewest_runs_still_find_a_cause
 ktap_run a_workload_with_two_modes_does_as_well
+ktap_run dear_probes_are_kept_if_there_is_no_time
 sed 's/^/# /' figures
 ktap_done

@@ -44,9 +44,16 @@ static const struct {
 	[STAGE_MODEL]		= { 1 + 1.0 / CAMPAIGN_BARE_EVERY, 0, 0.2 },
 };
 
-/* Such runs, if they are steady, may have to do with these, and not with the stage's least. */
-static const double fewest_runs[NR_STAGES] = {
-	[STAGE_DILATION] = 1, [STAGE_PROFILE] = 2, [STAGE_MODEL] = 3,
+/* If such runs are steady and the least do not fit, the stages make do with these, in this order. */
+static const struct {
+	enum stage stage;
+	double runs;
+} cuts[] = { { STAGE_MODEL, 3 }, { STAGE_DILATION, 1 }, { STAGE_PROFILE, 2 }, { STAGE_TIMING, 2 } };
+
+/* The runs of a stage: those that it needs to learn enough, and those that it has to make. */
+struct demand {
+	double needed;
+	double least;
 };
 
 /* What the runs so far have shown; NAN where they have not. */
@@ -216,24 +223,21 @@ static double runs_needed(const struct campaign *c, const struct workload *w, en
 }
 
 /* At level 2 a stage has the runs that it needs, at 1 its least, and at 0 one. */
-static double runs_at(const struct campaign *c, const struct workload *w, enum stage s,
-		      double needed, double level)
+static double runs_at(const struct stage_runs *stage, struct demand d, double level)
 {
-	const struct stage_runs *stage = &c->stages[s];
-	bool fewer = w->short_and_steady && fewest_runs[s] && least_runs(stage) < (double)stage->wanted;
-	double least = fmin(needed, fewer ? fewest_runs[s] : least_runs(stage));
-	double runs = level >= 1 ? least + (level - 1) * (needed - least) : fmax(1, level * least);
+	double runs = level >= 1 ? d.least + (level - 1) * (d.needed - d.least) :
+				   fmax(1, level * d.least);
 
-	return fmax((double)stage->done, floor(fmin(runs, needed)));
+	return fmax((double)stage->done, floor(fmin(runs, d.needed)));
 }
 
-static double left_s(const struct campaign *c, const struct workload *w, const double *needed,
+static double left_s(const struct campaign *c, const struct workload *w, const struct demand *demands,
 		     double level)
 {
 	double sum = 0;
 
 	for (int s = c->stage; s < NR_STAGES; s++) {
-		double runs = runs_at(c, w, s, needed[s], level);
+		double runs = runs_at(&c->stages[s], demands[s], level);
 
 		if (runs)
 			sum += (runs - (double)c->stages[s].done) * step_s(c, w, s) +
@@ -243,22 +247,22 @@ static double left_s(const struct campaign *c, const struct workload *w, const d
 	return sum;
 }
 
-static bool fits(const struct campaign *c, const struct workload *w, const double *needed,
+static bool fits(const struct campaign *c, const struct workload *w, const struct demand *demands,
 		 double limit_s, double level)
 {
-	return !(left_s(c, w, needed, level) > LIMIT_SHARE * limit_s - (clock_now() - c->start));
+	return !(left_s(c, w, demands, level) > LIMIT_SHARE * limit_s - (clock_now() - c->start));
 }
 
 /* The highest level from @low to @high at which the campaign ends in time, or else @low. */
-static double fit(const struct campaign *c, const struct workload *w, const double *needed,
+static double fit(const struct campaign *c, const struct workload *w, const struct demand *demands,
 		  double limit_s, double low, double high)
 {
-	if (fits(c, w, needed, limit_s, high))
+	if (fits(c, w, demands, limit_s, high))
 		return high;
 	while (high - low > 1e-6) {
 		double middle = (low + high) / 2;
 
-		*(fits(c, w, needed, limit_s, middle) ? &low : &high) = middle;
+		*(fits(c, w, demands, limit_s, middle) ? &low : &high) = middle;
 	}
 	return low;
 }
@@ -270,22 +274,37 @@ static double default_limit_s(const struct campaign *c, const struct workload *w
 	return c->short_by_default ? fmax(runs * w->run_s, MIN_LIMIT_S) - END_S : INFINITY;
 }
 
+static void find_demands(struct demand *demands, const struct campaign *c, const struct workload *w,
+			 double limit_s)
+{
+	for (int s = c->stage; s < NR_STAGES; s++) {
+		demands[s].needed = runs_needed(c, w, s);
+		demands[s].least = fmin(demands[s].needed, least_runs(&c->stages[s]));
+	}
+	for (size_t i = 0; w->short_and_steady && i < ARRAY_SIZE(cuts); i++) {
+		struct demand *d = &demands[cuts[i].stage];
+
+		if (!fits(c, w, demands, limit_s, 1))
+			d->least = fmin(d->least, cuts[i].runs);
+	}
+}
+
 bool plan_update(struct campaign *c)
 {
 	struct workload w = describe(c);
 	double limit_s = default_limit_s(c, &w), max_time_s = c->max_time_s ?: INFINITY;
-	double needed[NR_STAGES] = {}, enough, level;
+	struct demand demands[NR_STAGES] = {};
+	double enough, level;
 
-	for (int s = c->stage; s < NR_STAGES; s++)
-		needed[s] = runs_needed(c, &w, s);
-	enough = fit(c, &w, needed, limit_s, 1, 2);
-	level = fit(c, &w, needed, max_time_s, 0, enough);
+	find_demands(demands, c, &w, limit_s);
+	enough = fit(c, &w, demands, limit_s, 1, 2);
+	level = fit(c, &w, demands, max_time_s, 0, enough);
 	for (int s = c->stage; s < NR_STAGES; s++) {
-		c->stages[s].needed = (size_t)runs_at(c, &w, s, needed[s], enough);
-		c->stages[s].planned = (size_t)runs_at(c, &w, s, needed[s], level);
+		c->stages[s].needed = (size_t)runs_at(&c->stages[s], demands[s], enough);
+		c->stages[s].planned = (size_t)runs_at(&c->stages[s], demands[s], level);
 	}
-	c->left_s = left_s(c, &w, needed, level);
-	return fits(c, &w, needed, fmin(limit_s, max_time_s), 1);
+	c->left_s = left_s(c, &w, demands, level);
+	return fits(c, &w, demands, fmin(limit_s, max_time_s), 1);
 }
 
 unsigned int plan_profile_interval_ns(const struct campaign *c)
