@@ -41,7 +41,7 @@ static const struct {
 	[STAGE_BARE]		= { .runs = 1 },
 	[STAGE_SUSPECTS]	= { 1.2, 0, 0.2 },
 	[STAGE_PROFILE]		= { .runs = 1.3 },
-	[STAGE_MODEL]		= { 1 + 1.0 / CAMPAIGN_BARE_EVERY, 0, 0.2 },
+	[STAGE_MODEL]		= { 1 + 1.0 / CAMPAIGN_BARE_EVERY, 0, 0.1 },
 };
 
 /* If such runs are steady and the least do not fit, the stages make do with these, in this order. */
@@ -270,8 +270,10 @@ static double fit(const struct campaign *c, const struct workload *w, const stru
 static double default_limit_s(const struct campaign *c, const struct workload *w)
 {
 	double runs = w->steady ? STEADY_LIMIT_RUNS : LIMIT_RUNS;
+	/* Probes can cost more than their price. */
+	double run_s = fmin(w->run_s, phase_mean(c->rec, PHASE_BARE, wall_s));
 
-	return c->short_by_default ? fmax(runs * w->run_s, MIN_LIMIT_S) - END_S : INFINITY;
+	return c->short_by_default ? fmax(runs * run_s, MIN_LIMIT_S) - END_S : INFINITY;
 }
 
 static void find_demands(struct demand *demands, const struct campaign *c, const struct workload *w,
