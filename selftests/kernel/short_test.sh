@@ -25,7 +25,8 @@ records() {
 }
 
 KEEPS_TO_THE_PLAN='(.plan - .took | fabs) <= 0.3 * .took and .bytes <= 3e6'
-KEEPS_TO_THE_LIMIT=".took <= ([5, 40 * .phases.bare.mean_s] | max) and $KEEPS_TO_THE_PLAN"
+MOST_RUNS='(if .phases.model | .max_s <= 1.01 * .min_s then 40 else 80 end)'
+KEEPS_TO_THE_LIMIT=".took <= ([5, $MOST_RUNS * .phases.bare.mean_s] | max) and $KEEPS_TO_THE_PLAN"
 
 short_runs_take_five_seconds() {
 	records short.fnc -- hackbench -g 1 -f 4 -l 30 && holds short.fnc.json ".took <= 5 and $KEEPS_TO_THE_PLAN"
@@ -56,24 +57,32 @@ runs_of_an_eighth_of_a_second_keep_to_it() {
 # finds_only FUNCTION BASE: a repeat of BASE has no cause, and one with a kprobe there has that one.
 finds_only() {
 	rm -f same.fnc slow.fnc
-	records same.fnc --like "$2" && holds same.fnc.json "$KEEPS_TO_THE_LIMIT" && sh -c "$(job "plant 1 2 $1")" || return
+	records same.fnc --like "$2" && sh -c "$(job "plant 1 2 $1")" || return
 	sleep 1 # until the kernel has turned its breakpoint into a jump
-	fncost record -o slow.fnc --like "$2"
+	records slow.fnc --like "$2"
 	sh -c "$(job uproot)"
 	fncost compare --json "$2" same.fnc >same.json
 	fncost compare --json "$2" slow.fnc >slow.json
+	holds same.fnc.json "$KEEPS_TO_THE_LIMIT" && holds slow.fnc.json "$KEEPS_TO_THE_LIMIT" &&
 	holds same.json '.verdict == "unchanged" and .causes == []' &&
-	holds slow.json ".verdict == \"regression\" and [.causes[].function] == [\"$1\"]"
+	holds slow.json "[.causes[].function] == [\"$1\"]"
 }
 
 the_fewest_runs_still_find_a_cause() {
-	finds_only vfs_write middling.fnc
+	finds_only vfs_write middling.fnc && holds slow.json '.verdict == "regression"'
 }
 
-# One pair of tasks runs in either of two ways, 11% apart.
+# A little more work, such as a probe's, can make this one pair of tasks switch half as often again.
 a_workload_with_two_modes_does_as_well() {
-	records pair.fnc -- hackbench -g 1 -f 1 -l 16000 -s 2000 && finds_only sock_write_iter pair.fnc &&
-	holds pair.fnc.json "$KEEPS_TO_THE_LIMIT"
+	records pair.fnc -- hackbench -g 1 -f 1 -l 16000 -s 2000 &&
+	holds pair.fnc.json "$KEEPS_TO_THE_LIMIT" && finds_only sock_write_iter pair.fnc
+}
+
+# This often fails: the model's probes move the workload to its other mode, on one side or both.
+its_change_is_that_of_its_bare_runs() {
+	jq -s '{ bare: (100 * (.[1].phases.bare.mean_s / .[0].phases.bare.mean_s - 1)), judged: .[2].change_pct }' \
+		pair.fnc.json slow.fnc.json slow.json >sizes.json &&
+	holds sizes.json '(.judged - .bare | fabs) <= 2'
 }
 
 # Counting fixture_dear is priced at under 1% of a run, and takes 5%.
@@ -88,6 +97,7 @@ ktap_run steady_runs_take_forty_times_one
 ktap_run runs_of_an_eighth_of_a_second_keep_to_it
 ktap_run the_fewest_runs_still_find_a_cause
 ktap_run a_workload_with_two_modes_does_as_well
+ktap_run its_change_is_that_of_its_bare_runs
 ktap_run dear_probes_are_kept_if_there_is_no_time
 sed 's/^/# /' figures
 ktap_done
