@@ -369,6 +369,26 @@ static void add_file(struct recording *rec, const char *path, enum phase phase, 
 	recording_destroy(from);
 }
 
+static void a_slow_first_timing_run_hides_no_tick(void)
+{
+	struct sim *sim = sim_create(40);
+	struct recording *rec;
+
+	sim->anonymous_tick = true;
+	sim->work *= 10;
+	rec = sim_recording(sim);
+	sim_record(sim, rec, PHASE_SURVEY, 3, NULL, &rng);
+	for (int i = 0; i < 3; i++) {
+		sim->user_ns = i ? 5000 : 40000;
+		sim_record(sim, rec, PHASE_TIMING, 1, NULL, &rng);
+	}
+	time_driven_mark(rec, NULL);
+	CHECK(is_time_driven(rec, "timer_interrupt") && is_time_driven(rec, "tick_helper"));
+	CHECK(!is_time_driven(rec, "send") && !is_time_driven(rec, "free"));
+	recording_destroy(rec);
+	free(sim);
+}
+
 static void time_driven_of_real_dilation(void)
 {
 	static const char *const clocks[] = {
@@ -399,6 +419,7 @@ int main(void)
 	RUN(time_driven_of_fixed_work);
 	RUN(time_driven_of_a_fixed_duration);
 	RUN(time_driven_when_dilation_barely_slows);
+	RUN(a_slow_first_timing_run_hides_no_tick);
 	RUN(time_driven_of_real_dilation);
 	RUN(the_tick_gives_no_false_fit);
 	RUN(selection_serves_the_model_runs);

@@ -31,6 +31,7 @@ struct dilation {
 	double work;		/* slowed over normal: below 1 if the duration is fixed */
 	double slowdown;	/* of a unit of work */
 	double quantile;	/* Student's, for that many rows */
+	double *row_slowdown;	/* over that of all; the first timing run is slower than the rest */
 };
 
 static double sum(const double *x, size_t n)
@@ -38,22 +39,22 @@ static double sum(const double *x, size_t n)
 	return n ? summary_mean(x, n) * (double)n : 0;
 }
 
-/* Most calls are work, so the median call shows how much of it was done. */
-static double work_ratio(const struct dilation *d)
+/* Most calls are work, so the median call shows how much of it @rows rows from @first did. */
+static double work_ratio(const struct dilation *d, size_t first, size_t rows)
 {
 	size_t cols = d->normal.cols, nr = 0;
 	double *ratio = vector_create(2 * cols), *weight = ratio + cols, median;
 
 	for (size_t j = 0; j < cols; j++) {
-		weight[nr] = sum(matrix_col(&d->normal, j), d->normal.rows);
+		weight[nr] = sum(matrix_col(&d->normal, j) + first, rows);
 		if (weight[nr] > 0) {
-			ratio[nr] = sum(matrix_col(&d->slowed, j), d->slowed.rows) / weight[nr];
+			ratio[nr] = sum(matrix_col(&d->slowed, j) + first, rows) / weight[nr];
 			nr++;
 		}
 	}
 	median = summary_weighted_quantile(ratio, weight, nr, 0.5);
 	free(ratio);
-	return median > 0 ? fmin(median, 1) : 1;
+	return median > 0 ? median : 1;
 }
 
 static void set_row(struct matrix *to, size_t row, const struct runs *runs,
@@ -70,8 +71,9 @@ static void dilation_init(struct dilation *d, const struct runs *survey,
 			  const struct dataset *data)
 {
 	struct runs slowed = runs_slowed(survey->rec);
-	double time_s[2] = {}, cpu_s[2] = {}, stretch;
+	double time_s[2] = {}, cpu_s[2] = {}, stretch, work;
 	size_t rows = 0;
+	bool by_cpu;
 
 	for (size_t i = 0; i < slowed.nr; i++) {
 		struct runs normal = runs_like(survey, slowed.items[i]);
@@ -82,6 +84,7 @@ static void dilation_init(struct dilation *d, const struct runs *survey,
 	}
 	d->slowed = matrix_create(rows, data->calls.cols);
 	d->normal = matrix_create(rows, data->calls.cols);
+	d->row_slowdown = vector_create(rows);
 	for (size_t row = 0; row < rows; row++) {
 		const struct run *run = slowed.items[row];
 		struct runs normal = runs_like(survey, run);
@@ -95,13 +98,31 @@ static void dilation_init(struct dilation *d, const struct runs *survey,
 		runs_clear(&normal);
 	}
 	/* A workload that mostly sleeps takes no longer, but its busy ticks multiply. */
-	stretch = time_s[1] / time_s[0];
-	if (cpu_s[0] >= MIN_CPU_S)
-		stretch = fmax(stretch, cpu_s[1] / cpu_s[0]);
-	d->work = work_ratio(d);
+	by_cpu = cpu_s[0] >= MIN_CPU_S && cpu_s[1] / cpu_s[0] > time_s[1] / time_s[0];
+	stretch = by_cpu ? cpu_s[1] / cpu_s[0] : time_s[1] / time_s[0];
+	work = work_ratio(d, 0, rows);
+	for (size_t row = 0; row < rows; row++) {
+		double (*figure)(const struct run *run) = by_cpu ? run_cpu_s : run_time_s;
+		struct runs normal = runs_like(survey, slowed.items[row]);
+
+		d->row_slowdown[row] = figure(slowed.items[row]) / runs_mean(&normal, figure) /
+				       work_ratio(d, row, 1) / (stretch / work);
+		runs_clear(&normal);
+	}
+	d->work = fmin(work, 1);
 	d->slowdown = stretch / d->work;
 	d->quantile = rows > 1 ? t_quantile(0.975, (double)rows - 1) : 2;
 	runs_clear(&slowed);
+}
+
+/* How @row's calls would grow, up to a common factor, if @part of them followed time. */
+static double expected_ratio(const struct dilation *d, size_t row, double part)
+{
+	/* Slower probes take no work away if that is fixed, and all that they add if the time is. */
+	double work = pow(d->row_slowdown[row], fmax(-1, log(d->work) / log(d->slowdown)));
+
+	part = fmin(1, fmax(0, part));
+	return work * (1 - part + part * d->slowdown * d->row_slowdown[row]);
 }
 
 /* Estimate the part of the calls that follows time: 0 for work, 1 for the tick. */
@@ -110,15 +131,17 @@ static enum driver judge_dilation(const struct dilation *d, size_t col)
 	const double *normal = matrix_col(&d->normal, col), *slowed = matrix_col(&d->slowed, col);
 	size_t rows = d->normal.rows;
 	double before = sum(normal, rows), after = sum(slowed, rows), n = (double)rows;
-	double rise = before * d->work * (d->slowdown - 1), scatter = 0, part, error;
+	double rise = before * d->work * (d->slowdown - 1), scatter = 0, expected = 0, part, error;
 	bool clear = d->slowdown >= CLEAR_SLOWDOWN;
 
 	if (!(rise > 0))
 		return clear && after >= 2 * n ? TIME_DRIVEN : UNDECIDED;
-	for (size_t i = 0; i < rows; i++)
-		scatter += pow(slowed[i] - normal[i] * after / before, 2);
-	scatter = rows > 1 ? scatter * n / (n - 1) : before + pow(ASSUMED_SCATTER * before, 2);
 	part = (after - before * d->work) / rise;
+	for (size_t i = 0; i < rows; i++)
+		expected += normal[i] * expected_ratio(d, i, part);
+	for (size_t i = 0; i < rows; i++)
+		scatter += pow(slowed[i] - normal[i] * expected_ratio(d, i, part) * after / expected, 2);
+	scatter = rows > 1 ? scatter * n / (n - 1) : before + pow(ASSUMED_SCATTER * before, 2);
 	/* Even the tick itself is off by one in each run. */
 	error = (clear ? 1 : 2) * d->quantile * sqrt(scatter + n / 4) / rise;
 
@@ -222,6 +245,7 @@ int time_driven_mark(struct recording *rec, struct strlist *notes)
 
 	matrix_destroy(&d.slowed);
 	matrix_destroy(&d.normal);
+	free(d.row_slowdown);
 	dataset_clear(&data);
 	free(ticks);
 	runs_clear(&runs);
