@@ -172,6 +172,29 @@ static void the_samples_give_the_error_that_two_runs_cannot(void)
 	CHECK(named[true] >= 60 && !named[false]);
 }
 
+/* Every function scatters by 10% between runs, which none of its samples show. */
+static void two_runs_that_agree_by_chance_give_no_cause(void)
+{
+	int with_causes = 0;
+
+	for (int trial = 0; trial < 100; trial++) {
+		start();
+		for (enum side side = BASE; side < NR_SIDES; side++) {
+			struct recording *rec = sim_recording(sims[side]);
+
+			recs[side] = rec;
+			sim_record(sims[side], rec, PHASE_SURVEY, 2, NULL, &rng);
+			for (struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++)
+				for (size_t k = 0; k < run->totals.nr_samples; k++)
+					run->totals.samples[k].self[Q_CPU_NS].sum *= exp(0.1 * rng_normal(&rng));
+		}
+		blame_find(&blame, recs[BASE], recs[NEW], 0);
+		with_causes += !blame.reason;
+	}
+	printf("# %d of 100 had a cause\n", with_causes);
+	CHECK(with_causes <= 3);
+}
+
 /* As a kernel thread's is that happens to wake in one run. */
 static void a_wait_that_one_run_made_is_no_cause(void)
 {
@@ -734,6 +757,7 @@ int main(void)
 	RUN(no_causes_give_no_suspects);
 	RUN(wild_samples_hide_nothing);
 	RUN(the_samples_give_the_error_that_two_runs_cannot);
+	RUN(two_runs_that_agree_by_chance_give_no_cause);
 	RUN(a_wait_that_one_run_made_is_no_cause);
 	RUN(the_turns_of_other_cpus_are_no_cause);
 	RUN(a_cause_is_weighed_against_a_bare_run);

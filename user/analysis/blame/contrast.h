@@ -23,6 +23,7 @@ struct subject {
 	bool steady;			/* its calls repeat from run to run */
 	double charge_ns[NR_CHARGES][NR_SIDES];	/* for one call */
 	struct estimate charge[NR_CHARGES];	/* from a change in those */
+	double sampling_error_ns;	/* of the change in the CPU time of one call */
 	double own_calls;		/* those further calls that its callers' calls do not explain */
 	struct estimate volume;		/* from those */
 	struct changed_call *changed_calls;	/* the volume that it took over, largest first */

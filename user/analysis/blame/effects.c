@@ -32,6 +32,7 @@ struct calibration {
 	double call_ns;
 	double callee_ns;
 	double error_ns;
+	double usual_error;	/* of a busy function's change, as a part of its cost */
 };
 
 static double clamp(double value, double low, double high)
@@ -157,7 +158,7 @@ static void measure_charge(const struct contrast *c, struct subject *s, enum cha
 	e = run_table_shift(sides, y);
 	e.se /= 1 - pulled[BASE] - pulled[NEW];
 	if (charge == CHARGE_CPU)
-		e = estimate_with_known_part(e, sampling_error(sides, s, y));
+		s->sampling_error_ns = sampling_error(sides, s, y);
 	if (mean[BASE] || mean[NEW])
 		s->charge[charge] = estimate_with_error(e, drift * run_table_run_sd(sides, e));
 	free(y);
@@ -171,6 +172,25 @@ static double callees(const struct contrast *c, const struct subject *s)
 static bool is_timed(const struct contrast *c, const struct subject *s)
 {
 	return contrast_node(c, s, BASE)->timed && contrast_node(c, s, NEW)->timed;
+}
+
+static bool is_witness(const struct contrast *c, const struct subject *s)
+{
+	return s->calls[BASE] >= WITNESS_CALLS && !isnan(s->charge[CHARGE_CPU].se) && is_timed(c, s);
+}
+
+/* What disturbs a run reaches most functions, so one whose few runs agree better was lucky. */
+static double usual_error(const struct contrast *c)
+{
+	double *error = vector_create(c->nr_subjects), usual;
+	size_t nr = 0;
+
+	for (const struct subject *s = c->subjects; s < c->subjects + c->nr_subjects; s++)
+		if (is_witness(c, s) && s->charge_ns[CHARGE_CPU][BASE] > 0)
+			error[nr++] = s->charge[CHARGE_CPU].se / s->charge_ns[CHARGE_CPU][BASE];
+	usual = nr >= MIN_WITNESSES ? summary_median(error, nr) : 0;
+	free(error);
+	return usual;
 }
 
 static double calibration_bias(const struct calibration *cal, double nr_callees)
@@ -188,8 +208,7 @@ static size_t witnesses(const struct contrast *c, const struct calibration *cal,
 		const struct subject *s = &c->subjects[i];
 		double n = callees(c, s);
 
-		if (s->calls[BASE] >= WITNESS_CALLS && !isnan(s->charge[CHARGE_CPU].se) &&
-		    is_timed(c, s) && n >= least && n <= most)
+		if (is_witness(c, s) && n >= least && n <= most)
 			left[nr++] = (s->charge[CHARGE_CPU].value - calibration_bias(cal, n)) /
 				     fmax(n, 1);
 	}
@@ -210,7 +229,7 @@ static double probe_error_ns(const struct runs *runs)
 static struct calibration calibrate(const struct contrast *c)
 {
 	double *left = vector_create(c->nr_subjects);
-	struct calibration cal = {};
+	struct calibration cal = { .usual_error = usual_error(c) };
 	size_t nr = witnesses(c, &cal, 0, 0.05, left);
 
 	cal.call_ns = nr ? summary_median(left, nr) : 0;
@@ -244,6 +263,9 @@ static void finish_charge(const struct contrast *c, struct subject *s, enum char
 	double error = (c->unlike ? UNLIKE_BIAS : bias) * s->charge_ns[charge][BASE];
 	struct estimate e = s->charge[charge];
 
+	if (charge == CHARGE_CPU)
+		e = estimate_with_known_part(e, fmax(s->sampling_error_ns,
+						     cal->usual_error * s->charge_ns[charge][BASE]));
 	if (charge == CHARGE_CPU && is_timed(c, s))
 		e = estimate_move(e, -calibration_bias(cal, n));
 	e = estimate_with_error(e, hypot(error, cal->error_ns * (1 + n)));

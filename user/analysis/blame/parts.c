@@ -14,8 +14,6 @@
 #define MIN_PCT 0.5
 /* Between boots, as a part of the figure itself. */
 #define BIAS 0.02
-/* The weight of the model runs' scatter, in degrees of freedom. */
-#define MAX_PRIOR_DF 4
 
 /* The CPU time of the model runs, as long as it would be with no probes, for equal work. */
 struct level {
@@ -65,29 +63,22 @@ static double count_samples(const struct run *run)
 }
 
 /*
- * The binomial part of @e's error, @se, is known. Few runs tell little about the rest, so it is
- * pooled with the scatter of the model runs, as in a moderated t-test.
+ * The binomial part of the error is known. Few runs tell little about the rest, so it takes other
+ * evidence to trust that there is no more than they show.
  */
-static struct estimate moderate(struct estimate e, double se, const struct run_table *sides,
-				const struct level *level)
-{
-	double run_sd = run_table_run_sd(&level->sides, level->change_ns);
-	double prior = run_sd * run_sd * (1 / (double)sides->runs[BASE].nr +
-					  1 / (double)sides->runs[NEW].nr);
-	double prior_df = fmin(level->change_ns.df, MAX_PRIOR_DF);
-	double rest = e.df * fmax(e.se * e.se - se * se, 0) + prior_df * prior;
-
-	return estimate_with_error(estimate_t(e.value, sqrt(rest / (e.df + prior_df)),
-					      e.df + prior_df), se);
-}
+struct place_change {
+	struct estimate alone;
+	struct estimate trusted;
+};
 
 /* Only shares are taken from the profile runs, whose times include the sampling. */
-static struct estimate change_in(const struct run_table *sides, const struct level *level,
-				 const char *place)
+static struct place_change change_in(const struct run_table *sides, const struct level *level,
+				     const char *place, double moved)
 {
 	bool luck = !boots_are_alike(sides->runs[BASE].rec, sides->runs[NEW].rec);
 	double *y = vector_create(sides->nr), part_ns = 0, whole_ns = 0, nr = 0, variance = 0;
-	struct estimate change;
+	double scale, error;
+	struct estimate e;
 
 	for (size_t i = 0; i < sides->nr; i++) {
 		const struct run *run = run_table_run(sides, i);
@@ -104,12 +95,15 @@ static struct estimate change_in(const struct run_table *sides, const struct lev
 			nr++;
 		}
 	}
-	change = moderate(run_table_shift(sides, y), sqrt(variance), sides, level);
 	/* The profile runs may have had only some of a sweep's parameters. */
-	change = estimate_scale(change, level->base_ns * nr / whole_ns);
+	scale = level->base_ns * nr / whole_ns;
+	e = estimate_move(estimate_scale(run_table_shift(sides, y), scale), -moved);
+	error = part_ns / whole_ns * hypot(luck * BIAS * level->base_ns, level->change_ns.se);
 	free(y);
-	return estimate_with_error(change, part_ns / whole_ns *
-					   hypot(luck * BIAS * level->base_ns, level->change_ns.se));
+	return (struct place_change){
+		estimate_with_error(estimate_t(e.value, fmax(e.se, scale * sqrt(variance)), e.df), error),
+		estimate_with_error(estimate_with_known_part(e, scale * sqrt(variance)), error),
+	};
 }
 
 /* The function below @place whose share rose most on the side that has @more. */
@@ -166,18 +160,19 @@ static void test_place(struct causes *causes, const struct run_table *sides, enu
 static void test_places(struct cpu_parts *parts, struct causes *causes, const struct run_table *sides,
 			const struct level *level, double moved)
 {
-	struct estimate entry = estimate_move(change_in(sides, level, FRAME_ENTRY), -moved);
-	struct estimate user = change_in(sides, level, FRAME_USER);
+	struct place_change entry = change_in(sides, level, FRAME_ENTRY, moved);
+	struct place_change user = change_in(sides, level, FRAME_USER, 0);
 	struct estimate left = estimate_move(parts->whole, -parts->functions);
-	bool in_entry = agrees(entry, parts->whole, left), in_user = agrees(user, parts->whole, left);
+	bool in_entry = agrees(entry.trusted, parts->whole, left);
+	bool in_user = agrees(user.trusted, parts->whole, left);
 
 	/* The larger has the first claim. */
-	if (in_entry && in_user && fabs(entry.value) > fabs(user.value))
-		in_user = agrees(user, parts->whole, estimate_move(left, -entry.value));
+	if (in_entry && in_user && fabs(entry.trusted.value) > fabs(user.trusted.value))
+		in_user = agrees(user.trusted, parts->whole, estimate_move(left, -entry.trusted.value));
 	else if (in_entry && in_user)
-		in_entry = agrees(entry, parts->whole, estimate_move(left, -user.value));
-	parts->entry = entry;
-	parts->user = user;
+		in_entry = agrees(entry.trusted, parts->whole, estimate_move(left, -user.trusted.value));
+	parts->entry = in_entry ? entry.trusted : entry.alone;
+	parts->user = in_user ? user.trusted : user.alone;
 	test_place(causes, sides, CAUSE_ENTRY, parts->entry, in_entry, level->base_ns);
 	test_place(causes, sides, CAUSE_USER, parts->user, in_user, level->base_ns);
 }
