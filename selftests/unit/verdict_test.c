@@ -124,6 +124,8 @@ static void one_slow_bare_run_is_no_regression(void)
 {
 	for (int i = 0; i < 20; i++) {
 		CHECK_EQ(judge(with_bare_runs(0.37, 2), with_bare_runs(0.45, 1)).verdict,
+			 VERDICT_INCONCLUSIVE);
+		CHECK_EQ(judge(with_bare_runs(0.37, 2), with_bare_runs(0.38, 1)).verdict,
 			 VERDICT_UNCHANGED);
 		CHECK_EQ(judge(with_bare_runs(0.37, 2), with_bare_runs(0.45, 2)).verdict,
 			 VERDICT_REGRESSION);

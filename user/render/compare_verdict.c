@@ -81,7 +81,7 @@ static void add_response(struct doc *doc, const struct comparison *c)
 static void add_basis(struct doc *doc, const struct comparison *c)
 {
 	const struct decision *r = &c->decision;
-	bool pooled = r->judged == JUDGED_TOTAL && !r->by_stalls && !isnan(c->split.bare.se);
+	bool pooled = r->judged == JUDGED_TOTAL && !r->by_stalls && c->split.bare_counts;
 	char *what = r->metric ? xstrdup(r->metric) :
 				 xasprintf("the %s%s", judged_name(r->judged),
 					   pooled ? " with the bare runs" : "");

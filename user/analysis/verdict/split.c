@@ -20,6 +20,8 @@
 /* Beyond these, the runs with and without probes are not measuring one change. */
 #define MAX_BARE_GAP 0.03
 #define BARE_P 0.001
+/* A single bare run on a side can only cast doubt, and needs less for that. */
+#define DOUBT_P 0.05
 
 static void list_runs(struct split *split, const struct run_table *sides, const double *time_s)
 {
@@ -110,6 +112,7 @@ static void measure_bare(struct split *split, const struct timed_runs *bare)
 
 	split->bare = boots_shift(&bare->table, y, run_table_shift_robust);
 	split->overall = split->bare;
+	split->bare_counts = !isnan(split->bare.se) && run_table_fewest(&bare->table) >= MIN_BARE_RUNS;
 	free(y);
 }
 
@@ -119,11 +122,12 @@ static void pool_totals(struct split *split)
 	struct estimate total = estimate_own(split->total), bare = estimate_own(split->bare);
 	struct estimate gap = estimate_of_parts(bare.value - total.value, bare.own, total.own);
 
-	split->bare_differs = gap.p < BARE_P && fabs(gap.value) > MAX_BARE_GAP;
-	if (split->bare_differs)
-		split->overall = gap.value > 0 ? split->bare : split->total;
-	else if (isnan(gap.se))
+	split->bare_differs = gap.p < (split->bare_counts ? BARE_P : DOUBT_P) &&
+			      fabs(gap.value) > MAX_BARE_GAP;
+	if (!split->bare_counts || isnan(gap.se))
 		split->overall = split->total;
+	else if (split->bare_differs)
+		split->overall = gap.value > 0 ? split->bare : split->total;
 	else
 		split->overall = estimate_widen(estimate_pool(total, bare), split->total.added);
 }
@@ -196,13 +200,10 @@ static void measure_probed(struct split *split, const struct timed_runs *runs,
 
 void split_measure(struct split *split, const struct compared_runs *runs, struct strlist *notes)
 {
-	bool use_bare = run_table_fewest(&runs->bare.table) >= MIN_BARE_RUNS ||
-			!run_table_fewest(&runs->probed.table);
-
 	split->fixed_time = runs->bound == BOUND_TIME;
 	split->fixed_work = runs->bound == BOUND_WORK;
 	/* The time of a run that lasts a set time says nothing without its work. */
-	if (use_bare && (!split->fixed_time || runs->bare.log_work))
+	if (!split->fixed_time || runs->bare.log_work)
 		measure_bare(split, &runs->bare);
 	if (!split->fixed_time || runs->probed.log_work)
 		measure_probed(split, &runs->probed, notes);
