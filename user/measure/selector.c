@@ -73,6 +73,15 @@ static void drop_model_runs(struct recorder *recorder)
 	campaign_restart_stage(&recorder->campaign);
 }
 
+/* A budget that was typed goes before the default limit on the time. */
+static bool has_time_to_restart(const struct recorder *recorder)
+{
+	struct campaign campaign = recorder->campaign;
+
+	campaign.short_by_default &= !facts_get(&recorder->recipe.options, "budget");
+	return campaign_has_time_to_restart(&campaign, recorder->selected.nr_runs);
+}
+
 void selector_keep_to_budget(struct recorder *recorder)
 {
 	struct selected *selected = &recorder->selected;
@@ -87,7 +96,7 @@ void selector_keep_to_budget(struct recorder *recorder)
 	if (!(pct.low > selected->allowed_pct))
 		return;
 
-	in_time = campaign_has_time_to_restart(&recorder->campaign, selected->nr_runs);
+	in_time = has_time_to_restart(recorder);
 	if (in_time && selected->tries < MAX_TRIES && select_cheaper(recorder, pct.value, &cheaper)) {
 		caveat_add(recorder->rec,
 			   "Against the bare runs, counting %zu functions cost %.1f%% and not %.1f%%, so %zu cheaper ones were selected.",
