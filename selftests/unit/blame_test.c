@@ -251,6 +251,41 @@ static void the_turns_of_other_cpus_are_no_cause(void)
 	}
 }
 
+/* In every run, one call from @caller to @callee, which is not timed itself, takes a millisecond. */
+static void add_turn_below(struct recording *rec, const char *caller, const char *callee)
+{
+	int from = recording_find_function(rec, caller), to = recording_find_function(rec, callee);
+
+	facts_set(&rec->boots->facts, "clock.counts", "instructions");
+	facts_set(&rec->boots->facts, "cpu.online", "0-3");
+	for (struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++) {
+		struct sample *s = (struct sample *)totals_sample(&run->totals, from);
+
+		s->inclusive[Q_CPU_NS].sum += 1e6;
+		s->inclusive[Q_CPU_NS].sum_sq += 1e12;
+		((struct sample *)totals_sample(&run->totals, to))->samples = 0;
+		for (struct edge *e = run->totals.edges; e < run->totals.edges + run->totals.nr_edges; e++)
+			e->cpu_ns += (int)e->caller == from && (int)e->callee == to ? 1e6 : 0;
+	}
+}
+
+static void a_turn_in_an_untimed_callee_makes_no_call_dearer(void)
+{
+	double clean_ns;
+
+	sim_link(start(), "send", "wake", 1);
+	compare();
+	if (!CHECK(ranked(0, "send", CAUSE_CALLS)))
+		return;
+	clean_ns = blame.causes.items[0].change_ns.value;
+	add_turn_below(recs[BASE], "wake", "leaf7");
+	add_turn_below(recs[NEW], "wake", "leaf7");
+	blame_clear(&blame);
+	blame_find(&blame, recs[BASE], recs[NEW], 0);
+	if (CHECK(ranked(0, "send", CAUSE_CALLS)))
+		CHECK_NEAR(blame.causes.items[0].change_ns.value / clean_ns, 1, 0.05);
+}
+
 /* A unit of work takes about 9 us, so each delay is 3% of the run. */
 static void a_delay_loop_is_charged_to_its_caller(void)
 {
@@ -760,6 +795,7 @@ int main(void)
 	RUN(two_runs_that_agree_by_chance_give_no_cause);
 	RUN(a_wait_that_one_run_made_is_no_cause);
 	RUN(the_turns_of_other_cpus_are_no_cause);
+	RUN(a_turn_in_an_untimed_callee_makes_no_call_dearer);
 	RUN(a_cause_is_weighed_against_a_bare_run);
 	RUN(a_name_with_no_word_in_common_is_a_guess);
 	RUN(system_calls_are_listed_as_strace_spells_them);

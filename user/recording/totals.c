@@ -110,13 +110,14 @@ const struct sample *totals_sample(const struct totals *totals, uint32_t functio
 		       order_u32);
 }
 
+double moments_scatter(struct moments m, double weight)
+{
+	return m.sum > 0 ? sqrt(fmax(0, m.sum_sq * weight / (m.sum * m.sum) - 1)) : NAN;
+}
+
 double sample_scatter(const struct sample *sample)
 {
-	const struct moments *m = sample ? &sample->self[Q_CPU_NS] : NULL;
-
-	if (!m || !(m->sum > 0))
-		return NAN;
-	return sqrt(fmax(0, m->sum_sq * sample->weight / (m->sum * m->sum) - 1));
+	return sample ? moments_scatter(sample->self[Q_CPU_NS], sample->weight) : NAN;
 }
 
 double sample_mean_variance(const struct sample *sample)

@@ -120,7 +120,9 @@ double totals_calls(const struct totals *totals, uint32_t function);
 double totals_all_calls(const struct totals *totals);
 /* NULL if no call of the function was sampled. */
 const struct sample *totals_sample(const struct totals *totals, uint32_t function);
-/* The sd of a call's self time over its mean; NAN for NULL, or if that mean is not above 0. */
+/* The sd over the mean, for calls of that @weight; NAN if the mean is not above 0. */
+double moments_scatter(struct moments m, double weight);
+/* That of a call's self time; NAN for NULL. */
 double sample_scatter(const struct sample *sample);
 /* Of the mean self time, from having only samples of it; NAN for NULL, or if it is unknown. */
 double sample_mean_variance(const struct sample *sample);

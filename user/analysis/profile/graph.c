@@ -34,9 +34,9 @@ static int by_callee(const void *a, const void *b)
  * They are far longer than a call, so that its self time then scatters by more than its mean.
  */
 static bool holds_other_turns(const struct graph *graph, const struct run *run,
-			      const struct sample *sample)
+			      struct moments time, double weight)
 {
-	return sample_scatter(sample) > 1 && boot_takes_turns(&graph->rec->boots[run->boot]);
+	return moments_scatter(time, weight) > 1 && boot_takes_turns(&graph->rec->boots[run->boot]);
 }
 
 static bool saw_waits(const struct sample *sample)
@@ -49,7 +49,8 @@ struct timed {
 	double calls;
 	double calls_alone;	/* in the runs in which it held no other CPU's turn */
 	double self_ns_alone;
-	double others_share;	/* of its inclusive time */
+	bool turns_below;	/* its inclusive time held one */
+	double others_share;	/* of that time */
 };
 
 /* Sum each sample, scaled up to its function's calls. */
@@ -69,7 +70,9 @@ static void add_run(struct graph *graph, const struct run *run, struct timed *ti
 		node->timed |= s->samples > 0;
 		node->waits_known |= saw_waits(s);
 		timed[s->function].calls += calls;
-		if (!holds_other_turns(graph, run, s)) {
+		timed[s->function].turns_below |=
+			holds_other_turns(graph, run, s->inclusive[Q_CPU_NS], s->weight);
+		if (!holds_other_turns(graph, run, s->self[Q_CPU_NS], s->weight)) {
 			timed[s->function].calls_alone += calls;
 			timed[s->function].self_ns_alone += scale * s->self[Q_CPU_NS].sum;
 		}
@@ -126,6 +129,17 @@ static void link_arcs(struct graph *graph)
 	}
 }
 
+/* A callee that was not timed shows no turn of its own, but the stacks give its cost without any. */
+static double arc_others_share(const struct graph *graph, const struct timed *timed,
+			       const struct arc *arc)
+{
+	const struct node *callee = &graph->nodes[arc->callee];
+
+	if (callee->timed || !timed[arc->caller].turns_below)
+		return timed[arc->callee].others_share;
+	return fmin(1, fmax(0, 1 - known(callee->inclusive_ns) * arc->calls / arc->cpu_ns));
+}
+
 static double others_share(const struct graph *graph, const struct timed *timed, uint32_t f)
 {
 	const struct node *node = &graph->nodes[f];
@@ -133,7 +147,7 @@ static double others_share(const struct graph *graph, const struct timed *timed,
 
 	for (size_t k = 0; k < node->nr_out; k++)
 		if (node->out[k].callee != f)
-			ns += node->out[k].cpu_ns * timed[node->out[k].callee].others_share;
+			ns += node->out[k].cpu_ns * arc_others_share(graph, timed, &node->out[k]);
 	return fmin(1, fmax(0, known(ns / (node->inclusive_ns * node->calls))));
 }
 
@@ -143,18 +157,18 @@ static void take_out_other_turns(struct graph *graph, struct timed *timed)
 	bool any = false;
 
 	for (size_t f = 0; f < nr; f++)
-		any |= timed[f].calls_alone < timed[f].calls;
+		any |= timed[f].calls_alone < timed[f].calls || timed[f].turns_below;
 	for (int depth = 0; any && depth < STACK_DEPTH; depth++)
 		for (uint32_t f = 0; f < nr; f++)
 			timed[f].others_share = timed[f].calls ? others_share(graph, timed, f) : 0;
+	for (size_t i = 0; i < graph->nr_arcs; i++) {
+		graph->by_caller[i].cpu_ns *= 1 - arc_others_share(graph, timed, &graph->by_caller[i]);
+		graph->by_callee[i].cpu_ns *= 1 - arc_others_share(graph, timed, &graph->by_callee[i]);
+	}
 	for (size_t f = 0; any && f < nr; f++) {
 		graph->nodes[f].self_ns = timed[f].self_ns_alone / timed[f].calls_alone;
 		graph->nodes[f].others_share = timed[f].others_share;
 		graph->nodes[f].inclusive_ns *= 1 - timed[f].others_share;
-	}
-	for (size_t i = 0; i < graph->nr_arcs; i++) {
-		graph->by_caller[i].cpu_ns *= 1 - timed[graph->by_caller[i].callee].others_share;
-		graph->by_callee[i].cpu_ns *= 1 - timed[graph->by_callee[i].callee].others_share;
 	}
 }
 
@@ -281,7 +295,8 @@ double graph_charge_ns(const struct graph *graph, const struct run *run, uint32_
 	size_t nr;
 
 	if (!s || !(s->weight > 0) || role == ROLE_DELAY || role == ROLE_SPIN ||
-	    (charge == CHARGE_CPU ? holds_other_turns(graph, run, s) : role != ROLE_WORK))
+	    (charge == CHARGE_CPU ? holds_other_turns(graph, run, s->self[Q_CPU_NS], s->weight) :
+				    role != ROLE_WORK))
 		return NAN;
 	/* Its waits were timed, but not in this run. */
 	if (charge != CHARGE_CPU && graph->nodes[function].waits_known && !saw_waits(s))
