@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Blame from counts and stacks, in a made-up kernel of which few calls were timed, or none. */
 #include "analysis/blame/blame.h"
+#include "analysis/profile/api.h"
 #include "ktap.h"
 #include "simulated.h"
 
@@ -250,6 +251,38 @@ static void a_function_that_became_hot_needs_no_time_in_base(void)
 	CHECK(is_sole_cause("leaf3", CAUSE_TIME));
 }
 
+/* As if it ended in a tail call, "release" is in one stack only, below a caller that hardly runs. */
+static void one_stack_does_not_give_a_caller_all_calls(void)
+{
+	uint32_t rare, release;
+	struct runs runs;
+	struct graph graph;
+
+	start(false);
+	sim_add(sims[BASE], NULL, "rare", 0.0002, 10);
+	timed[BASE] = HOT "release ";
+	record(BASE);
+	rare = (uint32_t)recording_find_function(recs[BASE], "rare");
+	release = (uint32_t)recording_find_function(recs[BASE], "release");
+	for (struct run *run = recs[BASE]->runs; run < recs[BASE]->runs + recs[BASE]->nr_runs; run++) {
+		struct frames *frames = &recs[BASE]->frames;
+		int root = (int)frames_add(frames, (int)frames_add(frames, -1, events[BASE], 0),
+					   FRAME_KERNEL, 0);
+
+		if (run->phase != PHASE_PROFILE)
+			continue;
+		run->nr_stacks = 0;
+		add_samples(run, frames_add(frames, root, "syscall", 8), SAMPLES_A_RUN);
+		add_samples(run, frames_add(frames, (int)frames_add(frames, root, "rare", 8), "release", 8), 1);
+	}
+	runs = runs_with_costs(recs[BASE], NULL);
+	graph_init(&graph, &runs);
+	/* One sample is worth the time of 60 of its 10,000 calls. */
+	CHECK_NEAR(graph_arc(&graph, (int)rare, (int)release)->calls, 60, 30);
+	graph_clear(&graph);
+	runs_clear(&runs);
+}
+
 static bool scattered_times_are_blamed(int direction)
 {
 	int turn = 0;
@@ -359,6 +392,7 @@ int main(void)
 	RUN(only_like_profiles_of_time_give_causes);
 	RUN(sides_that_timed_other_functions_give_no_causes);
 	RUN(a_function_that_became_hot_needs_no_time_in_base);
+	RUN(one_stack_does_not_give_a_caller_all_calls);
 	RUN(stacks_vouch_for_scattered_times);
 	RUN(a_function_that_begins_to_sleep_needs_no_time_in_base);
 	RUN(a_sleep_that_one_side_did_not_time_is_no_change);

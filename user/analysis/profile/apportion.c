@@ -6,6 +6,7 @@
 #include "analysis/profile/apportion.h"
 #include "analysis/profile/places.h"
 #include "analysis/profile/shares.h"
+#include "math/api.h"
 #include "util/api.h"
 
 /* One run says nothing of how a time scatters. */
@@ -19,6 +20,7 @@ struct basis {
 	struct frame_link *links;
 	struct shares all;	/* of every profile run */
 	double *calls;		/* in a mean run */
+	double *share;		/* of a run's CPU time, callees included */
 	bool *by_stacks;	/* its CPU time, though it may have been timed */
 	double bare_share;
 };
@@ -46,8 +48,7 @@ static struct sample unmeasured_call(uint32_t function)
  */
 static double edge_calls(const struct basis *basis, const struct edge *edge, double nr_runs)
 {
-	double part =
-		edge->cpu_ns / nr_runs / (basis->all.inclusive[edge->callee] / basis->all.nr_runs);
+	double part = edge->cpu_ns / nr_runs / basis->share[edge->callee];
 
 	return part * basis->calls[edge->callee] / basis->calls[edge->caller];
 }
@@ -159,6 +160,28 @@ static bool *find_untimed(const struct recording *rec)
 	return untimed;
 }
 
+/* The stacks miss a function that ends in a tail call, and its timed calls do not. For free(). */
+static double *find_shares(const struct basis *basis)
+{
+	size_t nr = basis->runs->rec->nr_functions;
+	double *share = vector_create(nr), *weight = vector_create(nr);
+	double run_ns = 1e9 * basis->bare_share * runs_net_cpu_s(basis->runs);
+
+	for (size_t i = 0; i < basis->timing.nr; i++) {
+		const struct totals *totals = &basis->timing.items[i]->totals;
+
+		for (const struct sample *s = totals->samples; s < totals->samples + totals->nr_samples; s++) {
+			share[s->function] += s->inclusive[Q_CPU_NS].sum * basis->calls[s->function] / run_ns;
+			weight[s->function] += s->weight;
+		}
+	}
+	for (size_t f = 0; f < nr; f++)
+		share[f] = fmax(basis->all.inclusive[f] / basis->all.nr_runs,
+				basis->by_stacks[f] ? 0 : share[f] / weight[f]);
+	free(weight);
+	return share;
+}
+
 bool has_timed_calls(const struct recording *rec)
 {
 	return phase_choose(rec, rec, FOR_CALLS, MIN_TIMED_RUNS, run_has_samples,
@@ -183,6 +206,7 @@ static void apportion_all(struct runs *runs, bool only_stacks)
 		basis.by_stacks[f] = basis.profile.nr && (basis.by_stacks[f] || only_stacks);
 	basis.links = shares_link_frames(rec, basis.calls);
 	shares_init(&basis.all, basis.links, &basis.profile, 0, 1);
+	basis.share = find_shares(&basis);
 
 	runs->copies = xcalloc(runs->nr + 1, sizeof(*runs->copies));
 	for (size_t i = 0; i < runs->nr; i++)
@@ -193,6 +217,7 @@ static void apportion_all(struct runs *runs, bool only_stacks)
 
 	shares_clear(&basis.all);
 	free(basis.links);
+	free(basis.share);
 	free(basis.by_stacks);
 	free(basis.calls);
 	runs_clear(&basis.profile);
