@@ -54,8 +54,8 @@ runs_of_an_eighth_of_a_second_keep_to_it() {
 	done
 }
 
-# finds_only FUNCTION BASE: a repeat of BASE has no cause, and one with a kprobe there has that one.
-finds_only() {
+# finds FUNCTION BASE: a repeat of BASE has no cause, and one with a kprobe there has that one first.
+finds() {
 	rm -f same.fnc slow.fnc
 	records same.fnc --like "$2" && sh -c "$(job "plant 1 2 $1")" || return
 	sleep 1 # until the kernel has turned its breakpoint into a jump
@@ -65,17 +65,20 @@ finds_only() {
 	fncost compare --json "$2" slow.fnc >slow.json
 	holds same.fnc.json "$KEEPS_TO_THE_LIMIT" && holds slow.fnc.json "$KEEPS_TO_THE_LIMIT" &&
 	holds same.json '.verdict == "unchanged" and .causes == []' &&
-	holds slow.json "[.causes[].function] == [\"$1\"]"
+	jq '{ verdict, change_pct, causes: [.causes[] | { function, kind, change_ns }] }' slow.json >found.json &&
+	holds found.json ".causes[0].function == \"$1\""
 }
 
 the_fewest_runs_still_find_a_cause() {
-	finds_only vfs_write middling.fnc && holds slow.json '.verdict == "regression"'
+	finds vfs_write middling.fnc && holds found.json '.verdict == "regression" and (.causes | length) == 1'
 }
 
 # A little more work, such as a probe's, can make this one pair of tasks switch half as often again.
+# Those further calls are causes too, but nothing else is.
 a_workload_with_two_modes_does_as_well() {
 	records pair.fnc -- hackbench -g 1 -f 1 -l 16000 -s 2000 &&
-	holds pair.fnc.json "$KEEPS_TO_THE_LIMIT" && finds_only sock_write_iter pair.fnc
+	holds pair.fnc.json "$KEEPS_TO_THE_LIMIT" && finds sock_write_iter pair.fnc &&
+	holds found.json 'all(.causes[1:][]; .kind == "calls")'
 }
 
 # This often fails: the model's probes move the workload to its other mode, on one side or both.
