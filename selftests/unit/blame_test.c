@@ -195,6 +195,26 @@ static void two_runs_that_agree_by_chance_give_no_cause(void)
 	CHECK(with_causes <= 3);
 }
 
+/* In both runs of NEW, one timed call in a hundred was preempted for a millisecond. */
+static void one_preempted_sample_a_run_makes_no_victim(void)
+{
+	for (int all_timed = 0; all_timed < 2; all_timed++) {
+		start();
+		compare_two_runs("free");
+		for (struct run *run = recs[NEW]->runs; run < recs[NEW]->runs + 2; run++) {
+			struct sample *s = (struct sample *)totals_sample(&run->totals,
+					recording_find_function(recs[NEW], "release"));
+
+			s->weight_sq = all_timed ? s->weight : 100 * s->weight;
+			s->self[Q_WAIT_NS] = (struct moments){ 1e6, 1e12 };
+			s->inclusive[Q_WAIT_NS] = s->self[Q_WAIT_NS];
+		}
+		blame_clear(&blame);
+		blame_find(&blame, recs[BASE], recs[NEW], 0);
+		CHECK_EQ(is_named("release"), all_timed);
+	}
+}
+
 /* As a kernel thread's is that happens to wake in one run. */
 static void a_wait_that_one_run_made_is_no_cause(void)
 {
@@ -612,17 +632,20 @@ static void a_name_with_no_word_in_common_is_a_guess(void)
 		CHECK(!strcmp(blame.moves[i].name[NEW], blame.moves[i].guessed ? "obtain" : "free_noprof"));
 }
 
+/* Samples never show quite all the calls of the fault's handler to be the system call's. */
 static void system_calls_are_listed_as_strace_spells_them(void)
 {
-	sim_find(start(), "free")->self_ns += 1500;
-	for (enum side side = BASE; side < NR_SIDES; side++) {
-		strcpy(sim_find(sims[side], "send")->name, "__x64_sys_write");
-		strcpy(sim_find(sims[side], "receive")->name, "__x64_sys_newfstat");
-		strcpy(sim_find(sims[side], "release")->name, "handle_mm_fault");
+	for (int trial = 0; trial < 50; trial++) {
+		sim_find(start(), "free")->self_ns += 1500;
+		for (enum side side = BASE; side < NR_SIDES; side++) {
+			strcpy(sim_find(sims[side], "send")->name, "__x64_sys_write");
+			strcpy(sim_find(sims[side], "receive")->name, "__x64_sys_newfstat");
+			strcpy(sim_find(sims[side], "release")->name, "handle_mm_fault");
+		}
+		compare();
+		if (CHECK(blame.entries.nr == 1 && !strcmp(blame.entries.items->name, "fstat")))
+			CHECK_NEAR(blame.entries.items->change_ns.value, 30e6, 5e6);
 	}
-	compare();
-	if (CHECK(blame.entries.nr == 1 && !strcmp(blame.entries.items->name, "fstat")))
-		CHECK_NEAR(blame.entries.items->change_ns.value, 30e6, 5e6);
 }
 
 static void a_sweep_is_no_noise_in_a_system_call(void)
@@ -793,6 +816,7 @@ int main(void)
 	RUN(wild_samples_hide_nothing);
 	RUN(the_samples_give_the_error_that_two_runs_cannot);
 	RUN(two_runs_that_agree_by_chance_give_no_cause);
+	RUN(one_preempted_sample_a_run_makes_no_victim);
 	RUN(a_wait_that_one_run_made_is_no_cause);
 	RUN(the_turns_of_other_cpus_are_no_cause);
 	RUN(a_turn_in_an_untimed_callee_makes_no_call_dearer);

@@ -120,15 +120,28 @@ double sample_scatter(const struct sample *sample)
 	return sample ? moments_scatter(sample->self[Q_CPU_NS], sample->weight) : NAN;
 }
 
-double sample_mean_variance(const struct sample *sample)
+/* Where every call was timed, each weight is 1 and nothing is left to chance. */
+static double error_of_sum(const struct sample *sample, struct moments m)
 {
-	double mean = sample ? sample->self[Q_CPU_NS].sum / sample->weight : NAN;
+	return m.sum > 0 ? moments_scatter(m, sample->weight) * m.sum / sample->weight *
+			   sqrt(fmax(0, sample->weight_sq - sample->weight)) : 0;
+}
 
-	if (!sample || !sample->samples)
-		return sample && sample->stack_samples ? mean * mean / sample->stack_samples : NAN;
-	/* Where every call was timed, each weight is 1 and nothing is left to chance. */
-	return pow(sample_scatter(sample) * mean / sample->weight, 2) *
-	       fmax(0, sample->weight_sq - sample->weight);
+double sample_self_error(const struct sample *sample)
+{
+	struct moments self = sample->self[Q_CPU_NS];
+
+	if (!sample->samples)
+		return sample->stack_samples ? 1 / sqrt(sample->stack_samples) : NAN;
+	return self.sum > 0 ? error_of_sum(sample, self) / self.sum : NAN;
+}
+
+double sample_off_cpu_error(const struct sample *sample)
+{
+	struct moments sleep = sample->inclusive[Q_SLEEP_NS], wait = sample->inclusive[Q_WAIT_NS];
+
+	return (error_of_sum(sample, sleep) + error_of_sum(sample, wait)) /
+	       (fmax(sleep.sum, 0) + fmax(wait.sum, 0));
 }
 
 const struct edge *totals_edges(const struct totals *totals, uint32_t caller, size_t *nr)

@@ -124,8 +124,10 @@ const struct sample *totals_sample(const struct totals *totals, uint32_t functio
 double moments_scatter(struct moments m, double weight);
 /* That of a call's self time; NAN for NULL. */
 double sample_scatter(const struct sample *sample);
-/* Of the mean self time, from having only samples of it; NAN for NULL, or if it is unknown. */
-double sample_mean_variance(const struct sample *sample);
+/* The relative error of the mean self time, from having only samples of it; NAN if unknown. */
+double sample_self_error(const struct sample *sample);
+/* The same for the time off the CPU, callees included. */
+double sample_off_cpu_error(const struct sample *sample);
 /* The first of the @nr edges out of @caller. */
 const struct edge *totals_edges(const struct totals *totals, uint32_t caller, size_t *nr);
 

@@ -105,28 +105,34 @@ static void drop_wild_runs(const struct runs *runs, uint32_t function, double *y
 	free(known);
 }
 
-/* Of the mean of @y, by the scatter of the timed calls within a typical run; 0 if unknown. */
-static double side_sampling_error(const struct runs *runs, int function, const double *y)
+/* Of the mean of @y, by the scatter of the samples within a typical run; 0 if unknown. */
+static double side_sampling_error(const struct runs *runs, int function, enum charge charge,
+				  const double *y)
 {
-	double *variance = vector_create(runs->nr), error;
+	double *errors = vector_create(runs->nr), error;
 	size_t nr = 0;
 
-	for (size_t i = 0; i < runs->nr; i++) {
-		if (isnan(y[i]))
+	for (size_t i = 0; function >= 0 && i < runs->nr; i++) {
+		const struct sample *s = totals_sample(&runs->items[i]->totals, function);
+
+		if (!s || isnan(y[i]))
 			continue;
-		variance[nr] = sample_mean_variance(totals_sample(&runs->items[i]->totals, function));
-		nr += !isnan(variance[nr]);
+		errors[nr] = charge == CHARGE_CPU ?
+			     sample_self_error(s) * s->self[Q_CPU_NS].sum / s->weight :
+			     sample_off_cpu_error(s) * y[i];
+		nr += !isnan(errors[nr]);
 	}
-	error = nr ? sqrt(summary_median(variance, nr) / (double)nr) : 0;
-	free(variance);
+	error = nr ? summary_median(errors, nr) / sqrt((double)nr) : 0;
+	free(errors);
 	return error;
 }
 
 /* A few runs say little about their own scatter, but each has many samples. */
-static double sampling_error(const struct run_table *sides, const struct subject *s, const double *y)
+static double sampling_error(const struct run_table *sides, const struct subject *s,
+			     enum charge charge, const double *y)
 {
-	return hypot(side_sampling_error(&sides->runs[BASE], s->function[BASE], y),
-		     side_sampling_error(&sides->runs[NEW], s->function[NEW],
+	return hypot(side_sampling_error(&sides->runs[BASE], s->function[BASE], charge, y),
+		     side_sampling_error(&sides->runs[NEW], s->function[NEW], charge,
 					 y + sides->runs[BASE].nr));
 }
 
@@ -157,8 +163,11 @@ static void measure_charge(const struct contrast *c, struct subject *s, enum cha
 	mean[NEW] = winsorize(y + first, sides->nr - first, &pulled[NEW]);
 	e = run_table_shift(sides, y);
 	e.se /= 1 - pulled[BASE] - pulled[NEW];
+	/* Waits differ between runs by far more than that, so for them it is only a floor. */
 	if (charge == CHARGE_CPU)
-		s->sampling_error_ns = sampling_error(sides, s, y);
+		s->sampling_error_ns = sampling_error(sides, s, charge, y);
+	else
+		e.se = fmax(e.se, sampling_error(sides, s, charge, y));
 	if (mean[BASE] || mean[NEW])
 		s->charge[charge] = estimate_with_error(e, drift * run_table_run_sd(sides, e));
 	free(y);

@@ -12,6 +12,8 @@
 /* Between boots: as a part of the figure itself, and of the sd between runs. */
 #define BIAS 0.02
 #define DRIFT 0.25
+/* Samples tell how many calls are made below another entry, to within this part of them. */
+#define NESTED_ERROR 0.03
 /* Deeper than nearly any stack. */
 #define STACK_DEPTH 32
 
@@ -129,6 +131,8 @@ static void add_function(struct tally *tallies, const struct contrast *c, const 
 	/* Each side adds half of the variance. */
 	tally->calls_se_ns = hypot(tally->calls_se_ns, share * s->more_calls.se * M_SQRT1_2 *
 						       graph->nodes[function].inclusive_ns);
+	tally->calls_se_ns = hypot(tally->calls_se_ns, NESTED_ERROR * roots->nested[function] *
+						       s->calls[side] * graph->nodes[function].inclusive_ns);
 }
 
 static struct kernel_entry measure(const struct contrast *c, const struct tally *tally)
