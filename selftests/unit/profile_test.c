@@ -18,6 +18,7 @@ static void start(uint32_t nr_functions)
 	profile_clear(&profile);
 	recording_destroy(rec);
 	rec = recording_create();
+	recording_add_boot(rec, "one");
 	for (uint32_t f = 0; f < nr_functions; f++) {
 		snprintf(name, sizeof(name), "f%u", f);
 		all[f] = recording_add_function(rec, name);

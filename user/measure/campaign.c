@@ -132,16 +132,6 @@ void campaign_time_like(struct campaign *c, const struct recording *other)
 	runs_clear(&timed);
 }
 
-static bool only_repeats_survey(const struct campaign *c)
-{
-	return !c->timed.nr && c->stages[STAGE_SURVEY].done;
-}
-
-bool campaign_has_nothing_to_time(const struct campaign *c)
-{
-	return c->stages[STAGE_TIMING].done && only_repeats_survey(c);
-}
-
 /* The pilot then stands as a timing run like those that follow it. */
 static bool take_pilot(struct campaign *c)
 {
@@ -152,7 +142,9 @@ static bool take_pilot(struct campaign *c)
 	if (!pilot->sampled)
 		c->timed.nr = 0;
 	totals_keep_samples(&pilot->totals, c->timed.functions, c->timed.nr);
-	return !only_repeats_survey(c);
+	/* With no call to time, timing runs would only repeat the survey. */
+	c->stages[STAGE_TIMING].useless = !c->timed.nr && c->stages[STAGE_SURVEY].done;
+	return !c->stages[STAGE_TIMING].useless;
 }
 
 bool campaign_take_run(struct campaign *c)

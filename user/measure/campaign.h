@@ -38,6 +38,7 @@ struct stage_runs {
 	size_t needed;		/* for that, within the default limit on the time */
 	size_t planned;		/* fewer, if max_time_s is short */
 	size_t done;
+	bool useless;		/* as its first run has shown */
 	double first_s;		/* with attaching */
 	double rest_s;
 };
@@ -82,8 +83,6 @@ void campaign_restart_stage(struct campaign *campaign);
 bool campaign_has_time_to_restart(const struct campaign *campaign, size_t nr_runs);
 /* Start again with no run wanted or done, and no limit on the time. The functions stay. */
 void campaign_rewind(struct campaign *campaign);
-/* Whether the pilot has timed no call, so that timing runs would only repeat the survey. */
-bool campaign_has_nothing_to_time(const struct campaign *campaign);
 /* Whether max_time_s took any run away. */
 bool campaign_was_cut(const struct campaign *campaign);
 void campaign_clear(struct campaign *campaign);

@@ -35,13 +35,13 @@ static const struct {
 	double first_probes;	/* that the first step takes besides */
 } costs[NR_STAGES] = {
 	[STAGE_WARMUP]		= { .runs = 1 },
-	[STAGE_SURVEY]		= { 1, 0.2, 0.9 },
-	[STAGE_TIMING]		= { 1, 1, 0.5, .first_probes = 2 },
-	[STAGE_DILATION]	= { 2, 1, 0.2 },
+	[STAGE_SURVEY]		= { .runs = 1, .probes = 0.2, .setup_s = 0.9 },
+	[STAGE_TIMING]		= { .runs = 1, .probes = 1, .setup_s = 0.5, .first_probes = 2 },
+	[STAGE_DILATION]	= { .runs = 2, .probes = 1, .setup_s = 0.2 },
 	[STAGE_BARE]		= { .runs = 1 },
-	[STAGE_SUSPECTS]	= { 1.2, 0, 0.2 },
+	[STAGE_SUSPECTS]	= { .runs = 1.2, .setup_s = 0.2 },
 	[STAGE_PROFILE]		= { .runs = 1.3 },
-	[STAGE_MODEL]		= { 1 + 1.0 / CAMPAIGN_BARE_EVERY, 0, 0.1 },
+	[STAGE_MODEL]		= { .runs = 1 + 1.0 / CAMPAIGN_BARE_EVERY, .setup_s = 0.1 },
 };
 
 /* If such runs are steady and the least do not fit, the stages make do with these, in this order. */
@@ -208,7 +208,7 @@ static double runs_needed(const struct campaign *c, const struct workload *w, en
 {
 	double most = (double)c->stages[s].wanted, least = least_runs(&c->stages[s]);
 
-	if (s == STAGE_TIMING && campaign_has_nothing_to_time(c))
+	if (c->stages[s].useless)
 		return 0;
 	if (s == STAGE_DILATION && c->rec->same_inputs &&
 	    w->slowdown >= (w->steady ? CLEAR_SLOWDOWN : ENOUGH_DILATION))

@@ -18,7 +18,6 @@ struct basis {
 	struct runs timing;
 	struct runs profile;
 	struct frame_link *links;
-	struct shares all;	/* of every profile run */
 	double *calls;		/* in a mean run */
 	double *share;		/* of a run's CPU time, callees included */
 	bool *by_stacks;	/* its CPU time, though it may have been timed */
@@ -166,7 +165,9 @@ static double *find_shares(const struct basis *basis)
 	size_t nr = basis->runs->rec->nr_functions;
 	double *share = vector_create(nr), *weight = vector_create(nr);
 	double run_ns = 1e9 * basis->bare_share * runs_net_cpu_s(basis->runs);
+	struct shares all;
 
+	shares_init(&all, basis->links, &basis->profile, 0, 1);
 	for (size_t i = 0; i < basis->timing.nr; i++) {
 		const struct totals *totals = &basis->timing.items[i]->totals;
 
@@ -176,8 +177,9 @@ static double *find_shares(const struct basis *basis)
 		}
 	}
 	for (size_t f = 0; f < nr; f++)
-		share[f] = fmax(basis->all.inclusive[f] / basis->all.nr_runs,
+		share[f] = fmax(all.inclusive[f] / all.nr_runs,
 				basis->by_stacks[f] ? 0 : share[f] / weight[f]);
+	shares_clear(&all);
 	free(weight);
 	return share;
 }
@@ -205,7 +207,6 @@ static void apportion_all(struct runs *runs, bool only_stacks)
 	for (size_t f = 0; f < rec->nr_functions; f++)
 		basis.by_stacks[f] = basis.profile.nr && (basis.by_stacks[f] || only_stacks);
 	basis.links = shares_link_frames(rec, basis.calls);
-	shares_init(&basis.all, basis.links, &basis.profile, 0, 1);
 	basis.share = find_shares(&basis);
 
 	runs->copies = xcalloc(runs->nr + 1, sizeof(*runs->copies));
@@ -215,7 +216,6 @@ static void apportion_all(struct runs *runs, bool only_stacks)
 		runs->items[i] = &runs->copies[i];
 	runs->nr_apportioned = runs->nr;
 
-	shares_clear(&basis.all);
 	free(basis.links);
 	free(basis.share);
 	free(basis.by_stacks);
