@@ -132,6 +132,20 @@ static void one_slow_bare_run_is_no_regression(void)
 	}
 }
 
+static void a_change_that_only_the_probed_runs_show_is_in_doubt(void)
+{
+	for (int nr_bare = 1; nr_bare <= 4; nr_bare *= 4) {
+		for (int bare_too = 0; bare_too < 2; bare_too++) {
+			struct recording *new = with_bare_runs(bare_too ? 0.39 : 0.37, nr_bare);
+
+			for (struct run *run = new->runs; run < new->runs + new->nr_runs; run++)
+				run->time_s *= run->phase == PHASE_MODEL ? 1.12 : 1;
+			CHECK_EQ(judge(with_bare_runs(0.37, 2), new).verdict,
+				 bare_too ? VERDICT_REGRESSION : VERDICT_INCONCLUSIVE);
+		}
+	}
+}
+
 static void a_set_time_with_no_counts_is_not_unchanged(void)
 {
 	static const struct {
@@ -585,6 +599,7 @@ int main(void)
 	RUN(two_modes_are_noise_and_no_change);
 	RUN(a_set_time_with_no_counts_is_not_unchanged);
 	RUN(one_slow_bare_run_is_no_regression);
+	RUN(a_change_that_only_the_probed_runs_show_is_in_doubt);
 	RUN(only_work_in_the_kernel_shows_that_a_round_time_is_chance);
 	return ktap_done();
 }
