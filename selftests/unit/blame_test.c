@@ -215,6 +215,28 @@ static void one_preempted_sample_a_run_makes_no_victim(void)
 	}
 }
 
+static bool names_waiter(const char *function)
+{
+	for (const struct cause *c = blame.causes.items; c < blame.causes.items + blame.causes.nr; c++)
+		if (!strcmp(c->function, function) && c->kind == CAUSE_WAITING)
+			return true;
+	return false;
+}
+
+static void a_wait_that_one_run_timed_is_no_cause(void)
+{
+	for (size_t timed = 1; timed <= 3; timed += 2) {
+		sim_link(start(), "wake", "usleep_range_state", 1);
+		compare();
+		for (size_t i = timed; i < recs[NEW]->nr_runs; i++)
+			((struct sample *)totals_sample(&recs[NEW]->runs[i].totals,
+				recording_find_function(recs[NEW], "wake")))->weight = 0;
+		blame_clear(&blame);
+		blame_find(&blame, recs[BASE], recs[NEW], 0);
+		CHECK_EQ(names_waiter("wake"), timed > 1);
+	}
+}
+
 /* As a kernel thread's is that happens to wake in one run. */
 static void a_wait_that_one_run_made_is_no_cause(void)
 {
@@ -817,6 +839,7 @@ int main(void)
 	RUN(the_samples_give_the_error_that_two_runs_cannot);
 	RUN(two_runs_that_agree_by_chance_give_no_cause);
 	RUN(one_preempted_sample_a_run_makes_no_victim);
+	RUN(a_wait_that_one_run_timed_is_no_cause);
 	RUN(a_wait_that_one_run_made_is_no_cause);
 	RUN(the_turns_of_other_cpus_are_no_cause);
 	RUN(a_turn_in_an_untimed_callee_makes_no_call_dearer);

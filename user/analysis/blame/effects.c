@@ -136,6 +136,16 @@ static double sampling_error(const struct run_table *sides, const struct subject
 					 y + sides->runs[BASE].nr));
 }
 
+/* One run says nothing of how a wait scatters, nor do the zeros of a side that made none. */
+static bool is_single(const double *y, size_t n)
+{
+	size_t nr = 0;
+
+	for (size_t i = 0; i < n; i++)
+		nr += !isnan(y[i]);
+	return nr == 1;
+}
+
 /* Leaves the change for one call in s->charge[], for finish_charge() to scale. */
 static void measure_charge(const struct contrast *c, struct subject *s, enum charge charge)
 {
@@ -168,6 +178,8 @@ static void measure_charge(const struct contrast *c, struct subject *s, enum cha
 		s->sampling_error_ns = sampling_error(sides, s, charge, y);
 	else
 		e.se = fmax(e.se, sampling_error(sides, s, charge, y));
+	if (charge != CHARGE_CPU && (is_single(y, first) || is_single(y + first, sides->nr - first)))
+		e = estimate_point(NAN);
 	if (mean[BASE] || mean[NEW])
 		s->charge[charge] = estimate_with_error(e, drift * run_table_run_sd(sides, e));
 	free(y);
