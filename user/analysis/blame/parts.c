@@ -53,15 +53,6 @@ static double level_ns(const struct level *level, enum side side, const struct r
 	return ns;
 }
 
-static double count_samples(const struct run *run)
-{
-	double sum = 0;
-
-	for (size_t i = 0; i < run->nr_stacks; i++)
-		sum += run->stacks[i].samples;
-	return sum;
-}
-
 /*
  * The binomial part of the error is known. Few runs tell little about the rest, so it takes other
  * evidence to trust that there is no more than they show.
@@ -88,7 +79,7 @@ static struct place_change change_in(const struct run_table *sides, const struct
 		y[i] = ns * places_share(run_table_rec(sides, i), run, place);
 		if (isnan(y[i]))
 			continue;
-		variance += y[i] * (ns - y[i]) / count_samples(run) / pow((double)sides->runs[side].nr, 2);
+		variance += y[i] * (ns - y[i]) / places_samples(run) / pow((double)sides->runs[side].nr, 2);
 		if (side == BASE) {
 			part_ns += y[i];
 			whole_ns += ns;

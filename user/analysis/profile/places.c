@@ -68,6 +68,15 @@ double places_share(const struct recording *rec, const struct run *run, const ch
 	return weight_below(rec, run, place) / weight_below(rec, run, NULL);
 }
 
+double places_samples(const struct run *run)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < run->nr_stacks; i++)
+		sum += run->stacks[i].samples;
+	return sum;
+}
+
 static int by_share(const void *a, const void *b)
 {
 	const struct place_share *x = a, *y = b;

@@ -29,6 +29,8 @@ bool places_are_of_time(const char *event);
 bool places_agree(const struct recording *a, const struct recording *b);
 /* The part of @run's weight that is below the frame named @place, such as FRAME_USER. */
 double places_share(const struct recording *rec, const struct run *run, const char *place);
+/* The number of samples in all the stacks of @run. */
+double places_samples(const struct run *run);
 
 /* Of the stacks below the frame named @place, or of all if that is NULL. They point into @rec. */
 void places_find(struct places *places, const struct recording *rec, const char *place);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/profile/places.h"
 #include "analysis/profile/shares.h"
 #include "math/api.h"
 #include "util/api.h"
@@ -137,13 +138,12 @@ static void add_profile(struct shares *shares, const struct frame_link *links, c
 {
 	double all = 0;
 
-	for (size_t i = 0; i < run->nr_stacks; i++) {
+	for (size_t i = 0; i < run->nr_stacks; i++)
 		all += run->stacks[i].weight;
-		shares->nr_samples += run->stacks[i].samples;
-	}
 	for (size_t i = 0; all > 0 && i < run->nr_stacks; i++)
 		add_stack(shares, links, run->stacks[i].frame, run->stacks[i].weight / all);
 	shares->nr_runs += all > 0;
+	shares->nr_samples += places_samples(run);
 }
 
 void shares_init(struct shares *shares, const struct frame_link *links, const struct runs *profile,
