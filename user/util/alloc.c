@@ -63,11 +63,3 @@ char *xasprintf(const char *fmt, ...)
 	va_end(args);
 	return s;
 }
-
-void *array_grow(void *array, size_t len, size_t size)
-{
-	if (!(len & (len - 1)))
-		array = xreallocarray(array, len ? 2 * len : 1, size);
-	memset((char *)array + len * size, 0, size);
-	return array;
-}

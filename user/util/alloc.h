@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stddef.h>
+#include <string.h>
 
 #include "util/error.h"
 
@@ -22,7 +23,14 @@ char *xstrndup(const char *s, size_t length) __attribute__((returns_nonnull));
 char *xhex(const void *bytes, size_t size) __attribute__((returns_nonnull));
 char *xasprintf(const char *fmt, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 char *xvasprintf(const char *fmt, va_list args) PRINTF_LIKE(1, 0) __attribute__((returns_nonnull));
-void *array_grow(void *array, size_t len, size_t size) __attribute__((returns_nonnull));
+
+static inline void *array_grow(void *array, size_t len, size_t size)
+{
+	if (!(len & (len - 1)))
+		array = xreallocarray(array, len ? 2 * len : 1, size);
+	memset((char *)array + len * size, 0, size);
+	return array;
+}
 
 /*
  * Add a zeroed element to an array and yield its address. The capacity is

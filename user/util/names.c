@@ -1,17 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 /* It needs size_t. */
 #include <hashtab.h>
+#include <objalloc.h>
 
 #include "util/alloc.h"
 #include "util/names.h"
 
-/* The table holds the list's own strings, and this follows the zero of each. */
-struct trailer {
+struct entry {
 	hashval_t hash;
 	uint32_t index;
+	char text[];		/* the list points here */
+};
+
+/* A kernel has 50,000 names, which come and go together. */
+struct names_index {
+	struct htab *table;
+	struct objalloc *entries;
 };
 
 struct key {
@@ -20,30 +28,24 @@ struct key {
 	hashval_t hash;
 };
 
-static struct trailer trailer_of(const char *name, size_t length)
+static hashval_t hash_of(const void *entry)
 {
-	struct trailer trailer;
-
-	memcpy(&trailer, name + length + 1, sizeof(trailer));
-	return trailer;
+	return ((const struct entry *)entry)->hash;
 }
 
-static hashval_t hash_of(const void *name)
+static int is_key(const void *element, const void *data)
 {
-	return trailer_of(name, strlen(name)).hash;
-}
-
-static int is_key(const void *name, const void *data)
-{
+	const struct entry *entry = element;
 	const struct key *key = data;
 
-	return !strncmp(name, key->text, key->length) && !((const char *)name)[key->length];
+	return entry->hash == key->hash && !strncmp(entry->text, key->text, key->length) &&
+	       !entry->text[key->length];
 }
 
-/* The table's address differs from run to run, so no file can hold names that all collide. */
+/* The index's address differs from run to run, so no file can hold names that all collide. */
 static struct key key_of(const struct names *names, const char *text, size_t length)
 {
-	hashval_t seed = (hashval_t)(uintptr_t)names->table;
+	hashval_t seed = (hashval_t)(uintptr_t)names->index;
 
 	return (struct key){ text, length, iterative_hash(text, length, seed) };
 }
@@ -51,32 +53,39 @@ static struct key key_of(const struct names *names, const char *text, size_t len
 int names_find_n(const struct names *names, const char *text, size_t length)
 {
 	struct key key = key_of(names, text, length);
-	const char *name = names->table ? htab_find_with_hash(names->table, &key, key.hash) : NULL;
+	const struct entry *entry =
+		names->index ? htab_find_with_hash(names->index->table, &key, key.hash) : NULL;
 
-	return name ? (int)trailer_of(name, length).index : -1;
+	return entry ? (int)entry->index : -1;
+}
+
+static struct names_index *create_index(void)
+{
+	struct names_index *index = xcalloc(1, sizeof(*index));
+
+	index->table = alloc_checked(htab_try_create(1, hash_of, is_key, NULL));
+	index->entries = alloc_checked(objalloc_create());
+	return index;
 }
 
 size_t names_add_n(struct names *names, const char *text, size_t length)
 {
-	struct trailer trailer = { .index = (uint32_t)names->list.nr };
+	struct entry *entry;
 	struct key key;
 	void **slot;
-	char *name;
 
-	names->table = names->table ?: alloc_checked(htab_try_create(1, hash_of, is_key, NULL));
+	names->index = names->index ?: create_index();
 	key = key_of(names, text, length);
-	slot = alloc_checked(htab_find_slot_with_hash(names->table, &key, key.hash, INSERT));
+	slot = alloc_checked(htab_find_slot_with_hash(names->index->table, &key, key.hash, INSERT));
 	if (*slot)
-		return trailer_of(*slot, length).index;
+		return ((const struct entry *)*slot)->index;
 
-	trailer.hash = key.hash;
-	name = alloc_checked(malloc(length + 1 + sizeof(trailer)));
-	memcpy(name, text, length);
-	name[length] = '\0';
-	memcpy(name + length + 1, &trailer, sizeof(trailer));
-	*array_push(names->list.items, names->list.nr) = name;
-	*slot = name;
-	return trailer.index;
+	entry = alloc_checked(objalloc_alloc(names->index->entries, sizeof(*entry) + length + 1));
+	*entry = (struct entry){ key.hash, (uint32_t)names->list.nr };
+	*(char *)mempcpy(entry->text, text, length) = '\0';
+	*array_push(names->list.items, names->list.nr) = entry->text;
+	*slot = entry;
+	return entry->index;
 }
 
 int names_find(const struct names *names, const char *name)
@@ -91,8 +100,13 @@ size_t names_add(struct names *names, const char *name)
 
 void names_clear(struct names *names)
 {
-	if (names->table)
-		htab_delete(names->table);
-	names->table = NULL;
-	strlist_clear(&names->list);
+	struct names_index *index = names->index;
+
+	if (!index)
+		return;
+	htab_delete(index->table);
+	objalloc_free(index->entries);
+	free(index);
+	free(names->list.items);
+	*names = (struct names){};
 }

@@ -6,8 +6,8 @@
 
 /* A list of distinct strings that is quick to search. All zeros is the empty one. */
 struct names {
-	struct strlist list;
-	struct htab *table;
+	struct strlist list;		/* only to be read */
+	struct names_index *index;
 };
 
 /* The index of @name, which is added if it is new. */
