@@ -18,22 +18,22 @@ static void add_word(uint32_t *crc, uint64_t word)
 	*crc = (uint32_t)crc32(*crc, (const Bytef *)&word, sizeof(word));
 }
 
-static void add_value(uint32_t *crc, sqlite3_stmt *stmt, int column)
+static void add_value(uint32_t *crc, sqlite3_value *column)
 {
-	int type = sqlite3_column_type(stmt, column);
+	int type = sqlite3_value_type(column);
 	union {
 		double real;
 		uint64_t word;
 	} value = {};
 
 	if (type == SQLITE_INTEGER) {
-		value.word = (uint64_t)sqlite3_column_int64(stmt, column);
+		value.word = (uint64_t)sqlite3_value_int64(column);
 	} else if (type == SQLITE_FLOAT) {
-		value.real = sqlite3_column_double(stmt, column);
+		value.real = sqlite3_value_double(column);
 	} else if (type != SQLITE_NULL) {
-		const void *bytes = sqlite3_column_blob(stmt, column);
+		const void *bytes = sqlite3_value_blob(column);
 
-		value.word = (uint64_t)sqlite3_column_bytes(stmt, column);
+		value.word = (uint64_t)sqlite3_value_bytes(column);
 		*crc = (uint32_t)crc32(*crc, bytes ?: "", (uInt)value.word);
 	}
 	add_word(crc, value.word + (uint64_t)type);
@@ -44,8 +44,8 @@ void db_checksum_add_row(uint32_t *crc, sqlite3_stmt *stmt)
 	if (sqlite3_column_type(stmt, 0) == SQLITE_TEXT &&
 	    same_text((const char *)sqlite3_column_text(stmt, 0), KEY))
 		return;
-	for (int i = 0; i < sqlite3_column_count(stmt); i++)
-		add_value(crc, stmt, i);
+	for (int i = 0, nr = sqlite3_column_count(stmt); i < nr; i++)
+		add_value(crc, sqlite3_column_value(stmt, i));
 }
 
 static uint32_t change_counter(sqlite3 *db)

@@ -80,8 +80,11 @@ static int watched_open(const char *path, int flags, int mode)
 
 static void install(void)
 {
-	sqlite3_vfs *vfs = sqlite3_vfs_find(NULL);
+	sqlite3_vfs *vfs;
 
+	/* Its statistics take a lock for each allocation. */
+	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+	vfs = sqlite3_vfs_find(NULL);
 	vfs->xSetSystemCall(vfs, "open", (sqlite3_syscall_ptr)watched_open);
 }
 

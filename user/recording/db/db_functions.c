@@ -4,74 +4,83 @@
 #include <zlib.h>
 
 #include "recording/db/db_functions.h"
+#include "recording/db/db_leb128.h"
 #include "util/api.h"
 
-#define MAX_NUMBERS_BYTES (3 * sizeof("-9223372036854775808"))
+/* After its name and module, a function has these. An offset or a size of -1 wraps round. */
+enum { GAP, SIZE, FLAGS, NR_NUMBERS };
+
+/* Most functions start where the one before them ends. */
+static uint64_t end_of(const struct function *f)
+{
+	return (uint64_t)f->offset + (uint64_t)f->size;
+}
 
 void db_functions_pack(struct db_row *row, const struct recording *rec, size_t first)
 {
-	size_t size = 0;
-	char *text, *end;
+	const struct function *functions = &rec->functions[first];
+	unsigned char *plain, *to;
 	uLongf packed_size;
+	size_t size = 0;
 
-	for (const struct function *f = &rec->functions[first];
-	     f < &rec->functions[first + DB_PACKED_FUNCTIONS]; f++)
-		size += strlen(f->name) + strlen(f->module ?: "") + 2 + MAX_NUMBERS_BYTES;
-	text = end = xcalloc(size, 1);
-	for (const struct function *f = &rec->functions[first];
-	     f < &rec->functions[first + DB_PACKED_FUNCTIONS]; f++) {
-		end = stpcpy(stpcpy(end, f->name) + 1, f->module ?: "") + 1;
-		/* glibc's is slow, once LAPACK's libquadmath has extended it. */
-		end += 1 + strlen(sqlite3_snprintf(MAX_NUMBERS_BYTES, end, "%lld %lld %u",
-						   (long long)f->offset, (long long)f->size, f->flags));
+	for (const struct function *f = functions; f < functions + DB_PACKED_FUNCTIONS; f++)
+		size += strlen(f->name) + strlen(f->module ?: "") + 2 + NR_NUMBERS * LEB128_MAX_BYTES;
+	plain = to = xreallocarray(NULL, size, 1);
+	for (const struct function *f = functions; f < functions + DB_PACKED_FUNCTIONS; f++) {
+		to = (unsigned char *)stpcpy(stpcpy((char *)to, f->name) + 1, f->module ?: "") + 1;
+		to = leb128_put(to, (uint64_t)f->offset - (f > functions ? end_of(f - 1) : 0));
+		to = leb128_put(to, (uint64_t)f->size);
+		to = leb128_put(to, f->flags);
 	}
 
-	*row = (struct db_row){ .id = first, .position = (size_t)(end - text) };
+	*row = (struct db_row){ .id = first, .position = (size_t)(to - plain) };
 	packed_size = compressBound(row->position);
-	row->blob.bytes = xcalloc(packed_size, 1);
-	if (compress2(row->blob.bytes, &packed_size, (Bytef *)text, row->position, Z_BEST_SPEED))
+	row->blob.bytes = xreallocarray(NULL, packed_size, 1);
+	if (compress2(row->blob.bytes, &packed_size, plain, row->position, Z_BEST_SPEED))
 		alloc_checked(NULL);
 	row->blob.size = packed_size;
-	free(text);
+	free(plain);
 }
 
-/* NULL once the text, which has a zero after its end, is used up. */
-static const char *next_field(const char **at, const char *end)
+/* The bytes have a zero after their end. */
+static const char *next_text(const unsigned char **at, const unsigned char *end)
 {
-	const char *field = *at;
+	const char *text = (const char *)*at;
 
-	if (field >= end)
-		return NULL;
-	*at += strlen(field) + 1;
-	return field;
+	if (*at < end)
+		*at += strnlen(text, (size_t)(end - *at - 1)) + 1;
+	return text;
 }
 
-static bool unpack(struct recording *rec, const char *at, const char *end)
+static bool unpack(struct recording *rec, const unsigned char *at, const unsigned char *end)
 {
-	while (at < end) {
-		const char *name = next_field(&at, end), *module = next_field(&at, end);
-		const char *numbers = next_field(&at, end);
+	for (uint64_t last_end = 0; at < end;) {
+		const char *name = next_text(&at, end), *module = next_text(&at, end);
 		size_t id = rec->nr_functions;
+		uint64_t numbers[NR_NUMBERS];
 		struct function *f;
-		char *rest;
 
-		if (!numbers || recording_add_function(rec, name) != id)
+		for (size_t i = 0; i < NR_NUMBERS; i++)
+			if (!leb128_get(&at, end, &numbers[i]))
+				return false;
+		if (recording_add_function(rec, name) != id)
 			return false;
 		f = &rec->functions[id];
 		f->module = *module ? xstrdup(module) : NULL;
-		f->offset = strtoll(numbers, &rest, 10);
-		f->size = strtoll(rest, &rest, 10);
-		f->flags = (unsigned int)strtoul(rest, &rest, 10);
-		if (*rest || f->offset < -1 || f->size < -1)
+		f->offset = (int64_t)(last_end + numbers[GAP]);
+		f->size = (int64_t)numbers[SIZE];
+		f->flags = (unsigned int)numbers[FLAGS];
+		if (f->offset < -1 || f->size < -1)
 			return false;
+		last_end = end_of(f);
 	}
 	return true;
 }
 
 void db_packed_functions(struct db_cursor *c, struct db_row *row)
 {
+	unsigned char *plain;
 	uLongf size;
-	char *text;
 
 	DB_NEXT(c, "id INTEGER", row->id, c->rec->nr_functions);
 	DB_INTEGER(c, "bytes INTEGER", row->position, 0, UINT32_MAX);
@@ -80,9 +89,9 @@ void db_packed_functions(struct db_cursor *c, struct db_row *row)
 	if (!db_reading(c) || !db_use_room(&c->room->implied, 4 * row->position))
 		return;
 	size = row->position;
-	text = xcalloc(size + 1, 1);
-	db_require(c, !uncompress((Bytef *)text, &size, row->blob.bytes, row->blob.size) &&
-		      size == row->position && unpack(c->rec, text, text + size) &&
+	plain = xcalloc(size + 1, 1);
+	db_require(c, !uncompress(plain, &size, row->blob.bytes, row->blob.size) &&
+		      size == row->position && unpack(c->rec, plain, plain + size) &&
 		      c->rec->nr_functions == row->id + DB_PACKED_FUNCTIONS);
-	free(text);
+	free(plain);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "recording/db/db_histogram.h"
+#include "recording/db/db_leb128.h"
 #include "util/api.h"
 
 /* A histogram is a row of LEB128 codes: the low edge, high edge and weight of each bucket. */
@@ -29,10 +30,7 @@ static unsigned char *pack(unsigned char *to, double value, double last_edge)
 		code = htole64(code);
 		return mempcpy(to, &code, sizeof(code));
 	}
-	for (code = (uint64_t)value + CODE_WHOLE; code >= 0x80; code >>= 7)
-		*to++ = (unsigned char)(code | 0x80);
-	*to++ = (unsigned char)code;
-	return to;
+	return leb128_put(to, (uint64_t)value + CODE_WHOLE);
 }
 
 unsigned char *db_histogram_pack(const struct sample *sample, size_t *size)
@@ -54,16 +52,11 @@ unsigned char *db_histogram_pack(const struct sample *sample, size_t *size)
 /* NAN if the blob is cut short or malformed. */
 static double unpack(const unsigned char **from, const unsigned char *end, double last_edge)
 {
-	uint64_t code = 0;
+	uint64_t code;
 	double value;
 
-	for (unsigned int shift = 0;; shift += 7) {
-		if (*from == end || shift > 49)
-			return NAN;
-		code |= (uint64_t)(**from & 0x7f) << shift;
-		if (*(*from)++ < 0x80)
-			break;
-	}
+	if (!leb128_get(from, end, &code) || code >> 56)
+		return NAN;
 	if (code != CODE_DOUBLE)
 		return code == CODE_LAST_EDGE ? last_edge : (double)(code - CODE_WHOLE);
 	if ((size_t)(end - *from) < sizeof(code))
