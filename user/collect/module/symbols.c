@@ -34,6 +34,7 @@ struct parser {
 	uint64_t bounds[NR_BOUNDS];
 	struct names names;
 	struct listing *listings;
+	size_t next;		/* follows the listing that was last found */
 };
 
 static int compare_modules(const char *a, const char *b)
@@ -82,15 +83,33 @@ static void parse_traceable(struct parser *parser, char *text)
 	}
 }
 
-/* The listing of the symbol's name, if ftrace lists it for its module. */
+/* The listing of the symbol's name, if ftrace lists it for its module. Both lists go by address. */
 static struct listing *find_listing(struct parser *parser, const struct symbol *symbol)
 {
-	int index = names_find(&parser->names, symbol->name);
-	struct listing *listing = index < 0 ? NULL : &parser->listings[index];
+	const struct strlist *names = &parser->names.list;
+	bool is_next = parser->next < names->nr && !strcmp(names->items[parser->next], symbol->name);
+	int index = is_next ? (int)parser->next : names_find(&parser->names, symbol->name);
+	struct listing *listing;
 
-	if (!listing || !symbol->module)
-		return listing && listing->in_vmlinux ? listing : NULL;
+	if (index < 0)
+		return NULL;
+	parser->next = (size_t)index + 1;
+	listing = &parser->listings[index];
+	if (!symbol->module)
+		return listing->in_vmlinux ? listing : NULL;
 	return strlist_find(&listing->modules, symbol->module) < 0 ? NULL : listing;
+}
+
+static bool is_text(char type)
+{
+	return type == 't' || type == 'T' || type == 'w' || type == 'W';
+}
+
+/* Padding and mapping symbols would cut their neighbours short. */
+static bool is_mark(const char *name)
+{
+	return *name == '$' ||
+	       (*name == '_' && (!strncmp(name, "__pfx_", 6) || !strncmp(name, "__cfi_", 6)));
 }
 
 /* Lines are "address type name [module]". */
@@ -100,11 +119,7 @@ static void parse_kallsyms(struct parser *parser, char *text)
 		char *line = next_line(&text), *type = strchr(line, ' ');
 		struct symbol symbol = {};
 
-		if (!type || !type[1] || !strchr("tTwW", type[1]) || type[2] != ' ')
-			continue;
-		/* Padding and mapping symbols would cut their neighbours short. */
-		if (!strncmp(type + 3, "__pfx_", 6) || !strncmp(type + 3, "__cfi_", 6) ||
-		    type[3] == '$')
+		if (!type || !is_text(type[1]) || type[2] != ' ' || is_mark(type + 3))
 			continue;
 		symbol.name = type + 3;
 		symbol.module = split_module(type + 3);
