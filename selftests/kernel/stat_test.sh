@@ -123,6 +123,14 @@ names_another_tracer_and_a_late_module() {
 	[ "$(uname -m)" != x86_64 ] || holds out.json 'any(.notes[]; test("Another tracer.*vfs_statx"))'
 }
 
+# It mostly comes back at the same address, where its probes are gone.
+counts_a_module_again_after_a_reload() {
+	fncost stat --json -r 2 -f fixture_leaf -- sh -c \
+		"$(job 'leaf 100 1'); rmmod fncost_fixture; modprobe fncost_fixture" >out.json &&
+	holds out.json '.functions[0].calls == 100 and
+		any(.notes[]; test("until their module was unloaded.*fixture_leaf"))'
+}
+
 # The function tracer's handler would count as the leaf's own time, or as its caller's.
 a_shared_function_has_no_times() {
 	! times_few_functions || ktap_skip "plain kretprobes cannot tell that a function is shared"
@@ -165,5 +173,6 @@ ktap_run lists_without_tracefs
 ktap_run throttled_function_has_no_times
 ktap_run a_shared_function_has_no_times
 ktap_run names_another_tracer_and_a_late_module
+ktap_run counts_a_module_again_after_a_reload
 ktap_run doctor_is_content
 ktap_done

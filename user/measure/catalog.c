@@ -1,22 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "collect/api.h"
 #include "measure/catalog.h"
 #include "measure/filter.h"
 #include "util/api.h"
 
-/* Lines are "name size users dependants state address taint". */
+/* A module that comes back often has its old address, but its directory in sysfs is a new one. */
 static void list_modules(struct strlist *modules)
 {
 	char *text = sysfs_read("/proc/modules"), *rest = text, *line;
 
 	while ((line = strsep(&rest, "\n"))) {
-		const char *address = strstr(line, " 0x");
+		char *name = strsep(&line, " "), *path = xasprintf("/sys/module/%s", name);
+		struct stat st;
 
-		if (address)
-			strlist_addf(modules, "%.*s%s", (int)strcspn(line, " "), line, address);
+		if (*name && !stat(path, &st))
+			strlist_addf(modules, "%s %llu", name, (unsigned long long)st.st_ino);
+		free(path);
 	}
 	free(text);
 }

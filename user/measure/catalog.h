@@ -8,7 +8,7 @@
 
 struct catalog {
 	struct symbols symbols;
-	struct strlist modules;		/* "name address", when the symbols were read */
+	struct strlist modules;		/* "name inode", when the symbols were read */
 	struct applications *applications;	/* those that have been selected from */
 };
 

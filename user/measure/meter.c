@@ -271,8 +271,8 @@ static int note_module_changes(struct meter *meter, struct error *err)
 	if (meter->running && meter->began < meter->modules_checked + MODULE_CHECK_S)
 		return 0;
 	meter->modules_checked = meter->began;
-	ret = meter->session.id ? session_update_states(&meter->session, err) : 0;
 	meter->stale = catalog_is_stale(&meter->catalog, &added);
+	ret = meter->stale && meter->session.id ? session_update_states(&meter->session, err) : 0;
 	caveat_add_names(meter->rec, "Modules that were loaded during a run are not counted",
 			 &added);
 	strlist_clear(&added);
