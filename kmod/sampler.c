@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/delay.h>
 #include <linux/random.h>
 
 #include "known.h"
@@ -145,6 +146,9 @@ void fncost_sampler_free(struct fncost_sampler *sampler)
 	fncost_pmu_free(&sampler->pmu);
 	if (!sampler->cpu)
 		return;
+	/* The next run would pay for freeing the frames: by an RCU callback, and then by a worker. */
+	rcu_barrier();
+	fsleep(USEC_PER_MSEC);
 	for_each_possible_cpu(cpu)
 		fncost_tally_free(&per_cpu_ptr(sampler->cpu, cpu)->tally);
 	free_percpu(sampler->cpu);

@@ -39,6 +39,13 @@ only_the_hottest_functions_are_timed() {
 		any(.functions[]; .samples == 0 and .self_ns_per_call > 0)'
 }
 
+# The kernel frees the frames of timed calls a little later, which takes up to 1.5 ms.
+no_run_pays_for_the_timing_runs() {
+	fncost record -o even.fnc --survey-runs 3 --runs 3 -- getppid_loop 25000 /dev/null 2>log &&
+	fncost report --json even.fnc >even.json &&
+	holds even.json '.phases.timing.runs > 0 and (.phases.bare | .max_s <= 1.02 * .min_s)'
+}
+
 steady_runs_take_forty_times_one() {
 	records steady.fnc -- sh -c "$(job 'leaf 10000 30000')" &&
 	holds steady.fnc.json ".took <= 40 * .phases.bare.mean_s and $KEEPS_TO_THE_PLAN"
@@ -97,6 +104,7 @@ dear_probes_are_kept_if_there_is_no_time() {
 
 ktap_run short_runs_take_five_seconds
 ktap_run only_the_hottest_functions_are_timed
+ktap_run no_run_pays_for_the_timing_runs
 ktap_run steady_runs_take_forty_times_one
 ktap_run runs_of_an_eighth_of_a_second_keep_to_it
 ktap_run the_fewest_runs_still_find_a_cause
