@@ -82,7 +82,7 @@ static int start_survey(struct watcher *w, struct error *err)
 			[STAGE_PROFILE].wanted = windows_profile_runs(w->windows),
 		},
 	};
-	campaign_time_like(&w->survey, w->state->rec);
+	campaign_like(&w->survey, w->state->rec);
 	campaign_next(&w->survey, &w->survey_step, err);
 	return ret;
 }

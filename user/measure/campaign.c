@@ -124,10 +124,11 @@ static void time_hottest(struct campaign *c, const struct runs *runs)
 	free(hottest.functions);
 }
 
-void campaign_time_like(struct campaign *c, const struct recording *other)
+void campaign_like(struct campaign *c, const struct recording *other)
 {
 	struct runs timed = runs_choose(other, FOR_CALLS, run_has_samples, NULL);
 
+	c->expect_steady = plan_finds_steady(other);
 	time_hottest(c, &timed);
 	runs_clear(&timed);
 }

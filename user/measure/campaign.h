@@ -62,6 +62,7 @@ struct campaign {
 	double start;			/* by clock_now() */
 	double max_time_s;		/* 0 for no limit */
 	bool short_by_default;		/* keep within the default limit, if the least runs fit */
+	bool expect_steady;		/* as the runs that it repeats were */
 
 	struct stage_runs stages[NR_STAGES];
 	struct probe_set busy;		/* what a workload that repeats called in the survey */
@@ -75,8 +76,8 @@ int campaign_next(struct campaign *campaign, struct step *step, struct error *er
 bool campaign_take_run(struct campaign *campaign);
 /* After that, with the time of the whole step. */
 void campaign_step_done(struct campaign *campaign, double spent_s);
-/* Also time the functions that @other, another recording, timed most. */
-void campaign_time_like(struct campaign *campaign, const struct recording *other);
+/* Also time the functions that @other, another recording, timed most, and expect its scatter. */
+void campaign_like(struct campaign *campaign, const struct recording *other);
 /* The runs of the present stage have been taken out, and are to be made again. */
 void campaign_restart_stage(struct campaign *campaign);
 /* Whether that would end in time, with only the recording's first @nr_runs left. */

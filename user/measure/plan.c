@@ -18,6 +18,8 @@
 #define LIMIT_RUNS 80
 #define STEADY_LIMIT_RUNS 40
 #define STEADY 0.01
+/* Two runs agree this well about as seldom by chance as three do within that. */
+#define STEADY_PAIR 0.0025
 #define MIN_LIMIT_S 5
 /* Where runs are this short, attaching takes up much of that limit. */
 #define SHORT_RUN_S 0.25
@@ -48,7 +50,10 @@ static const struct {
 static const struct {
 	enum stage stage;
 	double runs;
-} cuts[] = { { STAGE_MODEL, 3 }, { STAGE_DILATION, 1 }, { STAGE_PROFILE, 2 }, { STAGE_TIMING, 2 } };
+} cuts[] = {
+	{ STAGE_MODEL, 3 }, { STAGE_DILATION, 1 }, { STAGE_SURVEY, 2 }, { STAGE_PROFILE, 2 },
+	{ STAGE_TIMING, 2 }, { STAGE_BARE, 0 },
+};
 
 /* The runs of a stage: those that it needs to learn enough, and those that it has to make. */
 struct demand {
@@ -125,24 +130,54 @@ static double scatter_of(const struct recording *rec, enum phase phase,
 	for (size_t i = 0; i < runs.nr; i++)
 		y[i] = log(figure ? figure(runs.items[i]) :
 			   run_metric(runs.items[i], metric_main(rec)));
-	sd = runs.nr < MIN_SCATTER_RUNS ? NAN : summary_sd(y, runs.nr);
+	sd = runs.nr < 2 ? NAN : summary_sd(y, runs.nr);
 	free(y);
 	runs_clear(&runs);
 	return sd;
 }
 
-/* A benchmark of a set duration has a steady time, whatever work it does. */
-static void find_scatter(struct workload *w, const struct recording *rec)
+static enum phase scatter_phase(const struct recording *rec)
 {
-	enum phase phase = isnan(scatter_of(rec, PHASE_MODEL, run_time_s)) ? PHASE_SURVEY :
-			   PHASE_MODEL;
-	int score = metric_main(rec);
-	bool is_rate = score >= 0 && metric_traits(rec, (size_t)score).role == METRIC_RATE;
-	double result = fmax(scatter_of(rec, phase, run_net_time_s),
-			     is_rate ? scatter_of(rec, phase, NULL) : NAN);
+	return recording_count_runs(rec, PHASE_MODEL) < MIN_SCATTER_RUNS ? PHASE_SURVEY : PHASE_MODEL;
+}
 
-	w->steady = result <= STEADY;
-	w->scatter = is_rate ? result : fmax(result, scatter_of(rec, PHASE_SURVEY, calls_of));
+static bool has_rate(const struct recording *rec)
+{
+	int score = metric_main(rec);
+
+	return score >= 0 && metric_traits(rec, (size_t)score).role == METRIC_RATE;
+}
+
+/* A benchmark of a set duration has a steady time, whatever work it does. */
+static double result_scatter(const struct recording *rec, enum phase phase)
+{
+	return fmax(scatter_of(rec, phase, run_net_time_s),
+		    has_rate(rec) ? scatter_of(rec, phase, NULL) : NAN);
+}
+
+static bool is_steady(const struct recording *rec, enum phase phase, bool expected)
+{
+	bool enough = expected || recording_count_runs(rec, phase) >= MIN_SCATTER_RUNS;
+
+	return result_scatter(rec, phase) <= (enough ? STEADY : STEADY_PAIR);
+}
+
+bool plan_finds_steady(const struct recording *rec)
+{
+	return is_steady(rec, scatter_phase(rec), false);
+}
+
+static void find_scatter(struct workload *w, const struct campaign *c)
+{
+	const struct recording *rec = c->rec;
+	enum phase phase = scatter_phase(rec);
+
+	w->steady = is_steady(rec, phase, c->expect_steady);
+	/* Three runs of one phase may agree by chance. */
+	w->short_and_steady = w->run_s < SHORT_RUN_S && w->steady &&
+			      is_steady(rec, PHASE_SURVEY, c->expect_steady);
+	w->scatter = fmax(result_scatter(rec, phase),
+			  has_rate(rec) ? NAN : scatter_of(rec, PHASE_SURVEY, calls_of));
 }
 
 static double later_step_s(const struct stage_runs *stage)
@@ -165,12 +200,9 @@ static struct workload describe(const struct campaign *c)
 			    phase_mean(rec, PHASE_SURVEY, time_per_call),
 	};
 
-	find_scatter(&w, rec);
 	if (isnan(w.run_s) && warmup->done)
 		w.run_s = w.busy_s = (warmup->first_s + warmup->rest_s) / (double)warmup->done;
-	/* Three runs of one phase may agree by chance. */
-	w.short_and_steady = w.run_s < SHORT_RUN_S && w.steady &&
-			     scatter_of(rec, PHASE_SURVEY, run_net_time_s) <= STEADY;
+	find_scatter(&w, c);
 	if (isnan(w.counting_s))
 		w.counting_s = w.run_s / 2;
 	if (isnan(w.slowdown) && c->stages[STAGE_TIMING].wanted && c->stage <= STAGE_TIMING)

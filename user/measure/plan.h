@@ -12,5 +12,7 @@
 bool plan_update(struct campaign *campaign);
 /* The time between two samples of the stack that gives the planned profile runs enough of them. */
 unsigned int plan_profile_interval_ns(const struct campaign *campaign);
+/* Whether the runs of @rec agree well enough for the lower limit on the time. */
+bool plan_finds_steady(const struct recording *rec);
 
 #endif

@@ -263,7 +263,7 @@ static void plan_survey(struct recorder *recorder)
 	stages[STAGE_TIMING].wanted = least(survey, TIMING_RUNS);
 	stages[STAGE_TIMING].least = stages[STAGE_SURVEY].least;
 	if (recorder->request.like)
-		campaign_time_like(&recorder->campaign, recorder->request.like);
+		campaign_like(&recorder->campaign, recorder->request.like);
 }
 
 static void plan_profile(struct recorder *recorder)
