@@ -132,18 +132,48 @@ static void one_slow_bare_run_is_no_regression(void)
 	}
 }
 
+static struct recording *slower_with_probes(double factor, double bare_s, int nr_bare)
+{
+	struct recording *rec = with_bare_runs(bare_s, nr_bare);
+
+	for (struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++)
+		run->time_s *= run->phase == PHASE_MODEL ? factor : 1;
+	return rec;
+}
+
 static void a_change_that_only_the_probed_runs_show_is_in_doubt(void)
 {
 	for (int nr_bare = 1; nr_bare <= 4; nr_bare *= 4) {
 		for (int bare_too = 0; bare_too < 2; bare_too++) {
-			struct recording *new = with_bare_runs(bare_too ? 0.39 : 0.37, nr_bare);
+			struct recording *new = slower_with_probes(1.12, bare_too ? 0.39 : 0.37, nr_bare);
 
-			for (struct run *run = new->runs; run < new->runs + new->nr_runs; run++)
-				run->time_s *= run->phase == PHASE_MODEL ? 1.12 : 1;
 			CHECK_EQ(judge(with_bare_runs(0.37, 2), new).verdict,
 				 bare_too ? VERDICT_REGRESSION : VERDICT_INCONCLUSIVE);
 		}
 	}
+}
+
+/* The bad end is 20% slower, so a bare run of 0.39 s is nearer the good one. */
+static void nor_is_it_taken_for_the_bad_end(void)
+{
+	struct recording *base = with_bare_runs(0.37, 4), *bad = slower_with_probes(1.2, 0.444, 4);
+	static const double bare_s[] = { 0.37, 0.39, 0.415 };
+	struct check check;
+	struct error err;
+
+	CHECK_EQ(check_init(&check, base, bad, &options, &err), 0);
+	for (size_t i = 0; i < ARRAY_SIZE(bare_s); i++) {
+		struct recording *new = slower_with_probes(1.19, bare_s[i], 4);
+		struct comparison c;
+
+		check_judge(&check, new, &c);
+		CHECK_EQ(c.decision.verdict, bare_s[i] > 0.407 ? VERDICT_REGRESSION : VERDICT_INCONCLUSIVE);
+		comparison_clear(&c);
+		recording_destroy(new);
+	}
+	check_clear(&check);
+	recording_destroy(bad);
+	recording_destroy(base);
 }
 
 static void a_set_time_with_no_counts_is_not_unchanged(void)
@@ -600,6 +630,7 @@ int main(void)
 	RUN(a_set_time_with_no_counts_is_not_unchanged);
 	RUN(one_slow_bare_run_is_no_regression);
 	RUN(a_change_that_only_the_probed_runs_show_is_in_doubt);
+	RUN(nor_is_it_taken_for_the_bad_end);
 	RUN(only_work_in_the_kernel_shows_that_a_round_time_is_chance);
 	return ktap_done();
 }

@@ -54,23 +54,29 @@ void check_clear(struct check *check)
 	comparison_clear(&check->to_bad);
 }
 
+/* The metric of @c that @like judged, or NULL. */
+static const struct metric_change *same_metric(const struct comparison *c, const struct decision *like)
+{
+	for (size_t i = 0; like->judged == JUDGED_METRIC && i < c->metrics.nr; i++)
+		if (!strcmp(c->metrics.items[i].name, like->metric))
+			return &c->metrics.items[i];
+	return NULL;
+}
+
 /* The figure of @c that corresponds to the one that @like judged. */
 static struct estimate same_figure(const struct comparison *c, const struct decision *like)
 {
+	const struct metric_change *score = same_metric(c, like);
 	enum judged judged = like->judged == JUDGED_COST && c->split.modelled ? JUDGED_COST :
 										JUDGED_TOTAL;
 
-	if (like->judged != JUDGED_METRIC && like->by_stalls)
+	if (score)
+		return like->by_stalls ? score->stalls.mean : score->decision.change;
+	if (like->judged == JUDGED_METRIC)
+		return estimate_point(NAN);
+	if (like->by_stalls)
 		return verdict_stalls(&c->split, judged)->mean;
-	if (like->judged != JUDGED_METRIC)
-		return judged == JUDGED_COST ? c->split.cost : c->split.overall;
-	for (size_t i = 0; i < c->metrics.nr; i++) {
-		const struct metric_change *score = &c->metrics.items[i];
-
-		if (!strcmp(score->name, like->metric))
-			return like->by_stalls ? score->stalls.mean : score->decision.change;
-	}
-	return estimate_point(NAN);
+	return judged == JUDGED_COST ? c->split.cost : c->split.overall;
 }
 
 /* Where the bad end has more boots than NEW, it knows better how boots differ. */
@@ -99,6 +105,7 @@ static enum verdict nearer_end(struct estimate e, double gap)
 static struct decision judge_between_ends(const struct check *check, struct comparison *c)
 {
 	const struct decision *gap = &check->to_bad.decision;
+	const struct metric_change *score = same_metric(c, gap);
 	struct decision r = {
 		.judged = gap->judged, .metric = gap->metric, .by_stalls = gap->by_stalls,
 		.change = borrow_boots(same_figure(c, gap), c, &check->to_bad),
@@ -113,6 +120,8 @@ static struct decision judge_between_ends(const struct check *check, struct comp
 		r = verdict_unable("NEW lacks the figure that tells BAD from BASE.");
 	else if (r.verdict == VERDICT_INCONCLUSIVE)
 		r = verdict_doubt(r, DOUBT_CHANGE, "Neither end can be ruled out.");
+	if (!score || !score->bare)
+		r = compare_doubt_probes(c, r, 100 * expm1(gap->change.value / 2));
 	r = compare_doubt_steal(r, nearer_end(estimate_move(r.change, c->steal_doubt),
 					      gap->change.value));
 	r = compare_qualify(c, r);

@@ -197,23 +197,25 @@ static struct decision allow_for_steal(const struct comparison *c, struct decisi
 						    r.tolerance));
 }
 
-/* @r rests on the model runs. A little more work, as a probe's, can change how tasks take turns. */
-static struct decision allow_for_probes(const struct comparison *c, struct decision r)
+/* A little more work, as a probe's, can change how tasks take turns. */
+struct decision compare_doubt_probes(const struct comparison *c, struct decision r, double bad_pct)
 {
-	if (r.verdict != VERDICT_REGRESSION || !c->same_inputs || !c->split.bare_differs ||
-	    estimate_percent(c->split.bare).value >= c->threshold_pct)
+	if (!c->same_inputs || !c->split.bare_differs || r.judged == JUDGED_NOTHING ||
+	    (r.verdict == VERDICT_REGRESSION && estimate_percent(c->split.bare).value >= bad_pct))
 		return r;
 	return verdict_doubt(r, DOUBT_NONE,
-			     "Only the runs with probes got slower, so the workload is erratic or the probes disturb it.");
+			     "The runs with and without probes disagree, so the workload is erratic or the probes disturb it.");
 }
 
 static void decide(struct comparison *c)
 {
 	c->steal_doubt = find_steal_doubt(c);
-	c->primary = allow_for_steal(c, allow_for_probes(c, c->primary), false);
-	for (struct metric_change *m = c->metrics.items; m < c->metrics.items + c->metrics.nr; m++)
-		m->decision = allow_for_steal(c, m->bare ? m->decision : allow_for_probes(c, m->decision),
-					      m->traits.role == METRIC_TAIL);
+	c->primary = allow_for_steal(c, compare_doubt_probes(c, c->primary, c->threshold_pct), false);
+	for (struct metric_change *m = c->metrics.items; m < c->metrics.items + c->metrics.nr; m++) {
+		if (!m->bare)
+			m->decision = compare_doubt_probes(c, m->decision, c->threshold_pct);
+		m->decision = allow_for_steal(c, m->decision, m->traits.role == METRIC_TAIL);
+	}
 	c->decision = compare_qualify(c, metric_changes_decide(&c->metrics, c->primary));
 	c->primary = compare_qualify(c, c->primary);
 	for (size_t i = 0; i < c->metrics.nr; i++)

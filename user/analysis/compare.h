@@ -101,6 +101,9 @@ void compare_explain(struct comparison *comparison);
 struct decision compare_qualify(const struct comparison *comparison, struct decision decision);
 /* @decision, which would be @otherwise if its change were moved by the steal_doubt. */
 struct decision compare_doubt_steal(struct decision decision, enum verdict otherwise);
+/* @decision, from the model runs. If the bare ones disagree, only a regression of @bad_pct in them stands. */
+struct decision compare_doubt_probes(const struct comparison *comparison, struct decision decision,
+				     double bad_pct);
 struct tolerance compare_tolerance(const struct comparison *comparison);
 struct design compare_design(const struct comparison *comparison);
 void comparison_clear(struct comparison *comparison);

@@ -211,9 +211,6 @@ struct decision verdict_rule(const struct split *s, struct tolerance limits, boo
 	    s->work.p < VOLUME_P && estimate_percent(s->work).value <= -limits.threshold_pct)
 		return verdict_doubt(r, DOUBT_NONE,
 				     "The time is the same, but fewer calls were made in it. If the command runs for a set time, that is a regression; a --metric for its score, or a BASE recorded without -f, would tell.");
-	if (same_inputs && s->bare_differs && r.verdict != VERDICT_REGRESSION)
-		return verdict_doubt(r, DOUBT_NONE,
-				     "The runs with and without probes disagree, so the workload is erratic or the probes disturb it.");
 	/* Stalls that leave the runs no slower on the whole have been paid for. */
 	if (same_inputs && estimate_percent(s->slow_runs.mean).value < limits.threshold_pct / 2)
 		return r;
