@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/delay.h>
 #include <linux/random.h>
 
 #include "known.h"
@@ -146,9 +145,9 @@ void fncost_sampler_free(struct fncost_sampler *sampler)
 	fncost_pmu_free(&sampler->pmu);
 	if (!sampler->cpu)
 		return;
-	/* The next run would pay for freeing the frames: by an RCU callback, and then by a worker. */
-	rcu_barrier();
-	fsleep(USEC_PER_MSEC);
+	/* rethook frees its idle frames in an RCU callback, which the next run should not pay for. */
+	if (IS_ENABLED(CONFIG_KRETPROBE_ON_RETHOOK))
+		rcu_barrier();
 	for_each_possible_cpu(cpu)
 		fncost_tally_free(&per_cpu_ptr(sampler->cpu, cpu)->tally);
 	free_percpu(sampler->cpu);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "collect/api.h"
 #include "collect/module/api.h"
@@ -92,6 +93,8 @@ void meter_detach(struct meter *meter)
 		return;
 	session_stop(&meter->session);
 	uprobes_detach(&meter->uprobes);
+	/* From 6.12 a worker frees the frames of timed calls. Let it, before the next run. */
+	usleep(1000);
 	meter->detach_s = clock_now() - start;
 	note_shared(meter, meter->session.sites, meter->session.nr_sites);
 
