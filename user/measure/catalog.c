@@ -14,11 +14,12 @@ static void list_modules(struct strlist *modules)
 	char *text = sysfs_read("/proc/modules"), *rest = text, *line;
 
 	while ((line = strsep(&rest, "\n"))) {
-		char *name = strsep(&line, " "), *path = xasprintf("/sys/module/%s", name);
+		char *name = strsep(&line, " "), *path = xasprintf("%s/sys/module/%s", sysfs_root, name);
 		struct stat st;
 
-		if (*name && !stat(path, &st))
-			strlist_addf(modules, "%s %llu", name, (unsigned long long)st.st_ino);
+		if (*name)
+			strlist_addf(modules, "%s %llu", name,
+				     stat(path, &st) ? 0 : (unsigned long long)st.st_ino);
 		free(path);
 	}
 	free(text);
