@@ -9,6 +9,7 @@
 #include "math/rng.h"
 #include "planted.h"
 #include "measure/campaign.h"
+#include "measure/plan.h"
 #include "util/alloc.h"
 
 static const struct probe_set everything;
@@ -320,6 +321,17 @@ static void two_survey_runs_do_if_they_agree_and_time_is_short(void)
 	CHECK(needs_a_third_run(0.03, true, 4));
 }
 
+static void max_time_brings_back_no_run(void)
+{
+	needs_a_third_run(0.002, false, 4);
+	campaign.stage = STAGE_SURVEY;
+	campaign.stages[STAGE_BARE] = (struct stage_runs){ .wanted = 3, .least = 1 };
+	campaign.max_time_s = 4.2;
+	plan_update(&campaign);
+	CHECK_EQ(campaign.stages[STAGE_BARE].planned, 0);
+	CHECK_EQ(campaign.stages[STAGE_MODEL].planned, 1);
+}
+
 int main(void)
 {
 	sysfs_root = planted_reset();
@@ -334,5 +346,6 @@ int main(void)
 	RUN(a_default_recording_keeps_to_its_limit_and_its_plan);
 	RUN(very_short_runs_are_repeated_though_they_agree);
 	RUN(two_survey_runs_do_if_they_agree_and_time_is_short);
+	RUN(max_time_brings_back_no_run);
 	return ktap_done();
 }

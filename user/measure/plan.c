@@ -254,11 +254,11 @@ static double runs_needed(const struct campaign *c, const struct workload *w, en
 	return fmin(most, fmax(least + 1, runs_for_mean(w, most)));
 }
 
-/* At level 2 a stage has the runs that it needs, at 1 its least, and at 0 one. */
+/* At level 2 a stage has the runs that it needs, at 1 its least, and at 0 one of those. */
 static double runs_at(const struct stage_runs *stage, struct demand d, double level)
 {
 	double runs = level >= 1 ? d.least + (level - 1) * (d.needed - d.least) :
-				   fmax(1, level * d.least);
+				   fmin(d.least, fmax(1, level * d.least));
 
 	return fmax((double)stage->done, floor(fmin(runs, d.needed)));
 }

@@ -258,12 +258,12 @@ static void plan_survey(struct recorder *recorder)
 	stages[STAGE_SURVEY].wanted = survey;
 	stages[STAGE_SURVEY].least = least_runs(recorder, recorder->settings.survey_runs,
 						LEAST_SURVEY_RUNS);
+	if (recorder->request.like)
+		campaign_like(&recorder->campaign, recorder->request.like);
 	if (recorder->settings.count_only || times_everything(recorder))
 		return;
 	stages[STAGE_TIMING].wanted = least(survey, TIMING_RUNS);
 	stages[STAGE_TIMING].least = stages[STAGE_SURVEY].least;
-	if (recorder->request.like)
-		campaign_like(&recorder->campaign, recorder->request.like);
 }
 
 static void plan_profile(struct recorder *recorder)
