@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/blame/cause.h"
-#include "analysis/blame/effects.h"
+#include "analysis/runs/api.h"
 #include "math/api.h"
 #include "util/api.h"
 
@@ -81,10 +81,48 @@ static bool matters(const struct contrast *c, const struct subject *s, int test)
 	return size >= (test == VOLUME ? least_volume_pct(c, s) : MIN_COST_PCT);
 }
 
+static int instructions_quantity(const struct recording *rec, const struct run *run)
+{
+	for (size_t k = 0; k < run->nr_events; k++)
+		if (!strcmp(rec->event_names.items[run->events[k]], "instructions"))
+			return Q_EVENT + (int)k;
+	return -1;
+}
+
+static double mean_instructions(const struct runs *runs, int function, bool inclusive)
+{
+	double sum = 0, weight = 0;
+
+	for (size_t i = 0; function >= 0 && i < runs->nr; i++) {
+		const struct sample *s = totals_sample(&runs->items[i]->totals, function);
+		int q = instructions_quantity(runs->rec, runs->items[i]);
+
+		if (!s || q < 0 || isnan(s->self[q].sum))
+			continue;
+		sum += inclusive ? s->inclusive[q].sum : s->self[q].sum;
+		weight += s->weight;
+	}
+	return sum / weight;
+}
+
+/* The relative change in instructions for one call; NAN if they were not counted. */
+static double more_instructions(const struct contrast *c, const struct subject *s)
+{
+	const double *charged = s->charge_ns[CHARGE_CPU];
+	double self_ns = contrast_node(c, s, NEW)->self_ns - contrast_node(c, s, BASE)->self_ns;
+	/* Edges carry no events, so a change in a delay loop shows only inclusively. */
+	bool inclusive = fabs(self_ns) < fabs(charged[NEW] - charged[BASE]) / 2;
+	double own = mean_instructions(&c->sides.runs[BASE], s->function[BASE], false);
+	double more = mean_instructions(&c->sides.runs[NEW], s->function[NEW], inclusive) -
+		      mean_instructions(&c->sides.runs[BASE], s->function[BASE], inclusive);
+
+	return more / fmax(own, 1);
+}
+
 static enum cause_kind cost_kind(const struct contrast *c, const struct subject *s)
 {
 	const double *ns = s->charge_ns[CHARGE_CPU];
-	double explained = effects_instructions(c, s) / ((ns[NEW] - ns[BASE]) / fmax(ns[BASE], 1));
+	double explained = more_instructions(c, s) / ((ns[NEW] - ns[BASE]) / fmax(ns[BASE], 1));
 
 	if (isnan(explained))
 		return CAUSE_TIME;

@@ -9,7 +9,5 @@
  * between two boots, which the runs of one boot do not show.
  */
 void effects_measure(struct contrast *contrast);
-/* The relative change in instructions for one call; NAN if they were not counted. */
-double effects_instructions(const struct contrast *contrast, const struct subject *subject);
 
 #endif
