@@ -70,32 +70,30 @@ static void set_row(struct matrix *to, size_t row, const struct runs *runs,
 static void dilation_init(struct dilation *d, const struct runs *survey,
 			  const struct dataset *data)
 {
-	struct runs slowed = runs_slowed(survey->rec);
+	struct runs slowed = runs_slowed(survey->rec), *normal = xcalloc(slowed.nr, sizeof(*normal));
 	double time_s[2] = {}, cpu_s[2] = {}, stretch, work;
 	size_t rows = 0;
 	bool by_cpu;
 
 	for (size_t i = 0; i < slowed.nr; i++) {
-		struct runs normal = runs_like(survey, slowed.items[i]);
-
-		if (normal.nr)
+		normal[rows] = runs_like(survey, slowed.items[i]);
+		if (normal[rows].nr)
 			slowed.items[rows++] = slowed.items[i];
-		runs_clear(&normal);
+		else
+			runs_clear(&normal[rows]);
 	}
 	d->slowed = matrix_create(rows, data->calls.cols);
 	d->normal = matrix_create(rows, data->calls.cols);
 	d->row_slowdown = vector_create(rows);
 	for (size_t row = 0; row < rows; row++) {
 		const struct run *run = slowed.items[row];
-		struct runs normal = runs_like(survey, run);
 
-		set_row(&d->normal, row, &normal, data);
-		time_s[0] += runs_mean(&normal, run_time_s);
-		cpu_s[0] += runs_mean(&normal, run_cpu_s);
+		set_row(&d->normal, row, &normal[row], data);
+		time_s[0] += runs_mean(&normal[row], run_time_s);
+		cpu_s[0] += runs_mean(&normal[row], run_cpu_s);
 		set_row(&d->slowed, row, &(struct runs){ .rec = slowed.rec, &run, 1 }, data);
 		time_s[1] += run->time_s;
 		cpu_s[1] += run->cpu_s;
-		runs_clear(&normal);
 	}
 	/* A workload that mostly sleeps takes no longer, but its busy ticks multiply. */
 	by_cpu = cpu_s[0] >= MIN_CPU_S && cpu_s[1] / cpu_s[0] > time_s[1] / time_s[0];
@@ -103,12 +101,12 @@ static void dilation_init(struct dilation *d, const struct runs *survey,
 	work = work_ratio(d, 0, rows);
 	for (size_t row = 0; row < rows; row++) {
 		double (*figure)(const struct run *run) = by_cpu ? run_cpu_s : run_time_s;
-		struct runs normal = runs_like(survey, slowed.items[row]);
 
-		d->row_slowdown[row] = figure(slowed.items[row]) / runs_mean(&normal, figure) /
+		d->row_slowdown[row] = figure(slowed.items[row]) / runs_mean(&normal[row], figure) /
 				       work_ratio(d, row, 1) / (stretch / work);
-		runs_clear(&normal);
+		runs_clear(&normal[row]);
 	}
+	free(normal);
 	d->work = fmin(work, 1);
 	d->slowdown = stretch / d->work;
 	d->quantile = rows > 1 ? t_quantile(0.975, (double)rows - 1) : 2;
