@@ -332,6 +332,17 @@ static void max_time_brings_back_no_run(void)
 	CHECK_EQ(campaign.stages[STAGE_MODEL].planned, 1);
 }
 
+static void the_last_stage_has_yet_to_detach(void)
+{
+	double left_s;
+
+	CHECK(!needs_a_third_run(0.002, false, 4));
+	left_s = campaign.left_s;
+	campaign.stage = STAGE_SURVEY;
+	plan_update(&campaign);
+	CHECK_NEAR(left_s, campaign.left_s, 1e-9);
+}
+
 int main(void)
 {
 	sysfs_root = planted_reset();
@@ -347,5 +358,6 @@ int main(void)
 	RUN(very_short_runs_are_repeated_though_they_agree);
 	RUN(two_survey_runs_do_if_they_agree_and_time_is_short);
 	RUN(max_time_brings_back_no_run);
+	RUN(the_last_stage_has_yet_to_detach);
 	return ktap_done();
 }

@@ -263,18 +263,28 @@ static double runs_at(const struct stage_runs *stage, struct demand d, double le
 	return fmax((double)stage->done, floor(fmin(runs, d.needed)));
 }
 
+/* The last stage that ran still has its probes on. */
+static double detach_s(const struct campaign *c)
+{
+	int s = c->stage;
+
+	while (s && !c->stages[s].done)
+		s--;
+	return costs[s].setup_s / 2;
+}
+
 static double left_s(const struct campaign *c, const struct workload *w, const struct demand *demands,
 		     double level)
 {
-	double sum = 0;
+	double sum = detach_s(c);
 
 	for (int s = c->stage; s < NR_STAGES; s++) {
 		double runs = runs_at(&c->stages[s], demands[s], level);
 
 		if (runs)
-			sum += (runs - (double)c->stages[s].done) * step_s(c, w, s) +
-			       (c->stages[s].done ? costs[s].setup_s / 2 :
-				costs[s].setup_s + costs[s].first_probes * w->counting_s);
+			sum += (runs - (double)c->stages[s].done) * step_s(c, w, s);
+		if (runs && !c->stages[s].done)
+			sum += costs[s].setup_s + costs[s].first_probes * w->counting_s;
 	}
 	return sum;
 }
