@@ -146,9 +146,10 @@ static void a_change_that_only_the_probed_runs_show_is_in_doubt(void)
 	for (int nr_bare = 1; nr_bare <= 4; nr_bare *= 4) {
 		for (int bare_too = 0; bare_too < 2; bare_too++) {
 			struct recording *new = slower_with_probes(1.12, bare_too ? 0.39 : 0.37, nr_bare);
+			struct decision d = judge(with_bare_runs(0.37, 2), new);
 
-			CHECK_EQ(judge(with_bare_runs(0.37, 2), new).verdict,
-				 bare_too ? VERDICT_REGRESSION : VERDICT_INCONCLUSIVE);
+			CHECK_EQ(d.verdict, bare_too ? VERDICT_REGRESSION : VERDICT_INCONCLUSIVE);
+			CHECK_NEAR(d.change.value, bare_too ? 5.4 : 0, 0.1);
 		}
 	}
 }

@@ -209,6 +209,11 @@ struct decision compare_doubt_probes(const struct comparison *c, struct decision
 
 static void decide(struct comparison *c)
 {
+	if (c->same_inputs && c->split.bare_differs)
+		strlist_addf(&c->notes,
+			     "The bare runs changed by %+.1f%% and those with probes by %+.1f%%, so the size of the change is less sure than its interval says.",
+			     estimate_percent(c->split.bare).value,
+			     estimate_percent(c->split.total).value);
 	c->steal_doubt = find_steal_doubt(c);
 	c->primary = allow_for_steal(c, compare_doubt_probes(c, c->primary, c->threshold_pct), false);
 	for (struct metric_change *m = c->metrics.items; m < c->metrics.items + c->metrics.nr; m++) {
