@@ -288,27 +288,30 @@ static void very_short_runs_are_repeated_though_they_agree(void)
 	CHECK_EQ(campaign.stages[STAGE_TIMING].done, 8);
 }
 
+/* Returns whether another survey run follows one of @time_s. */
+static bool survey_goes_on(double time_s)
+{
+	struct run run = run_init(PHASE_SURVEY);
+	struct step step;
+
+	CHECK_EQ(campaign_next(&campaign, &step, &err), 1);
+	run.time_s = time_s;
+	run.wall_s = time_s;
+	recording_add_run(campaign.rec, &run);
+	campaign_step_done(&campaign, time_s);
+	return campaign_next(&campaign, &step, &err) == 1 && step.phase == PHASE_SURVEY;
+}
+
 /* Returns whether two survey runs of 125 ms, the second longer by @more, need a third. */
 static bool needs_a_third_run(double more, bool expect_steady, double spent_s)
 {
-	struct step step;
-
 	start(20, 0, 30);
 	campaign.short_by_default = true;
 	campaign.expect_steady = expect_steady;
 	campaign.stages[STAGE_SURVEY].least = 3;
 	campaign.stages[STAGE_MODEL].least = 5;
 	campaign.start -= spent_s;
-	for (int turn = 0; turn < 2; turn++) {
-		struct run run = run_init(PHASE_SURVEY);
-
-		CHECK_EQ(campaign_next(&campaign, &step, &err), 1);
-		run.time_s = 0.125 * (1 + turn * more);
-		run.wall_s = run.time_s;
-		recording_add_run(campaign.rec, &run);
-		campaign_step_done(&campaign, run.wall_s);
-	}
-	return campaign_next(&campaign, &step, &err) == 1 && step.phase == PHASE_SURVEY;
+	return survey_goes_on(0.125) && survey_goes_on(0.125 * (1 + more));
 }
 
 static void two_survey_runs_do_if_they_agree_and_time_is_short(void)
@@ -319,6 +322,13 @@ static void two_survey_runs_do_if_they_agree_and_time_is_short(void)
 	CHECK(needs_a_third_run(0.01, false, 4));
 	CHECK(!needs_a_third_run(0.01, true, 4));
 	CHECK(needs_a_third_run(0.03, true, 4));
+}
+
+static void one_slow_run_leaves_a_workload_steady(void)
+{
+	CHECK(needs_a_third_run(0.03, false, 4) && !survey_goes_on(0.1251));
+	CHECK(needs_a_third_run(0.03, false, 4) && survey_goes_on(0.1265));
+	CHECK(needs_a_third_run(0.03, false, 4) && survey_goes_on(0.1288));
 }
 
 static void max_time_brings_back_no_run(void)
@@ -357,6 +367,7 @@ int main(void)
 	RUN(a_default_recording_keeps_to_its_limit_and_its_plan);
 	RUN(very_short_runs_are_repeated_though_they_agree);
 	RUN(two_survey_runs_do_if_they_agree_and_time_is_short);
+	RUN(one_slow_run_leaves_a_workload_steady);
 	RUN(max_time_brings_back_no_run);
 	RUN(the_last_stage_has_yet_to_detach);
 	return ktap_done();

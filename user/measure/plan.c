@@ -120,9 +120,9 @@ static double bare(const struct recording *rec, double (*figure)(const struct ru
 	return mean;
 }
 
-/* Of @figure, or with NULL of the benchmark's score. */
+/* Of @figure, or with NULL of the benchmark's score; but for the @strays highest. */
 static double scatter_of(const struct recording *rec, enum phase phase,
-			 double (*figure)(const struct run *run))
+			 double (*figure)(const struct run *run), size_t strays)
 {
 	struct runs runs = runs_of_phase(rec, phase);
 	double *y = vector_create(runs.nr), sd;
@@ -130,7 +130,9 @@ static double scatter_of(const struct recording *rec, enum phase phase,
 	for (size_t i = 0; i < runs.nr; i++)
 		y[i] = log(figure ? figure(runs.items[i]) :
 			   run_metric(runs.items[i], metric_main(rec)));
-	sd = runs.nr < 2 ? NAN : summary_sd(y, runs.nr);
+	if (strays)
+		summary_sort(y, runs.nr);
+	sd = runs.nr < 2 + strays ? NAN : summary_sd(y, runs.nr - strays);
 	free(y);
 	runs_clear(&runs);
 	return sd;
@@ -149,17 +151,19 @@ static bool has_rate(const struct recording *rec)
 }
 
 /* A benchmark of a set duration has a steady time, whatever work it does. */
-static double result_scatter(const struct recording *rec, enum phase phase)
+static double result_scatter(const struct recording *rec, enum phase phase, size_t strays)
 {
-	return fmax(scatter_of(rec, phase, run_net_time_s),
-		    has_rate(rec) ? scatter_of(rec, phase, NULL) : NAN);
+	return fmax(scatter_of(rec, phase, run_net_time_s, strays),
+		    has_rate(rec) ? scatter_of(rec, phase, NULL, 0) : NAN);
 }
 
 static bool is_steady(const struct recording *rec, enum phase phase, bool expected)
 {
 	bool enough = expected || recording_count_runs(rec, phase) >= MIN_SCATTER_RUNS;
 
-	return result_scatter(rec, phase) <= (enough ? STEADY : STEADY_PAIR);
+	/* Another task can hold up one run of the steadiest workload. */
+	return result_scatter(rec, phase, 0) <= (enough ? STEADY : STEADY_PAIR) ||
+	       result_scatter(rec, phase, 1) <= STEADY_PAIR;
 }
 
 bool plan_finds_steady(const struct recording *rec)
@@ -176,8 +180,8 @@ static void find_scatter(struct workload *w, const struct campaign *c)
 	/* Three runs of one phase may agree by chance. */
 	w->short_and_steady = w->run_s < SHORT_RUN_S && w->steady &&
 			      is_steady(rec, PHASE_SURVEY, c->expect_steady);
-	w->scatter = fmax(result_scatter(rec, phase),
-			  has_rate(rec) ? NAN : scatter_of(rec, PHASE_SURVEY, calls_of));
+	w->scatter = fmax(result_scatter(rec, phase, 0),
+			  has_rate(rec) ? NAN : scatter_of(rec, PHASE_SURVEY, calls_of, 0));
 }
 
 static double later_step_s(const struct stage_runs *stage)
