@@ -21,10 +21,14 @@ static noinline void fncost_target_direct(void)
 	barrier();
 }
 
-static noinline notrace void fncost_target_bare(void)
+/* Traceable and addressable like the other two, so that it has their nop and landing pad. */
+static noinline void fncost_target_bare(void)
 {
 	barrier();
+	barrier();
+	barrier();
 }
+__ADDRESSABLE(fncost_target_bare);
 
 static noinline void fncost_target_caller(void)
 {

@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "collect/interrupt.h"
 #include "ktap.h"
 #include "lib/fentry.h"
 #include "lib/rig.h"
@@ -98,6 +99,35 @@ static void costs_a_fraction_of_the_callback(void)
 	       watch.session.info.count_ns);
 	CHECK(watch.session.info.direct_ns > 4);
 	CHECK(watch.session.info.direct_ns < watch.session.info.count_ns / 2.5);
+	watch_stop(&watch);
+}
+
+/* In the fastest batch, which no interrupt came into. */
+static double getppid_ns(void)
+{
+	double least = INFINITY;
+
+	for (int batch = 0; batch < 20; batch++) {
+		double start = clock_now();
+
+		for (int i = 0; i < 1000; i++)
+			getppid();
+		least = fmin(least, 1e6 * (clock_now() - start));
+	}
+	return least;
+}
+
+static void the_price_is_what_a_probe_adds(void)
+{
+	double bare_ns = getppid_ns();
+
+	if (!rig_clock_counts_instructions())
+		return ktap_skip("needs a clock that counts instructions");
+	watch_start(&watch, CALLEE, NULL, &direct);
+	CHECK_NEAR(watch.session.info.direct_ns, getppid_ns() - bare_ns, 0.5);
+	watch_stop(&watch);
+	watch_start(&watch, CALLEE, NULL, NULL);
+	CHECK_NEAR(watch.session.info.count_ns, getppid_ns() - bare_ns, 0.5);
 	watch_stop(&watch);
 }
 
@@ -382,6 +412,7 @@ int main(void)
 	RUN(exact_on_each_cpu);
 	RUN(only_while_enabled);
 	RUN(costs_a_fraction_of_the_callback);
+	RUN(the_price_is_what_a_probe_adds);
 	RUN(every_function_has_its_own_count);
 	RUN(modules_are_left_to_the_callback);
 	RUN(other_kinds_of_session_use_the_callback);
