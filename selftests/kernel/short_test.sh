@@ -88,7 +88,7 @@ a_workload_with_two_modes_does_as_well() {
 	holds found.json 'all(.causes[1:][]; .kind == "calls")'
 }
 
-# This often fails: the model's probes move the workload to its other mode, on one side or both.
+# This can fail: the model's probes move the workload to its other mode, on one side or both.
 its_change_is_that_of_its_bare_runs() {
 	jq -s '{ bare: (100 * (.[1].phases.bare.mean_s / .[0].phases.bare.mean_s - 1)), judged: .[2].change_pct,
 		verdict: .[2].verdict }' \
