@@ -26,7 +26,7 @@ char *xvasprintf(const char *fmt, va_list args) PRINTF_LIKE(1, 0) __attribute__(
 
 static inline void *array_grow(void *array, size_t len, size_t size)
 {
-	if (!(len & (len - 1)))
+	if (!array || !(len & (len - 1)))
 		array = xreallocarray(array, len ? 2 * len : 1, size);
 	memset((char *)array + len * size, 0, size);
 	return array;
