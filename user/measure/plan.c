@@ -120,7 +120,7 @@ static double bare(const struct recording *rec, double (*figure)(const struct ru
 	return mean;
 }
 
-/* Of @figure, or with NULL of the benchmark's score; but for the @strays highest. */
+/* Of @figure, or with NULL of the time for a unit of the score; but for the @strays highest. */
 static double scatter_of(const struct recording *rec, enum phase phase,
 			 double (*figure)(const struct run *run), size_t strays)
 {
@@ -129,7 +129,7 @@ static double scatter_of(const struct recording *rec, enum phase phase,
 
 	for (size_t i = 0; i < runs.nr; i++)
 		y[i] = log(figure ? figure(runs.items[i]) :
-			   run_metric(runs.items[i], metric_main(rec)));
+			   1 / run_metric(runs.items[i], metric_main(rec)));
 	if (strays)
 		summary_sort(y, runs.nr);
 	sd = runs.nr < 2 + strays ? NAN : summary_sd(y, runs.nr - strays);
@@ -154,7 +154,7 @@ static bool has_rate(const struct recording *rec)
 static double result_scatter(const struct recording *rec, enum phase phase, size_t strays)
 {
 	return fmax(scatter_of(rec, phase, run_net_time_s, strays),
-		    has_rate(rec) ? scatter_of(rec, phase, NULL, 0) : NAN);
+		    has_rate(rec) ? scatter_of(rec, phase, NULL, strays) : NAN);
 }
 
 static bool is_steady(const struct recording *rec, enum phase phase, bool expected)
