@@ -149,9 +149,49 @@ static void a_change_that_only_the_probed_runs_show_is_in_doubt(void)
 			struct decision d = judge(with_bare_runs(0.37, 2), new);
 
 			CHECK_EQ(d.verdict, bare_too ? VERDICT_REGRESSION : VERDICT_INCONCLUSIVE);
-			CHECK_NEAR(d.change.value, bare_too ? 5.4 : 0, 0.1);
+			CHECK_NEAR(d.change.value, nr_bare == 1 ? 12 : bare_too ? 5.4 : 0, 0.1);
 		}
 	}
+}
+
+static void one_stalled_bare_run_gives_no_figure(void)
+{
+	struct decision d = judge(with_bare_runs(0.37, 4), slower_with_probes(0.8, 0.407, 1));
+
+	CHECK_EQ(d.verdict, VERDICT_INCONCLUSIVE);
+	d = judge(with_bare_runs(0.425, 1), slower_with_probes(1.2, 0.444, 4));
+	CHECK_EQ(d.verdict, VERDICT_REGRESSION);
+	CHECK_NEAR(d.change.value, 20, 0.1);
+}
+
+/* A call costs 20% more with probes, but a bare run takes only 6% longer. */
+static struct recording *dearer_with_probes(bool new)
+{
+	struct plant p = { .cost = 1.2, .bare_runs = 8 };
+	struct recording *rec = record(&p, new);
+
+	for (struct run *run = rec->runs; run < rec->runs + rec->nr_runs; run++)
+		if (run->phase == PHASE_BARE)
+			run->time_s = (new ? 1.06 : 1) * (1 + 0.05 * rng_uniform(&rng));
+	return rec;
+}
+
+static void the_cost_yields_to_bare_runs_that_disagree(void)
+{
+	struct recording *base = dearer_with_probes(false), *bad = dearer_with_probes(true);
+	struct recording *step = dearer_with_probes(true);
+	struct comparison c;
+	struct check check;
+	struct error err;
+
+	CHECK_EQ(check_init(&check, base, bad, &options, &err), 0);
+	check_judge(&check, step, &c);
+	CHECK(c.split.modelled);
+	CHECK_EQ(c.decision.verdict, VERDICT_REGRESSION);
+	comparison_clear(&c);
+	check_clear(&check);
+	recording_destroy(step);
+	CHECK_NEAR(judge(base, bad).change.value, 6, 2.5);
 }
 
 /* The bad end is 20% slower, so a bare run of 0.39 s is nearer the good one. */
@@ -631,6 +671,8 @@ int main(void)
 	RUN(a_set_time_with_no_counts_is_not_unchanged);
 	RUN(one_slow_bare_run_is_no_regression);
 	RUN(a_change_that_only_the_probed_runs_show_is_in_doubt);
+	RUN(one_stalled_bare_run_gives_no_figure);
+	RUN(the_cost_yields_to_bare_runs_that_disagree);
 	RUN(nor_is_it_taken_for_the_bad_end);
 	RUN(only_work_in_the_kernel_shows_that_a_round_time_is_chance);
 	return ktap_done();

@@ -35,8 +35,9 @@ int check_init(struct check *check, const struct recording *base, const struct r
 		return 0;
 	compare_judge(base, bad, options, &check->to_bad);
 	/* Steps are placed far more exactly by the cost, even if that is below the threshold. */
-	if (gap->judged == JUDGED_TOTAL && !gap->by_stalls && split->cost.low > 0 &&
-	    split->cost.se < split->overall.se && !verdict_volume_changed(split, options->threshold_pct))
+	if (gap->judged == JUDGED_TOTAL && !gap->by_stalls && !split->bare_differs &&
+	    split->cost.low > 0 && split->cost.se < split->overall.se &&
+	    !verdict_volume_changed(split, options->threshold_pct))
 		*gap = verdict_judge(JUDGED_COST, split->cost, gap->tolerance, NULL);
 	e = estimate_percent(gap->change);
 	if (e.low > 0)
@@ -101,6 +102,14 @@ static enum verdict nearer_end(struct estimate e, double gap)
 	return e.high < gap ? VERDICT_UNCHANGED : VERDICT_INCONCLUSIVE;
 }
 
+/* What the bare runs have to rise by, to be nearer the bad end than the good one. */
+static double half_way_pct(const struct comparison *to_bad)
+{
+	double bare = to_bad->split.bare_differs ? to_bad->split.bare.value : NAN;
+
+	return 100 * expm1(fmin(to_bad->decision.change.value, bare) / 2);
+}
+
 /* Returns the decision that more runs would have to settle. */
 static struct decision judge_between_ends(const struct check *check, struct comparison *c)
 {
@@ -121,7 +130,7 @@ static struct decision judge_between_ends(const struct check *check, struct comp
 	else if (r.verdict == VERDICT_INCONCLUSIVE)
 		r = verdict_doubt(r, DOUBT_CHANGE, "Neither end can be ruled out.");
 	if (!score || !score->bare)
-		r = compare_doubt_probes(c, r, 100 * expm1(gap->change.value / 2));
+		r = compare_doubt_probes(c, r, half_way_pct(&check->to_bad));
 	r = compare_doubt_steal(r, nearer_end(estimate_move(r.change, c->steal_doubt),
 					      gap->change.value));
 	r = compare_qualify(c, r);

@@ -81,10 +81,10 @@ static void add_response(struct doc *doc, const struct comparison *c)
 static void add_basis(struct doc *doc, const struct comparison *c)
 {
 	const struct decision *r = &c->decision;
-	bool pooled = r->judged == JUDGED_TOTAL && !r->by_stalls && c->split.bare_counts;
+	bool by_bare = r->judged == JUDGED_TOTAL && !r->by_stalls && c->split.bare_counts;
+	const char *bare = c->split.bare_differs ? " of the bare runs" : " with the bare runs";
 	char *what = r->metric ? xstrdup(r->metric) :
-				 xasprintf("the %s%s", judged_name(r->judged),
-					   pooled ? " with the bare runs" : "");
+				 xasprintf("the %s%s", judged_name(r->judged), by_bare ? bare : "");
 
 	if (c->checked.bad)
 		doc_paragraph(doc, "  ",

@@ -121,6 +121,10 @@ static struct decision rule_same_inputs(const struct split *s, struct tolerance 
 
 	if (!s->modelled)
 		return total;
+	if (s->bare_differs) {
+		total.basis = "the probes may have disturbed the cost";
+		return total;
+	}
 	if (s->overall.own.se <= s->cost.own.se && s->overall.own.se && !changed) {
 		total.basis = "the model is no more exact than the times";
 		return total;

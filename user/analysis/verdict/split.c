@@ -124,11 +124,10 @@ static void pool_totals(struct split *split)
 
 	split->bare_differs = gap.p < (split->bare_counts ? BARE_P : DOUBT_P) &&
 			      fabs(gap.value) > MAX_BARE_GAP;
-	/* A single bare run may have stalled, so it is believed only if it shows the smaller change. */
-	if (split->bare_differs && (split->bare_counts || fabs(bare.value) < fabs(total.value)))
-		split->overall = split->bare;
-	else if (!split->bare_counts || isnan(gap.se))
+	if (!split->bare_counts || isnan(gap.se))
 		split->overall = split->total;
+	else if (split->bare_differs)
+		split->overall = split->bare;
 	else
 		split->overall = estimate_widen(estimate_pool(total, bare), split->total.added);
 }

@@ -30,7 +30,7 @@ struct split {
 	struct estimate bare;		/* the total of the bare runs */
 	struct estimate overall;	/* the total of both kinds of run */
 	bool bare_counts;		/* or else that is of the model runs alone, if there are any */
-	bool bare_differs;		/* they disagree, and that is of one kind alone */
+	bool bare_differs;		/* they disagree, and that is of the bare runs if they count */
 	struct mann_whitney ranks;	/* of the residuals */
 	struct stalls stalls;		/* among the residuals */
 	struct stalls slow_runs;	/* among the times */
