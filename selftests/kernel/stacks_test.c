@@ -99,6 +99,29 @@ static void the_clock_finds_where_time_goes(void)
 	check_halves(&cpu_clock);
 }
 
+/* At its ret, the unwinder finds the call's target where a return address would be, and stops. */
+static void a_retpoline_has_no_false_caller(void)
+{
+	double all = 0, misplaced = 0;
+
+	start(&cpu_clock, NULL, INTERVAL_NS);
+	CHECK_EQ(rig_shell("dd if=/dev/zero of=/dev/null bs=1 count=100000 2>/dev/null"), 0);
+	finish();
+	for (const struct stack_total *s = pull.totals; s < pull.totals + pull.nr; s++) {
+		const struct call_frame *leaf = &frames.items[s->frame];
+		int above = frames.items[leaf->parent].parent;
+
+		if (!strstr(leaf->name, "__x86_indirect"))
+			continue;
+		all += s->samples;
+		if (frames.items[above].parent >= 0 && frames.items[above].name[0] == '[')
+			misplaced += s->samples;
+	}
+	if (!all)
+		return ktap_skip("needs retpolines");
+	CHECK_EQ(misplaced, 0);
+}
+
 static void so_do_cycles(void)
 {
 	struct profiler profiler = {};
@@ -245,6 +268,7 @@ int main(void)
 	}
 	RUN(it_needs_an_event_and_an_interval);
 	RUN(the_clock_finds_where_time_goes);
+	RUN(a_retpoline_has_no_false_caller);
 	RUN(so_do_cycles);
 	RUN(user_space_and_entry_code_are_told_apart);
 	RUN(only_while_enabled_and_in_scope);

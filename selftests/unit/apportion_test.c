@@ -2,6 +2,7 @@
 /* Blame from counts and stacks, in a made-up kernel of which few calls were timed, or none. */
 #include "analysis/blame/blame.h"
 #include "analysis/profile/api.h"
+#include "analysis/profile/shares.h"
 #include "ktap.h"
 #include "simulated.h"
 
@@ -198,6 +199,28 @@ static void a_skipped_caller_is_put_back(void)
 	CHECK(is_sole_cause("release", CAUSE_CALLS));
 }
 
+/* Stacks that could not be walked share no call site. */
+static void a_lost_caller_is_not_guessed(void)
+{
+	struct recording *rec;
+	struct frame_link *links;
+	uint32_t kernel, lone;
+	double *calls;
+
+	start(false);
+	compare();
+	rec = recs[BASE];
+	kernel = frames_add(&rec->frames, (int)frames_add(&rec->frames, -1, "cpu-clock", 0), FRAME_KERNEL, 0);
+	lone = frames_add(&rec->frames, (int)kernel, "thunk", 0);
+	frames_add(&rec->frames, (int)frames_add(&rec->frames, (int)kernel, "free", 99), "thunk", 16);
+	calls = vector_create(rec->nr_functions);
+	calls[recording_find_function(rec, "free")] = 2;
+	links = shares_link_frames(rec, calls);
+	CHECK_EQ(links[lone].function, -1);
+	free(links);
+	free(calls);
+}
+
 static void more_calls_are_blamed_where_they_start(void)
 {
 	sim_link(start(false), "receive", "release", 2);
@@ -387,6 +410,7 @@ int main(void)
 	RUN(a_dearer_leaf_is_named_and_priced);
 	RUN(new_work_is_blamed_on_its_caller);
 	RUN(a_skipped_caller_is_put_back);
+	RUN(a_lost_caller_is_not_guessed);
 	RUN(more_calls_are_blamed_where_they_start);
 	RUN(time_with_interrupts_off_is_the_holders);
 	RUN(only_like_profiles_of_time_give_causes);

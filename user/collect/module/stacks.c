@@ -45,11 +45,19 @@ static size_t drop_stale_link(const struct symbols *symbols, uint64_t *ip, size_
 	return depth - 1;
 }
 
+/* A retpoline returns to the start of its target. That is no caller, and the walk is lost there. */
+static bool ends_in_retpoline(const struct symbols *symbols, const uint64_t *ip)
+{
+	const struct text_symbol *leaf = symbols_find(symbols, ip[0]), *next = symbols_find(symbols, ip[1]);
+
+	return leaf && leaf->symbol < 0 && next && next->address == ip[1];
+}
+
 static int add_kernel_stack(struct reader *r, const struct nlattr *addresses)
 {
 	uint64_t ip[FNCOST_MAX_STACK_DEPTH];
 	size_t nr = (size_t)nla_memcpy(ip, addresses, sizeof(ip)) / sizeof(*ip);
-	size_t depth = drop_stale_link(r->symbols, ip, nr);
+	size_t depth = nr > 1 && ends_in_retpoline(r->symbols, ip) ? 1 : drop_stale_link(r->symbols, ip, nr);
 	bool entry = depth > 1;
 	int frame;
 
