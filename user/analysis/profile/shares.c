@@ -8,6 +8,9 @@
 #include "math/api.h"
 #include "util/api.h"
 
+/* Above a stack are the event and a place such as FRAME_KERNEL, which make no calls. */
+#define OUTERMOST_DEPTH 2
+
 /* What is above one of these in a stack made no call: it was interrupted, or began a thread. */
 static const char *const roots[] = {
 	"asm_sysvec_*", "asm_common_interrupt", "el1h_64_irq", "replay_soft_interrupts",
@@ -42,13 +45,6 @@ static size_t number_call(struct names *calls, int site, const char *function)
 	return number;
 }
 
-/* Above any stack are the event and a place such as FRAME_KERNEL, which make no calls. */
-static bool is_call_site(const struct frames *frames, int frame)
-{
-	return frame >= 0 && frames->items[frame].parent >= 0 &&
-	       frames->items[frames->items[frame].parent].parent >= 0;
-}
-
 /*
  * Frame pointers skip the caller of a function that is in its prologue. That shows as a
  * call from a site which otherwise reaches the function through one more frame.
@@ -72,7 +68,7 @@ static void restore_skipped_callers(struct frame_link *links, const struct frame
 	for (size_t i = 0; i < frames->nr; i++) {
 		size_t call = number_call(&calls, frames->items[i].parent, frames->items[i].name);
 
-		if (!calls_others[i] && call < known && is_call_site(frames, frames->items[i].parent))
+		if (!calls_others[i] && call < known && frames->items[i].depth > OUTERMOST_DEPTH)
 			links[i] = links[deeper[call]];
 	}
 	names_clear(&calls);
